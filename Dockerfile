@@ -15,7 +15,7 @@ WORKDIR /app
 COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
-COPY --from=build /app/server/skills/built-in server/skills/built-in
+COPY --from=build /app/server server
 USER node
 ENV NODE_ENV=production PENTIMENTO_DATA=/data
 VOLUME /data

@@ -16,7 +16,11 @@ const suite = (name: string, timeout: number) => ({
 });
 
 /** Tests of the core suite that the production suite runs again, on PostgreSQL and S3. */
-const ON_BOTH = ["log/store", "bridge/commits", "http/history", "keeping/*"].map((name) => `test/core/${name}.test.ts`);
+const ON_BOTH = [
+  "events/store",
+  "server/core/{commits,archive,backup,earlier-versions,erasure}",
+  "server/transport/http/history",
+].map((name) => `test/core/${name}.test.ts`);
 
 const production = {
   test: {

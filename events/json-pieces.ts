@@ -1,4 +1,4 @@
-import { mapPaced } from "./pace.ts";
+import { mapPaced } from "./event-loop.ts";
 
 /** About a millisecond of `JSON.stringify`. */
 const PIECE_LENGTH = 100_000;

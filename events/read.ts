@@ -1,7 +1,7 @@
 import type { LoggedEvent } from "../schema/events.ts";
 import { upcast } from "../schema/versions.ts";
 import { GENESIS } from "./chain.ts";
-import { giveWay } from "./pace.ts";
+import { giveWay } from "./event-loop.ts";
 import type { Store, StoredEvent } from "./store.ts";
 
 const PAGE = 1_000;

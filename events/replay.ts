@@ -1,10 +1,10 @@
-import { type Canvas, emptyCanvas, trialOn } from "../projections/canvas.ts";
-import { type Diff, diffTrial } from "../projections/diff.ts";
-import { apply, fold } from "../projections/fold.ts";
-import { applyToJournal, type Journal } from "../projections/journal.ts";
-import { fromSnapshot, SNAPSHOT_FORMAT } from "../projections/snapshot.ts";
+import { type Canvas, emptyCanvas, trialOn } from "../projections/canvas/canvas.ts";
+import { apply, fold } from "../projections/canvas/fold.ts";
+import { fromSnapshot, SNAPSHOT_FORMAT } from "../projections/canvas/snapshot.ts";
+import { type Diff, diffTrial } from "../projections/history/diff.ts";
+import { applyToJournal, type Journal } from "../projections/trajectories/journal.ts";
 import type { Event } from "../schema/events.ts";
-import { giveWay } from "./pace.ts";
+import { giveWay } from "./event-loop.ts";
 import { pages } from "./read.ts";
 import { isSnapshotDue, openSnapshot, saveSnapshot } from "./snapshots.ts";
 import type { Store } from "./store.ts";

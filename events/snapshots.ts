@@ -2,11 +2,17 @@ import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { promisify } from "node:util";
 import { constants, createGzip, gunzip } from "node:zlib";
-import type { Canvas } from "../projections/canvas.ts";
-import { toColumns } from "../projections/node-columns.ts";
-import { type PackedSnapshot, SNAPSHOT_FORMAT, type Snapshot, toSnapshot, unpack } from "../projections/snapshot.ts";
+import type { Canvas } from "../projections/canvas/canvas.ts";
+import { toColumns } from "../projections/canvas/node-columns.ts";
+import {
+  type PackedSnapshot,
+  SNAPSHOT_FORMAT,
+  type Snapshot,
+  toSnapshot,
+  unpack,
+} from "../projections/canvas/snapshot.ts";
+import { giveWay, inLots, mapPaced } from "./event-loop.ts";
 import { jsonPieces } from "./json-pieces.ts";
-import { giveWay, inLots, mapPaced } from "./pace.ts";
 import { hashAt } from "./read.ts";
 import type { Store, StoredSnapshot } from "./store.ts";
 

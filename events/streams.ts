@@ -1,8 +1,8 @@
 import { randomInt, randomUUID } from "node:crypto";
-import { envelop } from "../projections/decide.ts";
+import { envelop } from "../projections/rules/decide.ts";
 import type { Event, Payload } from "../schema/events.ts";
 import { GENESIS, seal } from "./chain.ts";
-import { inLots, mapPaced } from "./pace.ts";
+import { inLots, mapPaced } from "./event-loop.ts";
 import { hashAt } from "./read.ts";
 import type { Store, StoredEvent, Stream, StreamKind } from "./store.ts";
 

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import * as Y from "yjs";
-import { type Canvas, emptyCanvas } from "../projections/canvas.ts";
-import { apply } from "../projections/fold.ts";
-import { SharedText } from "../projections/shared-text.ts";
-import { SNAPSHOT_FORMAT, type Snapshot, toSnapshot } from "../projections/snapshot.ts";
+import { type Canvas, emptyCanvas } from "../projections/canvas/canvas.ts";
+import { apply } from "../projections/canvas/fold.ts";
+import { SharedText } from "../projections/canvas/shared-text.ts";
+import { SNAPSHOT_FORMAT, type Snapshot, toSnapshot } from "../projections/canvas/snapshot.ts";
 import type { LoggedEvent } from "../schema/events.ts";
 import { messageOf } from "../schema/refusal.ts";
 import { GENESIS, linkHash, sha256 } from "./chain.ts";

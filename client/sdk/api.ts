@@ -1,4 +1,4 @@
-import type { Diff } from "../../projections/diff.ts";
+import type { Diff } from "../../projections/history/diff.ts";
 import {
   type Caller,
   type Invitation,

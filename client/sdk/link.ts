@@ -1,7 +1,7 @@
 import { HocuspocusProvider, HocuspocusProviderWebsocket } from "@hocuspocus/provider";
 import WebSocket from "isomorphic-ws";
 import * as Y from "yjs";
-import { openWindow } from "../../projections/window.ts";
+import { openWindow } from "../../projections/canvas/window.ts";
 import type { LoggedEvent } from "../../schema/events.ts";
 import { LIMITS } from "../../schema/limits.ts";
 import { type Presence, StampedPresence } from "../../schema/presence.ts";

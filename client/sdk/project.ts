@@ -1,10 +1,10 @@
 import { ObservableV2 } from "lib0/observable";
 import type * as Y from "yjs";
-import type { Canvas } from "../../projections/canvas.ts";
-import type { Diff } from "../../projections/diff.ts";
-import { textOf } from "../../projections/fold-nodes.ts";
-import { invert } from "../../projections/inverse.ts";
-import type { SharedText } from "../../projections/shared-text.ts";
+import type { Canvas } from "../../projections/canvas/canvas.ts";
+import { textOf } from "../../projections/canvas/fold-nodes.ts";
+import type { SharedText } from "../../projections/canvas/shared-text.ts";
+import type { Diff } from "../../projections/history/diff.ts";
+import { invert } from "../../projections/history/inverse.ts";
 import type { Standing } from "../../schema/api.ts";
 import type { Draft, LoggedEvent } from "../../schema/events.ts";
 import { LIMITS } from "../../schema/limits.ts";

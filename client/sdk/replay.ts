@@ -1,6 +1,6 @@
-import type { Canvas } from "../../projections/canvas.ts";
-import { apply } from "../../projections/fold.ts";
-import { fromSnapshot, type PackedSnapshot, unpack } from "../../projections/snapshot.ts";
+import type { Canvas } from "../../projections/canvas/canvas.ts";
+import { apply } from "../../projections/canvas/fold.ts";
+import { fromSnapshot, type PackedSnapshot, unpack } from "../../projections/canvas/snapshot.ts";
 import type { LoggedEvent } from "../../schema/events.ts";
 import { upcast } from "../../schema/versions.ts";
 import { SNAPSHOT_SPAN } from "../../schema/wire.ts";

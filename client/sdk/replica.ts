@@ -1,10 +1,10 @@
 import { fromBase64 } from "lib0/buffer";
 import * as Y from "yjs";
-import { type Canvas, emptyCanvas, type Trial, trialOn } from "../../projections/canvas.ts";
-import { decide } from "../../projections/decide.ts";
-import { type Diff, diffTrial } from "../../projections/diff.ts";
-import { apply } from "../../projections/fold.ts";
-import { memberOf } from "../../projections/grants.ts";
+import { type Canvas, emptyCanvas, type Trial, trialOn } from "../../projections/canvas/canvas.ts";
+import { apply } from "../../projections/canvas/fold.ts";
+import { type Diff, diffTrial } from "../../projections/history/diff.ts";
+import { decide } from "../../projections/rules/decide.ts";
+import { memberOf } from "../../projections/rules/grants.ts";
 import type { LoggedEvent, Payload } from "../../schema/events.ts";
 import type { Member } from "../../schema/member.ts";
 import { isFinal, type Proposal, type Receipt } from "../../schema/proposal.ts";

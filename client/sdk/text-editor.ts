@@ -1,8 +1,8 @@
 import { fromBase64, toBase64 } from "lib0/buffer";
 import { ObservableV2 } from "lib0/observable";
 import * as Y from "yjs";
-import { type SharedText, TEXT_ROOT } from "../../projections/shared-text.ts";
-import { rewrite } from "../../projections/text-rewrite.ts";
+import { type SharedText, TEXT_ROOT } from "../../projections/canvas/shared-text.ts";
+import { rewrite } from "../../projections/canvas/text-rewrite.ts";
 import type { Draft, LoggedEvent } from "../../schema/events.ts";
 import type { Settled } from "./replica.ts";
 

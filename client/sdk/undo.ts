@@ -1,4 +1,4 @@
-import type { Diff } from "../../projections/diff.ts";
+import type { Diff } from "../../projections/history/diff.ts";
 import type { Receipt } from "../../schema/proposal.ts";
 
 const DEPTH = 200;

@@ -4,8 +4,8 @@ import type pg from "pg";
 import type { Logger } from "pino";
 import type { Claim, Notes, Peers, Turn } from "../peers.ts";
 import { StorageFault, type Store, type Stream } from "../store.ts";
-import { Line } from "./line.ts";
-import { Post } from "./post.ts";
+import { Line } from "./listen-connection.ts";
+import { Post } from "./notify-batcher.ts";
 import type { Sql } from "./sql.ts";
 import { STREAMS } from "./store.ts";
 

@@ -1,5 +1,5 @@
 import type { Database } from "better-sqlite3";
-import { giveWay, SLICE_MS } from "../pace.ts";
+import { giveWay, SLICE_MS } from "../event-loop.ts";
 
 /** The kind of a stream that is being copied in or deleted. Its id is not its own either, so nothing finds it. */
 export const UNFINISHED = "unfinished";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Database, Statement, Transaction } from "better-sqlite3";
 import { GENESIS } from "../chain.ts";
-import { inLots } from "../pace.ts";
+import { inLots } from "../event-loop.ts";
 import {
   type BlobLink,
   type Commit,

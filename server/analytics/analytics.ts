@@ -1,8 +1,8 @@
 import type { Logger } from "pino";
 import type { Registry } from "prom-client";
 import type { Store } from "../../events/store.ts";
-import type { Bridge } from "../bridge/bridge.ts";
-import type { Activity } from "../bridge/room.ts";
+import type { Bridge } from "../core/bridge/bridge.ts";
+import type { Activity } from "../core/bridge/room.ts";
 import type { KafkaSettings } from "./stream/kafka.ts";
 import { LiveStreams } from "./stream/live.ts";
 import type { Relay } from "./stream/relay.ts";

@@ -1,4 +1,4 @@
-import { applyToProcess, noProcess } from "../../projections/process/process.ts";
+import { applyToProcess, noProcess } from "../../projections/trajectories/quality/fold.ts";
 import { LIMITS } from "../../schema/limits.ts";
 import type { Insights, RunInsight } from "../../schema/process.ts";
 import { pagesIn, type Scope } from "./rows/scan.ts";

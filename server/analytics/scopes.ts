@@ -1,8 +1,8 @@
 import type { Store } from "../../events/store.ts";
 import type { ProjectSummary } from "../../schema/api.ts";
-import type { Identity } from "../accounts/tokens.ts";
-import type { Bridge } from "../bridge/bridge.ts";
-import { coverFor, listProjects } from "../projects/directory.ts";
+import type { Identity } from "../core/accounts/tokens.ts";
+import type { Bridge } from "../core/bridge/bridge.ts";
+import { coverFor, listProjects } from "../core/projects/directory.ts";
 import type { Scope } from "./rows/scan.ts";
 
 /** The named projects, or all of the caller's, most recently changed first. No room is opened but to word a refusal. */

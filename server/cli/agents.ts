@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { type Api, connect, isActive, type RunRequest } from "../../client/sdk/index.ts";
-import { clip } from "../../projections/excerpt.ts";
+import { clip } from "../../projections/values/excerpt.ts";
 import { jsonOption, printable, printJson, printList } from "./output.ts";
 import { amount, list, wholeNumber } from "./settings.ts";
 import { spendOf, watchRun } from "./watch-run.ts";

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { type Api, followStream, STREAM_GONE } from "../../client/sdk/index.ts";
-import { spendInDollars } from "../../projections/money.ts";
-import { breakdown, isRun } from "../../projections/process/breakdown.ts";
+import { breakdown, isRun } from "../../projections/trajectories/quality/breakdown.ts";
+import { spendInDollars } from "../../projections/values/money.ts";
 import { DatasetRequest, ExportFormat } from "../../schema/dataset.ts";
 import { type Insights, MEASURES, Metric, ProcessFailure } from "../../schema/process.ts";
 import { Ending } from "../../schema/run.ts";

@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pino from "pino";
 import { openSqlite } from "../../events/sqlite/open.ts";
-import { creatorOf } from "../accounts/accounts.ts";
-import { ADMIN_IDENTITY, issueToken } from "../accounts/tokens.ts";
+import { creatorOf } from "../core/accounts/accounts.ts";
+import { ADMIN_IDENTITY, issueToken } from "../core/accounts/tokens.ts";
 import { createDemo } from "../demo/demo.ts";
 import { startServer } from "../server.ts";
 

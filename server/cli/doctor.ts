@@ -1,5 +1,5 @@
-import { readAgentSettings } from "../agent/settings.ts";
-import { TOOLS } from "../tools/tools.ts";
+import { readAgentSettings } from "../agents/settings/settings.ts";
+import { TOOLS } from "../built-in.ts";
 
 export async function doctor(data: string): Promise<void> {
   const settings = readAgentSettings(data, process.env);

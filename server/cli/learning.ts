@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Api } from "../../client/sdk/index.ts";
-import { isActive } from "../../projections/runs.ts";
-import { PRACTICE } from "../library/solving/task.ts";
+import { isActive } from "../../projections/canvas/runs.ts";
+import { PRACTICE } from "../strategies/solving/task.ts";
 import { follow } from "./follow.ts";
 import { printable } from "./output.ts";
 import { showProgress } from "./progress.ts";

@@ -6,11 +6,11 @@ import { basename, dirname, join, resolve } from "node:path";
 import pino from "pino";
 import { load, replay } from "../../events/replay.ts";
 import { verifyStream } from "../../events/verify.ts";
-import { ADMIN_IDENTITY, issueToken } from "../accounts/tokens.ts";
-import { AssetFiles } from "../assets/files.ts";
-import { syncFolder } from "../assets/shelf.ts";
-import { type Copied, copyHoldings, type Holdings } from "../storage/copy.ts";
-import { openStorage, type StorageSettings } from "../storage/open.ts";
+import { ADMIN_IDENTITY, issueToken } from "../core/accounts/tokens.ts";
+import { syncFolder } from "../core/assets/disk-blob-store.ts";
+import { AssetFiles } from "../core/assets/files.ts";
+import { type Copied, copyHoldings, type Holdings } from "../core/storage/copy.ts";
+import { openStorage, type StorageSettings } from "../core/storage/open.ts";
 import { readEnvironment, storageSettings } from "./settings.ts";
 
 /** The commands that work on storage themselves. All but `restore` can run beside a server. */

@@ -2,7 +2,7 @@ import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/cli
 import { Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { Api } from "../../client/sdk/index.ts";
-import { PRODUCT } from "../package.ts";
+import { PRODUCT } from "../platform/package.ts";
 import { isUnreachable } from "./output.ts";
 
 /** Relays MCP between standard input and output and a running server's `/mcp`. */

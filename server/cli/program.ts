@@ -1,9 +1,9 @@
 import { Command, Option } from "commander";
 import { Api } from "../../client/sdk/index.ts";
-import { PRODUCT } from "../package.ts";
+import { PRODUCT } from "../platform/package.ts";
 import { addAgentCommands } from "./agents.ts";
 import { addAnalyticsCommands } from "./analytics.ts";
-import { addKeepingCommands } from "./keeping.ts";
+import { addKeepingCommands } from "./archive.ts";
 import { addLearningCommands } from "./learning.ts";
 import { addLocalCommands } from "./local.ts";
 import { addProjectCommands } from "./projects.ts";

@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import pino from "pino";
 import { LOG_FILE } from "../../events/sqlite/open.ts";
-import { ADMIN_IDENTITY, issueToken } from "../accounts/tokens.ts";
-import { readAgentSettings } from "../agent/settings.ts";
+import { readAgentSettings } from "../agents/settings/settings.ts";
 import { readAnalyticsSettings } from "../analytics/settings.ts";
-import { createSample } from "../sample/sample.ts";
+import { ADMIN_IDENTITY, issueToken } from "../core/accounts/tokens.ts";
+import { whileClaimed } from "../core/storage/claims.ts";
+import { openStorage } from "../core/storage/open.ts";
+import { createSample } from "../demo/sample/sample.ts";
 import { type Server, startServer } from "../server.ts";
-import { whileClaimed } from "../storage/claims.ts";
-import { openStorage } from "../storage/open.ts";
 import { readEnvironment, storageSettings } from "./settings.ts";
 
 /** Storage that has stalled must not keep a server from stopping. Whatever has no receipt is sent again. */

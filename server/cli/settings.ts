@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { InvalidArgumentError, Option } from "commander";
 import * as z from "zod";
-import type { StorageSettings } from "../storage/open.ts";
+import type { StorageSettings } from "../core/storage/open.ts";
 
 function isPlainUrl(value: string): boolean {
   const url = URL.parse(value);

@@ -8,8 +8,8 @@ import {
   Refused,
   type Run,
 } from "../../client/sdk/index.ts";
-import { counted } from "../../projections/excerpt.ts";
-import { dollars, spendInDollars } from "../../projections/money.ts";
+import { counted } from "../../projections/values/excerpt.ts";
+import { dollars, spendInDollars } from "../../projections/values/money.ts";
 import { printable } from "./output.ts";
 
 const PLAN_MARKS = { open: "[ ]", doing: "[>]", done: "[x]", dropped: "[-]" };

@@ -1,14 +1,14 @@
 import type { ProjectSummary } from "../../schema/api.ts";
 import type { Draft, Payload } from "../../schema/events.ts";
 import type { Account, Narrowing } from "../../schema/member.ts";
-import type { Script } from "../agent/script.ts";
-import { newRunId } from "../agent/start.ts";
-import { upload } from "../assets/upload.ts";
-import type { Seat } from "../bridge/seat.ts";
-import type { Services } from "../http/endpoint.ts";
-import { createProject } from "../projects/lifecycle.ts";
-import { DAWN, DUSK, drawPoster, NIGHT, TIDE } from "../sample/poster.ts";
+import type { Script } from "../agents/plugins/script.ts";
+import { newRunId } from "../agents/start.ts";
+import { upload } from "../core/assets/upload.ts";
+import type { Seat } from "../core/bridge/session.ts";
+import { createProject } from "../core/projects/lifecycle.ts";
+import type { Services } from "../transport/http/routes/endpoint.ts";
 import { designer } from "./designer.ts";
+import { DAWN, DUSK, drawPoster, NIGHT, TIDE } from "./sample/poster.ts";
 import { MOST_WORDS, writer } from "./writer.ts";
 
 const BEAT_MS = 1_600;

@@ -1,12 +1,12 @@
-import { activeRuns } from "../../projections/runs.ts";
+import { activeRuns } from "../../projections/canvas/runs.ts";
 import { DESIGNER, PRACTISED, START, WRITER } from "../../schema/demo.ts";
-import { defineScript } from "../agent/script.ts";
-import { practice } from "../library/practice/practice.ts";
-import { PracticeTerms } from "../library/practice/terms.ts";
-import { deleteNodes } from "../tools/canvas/change.ts";
-import { readNodes } from "../tools/canvas/read.ts";
-import { ask } from "../tools/run/converse.ts";
-import { reply } from "../tools/run/reply.ts";
+import { defineScript } from "../agents/plugins/script.ts";
+import { deleteNodes } from "../agents/tools/canvas/change.ts";
+import { readNodes } from "../agents/tools/canvas/read.ts";
+import { ask } from "../agents/tools/run/plan-and-ask.ts";
+import { reply } from "../agents/tools/run/reply.ts";
+import { practice } from "../strategies/practice/practice.ts";
+import { PracticeTerms } from "../strategies/practice/terms.ts";
 import { Pace, paced } from "./pace.ts";
 
 /** This seed samples words that suit the pictures, and a search that goes wrong once. What is learned is not shared. */

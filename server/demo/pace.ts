@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Stage } from "../agent/script.ts";
+import type { Stage } from "../agents/plugins/script.ts";
 
 export const Pace = z.strictObject({ beat: z.int().nonnegative().describe("Milliseconds between steps") });
 

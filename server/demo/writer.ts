@@ -1,10 +1,10 @@
-import { activeRuns } from "../../projections/runs.ts";
+import { activeRuns } from "../../projections/canvas/runs.ts";
 import { DESIGNER, WRITER } from "../../schema/demo.ts";
-import { defineScript, type Stage } from "../agent/script.ts";
-import { createNodes } from "../tools/canvas/create.ts";
-import { readNodes } from "../tools/canvas/read.ts";
-import { repair } from "../tools/recovery/repair.ts";
-import { verify } from "../tools/recovery/verify.ts";
+import { defineScript, type Stage } from "../agents/plugins/script.ts";
+import { createNodes } from "../agents/tools/canvas/create.ts";
+import { readNodes } from "../agents/tools/canvas/read.ts";
+import { repair } from "../creative/review/repair.ts";
+import { verify } from "../creative/review/verify.ts";
 import { Pace, paced } from "./pace.ts";
 
 export const MOST_WORDS = 8;

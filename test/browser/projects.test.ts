@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { createSample } from "../../server/sample/sample.ts";
+import { createSample } from "../../server/demo/sample/sample.ts";
 import { newContext, studio, tabOf } from "../support/browser.ts";
 import { create, move, remove } from "../support/drafts.ts";
 import { ADMIN_TOKEN } from "../support/server.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { slidesIn } from "../../projections/deck/members.ts";
-import { shotsIn } from "../../projections/film/cut.ts";
+import { slidesIn } from "../../projections/render/deck/members.ts";
+import { shotsIn } from "../../projections/render/film/cut.ts";
 import { studio } from "../support/browser.ts";
 import { create, link, update } from "../support/drafts.ts";
 import { photo, pixel, standIn, unzipped, studio as withTools } from "../support/making.ts";

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { fill } from "../../projections/library/template.ts";
-import { lift } from "../../server/comfyui/lift.ts";
-import { readWorkflow } from "../../server/comfyui/read.ts";
+import { fill } from "../../projections/strategies/template.ts";
+import { lift } from "../../server/strategies/comfyui/extract-slots.ts";
+import { readWorkflow } from "../../server/strategies/comfyui/read.ts";
 import { importWorkflow, rebuilt, serveWithComfy } from "../support/comfyui.ts";
 import { serve } from "../support/server.ts";
 

@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import { expect, test } from "vitest";
-import { shotsIn } from "../../projections/film/cut.ts";
-import { findProgram } from "../../server/media/programs.ts";
+import { shotsIn } from "../../projections/render/film/cut.ts";
+import { findProgram } from "../../server/platform/programs.ts";
 import { choose, create, link, update } from "../support/drafts.ts";
 import { played, recorded, tone } from "../support/film.ts";
 import { photo, pixel, studio } from "../support/making.ts";

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import sharp from "sharp";
 import { expect, onTestFinished, test } from "vitest";
-import { findProgram } from "../../server/media/programs.ts";
+import { findProgram } from "../../server/platform/programs.ts";
 import { create } from "../support/drafts.ts";
 import { html, photo, pixel, standIn, studio, unzipped } from "../support/making.ts";
 import { press } from "../support/runs.ts";

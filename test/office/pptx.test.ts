@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { getDocumentProxy } from "unpdf";
 import { expect, test } from "vitest";
-import { BODY, FOOTER, TITLE } from "../../projections/deck/masters.ts";
+import { BODY, FOOTER, TITLE } from "../../projections/render/deck/masters.ts";
 import { create } from "../support/drafts.ts";
 import { run } from "../support/film.ts";
 import { photo, sample, studio } from "../support/making.ts";

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import pg from "pg";
 import pino from "pino";
-import { openStorage } from "../../server/storage/open.ts";
+import { openStorage } from "../../server/core/storage/open.ts";
 
 /** The production suite sets this, and so runs tests of the core suite again on PostgreSQL and S3. */
 export const ON_SERVICES = process.env.PENTIMENTO_TEST_STORAGE === "services";

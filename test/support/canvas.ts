@@ -1,9 +1,9 @@
-import { emptyCanvas } from "../../projections/canvas.ts";
-import { decide } from "../../projections/decide.ts";
-import { toSnapshot } from "../../projections/snapshot.ts";
+import { emptyCanvas } from "../../projections/canvas/canvas.ts";
+import { toSnapshot } from "../../projections/canvas/snapshot.ts";
+import { decide } from "../../projections/rules/decide.ts";
 import { parseProposal } from "../../schema/proposal.ts";
 import { isRefusal } from "../../schema/refusal.ts";
-import { admitText } from "../../server/bridge/texts.ts";
+import { admitText } from "../../server/core/bridge/text-updates.ts";
 
 /** Puts drafts to the schema and the bridge's rules, with no server. Returns the events, or the refusal. */
 export function attempt(canvas, events, { basedOn, ...author } = {}) {

@@ -5,7 +5,7 @@ import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { onTestFinished } from "vitest";
 import { WebSocketServer } from "ws";
-import { agentSettings } from "../../server/agent/settings.ts";
+import { agentSettings } from "../../server/agents/settings/settings.ts";
 import { picture } from "./media.ts";
 import { serve } from "./server.ts";
 

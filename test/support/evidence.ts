@@ -1,4 +1,4 @@
-import { foldLedger } from "../../projections/library/ledger.ts";
+import { foldLedger } from "../../projections/strategies/strategy-log.ts";
 
 let serial = 0;
 

@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { expect, onTestFinished } from "vitest";
 import { connect } from "../../client/sdk/index.ts";
-import { fold } from "../../projections/fold.ts";
+import { fold } from "../../projections/canvas/fold.ts";
 import { audit } from "./audit.ts";
 import { create, link, move } from "./drafts.ts";
 import { yWebsocket } from "./providers.ts";

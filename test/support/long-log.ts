@@ -2,9 +2,9 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { blobOf, seal } from "../../events/chain.ts";
 import { openSqlite } from "../../events/sqlite/open.ts";
 import { beginStream } from "../../events/streams.ts";
-import { envelop } from "../../projections/decide.ts";
-import { agentSettings } from "../../server/agent/settings.ts";
-import { openToolbox } from "../../server/tools/toolbox.ts";
+import { envelop } from "../../projections/rules/decide.ts";
+import { openToolbox } from "../../server/agents/plugins/registry.ts";
+import { agentSettings } from "../../server/agents/settings/settings.ts";
 import { create, move, update } from "./drafts.ts";
 
 const [NODES, STEPS] = [1_000, 20];

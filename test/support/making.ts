@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { unzipSync } from "fflate";
 import sharp from "sharp";
 import { expect, onTestFinished } from "vitest";
-import { agentSettings } from "../../server/agent/settings.ts";
+import { agentSettings } from "../../server/agents/settings/settings.ts";
 import { create } from "./drafts.ts";
 import { canvasOf, press, settled } from "./runs.ts";
 import { bytesOf, serve } from "./server.ts";

@@ -1,6 +1,6 @@
 import { LLMock } from "@copilotkit/aimock";
 import { onTestFinished } from "vitest";
-import { agentSettings } from "../../server/agent/settings.ts";
+import { agentSettings } from "../../server/agents/settings/settings.ts";
 import { settled } from "./runs.ts";
 import { serve } from "./server.ts";
 

@@ -1,7 +1,7 @@
-import { chanceFrom } from "../../server/library/practice/chance.ts";
-import { COMBINATIONS, picturesFor, requestFor, sampleWant } from "../../server/library/practice/tasks.ts";
+import { chanceFrom } from "../../server/strategies/library/seeded-random.ts";
+import { COMBINATIONS, picturesFor, requestFor, sampleWant } from "../../server/strategies/practice/tasks.ts";
 
-/** How `server/library/suite.json` was drawn: every capability alone, 25 pairs and 25 triples. */
+/** How `server/strategies/suite/suite.json` was drawn: every capability alone, 25 pairs and 25 triples. */
 export function drawSuite(seed = "suite") {
   const chance = chanceFrom(seed);
   const ofLength = (length) => COMBINATIONS.filter((each) => each.length === length);

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
-import { nodesOf } from "../../../projections/graph.ts";
-import { nameOf } from "../../../projections/naming.ts";
+import { nodesOf } from "../../../projections/canvas/graph.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
 import { kindOf } from "../nodes/kinds.ts";
 import { useWatch, useWorkspace } from "../workspace/context.ts";
 

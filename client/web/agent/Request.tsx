@@ -1,6 +1,6 @@
 import { Hammer, Plug } from "lucide-react";
 import { type ReactElement, type Ref, useRef, useState } from "react";
-import { activeRuns, listens } from "../../../projections/runs.ts";
+import { activeRuns, listens } from "../../../projections/canvas/runs.ts";
 import { MODEL } from "../../../schema/run.ts";
 import type { ModelList, RunRequest } from "../../sdk/index.ts";
 import { Markdown } from "../nodes/Markdown.tsx";

@@ -1,6 +1,6 @@
 import { Circle, CircleCheck, CircleDot, CircleMinus, LoaderCircle, Route, Square, Undo2 } from "lucide-react";
 import type { ReactElement } from "react";
-import { familyOf, isActive, statusOf } from "../../../projections/runs.ts";
+import { familyOf, isActive, statusOf } from "../../../projections/canvas/runs.ts";
 import type { Run } from "../../sdk/index.ts";
 import { Markdown } from "../nodes/Markdown.tsx";
 import { Avatar } from "../ui/Avatar.tsx";

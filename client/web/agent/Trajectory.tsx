@@ -1,6 +1,6 @@
 import { ArrowLeft, Download, GitFork } from "lucide-react";
 import { type ReactElement, type ReactNode, useState } from "react";
-import { dollars } from "../../../projections/money.ts";
+import { dollars } from "../../../projections/values/money.ts";
 import type { TrajectoryRow } from "../../sdk/index.ts";
 import { navigate, projectLink } from "../app/route.ts";
 import { ask } from "../ui/ask.tsx";

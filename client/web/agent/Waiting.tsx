@@ -1,4 +1,4 @@
-import { dollars } from "../../../projections/money.ts";
+import { dollars } from "../../../projections/values/money.ts";
 import "./agent.css";
 import { CircleHelp, ShieldQuestion } from "lucide-react";
 import type { ReactElement } from "react";

@@ -1,4 +1,4 @@
-import { spendInDollars } from "../../../projections/money.ts";
+import { spendInDollars } from "../../../projections/values/money.ts";
 import type { Spend } from "../../../schema/budget.ts";
 import { compact, counted } from "../ui/format.tsx";
 

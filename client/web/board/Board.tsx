@@ -10,8 +10,8 @@ import {
   useRef,
   useState,
 } from "react";
-import { boundsOf } from "../../../projections/geometry.ts";
-import { nameOf } from "../../../projections/naming.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
+import { boundsOf } from "../../../projections/values/geometry.ts";
 import { BoardMenu } from "../commands/BoardMenu.tsx";
 import { addNode } from "../commands/creating.ts";
 import { addFiles } from "../commands/uploads.ts";

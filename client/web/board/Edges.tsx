@@ -1,5 +1,5 @@
 import { memo, type ReactElement } from "react";
-import { clip } from "../../../projections/excerpt.ts";
+import { clip } from "../../../projections/values/excerpt.ts";
 import { tinted } from "../nodes/color.ts";
 import { useWatch, useWorkspace } from "../workspace/context.ts";
 import { curveOf } from "./curve.ts";

@@ -1,6 +1,6 @@
 import { getViewportForBounds, type Viewport } from "@xyflow/react";
 import { type PointerEvent, type ReactElement, useEffect, useRef, useState } from "react";
-import { boundsOf } from "../../../projections/geometry.ts";
+import { boundsOf } from "../../../projections/values/geometry.ts";
 import { hexOf } from "../nodes/color.ts";
 import { visibleBox } from "../workspace/camera.ts";
 import { useView, useWorkspace } from "../workspace/context.ts";

@@ -1,8 +1,8 @@
 import { Bot, MousePointer2, X } from "lucide-react";
 import type { CSSProperties, ReactElement } from "react";
-import type { Box } from "../../../projections/geometry.ts";
-import { nodesOf } from "../../../projections/graph.ts";
-import { nameOf } from "../../../projections/naming.ts";
+import { nodesOf } from "../../../projections/canvas/graph.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
+import type { Box } from "../../../projections/values/geometry.ts";
 import type { Peer } from "../../sdk/index.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { useWatch, useWorkspace } from "../workspace/context.ts";

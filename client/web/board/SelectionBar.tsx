@@ -1,6 +1,6 @@
 import { AlignStartVertical, Ellipsis, Palette, Type } from "lucide-react";
 import { type ReactElement, type ReactNode, useLayoutEffect, useRef } from "react";
-import { type Box, boundsOf } from "../../../projections/geometry.ts";
+import { type Box, boundsOf } from "../../../projections/values/geometry.ts";
 import { Relation } from "../../../schema/edge.ts";
 import type { Edge } from "../../sdk/index.ts";
 import { CommandButton, itemsFor } from "../commands/CommandButton.tsx";

@@ -1,4 +1,4 @@
-import { type Box, centreOf, type Point } from "../../../projections/geometry.ts";
+import { type Box, centreOf, type Point } from "../../../projections/values/geometry.ts";
 import type { Edge, Side } from "../../../schema/edge.ts";
 
 const OUTWARD: Record<Side, Point> = {

@@ -1,7 +1,7 @@
-import { trialOn } from "../../../projections/canvas.ts";
-import { move, outermost, regroup } from "../../../projections/commands.ts";
-import { type Box, boundsOf, overlaps, type Point } from "../../../projections/geometry.ts";
-import { applyAllowed } from "../../../projections/inverse.ts";
+import { trialOn } from "../../../projections/canvas/canvas.ts";
+import { move, outermost, regroup } from "../../../projections/editing/commands.ts";
+import { applyAllowed } from "../../../projections/history/inverse.ts";
+import { type Box, boundsOf, overlaps, type Point } from "../../../projections/values/geometry.ts";
 import { type Draft, type Node, newId } from "../../sdk/index.ts";
 import { visibleBox } from "../workspace/camera.ts";
 import { cargoOf, shifted } from "../workspace/company.ts";

@@ -1,5 +1,5 @@
 import type { PointerEvent as ReactPointerEvent } from "react";
-import { boundsOf, encloses, overlaps } from "../../../projections/geometry.ts";
+import { boundsOf, encloses, overlaps } from "../../../projections/values/geometry.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** Selects what a box touches as it is drawn, and a group once the box holds all of it. Shift adds to the selection. */

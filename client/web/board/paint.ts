@@ -1,6 +1,6 @@
 import type { Viewport } from "@xyflow/react";
-import { type Box, centreOf } from "../../../projections/geometry.ts";
-import { nameOf } from "../../../projections/naming.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
+import { type Box, centreOf } from "../../../projections/values/geometry.ts";
 import type { Node } from "../../sdk/index.ts";
 import { hexOf } from "../nodes/color.ts";
 import { boxOf, type Layout, type Scene } from "./scene.ts";

@@ -1,4 +1,4 @@
-import { type Box, overlaps } from "../../../projections/geometry.ts";
+import { type Box, overlaps } from "../../../projections/values/geometry.ts";
 import type { Edge, Node } from "../../sdk/index.ts";
 import { type View, visibleBox } from "../workspace/camera.ts";
 import type { State } from "../workspace/state.ts";

@@ -1,5 +1,5 @@
-import { type Axis, EXTENT } from "../../../projections/align.ts";
-import { type Box, boundsOf, type Point } from "../../../projections/geometry.ts";
+import { type Axis, EXTENT } from "../../../projections/editing/align.ts";
+import { type Box, boundsOf, type Point } from "../../../projections/values/geometry.ts";
 
 /** A line along which two boxes agree. It has no width, or no height. */
 export type Guide = Box;

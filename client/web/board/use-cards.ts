@@ -1,7 +1,7 @@
 import { type NodeHandle, Position } from "@xyflow/react";
 import { useRef } from "react";
 import { shallow } from "zustand/shallow";
-import type { Box } from "../../../projections/geometry.ts";
+import type { Box } from "../../../projections/values/geometry.ts";
 import type { Node } from "../../sdk/index.ts";
 import type { CardFacts, CardNode } from "../nodes/Card.tsx";
 import { useView, useWatch, useWorkspace } from "../workspace/context.ts";

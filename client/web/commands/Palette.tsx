@@ -2,7 +2,7 @@ import "./palette.css";
 import { Eye, type LucideIcon } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, useId, useState } from "react";
 import { flushSync } from "react-dom";
-import { nameOf } from "../../../projections/naming.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
 import { kindOf } from "../nodes/kinds.ts";
 import { Dialog } from "../ui/Dialog.tsx";
 import { useWorkspace } from "../workspace/context.ts";

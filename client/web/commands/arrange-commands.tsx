@@ -13,9 +13,9 @@ import {
   Network,
 } from "lucide-react";
 import { forwardRef } from "react";
-import { type Axis, align, distribute } from "../../../projections/align.ts";
-import { boundsOf } from "../../../projections/geometry.ts";
-import { nodesOf } from "../../../projections/graph.ts";
+import { nodesOf } from "../../../projections/canvas/graph.ts";
+import { type Axis, align, distribute } from "../../../projections/editing/align.ts";
+import { boundsOf } from "../../../projections/values/geometry.ts";
 import type { Canvas, Draft } from "../../sdk/index.ts";
 import { withRegrouping } from "../board/drag.ts";
 import { PRESETS } from "../nodes/color.ts";
@@ -34,7 +34,7 @@ const arranging = (least: number, arrange: (canvas: Canvas, ids: string[]) => Dr
 const aligning = (axis: Axis, at: 0 | 0.5 | 1): Pick<Command, "when" | "run"> =>
   arranging(2, (canvas, ids) => align(canvas, ids, axis, at));
 
-const LAYOUT = onDemand(() => import("../../../projections/layout.ts"));
+const LAYOUT = onDemand(() => import("../../../projections/editing/layout.ts"));
 
 async function tidy(workspace: Workspace): Promise<void> {
   const { layOut } = await LAYOUT.load();

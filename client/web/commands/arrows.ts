@@ -1,4 +1,4 @@
-import { centreOf, type Point } from "../../../projections/geometry.ts";
+import { centreOf, type Point } from "../../../projections/values/geometry.ts";
 import type { Node } from "../../sdk/index.ts";
 import { beginResize, Drag, SMALLEST } from "../board/drag.ts";
 import type { Workspace } from "../workspace/workspace.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { Clipping, clippingOf, extentOf, paste } from "../../../projections/clipping.ts";
-import { centreOf, type Point } from "../../../projections/geometry.ts";
+import { Clipping, clippingOf, extentOf, paste } from "../../../projections/editing/clipboard.ts";
+import { centreOf, type Point } from "../../../projections/values/geometry.ts";
 import type { Asset } from "../../../schema/asset.ts";
 import { type Api, newId } from "../../sdk/index.ts";
 import { withAccess } from "../app/tokens.ts";

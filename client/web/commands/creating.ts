@@ -1,5 +1,5 @@
-import { connect } from "../../../projections/commands.ts";
-import { freeSpot, type Point } from "../../../projections/geometry.ts";
+import { connect } from "../../../projections/editing/commands.ts";
+import { freeSpot, type Point } from "../../../projections/values/geometry.ts";
 import type { DataOf } from "../../../schema/events.ts";
 import { DEFAULT_SIZE, type NodeKind } from "../../../schema/node.ts";
 import { type Draft, type Node, newId } from "../../sdk/index.ts";

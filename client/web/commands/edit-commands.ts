@@ -1,7 +1,7 @@
 import { BoxSelect, ClipboardPaste, Copy, CopyPlus, Redo2, Scissors, Trash2, Undo2, Upload } from "lucide-react";
-import { clippingOf } from "../../../projections/clipping.ts";
-import { withMembers } from "../../../projections/commands.ts";
-import { deleteEdge, deleteNode } from "../../../projections/drafts.ts";
+import { clippingOf } from "../../../projections/editing/clipboard.ts";
+import { withMembers } from "../../../projections/editing/commands.ts";
+import { deleteEdge, deleteNode } from "../../../projections/editing/drafts.ts";
 import type { NodeKind } from "../../../schema/node.ts";
 import { kindOf } from "../nodes/kinds.ts";
 import { pickFiles } from "../ui/transfer.ts";

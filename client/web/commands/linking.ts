@@ -1,5 +1,5 @@
-import { connect } from "../../../projections/commands.ts";
-import { edgesOf } from "../../../projections/graph.ts";
+import { edgesOf } from "../../../projections/canvas/graph.ts";
+import { connect } from "../../../projections/editing/commands.ts";
 import type { Relation } from "../../../schema/edge.ts";
 import { type Edge, newId } from "../../sdk/index.ts";
 import { ask } from "../ui/ask.tsx";

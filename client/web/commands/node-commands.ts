@@ -17,9 +17,9 @@ import {
   Ungroup,
   X,
 } from "lucide-react";
-import { branch, group, select } from "../../../projections/commands.ts";
-import { deleteNode } from "../../../projections/drafts.ts";
-import { downstream, versions } from "../../../projections/graph.ts";
+import { downstream, versions } from "../../../projections/canvas/graph.ts";
+import { branch, group, select } from "../../../projections/editing/commands.ts";
+import { deleteNode } from "../../../projections/editing/drafts.ts";
 import type { Choice } from "../../../schema/node.ts";
 import { type Node, newId } from "../../sdk/index.ts";
 import { withRegrouping } from "../board/drag.ts";

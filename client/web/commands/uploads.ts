@@ -1,5 +1,5 @@
-import type { Point } from "../../../projections/geometry.ts";
-import { kindFor } from "../../../projections/parts.ts";
+import { kindFor } from "../../../projections/canvas/parts.ts";
+import type { Point } from "../../../projections/values/geometry.ts";
 import type { Asset } from "../../../schema/asset.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import { DEFAULT_SIZE } from "../../../schema/node.ts";

@@ -15,7 +15,7 @@ import {
   ZoomIn,
   ZoomOut,
 } from "lucide-react";
-import { boundsOf } from "../../../projections/geometry.ts";
+import { boundsOf } from "../../../projections/values/geometry.ts";
 import { toggleTheme } from "../app/theme.ts";
 import { isDemo } from "../demo/is-demo.ts";
 import { openDemo } from "../projects/actions.ts";

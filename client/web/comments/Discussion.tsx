@@ -1,8 +1,8 @@
-import { assetOf } from "../../../projections/parts.ts";
+import { assetOf } from "../../../projections/canvas/parts.ts";
 import "./comments.css";
 import { Scan, X } from "lucide-react";
 import { type ReactElement, useEffect, useRef, useState } from "react";
-import type { Box } from "../../../projections/geometry.ts";
+import type { Box } from "../../../projections/values/geometry.ts";
 import type { Comment, Pin } from "../../../schema/comment.ts";
 import type { Node } from "../../sdk/index.ts";
 import { Content } from "../nodes/Content.tsx";

@@ -1,5 +1,5 @@
 import { type CSSProperties, type KeyboardEvent, type PointerEvent, type ReactElement, useRef } from "react";
-import { type Box, boundsOf, type Point } from "../../../projections/geometry.ts";
+import { type Box, boundsOf, type Point } from "../../../projections/values/geometry.ts";
 import type { Comment } from "../../../schema/comment.ts";
 
 /** A tap marks this much of the picture. */

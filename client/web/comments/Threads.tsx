@@ -1,7 +1,7 @@
 import "./comments.css";
 import { Check, Clock, History, RotateCcw, Scan, Sparkles, Trash2 } from "lucide-react";
 import { type ReactElement, useState } from "react";
-import { nameOf } from "../../../projections/naming.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
 import type { Comment } from "../../../schema/comment.ts";
 import type { Node } from "../../sdk/index.ts";
 import { kindOf } from "../nodes/kinds.ts";

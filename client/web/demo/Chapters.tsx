@@ -1,6 +1,6 @@
 import { Ban, Check, Wrench, X } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
-import { nameOf } from "../../../projections/naming.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
 import { Standing } from "../library/Standing.tsx";
 import { counted } from "../ui/format.tsx";
 import { useWorkspace } from "../workspace/context.ts";

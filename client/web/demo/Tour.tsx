@@ -2,7 +2,7 @@ import "./demo.css";
 import { Download, Focus, History, Play } from "lucide-react";
 import { type ReactElement, useEffect, useMemo } from "react";
 import { useStore } from "zustand";
-import { isActive } from "../../../projections/runs.ts";
+import { isActive } from "../../../projections/canvas/runs.ts";
 import { DESIGNER, START, WRITER } from "../../../schema/demo.ts";
 import type { Canvas, Run } from "../../sdk/index.ts";
 import { perform } from "../commands/command.ts";

@@ -1,5 +1,5 @@
-import { foldLedger } from "../../../projections/library/ledger.ts";
-import { evidenceFor, recordOf, tallyOf } from "../../../projections/library/statistics.ts";
+import { evidenceFor, recordOf, tallyOf } from "../../../projections/strategies/statistics.ts";
+import { foldLedger } from "../../../projections/strategies/strategy-log.ts";
 import { DESIGNER, PRACTISED, WRITER } from "../../../schema/demo.ts";
 import type { DataOf, LoggedEvent } from "../../../schema/events.ts";
 import type { StrategyRecord } from "../../../schema/library-api.ts";

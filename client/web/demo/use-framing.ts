@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { boundsOf } from "../../../projections/geometry.ts";
+import { boundsOf } from "../../../projections/values/geometry.ts";
 import { useWatch, useWorkspace } from "../workspace/context.ts";
 
 /**

@@ -1,6 +1,6 @@
 import { Flag, X } from "lucide-react";
 import { type ReactElement, useState } from "react";
-import { nameOf } from "../../../projections/naming.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
 import { ADMINISTRATOR } from "../../../schema/member.ts";
 import { projectLink } from "../app/route.ts";
 import { IconButton } from "../ui/Button.tsx";

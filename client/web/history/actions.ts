@@ -1,5 +1,5 @@
-import type { Activity } from "../../../projections/activity.ts";
-import { bringBack } from "../../../projections/clipping.ts";
+import { bringBack } from "../../../projections/editing/clipboard.ts";
+import type { Activity } from "../../../projections/history/activity.ts";
 import { connect, newId } from "../../sdk/index.ts";
 import { withAccess } from "../app/tokens.ts";
 import { carryAssets } from "../commands/clipboard.ts";

@@ -1,5 +1,5 @@
 import { createStore, type StoreApi } from "zustand";
-import { trialOn } from "../../../projections/canvas.ts";
+import { trialOn } from "../../../projections/canvas/canvas.ts";
 import { type Canvas, diff, fold, type LoggedEvent, type Project } from "../../sdk/index.ts";
 import { attempt } from "../ui/notices.tsx";
 import type { Past } from "../workspace/state.ts";

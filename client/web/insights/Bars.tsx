@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { isRun } from "../../../projections/process/breakdown.ts";
+import { isRun } from "../../../projections/trajectories/quality/breakdown.ts";
 import type { RunInsight } from "../../../schema/process.ts";
 import { counted, percent } from "../ui/format.tsx";
 import { endOf, type Moment, type Series } from "./series.ts";

@@ -1,6 +1,6 @@
 import { type ReactElement, type ReactNode, useMemo, useState } from "react";
-import { spendInDollars } from "../../../projections/money.ts";
-import { type Dimension, isRun, totalOf } from "../../../projections/process/breakdown.ts";
+import { type Dimension, isRun, totalOf } from "../../../projections/trajectories/quality/breakdown.ts";
+import { spendInDollars } from "../../../projections/values/money.ts";
 import { type Finding, MEASURES, Metric, ProcessFailure, type RunInsight } from "../../../schema/process.ts";
 import { FailureCode } from "../../../schema/step.ts";
 import { Dialog } from "../ui/Dialog.tsx";

@@ -1,7 +1,7 @@
 import "./insights.css";
 import { Download, GraduationCap, RefreshCw, SunMoon } from "lucide-react";
 import { type ReactElement, useMemo, useState } from "react";
-import type { Dimension } from "../../../projections/process/breakdown.ts";
+import type { Dimension } from "../../../projections/trajectories/quality/breakdown.ts";
 import type { ExportFormat } from "../../../schema/dataset.ts";
 import type { Insights as Figures } from "../../../schema/process.ts";
 import { type Api, type ProjectSummary, Refused } from "../../sdk/index.ts";

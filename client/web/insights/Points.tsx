@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from "react";
 import { CartesianGrid, Scatter, ScatterChart, type ScatterShapeProps, XAxis, YAxis } from "recharts";
-import { dollars } from "../../../projections/money.ts";
-import { isRun } from "../../../projections/process/breakdown.ts";
+import { isRun } from "../../../projections/trajectories/quality/breakdown.ts";
+import { dollars } from "../../../projections/values/money.ts";
 import type { RunInsight } from "../../../schema/process.ts";
 import { followLink } from "../app/route.ts";
 import { compact, counted, duration } from "../ui/format.tsx";

@@ -2,7 +2,7 @@ import "./inspector.css";
 import { diffWordsWithSpace } from "diff";
 import { Check, X } from "lucide-react";
 import { type ReactElement, useMemo, useState } from "react";
-import { nameOf } from "../../../projections/naming.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
 import type { Node } from "../../sdk/index.ts";
 import { candidatesOf, choose } from "../commands/node-commands.ts";
 import { Content } from "../nodes/Content.tsx";

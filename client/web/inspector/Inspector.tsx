@@ -1,10 +1,10 @@
 import "./inspector.css";
 import { Route, X } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
-import { deleteEdge } from "../../../projections/drafts.ts";
-import { downstream, edgesOf, inputsOf, nodesOf, versions } from "../../../projections/graph.ts";
-import { nameOf } from "../../../projections/naming.ts";
-import type { Staleness } from "../../../projections/stale.ts";
+import { downstream, edgesOf, inputsOf, nodesOf, versions } from "../../../projections/canvas/graph.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
+import type { Staleness } from "../../../projections/canvas/stale.ts";
+import { deleteEdge } from "../../../projections/editing/drafts.ts";
 import { Relation } from "../../../schema/edge.ts";
 import type { Edge, Node } from "../../sdk/index.ts";
 import { CommandButton } from "../commands/CommandButton.tsx";

@@ -1,7 +1,7 @@
 import { Ban, RotateCcw, Share2 } from "lucide-react";
 import type { ReactElement } from "react";
-import { isRequired } from "../../../projections/library/binding.ts";
-import { counts } from "../../../projections/library/statistics.ts";
+import { isRequired } from "../../../projections/strategies/binding.ts";
+import { counts } from "../../../projections/strategies/statistics.ts";
 import { titleOf } from "../../../schema/capabilities.ts";
 import { SHARED } from "../../../schema/evidence.ts";
 import type { StrategyDetail } from "../../../schema/library-api.ts";

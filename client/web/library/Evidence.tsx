@@ -1,6 +1,6 @@
 import { Check, Ellipsis, History, ThumbsDown, ThumbsUp, Undo2, X } from "lucide-react";
 import { type ReactElement, useState } from "react";
-import { dollars } from "../../../projections/money.ts";
+import { dollars } from "../../../projections/values/money.ts";
 import { SHARED } from "../../../schema/evidence.ts";
 import type { Evidence, Tally } from "../../../schema/library-api.ts";
 import { projectLink } from "../app/route.ts";

@@ -1,8 +1,8 @@
 import { Graph as Dagre, layout } from "@dagrejs/dagre";
 import { type ReactElement, useMemo } from "react";
-import { clip } from "../../../projections/excerpt.ts";
-import { slotsOf, stepsOf } from "../../../projections/library/template.ts";
-import { linksOf, RUN_WORKFLOW, Graph as Workflow } from "../../../projections/library/workflow.ts";
+import { slotsOf, stepsOf } from "../../../projections/strategies/template.ts";
+import { linksOf, RUN_WORKFLOW, Graph as Workflow } from "../../../projections/strategies/workflow.ts";
+import { clip } from "../../../projections/values/excerpt.ts";
 import type { Strategy } from "../../../schema/strategy.ts";
 
 interface Part {

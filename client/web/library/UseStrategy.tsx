@@ -1,8 +1,8 @@
 import { Problem } from "../ui/Problem.tsx";
 import "./use-strategy.css";
 import { type ReactElement, useDeferredValue, useState } from "react";
-import { accepts, isRequired } from "../../../projections/library/binding.ts";
-import { nameOf } from "../../../projections/naming.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
+import { accepts, isRequired } from "../../../projections/strategies/binding.ts";
 import type { StrategyListing } from "../../../schema/library-api.ts";
 import type { Node } from "../../../schema/node.ts";
 import { type Slot, takesNodes } from "../../../schema/strategy.ts";

@@ -1,7 +1,7 @@
 import "./card.css";
 import { type Node as FlowNode, Handle, type NodeProps, NodeResizer, Position } from "@xyflow/react";
 import { memo, type ReactElement, Suspense, useMemo, type WheelEvent } from "react";
-import type { Box } from "../../../projections/geometry.ts";
+import type { Box } from "../../../projections/values/geometry.ts";
 import type { NodeKind } from "../../../schema/node.ts";
 import type { Node } from "../../sdk/index.ts";
 import { beginResize, dropOnRelease, type Resize, SMALLEST } from "../board/drag.ts";

@@ -1,7 +1,7 @@
 import "./content.css";
 import { Download } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
-import { nameOf } from "../../../projections/naming.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
 import type { Asset } from "../../../schema/asset.ts";
 import type { NodeKind } from "../../../schema/node.ts";
 import type { Node } from "../../sdk/index.ts";

@@ -2,7 +2,7 @@ import { micromark } from "micromark";
 import { frontmatter, frontmatterHtml } from "micromark-extension-frontmatter";
 import { gfm, gfmHtml } from "micromark-extension-gfm";
 import { memo, type ReactElement } from "react";
-import { capNesting } from "../../../projections/nesting.ts";
+import { capNesting } from "../../../projections/values/nesting.ts";
 import { safeUrl } from "./addresses.ts";
 
 const SYNTAX = { extensions: [gfm(), frontmatter()], htmlExtensions: [gfmHtml(), frontmatterHtml()] };

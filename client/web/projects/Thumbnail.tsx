@@ -1,5 +1,5 @@
 import { type ReactElement, useEffect, useRef, useState } from "react";
-import { boundsOf, padded } from "../../../projections/geometry.ts";
+import { boundsOf, padded } from "../../../projections/values/geometry.ts";
 import type { Miniature } from "../../../schema/api.ts";
 import type { Api } from "../../sdk/index.ts";
 import { assetUrl } from "../nodes/addresses.ts";

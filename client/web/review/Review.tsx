@@ -1,6 +1,6 @@
 import "./review.css";
 import type { ReactElement } from "react";
-import { nameOf } from "../../../projections/naming.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
 import { Discussion } from "../comments/Discussion.tsx";
 import { Avatar } from "../ui/Avatar.tsx";
 import { useWatch, useWorkspace } from "../workspace/context.ts";

@@ -1,6 +1,6 @@
 import "./share.css";
 import { type ReactElement, type SubmitEvent, useState } from "react";
-import { grantOf } from "../../../projections/grants.ts";
+import { grantOf } from "../../../projections/rules/grants.ts";
 import type { Terms } from "../../../schema/api.ts";
 import { EVENT_TYPES, type EventType } from "../../../schema/events.ts";
 import { Role } from "../../../schema/member.ts";

@@ -1,8 +1,8 @@
 import "./share.css";
 import { UserMinus } from "lucide-react";
 import { type ReactElement, useState } from "react";
-import { hasExpired } from "../../../projections/grants.ts";
-import { nameOf } from "../../../projections/naming.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
+import { hasExpired } from "../../../projections/rules/grants.ts";
 import { Role } from "../../../schema/member.ts";
 import type { Member, Node } from "../../sdk/index.ts";
 import { Avatar } from "../ui/Avatar.tsx";

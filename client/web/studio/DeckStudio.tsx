@@ -1,8 +1,8 @@
 import { ArrowDown, ArrowUp, Download, Pencil, Plus, Scissors, TriangleAlert } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, useState } from "react";
-import { deckSource } from "../../../projections/deck/deck.ts";
-import { deckHolding, slidesIn } from "../../../projections/deck/members.ts";
-import { freeSpot } from "../../../projections/geometry.ts";
+import { deckSource } from "../../../projections/render/deck/deck.ts";
+import { deckHolding, slidesIn } from "../../../projections/render/deck/members.ts";
+import { freeSpot } from "../../../projections/values/geometry.ts";
 import { SlideLayout } from "../../../schema/theme.ts";
 import { type Draft, type Node, newId } from "../../sdk/index.ts";
 import { openNode } from "../commands/creating.ts";

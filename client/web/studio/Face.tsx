@@ -1,9 +1,9 @@
 import "./faces.css";
 import type { ReactElement } from "react";
-import { deckSource } from "../../../projections/deck/deck.ts";
-import { ACCENTS, FONTS, themeOf } from "../../../projections/design/theme.ts";
-import { picturesFor, styleIn } from "../../../projections/parts.ts";
-import { siteSource } from "../../../projections/site/site.ts";
+import { picturesFor, styleIn } from "../../../projections/canvas/parts.ts";
+import { deckSource } from "../../../projections/render/deck/deck.ts";
+import { ACCENTS, FONTS, themeOf } from "../../../projections/render/design/theme.ts";
+import { siteSource } from "../../../projections/render/site/site.ts";
 import type { Style } from "../../../schema/theme.ts";
 import type { Node } from "../../sdk/index.ts";
 import { assetUrl } from "../nodes/addresses.ts";

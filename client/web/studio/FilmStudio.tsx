@@ -1,8 +1,8 @@
 import { Clapperboard, Download } from "lucide-react";
 import { type ReactElement, useState } from "react";
-import { isCut, shotsIn } from "../../../projections/film/cut.ts";
-import { nameOf } from "../../../projections/naming.ts";
-import { chosenFor, sourcesOf } from "../../../projections/parts.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
+import { chosenFor, sourcesOf } from "../../../projections/canvas/parts.ts";
+import { isCut, shotsIn } from "../../../projections/render/film/cut.ts";
 import type { Node } from "../../sdk/index.ts";
 import { assetUrl } from "../nodes/addresses.ts";
 import { Button } from "../ui/Button.tsx";

@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from "react";
-import { madeBy } from "../../../projections/rebuild.ts";
+import { madeBy } from "../../../projections/canvas/rebuild.ts";
 import type { Node } from "../../sdk/index.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";

@@ -1,7 +1,7 @@
 import { type PointerEvent, type ReactElement, useRef, useState } from "react";
-import { freeSpot, type Point } from "../../../projections/geometry.ts";
-import { nameOf } from "../../../projections/naming.ts";
-import { assetOf } from "../../../projections/parts.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
+import { assetOf } from "../../../projections/canvas/parts.ts";
+import { freeSpot, type Point } from "../../../projections/values/geometry.ts";
 import { type Node, newId } from "../../sdk/index.ts";
 import { assetsArrived } from "../commands/uploads.ts";
 import { assetUrl } from "../nodes/addresses.ts";

@@ -1,6 +1,6 @@
 import { ArrowUp, X } from "lucide-react";
 import type { ReactElement } from "react";
-import { nameOf } from "../../../projections/naming.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
 import type { NodeKind } from "../../../schema/node.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { useCanvas } from "../workspace/context.ts";

@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from "react";
-import { dollars } from "../../../projections/money.ts";
-import { nameOf } from "../../../projections/naming.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
+import { dollars } from "../../../projections/values/money.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { counted } from "../ui/format.tsx";

@@ -1,7 +1,7 @@
 import { ArrowLeft, ArrowRight, X } from "lucide-react";
 import { type ReactElement, useRef } from "react";
-import { readingTime, secondsIn, type Trim, voiceOverrun } from "../../../projections/film/timing.ts";
-import { nameOf } from "../../../projections/naming.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
+import { readingTime, secondsIn, type Trim, voiceOverrun } from "../../../projections/render/film/timing.ts";
 import { assetUrl } from "../nodes/addresses.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { useCanvas, useWorkspace } from "../workspace/context.ts";

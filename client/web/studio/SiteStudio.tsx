@@ -1,6 +1,6 @@
 import { Download, ListChecks } from "lucide-react";
 import { type ReactElement, useEffect, useState } from "react";
-import { homeOf, siteSource } from "../../../projections/site/site.ts";
+import { homeOf, siteSource } from "../../../projections/render/site/site.ts";
 import type { Node } from "../../sdk/index.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";

@@ -1,6 +1,6 @@
 import { type ReactElement, useMemo } from "react";
-import { renderPage } from "../../../projections/site/page.ts";
-import { picturesIn, type SiteSource } from "../../../projections/site/site.ts";
+import { renderPage } from "../../../projections/render/site/page.ts";
+import { picturesIn, type SiteSource } from "../../../projections/render/site/site.ts";
 import { assetUrl } from "../nodes/addresses.ts";
 import { PagePreview } from "../nodes/PagePreview.tsx";
 import { useLoad } from "../ui/use-load.ts";

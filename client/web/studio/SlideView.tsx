@@ -1,11 +1,11 @@
 import { toJsxRuntime } from "hast-util-to-jsx-runtime";
 import { memo, type ReactElement } from "react";
 import { Fragment, jsx, jsxs } from "react/jsx-runtime";
-import { readSlide, type SlideSource } from "../../../projections/deck/deck.ts";
-import { type LaidSlide, laySlide, visibleShapes } from "../../../projections/deck/layout.ts";
-import { SLIDE } from "../../../projections/deck/masters.ts";
-import { svgOf } from "../../../projections/design/svg.ts";
-import { themeOf } from "../../../projections/design/theme.ts";
+import { readSlide, type SlideSource } from "../../../projections/render/deck/deck.ts";
+import { type LaidSlide, laySlide, visibleShapes } from "../../../projections/render/deck/layout.ts";
+import { SLIDE } from "../../../projections/render/deck/masters.ts";
+import { svgOf } from "../../../projections/render/design/svg.ts";
+import { themeOf } from "../../../projections/render/design/theme.ts";
 import type { Style } from "../../../schema/theme.ts";
 import { assetUrl } from "../nodes/addresses.ts";
 import { useWorkspace } from "../workspace/context.ts";

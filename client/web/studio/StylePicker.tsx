@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
-import { themeOf } from "../../../projections/design/theme.ts";
-import { versions } from "../../../projections/graph.ts";
-import { styleHolder, styleIn } from "../../../projections/parts.ts";
+import { versions } from "../../../projections/canvas/graph.ts";
+import { styleHolder, styleIn } from "../../../projections/canvas/parts.ts";
+import { themeOf } from "../../../projections/render/design/theme.ts";
 import { Direction, type Style } from "../../../schema/theme.ts";
 import type { Node } from "../../sdk/index.ts";
 import { choose } from "../commands/node-commands.ts";

@@ -1,5 +1,5 @@
 import { Brush, Clapperboard, Download, Hammer, RefreshCw, Repeat2 } from "lucide-react";
-import { nameOf } from "../../../projections/naming.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
 import type { NodeKind } from "../../../schema/node.ts";
 import type { Node } from "../../sdk/index.ts";
 import { type Command, onOne } from "../commands/command.ts";

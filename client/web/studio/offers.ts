@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { withMembers } from "../../../projections/commands.ts";
-import { inputsOf } from "../../../projections/graph.ts";
+import { inputsOf } from "../../../projections/canvas/graph.ts";
+import { withMembers } from "../../../projections/editing/commands.ts";
 import type { Manifest } from "../../../schema/manifest.ts";
 import type { Grant } from "../../../schema/member.ts";
 import { NodeKind } from "../../../schema/node.ts";

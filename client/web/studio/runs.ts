@@ -1,5 +1,5 @@
-import { nodesOf } from "../../../projections/graph.ts";
-import { isActive } from "../../../projections/runs.ts";
+import { nodesOf } from "../../../projections/canvas/graph.ts";
+import { isActive } from "../../../projections/canvas/runs.ts";
 import type { RunRequest } from "../../../schema/agent-api.ts";
 import type { Run } from "../../../schema/run.ts";
 import { dismiss, notify } from "../ui/notices.tsx";

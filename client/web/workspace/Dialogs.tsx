@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { nameOf } from "../../../projections/naming.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
 import { Help } from "../commands/Help.tsx";
 import { Palette } from "../commands/Palette.tsx";
 import { Discussion } from "../comments/Discussion.tsx";

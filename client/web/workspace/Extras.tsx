@@ -1,5 +1,5 @@
 import { type ComponentType, type ReactElement, Suspense, useEffect } from "react";
-import { activeRuns } from "../../../projections/runs.ts";
+import { activeRuns } from "../../../projections/canvas/runs.ts";
 import { DESIGNER } from "../../../schema/demo.ts";
 import { CODE_FIELD } from "../text/sitting.ts";
 import { Boundary } from "../ui/Boundary.tsx";

@@ -1,6 +1,6 @@
 import { getViewportForBounds, type ReactFlowInstance, type Viewport } from "@xyflow/react";
 import { createStore, type StoreApi } from "zustand";
-import { type Box, centreOf, encloses, type Point } from "../../../projections/geometry.ts";
+import { type Box, centreOf, encloses, type Point } from "../../../projections/values/geometry.ts";
 
 export const MIN_ZOOM = 0.01;
 export const MAX_ZOOM = 4;

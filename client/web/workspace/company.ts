@@ -1,5 +1,5 @@
-import { withMembers } from "../../../projections/commands.ts";
-import { type Box, centreOf, type Point } from "../../../projections/geometry.ts";
+import { withMembers } from "../../../projections/editing/commands.ts";
+import { type Box, centreOf, type Point } from "../../../projections/values/geometry.ts";
 import type { Canvas, LoggedEvent, Node, Presence } from "../../sdk/index.ts";
 import type { Workspace } from "./workspace.ts";
 

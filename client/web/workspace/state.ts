@@ -1,5 +1,5 @@
-import type { Box } from "../../../projections/geometry.ts";
-import type { Staleness } from "../../../projections/stale.ts";
+import type { Staleness } from "../../../projections/canvas/stale.ts";
+import type { Box } from "../../../projections/values/geometry.ts";
 import type { Comment } from "../../../schema/comment.ts";
 import type { Canvas, Diff, Member, Peer, Status } from "../../sdk/index.ts";
 import type { Guide } from "../board/snap.ts";

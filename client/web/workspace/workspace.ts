@@ -1,7 +1,7 @@
 import { createStore, type StoreApi } from "zustand";
-import { areaOf, encloses, type Point } from "../../../projections/geometry.ts";
-import { inScope, mayCause } from "../../../projections/grants.ts";
-import { nodesOf } from "../../../projections/graph.ts";
+import { nodesOf } from "../../../projections/canvas/graph.ts";
+import { inScope, mayCause } from "../../../projections/rules/grants.ts";
+import { areaOf, encloses, type Point } from "../../../projections/values/geometry.ts";
 import type { EventType } from "../../../schema/events.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import { ADMINISTRATOR } from "../../../schema/member.ts";

@@ -2,9 +2,9 @@ import { randomBytes } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { makeZip } from "client-zip";
 import type { DatasetRequest } from "../../../schema/dataset.ts";
-import type { AssetFiles } from "../../assets/files.ts";
-import { bodyOf } from "../../http/body.ts";
-import { coverFor } from "../../projects/directory.ts";
+import type { AssetFiles } from "../../core/assets/files.ts";
+import { coverFor } from "../../core/projects/directory.ts";
+import { bodyOf } from "../../transport/http/routes/body.ts";
 import { trajectoryOf } from "../exports/atif.ts";
 import { type Chunks, examplesOf, FORMATS, flatMap } from "../exports/formats.ts";
 import { gathered, linesOf, rowLines } from "../exports/lines.ts";
@@ -12,8 +12,8 @@ import { parquetOf } from "../exports/parquet.ts";
 import { type Episode, episodesIn, withSubagents } from "../rows/episodes.ts";
 import { preferencesIn, type Scope } from "../rows/scan.ts";
 import { cardOf, emptyTally, type Reason, type Tally } from "./card.ts";
+import { Sieve } from "./consent-filter.ts";
 import { type Redaction, Redactor } from "./redact.ts";
-import { Sieve } from "./sieve.ts";
 
 interface Source {
   scope: Scope;

@@ -1,5 +1,5 @@
 import { createHmac } from "node:crypto";
-import type { Canvas } from "../../../projections/canvas.ts";
+import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { ADMINISTRATOR } from "../../../schema/member.ts";
 import type { Tally } from "./card.ts";
 import { ADDRESS, AFTER_ESCAPE, SECRET_FIELD, SECRETS } from "./secrets.ts";

@@ -1,5 +1,5 @@
 import { OUTSIDE } from "../../../schema/run.ts";
-import { PRODUCT } from "../../package.ts";
+import { PRODUCT } from "../../platform/package.ts";
 import type { Episode } from "../rows/episodes.ts";
 import { type Act, toolsOf, turnsOf } from "./conversation.ts";
 

@@ -2,8 +2,8 @@ import * as z from "zod";
 import { Draft } from "../../../schema/events.ts";
 import type { TrajectoryRow } from "../../../schema/trajectory.ts";
 import { isPlainObject } from "../../../schema/values.ts";
-import { textOf } from "../../agent/history.ts";
-import { jsonSchemaOf } from "../../tools/tool.ts";
+import { jsonSchemaOf } from "../../agents/plugins/tool.ts";
+import { textOf } from "../../agents/prompt/conversation.ts";
 import type { Episode, Telling } from "../rows/episodes.ts";
 
 /** An episode as turns of a conversation, which ATIF and OpenAI's format both are. */

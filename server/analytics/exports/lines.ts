@@ -1,10 +1,10 @@
-import { giveWay } from "../../../events/pace.ts";
+import { giveWay } from "../../../events/event-loop.ts";
 import { pages } from "../../../events/read.ts";
 import { replay } from "../../../events/replay.ts";
-import type { Canvas } from "../../../projections/canvas.ts";
-import { fold } from "../../../projections/fold.ts";
+import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import { fold } from "../../../projections/canvas/fold.ts";
 import type { TrajectoryRow } from "../../../schema/trajectory.ts";
-import { canvasView } from "../../projects/history.ts";
+import { canvasView } from "../../core/projects/history.ts";
 import { rowsIn, type Scope } from "../rows/scan.ts";
 
 const CHUNK = 64 * 1024;

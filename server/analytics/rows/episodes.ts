@@ -1,13 +1,13 @@
 import { inheritedBy } from "../../../events/read.ts";
 import { replay } from "../../../events/replay.ts";
-import { apply } from "../../../projections/fold.ts";
-import { nodesOf } from "../../../projections/graph.ts";
-import { labelsOf } from "../../../projections/runs.ts";
+import { apply } from "../../../projections/canvas/fold.ts";
+import { nodesOf } from "../../../projections/canvas/graph.ts";
+import { labelsOf } from "../../../projections/canvas/runs.ts";
 import type { LoggedEvent } from "../../../schema/events.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import type { Run } from "../../../schema/run.ts";
 import type { TrajectoryRow } from "../../../schema/trajectory.ts";
-import { viewOf } from "../../tools/canvas/views.ts";
+import { viewOf } from "../../agents/tools/canvas/views.ts";
 import { type Scope, scan } from "./scan.ts";
 
 const PROPOSALS_PER_EPISODE = 200;

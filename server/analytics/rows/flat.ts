@@ -1,4 +1,4 @@
-import { clip } from "../../../projections/excerpt.ts";
+import { clip } from "../../../projections/values/excerpt.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import type { Feedback, FlatRow, TrajectoryRow } from "../../../schema/trajectory.ts";
 

@@ -1,15 +1,15 @@
 import { blobReader, type ReadBlob } from "../../../events/read.ts";
 import type { Store } from "../../../events/store.ts";
-import { labelsOf } from "../../../projections/runs.ts";
-import type { Step } from "../../../projections/trajectory.ts";
+import { labelsOf } from "../../../projections/canvas/runs.ts";
+import type { Step } from "../../../projections/trajectories/trajectory.ts";
 import type { DataOf } from "../../../schema/events.ts";
 import type { Offer } from "../../../schema/manifest.ts";
 import type { Member } from "../../../schema/member.ts";
 import type { Observation } from "../../../schema/step.ts";
 import type { TrajectoryRow } from "../../../schema/trajectory.ts";
 import { Params } from "../../../schema/values.ts";
-import type { Call } from "../../agent/step.ts";
-import type { RefusedContent } from "../../bridge/batch.ts";
+import type { Call } from "../../agents/steps/step.ts";
+import type { RefusedContent } from "../../core/bridge/batch.ts";
 
 type Deed = Pick<TrajectoryRow, "request" | "before" | "action" | "observation">;
 

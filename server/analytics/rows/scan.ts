@@ -1,8 +1,8 @@
 import { inheritedBy, pages } from "../../../events/read.ts";
 import type { Store } from "../../../events/store.ts";
-import { applyToPreferences, noPreferences, pairsIn } from "../../../projections/preferences.ts";
-import { applyToProcess, noProcess, type ProcessFold } from "../../../projections/process/process.ts";
-import { type Aftermath, applyToTrajectories, noTrajectories } from "../../../projections/trajectory.ts";
+import { applyToPreferences, noPreferences, pairsIn } from "../../../projections/trajectories/preferences.ts";
+import { applyToProcess, noProcess, type ProcessFold } from "../../../projections/trajectories/quality/fold.ts";
+import { type Aftermath, applyToTrajectories, noTrajectories } from "../../../projections/trajectories/trajectory.ts";
 import type { PreferencePair } from "../../../schema/dataset.ts";
 import type { LoggedEvent } from "../../../schema/events.ts";
 import type { Member } from "../../../schema/member.ts";

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import type { Claim } from "../../../events/peers.ts";
 import type { Store } from "../../../events/store.ts";
-import { claim, under } from "../../storage/claims.ts";
+import { claim, under } from "../../core/storage/claims.ts";
 
 export const RELAY_JOB = "relay";
 

@@ -1,6 +1,6 @@
 import { decode, inheritedBy } from "../../../events/read.ts";
 import type { Store } from "../../../events/store.ts";
-import { applyToTrajectories, noTrajectories, type Step } from "../../../projections/trajectory.ts";
+import { applyToTrajectories, noTrajectories, type Step } from "../../../projections/trajectories/trajectory.ts";
 import type { Member } from "../../../schema/member.ts";
 import type { Topic } from "../../../schema/stream.ts";
 import { flatten } from "../rows/flat.ts";

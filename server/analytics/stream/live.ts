@@ -4,9 +4,9 @@ import { LIMITS } from "../../../schema/limits.ts";
 import type { Member } from "../../../schema/member.ts";
 import { Refused } from "../../../schema/refusal.ts";
 import { type Subscription, Topic } from "../../../schema/stream.ts";
-import type { Identity } from "../../accounts/tokens.ts";
-import { bodyOf } from "../../http/body.ts";
-import { coverFor } from "../../projects/directory.ts";
+import type { Identity } from "../../core/accounts/tokens.ts";
+import { coverFor } from "../../core/projects/directory.ts";
+import { bodyOf } from "../../transport/http/routes/body.ts";
 import { type Batch, Tail } from "./tail.ts";
 
 /** Only an event's last record carries the id to resume from, so a cut between its records loses none of them. */

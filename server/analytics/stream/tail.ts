@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { giveWay } from "../../../events/pace.ts";
+import { giveWay } from "../../../events/event-loop.ts";
 import type { Store, Stream } from "../../../events/store.ts";
 import type { Member } from "../../../schema/member.ts";
 import type { Topic } from "../../../schema/stream.ts";

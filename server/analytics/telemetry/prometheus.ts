@@ -1,8 +1,8 @@
 import { Counter, exponentialBuckets, Gauge, Histogram, Registry } from "prom-client";
 import { RefusalCode } from "../../../schema/refusal.ts";
 import type { RelayStatus } from "../../../schema/stream.ts";
-import type { Bridge } from "../../bridge/bridge.ts";
-import type { Activity } from "../../bridge/room.ts";
+import type { Bridge } from "../../core/bridge/bridge.ts";
+import type { Activity } from "../../core/bridge/room.ts";
 import type { LiveStreams } from "../stream/live.ts";
 import type { Relay } from "../stream/relay.ts";
 import { endedRuns } from "./endings.ts";

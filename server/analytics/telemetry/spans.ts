@@ -1,9 +1,9 @@
 import { type Attributes, SpanKind } from "@opentelemetry/api";
 import { sha256 } from "../../../events/chain.ts";
-import { ancestryOf } from "../../../projections/runs.ts";
+import { ancestryOf } from "../../../projections/canvas/runs.ts";
 import type { DataOf } from "../../../schema/events.ts";
 import type { Run } from "../../../schema/run.ts";
-import type { Stored } from "../../bridge/room.ts";
+import type { Stored } from "../../core/bridge/room.ts";
 import { endedRuns } from "./endings.ts";
 
 /** OpenTelemetry's GenAI conventions are still in development. This is the only file that knows their names. */

@@ -3,7 +3,7 @@ import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { resourceFromAttributes } from "@opentelemetry/resources";
 import { BatchSpanProcessor, type SpanExporter, TracerProvider } from "@opentelemetry/sdk-trace";
 import type { Logger } from "pino";
-import type { Activity } from "../../bridge/room.ts";
+import type { Activity } from "../../core/bridge/room.ts";
 import { type FinishedSpan, type OpenCalls, spansOf } from "./spans.ts";
 
 export interface TracingSettings {

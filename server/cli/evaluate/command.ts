@@ -2,8 +2,8 @@ import type { Api } from "../../../client/sdk/index.ts";
 import { printable, printJson, printTable } from "../output.ts";
 import { showProgress } from "../progress.ts";
 import { type Evaluation, evaluate } from "./evaluation.ts";
-import { NO_MODEL } from "./one-task.ts";
 import { reportOf } from "./report.ts";
+import { NO_MODEL } from "./task.ts";
 
 type Flags = Omit<Evaluation, "file" | "models" | "keep"> & { json?: true; keep?: boolean; models?: string[] };
 

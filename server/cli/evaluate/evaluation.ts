@@ -3,10 +3,10 @@ import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { Effect } from "effect";
 import type { Api } from "../../../client/sdk/index.ts";
 import { SHARED } from "../../../schema/evidence.ts";
-import { JsonSource } from "../../formats/json-source.ts";
-import { digestOf } from "../../library/identity.ts";
-import { type BenchTask, SUITE, TaskFile } from "../../library/suite.ts";
-import { attemptTask, type Conditions, NO_MODEL, Result } from "./one-task.ts";
+import { JsonSource } from "../../platform/json-source.ts";
+import { digestOf } from "../../strategies/library/identity.ts";
+import { type BenchTask, SUITE, TaskFile } from "../../strategies/suite/suite.ts";
+import { attemptTask, type Conditions, NO_MODEL, Result } from "./task.ts";
 
 export interface Evaluation extends Conditions {
   /** Without it, the suite that ships with the product. */

@@ -1,5 +1,5 @@
-import { spendInDollars } from "../../../projections/money.ts";
-import type { Result } from "./one-task.ts";
+import { spendInDollars } from "../../../projections/values/money.ts";
+import type { Result } from "./task.ts";
 
 const share = (part: number, whole: number): string => (whole > 0 ? `${((100 * part) / whole).toFixed(1)}%` : "-");
 

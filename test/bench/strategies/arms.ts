@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { isActive } from "../../../projections/runs.ts";
+import { isActive } from "../../../projections/canvas/runs.ts";
 import { evaluate } from "../../../server/cli/evaluate/evaluation.ts";
-import { ended, grade, NO_MODEL, setUp } from "../../../server/cli/evaluate/one-task.ts";
-import { SUITE } from "../../../server/library/suite.ts";
+import { ended, grade, NO_MODEL, setUp } from "../../../server/cli/evaluate/task.ts";
+import { SUITE } from "../../../server/strategies/suite/suite.ts";
 import { solveOverMcp } from "./mcp-agent.ts";
 import { withServer } from "./servers.ts";
 

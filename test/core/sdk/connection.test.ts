@@ -1,7 +1,7 @@
 import { cpSync, rmSync } from "node:fs";
 import { expect, test, vi } from "vitest";
-import { fold } from "../../../projections/fold.ts";
-import { ADMIN_IDENTITY } from "../../../server/accounts/tokens.ts";
+import { fold } from "../../../projections/canvas/fold.ts";
+import { ADMIN_IDENTITY } from "../../../server/core/accounts/tokens.ts";
 import { cableTo } from "../../support/cable.ts";
 import { stateOf } from "../../support/canvas.ts";
 import { create, move, nudges, update } from "../../support/drafts.ts";

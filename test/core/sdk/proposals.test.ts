@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
-import { textOf } from "../../../projections/fold-nodes.ts";
+import { textOf } from "../../../projections/canvas/fold-nodes.ts";
 import { cableTo } from "../../support/cable.ts";
 import { looksOf } from "../../support/canvas.ts";
 import { create, link, move, remove, update } from "../../support/drafts.ts";

@@ -1,0 +1,82 @@
+import type { Asset } from "../../schema/asset.ts";
+import type { Checkpoint } from "../../schema/checkpoint.ts";
+import type { Comment } from "../../schema/comment.ts";
+import type { Edge } from "../../schema/edge.ts";
+import type { Member } from "../../schema/member.ts";
+import type { Memory } from "../../schema/memory.ts";
+import type { Node } from "../../schema/node.ts";
+import type { Run } from "../../schema/run.ts";
+import type { SharedText } from "./shared-text.ts";
+import { Overlay, type Table } from "./table.ts";
+
+interface Records {
+  nodes: Node;
+  edges: Edge;
+  /** For each node, the ids of the edges that touch it. */
+  links: readonly string[];
+  /** Only for nodes whose text has been edited. */
+  texts: SharedText;
+  /** A deleted node's comments stay, and show again if the node is brought back. */
+  comments: Comment;
+  checkpoints: Checkpoint;
+  members: Member;
+  assets: Asset;
+  runs: Run;
+  memories: Memory;
+}
+
+export interface ProjectFacts {
+  readonly name: string;
+  readonly foreign?: string;
+  readonly forkedFrom?: { project: string; seq: number };
+  /** Whether an owner allows its runs into training datasets. */
+  readonly training?: boolean;
+  readonly deleted?: true;
+}
+
+/** A project's state after event `seq`. */
+export type Canvas = { seq: number; project: ProjectFacts } & {
+  readonly [Name in keyof Records]: Table<Records[Name]>;
+};
+
+/** A canvas laid over another, to try changes on. Throw it away, or `merge` it into the one below. */
+export type Trial = Canvas & { readonly [Name in keyof Records]: Overlay<Records[Name]> } & { merge(): void };
+
+export function emptyCanvas(): Canvas {
+  return {
+    seq: 0,
+    project: { name: "" },
+    nodes: new Map(),
+    edges: new Map(),
+    links: new Map(),
+    texts: new Map(),
+    comments: new Map(),
+    checkpoints: new Map(),
+    members: new Map(),
+    assets: new Map(),
+    runs: new Map(),
+    memories: new Map(),
+  };
+}
+
+export function trialOn(base: Canvas): Trial {
+  return {
+    seq: base.seq,
+    project: base.project,
+    nodes: new Overlay(base.nodes),
+    edges: new Overlay(base.edges),
+    links: new Overlay(base.links),
+    texts: new Overlay(base.texts),
+    comments: new Overlay(base.comments),
+    checkpoints: new Overlay(base.checkpoints),
+    members: new Overlay(base.members),
+    assets: new Overlay(base.assets),
+    runs: new Overlay(base.runs),
+    memories: new Overlay(base.memories),
+    merge() {
+      base.seq = this.seq;
+      base.project = this.project;
+      for (const table of Object.values(this)) if (table instanceof Overlay) table.merge();
+    },
+  };
+}

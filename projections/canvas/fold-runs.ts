@@ -1,0 +1,121 @@
+import type { Envelope, Event, RunPayload } from "../../schema/events.ts";
+import { OUTSIDE, type Run } from "../../schema/run.ts";
+import { spendOf } from "../rules/budget.ts";
+import { memberOf } from "../rules/grants.ts";
+import type { Canvas } from "./canvas.ts";
+import { patched } from "./fold-nodes.ts";
+import { addFeedback, addOutputs, begin, change, charge, end, failUnfinished } from "./run-state.ts";
+import { activeRuns, runsOn } from "./runs.ts";
+
+/** A person's comment goes to the runs at work on its node, or else to every run. A rejection goes only to the former. */
+export function noticeFeedback(canvas: Canvas, { type, data, seq, actor }: Event): void {
+  if (memberOf(canvas, actor)?.kind === "agent") return;
+  const from = { source: "person", seq, actor } as const;
+  if (type === "comment.added") {
+    const concerned = runsOn(canvas, data.node);
+    const runs = concerned.length > 0 ? concerned : activeRuns(canvas).filter(({ parent }) => !parent);
+    for (const { id } of runs) addFeedback(canvas, id, { ...from, node: data.node, text: data.text });
+  } else if (type === "node.chosen" && data.choice === "rejected") {
+    for (const run of runsOn(canvas, data.id).filter((run) => run.actor !== actor)) {
+      addFeedback(canvas, run.id, { ...from, node: data.id, verdict: "fail", text: "Rejected this candidate." });
+    }
+  }
+}
+
+export function applyToRuns(canvas: Canvas, event: Envelope & RunPayload): void {
+  const { type, data, seq, actor } = event;
+  if (type === "run.started") {
+    const { role, grant, ...brief } = data;
+    const { id, name } = brief;
+    canvas.members.set(id, { actor: id, name, kind: "agent", role, sponsor: actor, ...(grant && { grant }) });
+    begin(canvas, brief, id, event);
+    return;
+  }
+  if (type === "run.opened") {
+    begin(canvas, { ...data, nodes: [], models: {}, driver: OUTSIDE }, actor, event);
+    return;
+  }
+  const update = (fields: Parameters<typeof change>[2]): void => change(canvas, data.run, fields);
+  const say = (kind: Run["messages"][number]["kind"], text: string): void =>
+    update(({ messages }) => ({ messages: [...messages, { kind, text, actor, seq }] }));
+  switch (type) {
+    case "run.planned":
+      update(() => ({ plan: data.plan }));
+      break;
+    case "run.replied":
+      say("reply", data.text);
+      break;
+    case "run.steered":
+      say("steering", data.text);
+      addFeedback(canvas, data.run, { source: "person", text: data.text, seq, actor });
+      break;
+    case "run.ended":
+      end(canvas, data.run, data.status, data.reason);
+      break;
+    case "run.stopped":
+      end(canvas, data.run, "cancelled", `Stopped by ${memberOf(canvas, actor)?.name}.`);
+      break;
+    case "run.undone":
+      update(() => ({ undone: true }));
+      break;
+    case "question.asked":
+      say("question", data.text);
+      update(() => ({ status: "waiting", question: { step: data.step, text: data.text, options: data.options } }));
+      break;
+    case "question.answered":
+      say("answer", data.text);
+      update(() => ({ status: "running", question: null }));
+      break;
+    case "approval.requested": {
+      const { run: _run, ...approval } = data;
+      update(() => ({ status: "waiting", approval }));
+      break;
+    }
+    case "approval.decided":
+      update(() => ({ status: "running", approval: null }));
+      break;
+    case "feedback.given": {
+      const { run, ...item } = data;
+      addFeedback(canvas, run, { ...item, seq, actor });
+      break;
+    }
+    case "feedback.decided": {
+      const { decision, reason = null } = data;
+      update(({ feedback }) => ({
+        feedback: feedback.map((item) => (item.seq === data.feedback ? patched(item, { decision, reason }) : item)),
+      }));
+      break;
+    }
+    case "model.called":
+      update(({ held }) => ({ held: { ...held, model: data.atMost } }));
+      break;
+    case "model.answered":
+      charge(canvas, data.run, { ...spendOf(data.cost), seconds: data.ms / 1_000 });
+      update(({ held }) => ({ held: patched(held, { model: null }) }));
+      break;
+    case "step.started":
+      charge(canvas, data.run, { steps: 1 });
+      update(() => ({ step: { id: data.step, ...(data.tool && { tool: data.tool }) } }));
+      break;
+    case "step.dispatched":
+      update(({ held }) => ({ held: { ...held, tool: data.atMost } }));
+      break;
+    case "step.noted":
+      addOutputs(canvas, data.run, data.wrote ?? []);
+      break;
+    case "step.ended": {
+      // A tool that is cut short may leave a call to a model unanswered.
+      const lost = canvas.runs.get(data.run)?.held.model;
+      if (lost) charge(canvas, data.run, spendOf(lost));
+      charge(canvas, data.run, { ...spendOf({ tokens: 0, usd: data.usd }), seconds: data.ms / 1_000 });
+      update(() => ({ step: null, activity: data.summary, held: {} }));
+      addOutputs(canvas, data.run, data.wrote);
+      const locked = data.wrote.filter((id) => canvas.nodes.get(id)?.lockedBy);
+      if (data.failure) failUnfinished(canvas, data.wrote, data.summary);
+      else failUnfinished(canvas, locked, "It was locked before it was finished. The result is its next version.");
+      break;
+    }
+    default:
+      event satisfies never;
+  }
+}

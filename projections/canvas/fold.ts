@@ -1,0 +1,133 @@
+import { type Event, isOfLibrary } from "../../schema/events.ts";
+import type { Member } from "../../schema/member.ts";
+import { type Canvas, emptyCanvas } from "./canvas.ts";
+import { addEdge, changedBy, createNode, editText, patched, removeEdge, removeNode, updateNode } from "./fold-nodes.ts";
+import { applyToRuns, noticeFeedback } from "./fold-runs.ts";
+import { cancelOrphans, countOwnStep } from "./run-state.ts";
+import type { Table } from "./table.ts";
+
+function replace<Value>(table: Table<Value>, id: string, change: (value: Value) => Value): void {
+  const value = table.get(id);
+  if (value) table.set(id, change(value));
+}
+
+/** Moves the canvas on by one event, in place. The rules have already passed the event, so nothing here refuses. */
+export function apply(canvas: Canvas, event: Event): void {
+  const { seq, actor, at, type, data } = event;
+  const { nodes, comments, members } = canvas;
+  canvas.seq = seq;
+  if (event.last) countOwnStep(canvas, event);
+  switch (type) {
+    case "node.created":
+      createNode(canvas, data, event);
+      break;
+    case "node.moved":
+      // A spread takes several times as long, and moves are most of any log.
+      replace(nodes, data.id, (node) => Object.assign({}, node, { x: data.x, y: data.y }));
+      break;
+    case "node.updated":
+    case "text.edited": {
+      const node = nodes.get(data.id);
+      if (node && type === "node.updated") updateNode(canvas, node, data, event);
+      if (node && type === "text.edited") editText(canvas, node, data.update, event);
+      break;
+    }
+    case "node.deleted":
+      removeNode(canvas, data.id);
+      break;
+    case "node.chosen":
+      replace(nodes, data.id, (node) =>
+        patched(node, { choice: data.choice, chosenAt: data.choice && seq, changed: changedBy(node, event) }),
+      );
+      noticeFeedback(canvas, event);
+      break;
+    case "node.locked":
+    case "node.unlocked":
+      replace(nodes, data.id, (node) =>
+        patched(node, { lockedBy: type === "node.locked" ? actor : null, changed: changedBy(node, event) }),
+      );
+      break;
+    case "edge.created":
+      addEdge(canvas, { ...data, actor, seq });
+      break;
+    case "edge.updated":
+      replace(canvas.edges, data.id, (edge) => patched(edge, data));
+      break;
+    case "edge.deleted":
+      removeEdge(canvas, data.id);
+      break;
+    case "comment.added":
+      comments.set(data.id, { ...data, resolved: false, actor, seq, at });
+      noticeFeedback(canvas, event);
+      break;
+    case "comment.resolved":
+      replace(comments, data.id, (comment) => ({ ...comment, resolved: data.resolved }));
+      break;
+    case "comment.deleted":
+      comments.delete(data.id);
+      break;
+    case "checkpoint.created":
+      canvas.checkpoints.set(data.id, { ...data, seq: data.seq ?? seq, actor });
+      break;
+    case "checkpoint.deleted":
+      canvas.checkpoints.delete(data.id);
+      break;
+    case "asset.added":
+      canvas.assets.set(data.hash, data);
+      break;
+    case "asset.licensed":
+      replace(canvas.assets, data.hash, (asset) => patched(asset, { licence: data.licence }));
+      break;
+    case "asset.erased":
+      canvas.assets.delete(data.hash);
+      for (const node of [...nodes.values()].filter(({ outputs }) => outputs?.includes(data.hash))) {
+        updateNode(canvas, node, { id: node.id, outputs: node.outputs?.filter((hash) => hash !== data.hash) }, event);
+      }
+      break;
+    case "member.added":
+      members.set(data.actor, data);
+      break;
+    case "member.updated":
+      replace(members, data.actor, (member) => patched(member, { role: data.role, grant: data.grant ?? null }));
+      break;
+    case "member.removed":
+      replace(members, data.actor, (member): Member => ({ ...member, removed: true }));
+      cancelOrphans(canvas, "Whoever started it is no longer a member.");
+      break;
+    case "project.created":
+    case "project.renamed":
+    case "project.consented":
+      canvas.project = { ...canvas.project, ...data };
+      break;
+    case "project.forked":
+      canvas.project = patched(canvas.project, {
+        name: data.name,
+        forkedFrom: { project: data.from, seq: data.seq },
+        training: null,
+      });
+      for (const member of [...members.values()]) members.set(member.actor, { ...member, removed: true });
+      cancelOrphans(canvas, "The project was forked before it ended.", true);
+      break;
+    case "project.deleted":
+      canvas.project = { ...canvas.project, deleted: true };
+      break;
+    case "memory.saved":
+      canvas.memories.set(data.id, { ...data, actor, seq, at });
+      break;
+    case "memory.forgotten":
+      canvas.memories.delete(data.id);
+      break;
+    case "step.refused":
+    case "account.created":
+    case "account.consented":
+    case "account.closed":
+      break;
+    default:
+      if (!isOfLibrary(event)) applyToRuns(canvas, event);
+  }
+}
+
+export function fold(events: Iterable<Event>, canvas: Canvas = emptyCanvas()): Canvas {
+  for (const event of events) apply(canvas, event);
+  return canvas;
+}

@@ -1,0 +1,68 @@
+import type { Asset } from "../../schema/asset.ts";
+import type { Checkpoint } from "../../schema/checkpoint.ts";
+import type { Comment } from "../../schema/comment.ts";
+import type { Edge } from "../../schema/edge.ts";
+import type { Member } from "../../schema/member.ts";
+import type { Memory } from "../../schema/memory.ts";
+import type { Node } from "../../schema/node.ts";
+import type { Run } from "../../schema/run.ts";
+import { type Canvas, emptyCanvas, type ProjectFacts } from "./canvas.ts";
+import { addEdge } from "./fold-nodes.ts";
+import { fromColumns, type NodeColumns } from "./node-columns.ts";
+import { SharedText, type StoredText } from "./shared-text.ts";
+
+/** Raise this when a fold's result changes. Stored snapshots of another format are passed over and made again. */
+export const SNAPSHOT_FORMAT = 4;
+
+/** A canvas as plain data. */
+export interface Snapshot {
+  seq: number;
+  project: ProjectFacts;
+  nodes: Node[];
+  edges: Edge[];
+  texts: (StoredText & { id: string })[];
+  comments: Comment[];
+  checkpoints: Checkpoint[];
+  members: Member[];
+  assets: Asset[];
+  runs: Run[];
+  memories: Memory[];
+}
+
+/** A snapshot as it is stored and sent. Released clients read it, so it may gain fields but never lose one. */
+export type PackedSnapshot = Omit<Snapshot, "nodes"> & { nodes: NodeColumns[] };
+
+export const unpack = (packed: PackedSnapshot): Snapshot => ({
+  ...packed,
+  nodes: ([] as Node[]).concat(...packed.nodes.map(fromColumns)),
+});
+
+export function toSnapshot(canvas: Canvas): Snapshot {
+  return {
+    seq: canvas.seq,
+    project: canvas.project,
+    nodes: [...canvas.nodes.values()],
+    edges: [...canvas.edges.values()],
+    texts: Array.from(canvas.texts.entries(), ([id, text]) => ({ id, ...text.store() })),
+    comments: [...canvas.comments.values()],
+    checkpoints: [...canvas.checkpoints.values()],
+    members: [...canvas.members.values()],
+    assets: [...canvas.assets.values()],
+    runs: [...canvas.runs.values()],
+    memories: [...canvas.memories.values()],
+  };
+}
+
+export function fromSnapshot(snapshot: Snapshot): Canvas {
+  const canvas = { ...emptyCanvas(), seq: snapshot.seq, project: snapshot.project };
+  for (const node of snapshot.nodes) canvas.nodes.set(node.id, node);
+  for (const edge of snapshot.edges) addEdge(canvas, edge);
+  for (const text of snapshot.texts) canvas.texts.set(text.id, SharedText.from(text));
+  for (const comment of snapshot.comments) canvas.comments.set(comment.id, comment);
+  for (const checkpoint of snapshot.checkpoints) canvas.checkpoints.set(checkpoint.id, checkpoint);
+  for (const member of snapshot.members) canvas.members.set(member.actor, member);
+  for (const asset of snapshot.assets) canvas.assets.set(asset.hash, asset);
+  for (const run of snapshot.runs) canvas.runs.set(run.id, run);
+  for (const memory of snapshot.memories) canvas.memories.set(memory.id, memory);
+  return canvas;
+}

@@ -1,0 +1,33 @@
+import type { Edge } from "../../schema/edge.ts";
+import type { Canvas } from "./canvas.ts";
+import { edgesOf, selectedAmong, versions } from "./graph.ts";
+
+/** Why a node is out of date: its `input` changed, lost its place to another candidate, or is stale itself. */
+export interface Staleness {
+  reason: "changed" | "replaced" | "inherited";
+  input: string;
+}
+
+export function directCause(canvas: Canvas, edge: Edge): "changed" | "replaced" | undefined {
+  const [input, output] = [canvas.nodes.get(edge.from), canvas.nodes.get(edge.to)];
+  if (!input || !output) return undefined;
+  // Work done by hand records no `readAt`: it has seen its input as of its own last revision, or of the link.
+  if (input.revisedAt > (output.readAt ?? Math.max(output.revisedAt, edge.seq))) return "changed";
+  const candidates = versions(canvas, input.id);
+  const selected = selectedAmong(candidates);
+  if (selected && selected !== input && !candidates.includes(output)) return "replaced";
+}
+
+export function staleNodes(canvas: Canvas): Map<string, Staleness> {
+  const stale = new Map<string, Staleness>();
+  for (const edge of canvas.edges.values()) {
+    const reason = edge.relation === "dependency" && !stale.has(edge.to) && directCause(canvas, edge);
+    if (reason) stale.set(edge.to, { reason, input: edge.from });
+  }
+  for (const input of stale.keys()) {
+    for (const { from, to, relation } of edgesOf(canvas, input)) {
+      if (relation === "dependency" && from === input && !stale.has(to)) stale.set(to, { reason: "inherited", input });
+    }
+  }
+  return stale;
+}

@@ -1,0 +1,28 @@
+import type { Miniature } from "../../schema/api.ts";
+import { areaOf, centreOf } from "../values/geometry.ts";
+import type { Canvas } from "./canvas.ts";
+import { nameOf } from "./naming.ts";
+
+const MOST_NODES = 300;
+const MOST_PICTURES = 16;
+
+/** Enough of a canvas to recognise it by, at a size that does not grow with it. */
+export function miniatureOf(canvas: Canvas): Miniature {
+  const largest = [...canvas.nodes.values()].sort((a, b) => areaOf(b) - areaOf(a)).slice(0, MOST_NODES);
+  const pictured = new Set(
+    largest.filter(({ kind, outputs }) => kind === "image" && outputs?.length).slice(0, MOST_PICTURES),
+  );
+  const centres = new Map(largest.map((node) => [node.id, centreOf(node)]));
+  const lines = [...canvas.edges.values()].flatMap((edge) => {
+    const [from, to] = [centres.get(edge.from), centres.get(edge.to)];
+    return from && to && edge.relation !== "grouping" ? [{ from, to }] : [];
+  });
+  return {
+    nodes: largest.map((node) => {
+      const { id, kind, x, y, width, height, color } = node;
+      const picture = pictured.has(node) ? node.outputs?.[0] : undefined;
+      return { id, kind, x, y, width, height, color, name: nameOf(node), picture };
+    }),
+    lines: lines.slice(0, MOST_NODES),
+  };
+}

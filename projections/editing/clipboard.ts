@@ -1,0 +1,99 @@
+import * as z from "zod";
+import { Asset } from "../../schema/asset.ts";
+import { EdgeCreated } from "../../schema/edge.ts";
+import type { Draft } from "../../schema/events.ts";
+import type { Node } from "../../schema/node.ts";
+import { DEFAULT_SIZE, NodeCreated } from "../../schema/node.ts";
+import type { Canvas } from "../canvas/canvas.ts";
+import { READ_BY_CONSUMERS } from "../canvas/fold-nodes.ts";
+import { edgesOf, nodesOf, upstream } from "../canvas/graph.ts";
+import { isSame } from "../values/equality.ts";
+import { type Box, boundsOf, freeSpot, type Point } from "../values/geometry.ts";
+import { connect, type NewId, obstaclesOn, withMembers } from "./commands.ts";
+import { copyOf, edgeCreationOf } from "./drafts.ts";
+
+/** Some nodes on their way to another place or project, with the edges among them and the assets that they show. */
+export const Clipping = z.object({ nodes: z.array(NodeCreated), edges: z.array(EdgeCreated), assets: z.array(Asset) });
+export type Clipping = z.infer<typeof Clipping>;
+
+const assetsOf = (canvas: Canvas, nodes: Node[]): Asset[] =>
+  [...new Set(nodes.flatMap(({ outputs = [] }) => outputs))].flatMap((hash) => canvas.assets.get(hash) ?? []);
+
+/** `readAt` counts events of one log, so it means nothing in another. */
+function portable(node: Node): Clipping["nodes"][number] {
+  const { readAt: _readAt, ...creation } = copyOf(node);
+  return creation;
+}
+
+export function clippingOf(canvas: Canvas, ids: Iterable<string>): Clipping {
+  const nodes = withMembers(canvas, ids);
+  const inside = new Set(nodes.map(({ id }) => id));
+  const edges = nodes.flatMap(({ id }) => edgesOf(canvas, id).filter(({ from, to }) => from === id && inside.has(to)));
+  return { nodes: nodes.map(portable), edges: edges.map(edgeCreationOf), assets: assetsOf(canvas, nodes) };
+}
+
+export const extentOf = ({ nodes }: Clipping): Box =>
+  boundsOf(nodes.map((node) => ({ ...DEFAULT_SIZE[node.kind], ...node })));
+
+/** Copies under new ids, moved by `offset`. */
+export function paste({ nodes, edges }: Clipping, offset: Point, newId: NewId): Draft[] {
+  const ids = new Map(nodes.map(({ id }) => [id, newId()]));
+  const renamed = (id: string): string => ids.get(id) ?? id;
+  return [
+    ...nodes.map((node): Draft => {
+      const place = { x: Math.round(node.x + offset.x), y: Math.round(node.y + offset.y) };
+      return { type: "node.created", data: { ...node, id: renamed(node.id), ...place } };
+    }),
+    ...edges.map(
+      (edge): Draft => ({
+        type: "edge.created",
+        data: { ...edge, id: newId(), from: renamed(edge.from), to: renamed(edge.to) },
+      }),
+    ),
+  ];
+}
+
+/**
+ * Brings nodes of a fork to the project that it came from, and overwrites nothing there. A node that the origin lacks
+ * comes with the earlier versions that it lacks too. One that it has, with other content, arrives as a new version.
+ */
+export function bringBack(
+  fork: Canvas,
+  origin: Canvas,
+  ids: string[],
+  newId: NewId,
+): { drafts: Draft[]; assets: Asset[] } {
+  const chosen = withMembers(fork, ids);
+  const ancestors = nodesOf(
+    fork,
+    chosen.flatMap(({ id }) => upstream(fork, id, ["lineage"])),
+  );
+  const added = [...new Set([...ancestors, ...chosen])].filter(({ id }) => !origin.nodes.has(id));
+  const revised = chosen.flatMap((node) => {
+    const old = origin.nodes.get(node.id);
+    return old && READ_BY_CONSUMERS.some((field) => !isSame(old[field], node[field]))
+      ? [{ node, old, id: newId() }]
+      : [];
+  });
+  const arriving = new Map([
+    ...added.map(({ id }) => [id, id] as const),
+    ...revised.map(({ node, id }) => [node.id, id] as const),
+  ]);
+  const there = (id: string): string | undefined => arriving.get(id) ?? origin.nodes.get(id)?.id;
+
+  const taken = obstaclesOn(origin);
+  const creations = [...added, ...revised.map(({ node }) => node)].map((node): Draft => {
+    const place = node.kind === "group" ? {} : freeSpot(taken, node, 24);
+    if (node.kind !== "group") taken.push({ ...node, ...place });
+    return { type: "node.created", data: { ...portable(node), id: there(node.id) ?? node.id, ...place } };
+  });
+  const inputs = [...arriving].flatMap(([id, to]) =>
+    edgesOf(fork, id).flatMap((edge): Draft[] => {
+      const from = there(edge.from);
+      if (edge.to !== id || from === undefined || (id !== to && edge.relation === "lineage")) return [];
+      return [{ type: "edge.created", data: { ...edgeCreationOf(edge), id: newId(), from, to } }];
+    }),
+  );
+  const lineage = revised.map(({ old, id }) => connect(newId(), old.id, id, "lineage"));
+  return { drafts: [...creations, ...lineage, ...inputs], assets: assetsOf(fork, nodesOf(fork, arriving.keys())) };
+}

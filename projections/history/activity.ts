@@ -1,0 +1,142 @@
+import type { Event, EventType } from "../../schema/events.ts";
+import type { Canvas } from "../canvas/canvas.ts";
+import { nameOf } from "../canvas/naming.ts";
+
+/** A longer pause ends a stretch of work. */
+const PAUSE_MS = 5 * 60_000;
+
+/** What each event did, to the things that "_" stands for. A proposal is described by its earliest entry here. */
+const DEEDS = {
+  "project.created": "created the project",
+  "project.forked": "forked the project as _",
+  "project.renamed": "renamed the project to _",
+  "project.consented": "decided whether the project may be trained on",
+  "member.added": "invited _",
+  "member.updated": "changed the access of _",
+  "member.removed": "removed _",
+  "checkpoint.created": "named the checkpoint _",
+  "checkpoint.deleted": "removed a checkpoint",
+  "run.started": "set _ to work",
+  "run.undone": "undid a run",
+  "run.stopped": "stopped a run",
+  "approval.decided": "ruled on a request for approval",
+  "memory.saved": "noted something for agents to remember",
+  "step.refused": "was refused a change",
+  "node.created": "added _",
+  "node.deleted": "deleted _",
+  "node.chosen": "decided on _",
+  "node.locked": "locked _",
+  "node.unlocked": "unlocked _",
+  "text.edited": "wrote in _",
+  "node.updated": "changed _",
+  "node.moved": "moved _",
+  "edge.created": "linked _",
+  "edge.updated": "changed the link between _",
+  "edge.deleted": "unlinked _",
+  "comment.added": "commented on _",
+  "comment.resolved": "resolved a comment on _",
+  "comment.deleted": "deleted a comment on _",
+  "asset.added": "uploaded _",
+  "asset.licensed": "changed the licence of a file",
+  "asset.erased": "erased a file for good",
+} satisfies Partial<Record<EventType, string>>;
+const RESIZED = "resized _";
+const TYPES = Object.keys(DEEDS) as (keyof typeof DEEDS)[];
+
+/** Proposals in a row by one actor that did the same sort of thing. */
+export interface Activity {
+  actor: string;
+  /** It spans the events after this one, up to and including `until`. */
+  after: number;
+  until: number;
+  at: string;
+  intent?: string;
+  /** Such as "moved “Brief” and 2 more". */
+  summary: string;
+  /** Every node that it touched. */
+  nodes: Set<string>;
+}
+
+function deedOf(event: Event & { type: keyof typeof DEEDS }): string {
+  if (event.type === "node.chosen" && event.data.choice) return `${event.data.choice} _`;
+  if (event.type === "comment.resolved" && !event.data.resolved) return "reopened a comment on _";
+  if (event.type !== "node.updated") return DEEDS[event.type];
+  const fields = Object.keys(event.data).filter((field) => field !== "id");
+  const only = (...some: string[]): boolean => fields.every((field) => some.includes(field));
+  return only("width", "height") ? RESIZED : only("title") ? "renamed _" : only("color") ? "coloured _" : "changed _";
+}
+
+function listed([first = "", second, ...rest]: string[]): string {
+  if (second === undefined) return first;
+  return `${first} and ${rest.length > 0 ? `${rest.length + 1} more` : second}`;
+}
+
+/** Names come from `canvas`, and for what it no longer has, from the events themselves. */
+export function activityOf(events: Event[], canvas: Canvas): Activity[] {
+  const names = new Map<string, string>();
+  const ends = new Map<string, string[]>();
+  const called = (id: string): string => {
+    const node = canvas.nodes.get(id);
+    const name = node ? nameOf(node) : names.get(id);
+    return name ? `“${name}”` : "a node that is gone";
+  };
+  function nodesIn({ type, data }: Event): string[] {
+    if (type === "node.created" && !canvas.nodes.has(data.id)) names.set(data.id, nameOf(data));
+    if (type === "edge.created") ends.set(`edge ${data.id}`, [data.from, data.to]);
+    if (type === "comment.added") ends.set(`comment ${data.id}`, [data.node]);
+    if (!("id" in data)) return [];
+    const [family] = type.split(".");
+    if (family === "node" || family === "text") return [data.id];
+    const [edge, comment] = [canvas.edges.get(data.id), canvas.comments.get(data.id)];
+    const standing =
+      family === "edge" && edge ? [edge.from, edge.to] : family === "comment" && comment ? [comment.node] : [];
+    return ends.get(`${family} ${data.id}`) ?? standing;
+  }
+  const namedIn = ({ data }: Event): string | undefined =>
+    "actor" in data ? canvas.members.get(data.actor)?.name : "name" in data ? data.name : undefined;
+
+  const stretches: (Omit<Activity, "summary"> & { deed: string; subjects: Map<string, string | undefined> })[] = [];
+  let proposal: { event: Event; nodes: string[] }[] = [];
+  for (const event of events) {
+    proposal.push({ event, nodes: nodesIn(event) });
+    if (!event.last) continue;
+    const parts = proposal;
+    const { actor, at, intent, seq } = event;
+    proposal = [];
+    const type = TYPES.find((type) => parts.some(({ event }) => event.type === type));
+    const leading = parts.filter(({ event }) => event.type === type);
+    const lead = leading.at(-1)?.event;
+    if (!lead) continue;
+    const deed = deedOf(lead as Parameters<typeof deedOf>[0]);
+    let stretch = stretches.at(-1);
+    // A note grows as it is written in.
+    const grows =
+      deed === RESIZED &&
+      stretch?.deed === DEEDS["text.edited"] &&
+      parts.every(({ nodes }) => nodes.every((id) => stretch?.nodes.has(id)));
+    const goesOn = stretch?.actor === actor && (stretch.deed === deed || grows) && stretch.intent === intent;
+    if (!stretch || !goesOn || Date.parse(at) - Date.parse(stretch.at) > PAUSE_MS) {
+      stretch = {
+        actor,
+        intent,
+        deed,
+        at,
+        after: seq - parts.length,
+        until: seq,
+        nodes: new Set(),
+        subjects: new Map(),
+      };
+      stretches.push(stretch);
+    }
+    Object.assign(stretch, { at, until: seq });
+    for (const { nodes } of parts) for (const id of nodes) stretch.nodes.add(id);
+    for (const { event, nodes } of leading) {
+      for (const id of nodes) stretch.subjects.set(id, undefined);
+      if (nodes.length === 0) stretch.subjects.set(`event ${event.seq}`, namedIn(event) ?? "something");
+    }
+  }
+  return stretches.map(({ deed, subjects, ...stretch }) => {
+    const things = listed([...subjects].map(([id, name], index) => (index > 1 ? "" : (name ?? called(id)))));
+    return { ...stretch, summary: deed.replace("_", () => things) };
+  });
+}

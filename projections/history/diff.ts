@@ -1,0 +1,50 @@
+import { EDGE_FIELDS, type Edge } from "../../schema/edge.ts";
+import { NODE_FIELDS, type Node } from "../../schema/node.ts";
+import type { Canvas, Trial } from "../canvas/canvas.ts";
+import type { Table } from "../canvas/table.ts";
+import { isSame } from "../values/equality.ts";
+
+/** A record that was added (no `before`), removed (no `after`) or changed in `fields`. */
+export interface Difference<Value> {
+  id: string;
+  before?: Value;
+  after?: Value;
+  fields: (keyof Value)[];
+}
+
+export interface Diff {
+  nodes: Difference<Node>[];
+  edges: Difference<Edge>[];
+}
+
+const NODE_STATE = ["kind", "x", "y", ...NODE_FIELDS, "choice", "lockedBy"] as const;
+const EDGE_STATE = ["from", "to", ...EDGE_FIELDS] as const;
+
+function compare<Value>(
+  from: Table<Value>,
+  to: Table<Value>,
+  state: readonly (keyof Value)[],
+  ids: Iterable<string> = new Set([...from.keys(), ...to.keys()]),
+): Difference<Value>[] {
+  return [...ids].flatMap((id) => {
+    const [before, after] = [from.get(id), to.get(id)];
+    if (before === after) return [];
+    const fields = before && after ? state.filter((field) => !isSame(before[field], after[field])) : [];
+    return before && after && fields.length === 0 ? [] : [{ id, before, after, fields }];
+  });
+}
+
+export function diff(before: Canvas, after: Canvas): Diff {
+  return {
+    nodes: compare(before.nodes, after.nodes, NODE_STATE),
+    edges: compare(before.edges, after.edges, EDGE_STATE),
+  };
+}
+
+/** The same for a trial that is not yet merged into `base`, at the cost of what it touched. */
+export function diffTrial(base: Canvas, trial: Trial): Diff {
+  return {
+    nodes: compare(base.nodes, trial.nodes, NODE_STATE, trial.nodes.touched()),
+    edges: compare(base.edges, trial.edges, EDGE_STATE, trial.edges.touched()),
+  };
+}

@@ -1,0 +1,176 @@
+import type { Box } from "../../values/geometry.ts";
+import { type Chart, type ChartData, type Lettering, type Line, label, type Panel, type Wedge } from "./shapes.ts";
+import { accentAt, type Theme } from "./theme.ts";
+import { oneLine, plain, typeset } from "./typeset.ts";
+
+/** A deck's file holds a native chart. These marks are the same chart for previews, sites and pictures. */
+type Mark = Panel | Line | Wedge;
+
+export const CHART_TEXT = 13;
+const LINE = 18;
+
+export function placeChart(data: ChartData, box: Box): Chart {
+  const { type, categories, series } = data;
+  const longest = Math.max(
+    ...categories.map((name) => typeset(plain(name), 2000, CHART_TEXT, { face: "sans", paint: "ink" }).width),
+  );
+  const horizontal = type === "bar" && categories.length <= 16 && longest > (box.width - 60) / categories.length;
+  const marks = categories.length * series.length;
+  return {
+    kind: "chart",
+    ...data,
+    ...box,
+    horizontal,
+    labelled: marks <= (horizontal ? box.height / 20 : box.width / 52) && (type !== "line" || series.length === 1),
+  };
+}
+
+/** Round steps that cover the values and zero. */
+export function scaleOf({ series }: ChartData): { low: number; high: number; step: number } {
+  const values = series.flatMap(({ values }) => values.map((value) => value ?? 0));
+  const least = Math.min(0, ...values);
+  const most = Math.max(0, ...values);
+  const rough = (most - least || 1) / 5;
+  const magnitude = 10 ** Math.floor(Math.log10(rough));
+  const step = magnitude * ([1, 2, 2.5, 5].find((factor) => factor * magnitude >= rough) ?? 10);
+  return {
+    low: Math.floor((least * 1.05) / step) * step,
+    high: Math.ceil((most * 1.05) / step) * step || (least < 0 ? 0 : step),
+    step,
+  };
+}
+
+const spelled = ({ prefix, suffix }: ChartData, value: number): string =>
+  `${value < 0 ? "-" : ""}${prefix}${Math.abs(value).toLocaleString("en-US", { maximumSignificantDigits: 10 })}${suffix}`;
+
+type Write = (text: string, x: number, middle: number, width: number, align?: Lettering["align"]) => Panel;
+
+const swatch = (x: number, middle: number, index: number): Panel => ({
+  kind: "panel",
+  x,
+  y: middle - 5,
+  width: 10,
+  height: 10,
+  fill: accentAt(index),
+});
+
+/** Past six slices the colours come round again, so a gap parts each slice from the next. */
+function pieMarks(chart: Chart, write: Write): Mark[] {
+  const values = (chart.series[0]?.values ?? []).map((value) => value ?? 0);
+  const total = values.reduce((sum, value) => sum + value, 0) || 1;
+  const radius = Math.min(chart.height, chart.width * 0.52) / 2 - 4;
+  const [x, y] = [chart.x + chart.width * 0.28, chart.y + chart.height / 2];
+  const left = x + radius + 28;
+  let turned = 0;
+  return values.flatMap((value, index): Mark[] => {
+    const from = turned;
+    const middle = y + (index - (values.length - 1) / 2) * 24;
+    turned += value / total;
+    return [
+      { kind: "wedge", x, y, radius, from, to: turned, fill: accentAt(index) },
+      swatch(left, middle, index),
+      write(
+        `${spelled(chart, value)}  ${chart.categories[index]}`,
+        left + 18,
+        middle,
+        chart.x + chart.width - left - 18,
+      ),
+    ];
+  });
+}
+
+function legendMarks({ series, x, y, width, height }: Chart, write: Write): Mark[] {
+  const each = Math.min(170, width / series.length);
+  return series.flatMap(({ name }, index) => {
+    const left = x + (width - each * series.length) / 2 + each * index;
+    const middle = y + height - LINE / 2;
+    return [swatch(left, middle, index), write(name, left + 16, middle, each - 20)];
+  });
+}
+
+function plotMarks(chart: Chart, write: Write): Mark[] {
+  const { horizontal, categories, series } = chart;
+  const { low, high, step } = scaleOf(chart);
+  const ticks = Array.from({ length: Math.round((high - low) / step) + 1 }, (_, index) => low + index * step);
+  const beside = horizontal ? categories : ticks.map((tick) => spelled(chart, tick));
+  const gutter = Math.max(...beside.map((text) => write(text, 0, 0, chart.width * 0.4).text?.width ?? 0)) + 16;
+  const plot = {
+    x: chart.x + gutter,
+    y: chart.y + LINE,
+    width: chart.width - gutter - 24,
+    height: chart.height - 3.8 * LINE,
+  };
+  const band = (horizontal ? plot.height : plot.width) / categories.length;
+  /** `along` runs through the categories, in bands. */
+  const point = (along: number, value: number) => {
+    const share = (value - low) / (high - low);
+    return horizontal
+      ? { x: plot.x + share * plot.width, y: plot.y + along * band }
+      : { x: plot.x + along * band, y: plot.y + (1 - share) * plot.height };
+  };
+  const atLeft = (text: string, y: number): Panel => write(text, chart.x, y, gutter - 8, "right");
+  const below = (text: string, x: number, width: number): Panel =>
+    write(text, x - width / 2, plot.y + plot.height + 14, width, "center");
+  const every = horizontal ? 1 : Math.ceil(56 / band);
+
+  const axes = [
+    ...ticks.flatMap((tick): Mark[] => {
+      const start = point(0, tick);
+      const text = spelled(chart, tick);
+      return [
+        {
+          kind: "line",
+          points: [start, point(categories.length, tick)],
+          paint: "muted",
+          weight: 0.75,
+          opacity: tick === 0 ? 1 : 0.25,
+        },
+        horizontal ? below(text, start.x, 110) : atLeft(text, start.y),
+      ];
+    }),
+    ...categories.flatMap((name, index) => {
+      const { x, y } = point(index + 0.5, low);
+      return index % every > 0 ? [] : horizontal ? atLeft(name, y) : below(name, x, band * every);
+    }),
+  ];
+  const data = series.flatMap(({ values }, order) =>
+    values.flatMap((value, index): Mark[] => {
+      if (value === null) return [];
+      const paint = accentAt(order);
+      const thick = 0.68 / series.length;
+      const next = values[index + 1];
+      const along = index + (chart.type === "line" ? 0.5 : 0.16 + thick * (order + 0.5));
+      const tip = point(along, value);
+      const from = point(along - thick / 2, 0);
+      const to = point(along + thick / 2, value);
+      const text = spelled(chart, value);
+      const said = horizontal
+        ? write(text, value < 0 ? tip.x - 106 : tip.x + 6, tip.y, 100, value < 0 ? "right" : "left")
+        : write(text, tip.x - 50, tip.y + (value < 0 ? 13 : -13), 100, "center");
+      const marks: Mark[] = chart.labelled ? [said] : [];
+      if (chart.type === "bar") {
+        const size = { width: Math.abs(to.x - from.x), height: Math.abs(to.y - from.y) };
+        return [
+          { kind: "panel", x: Math.min(from.x, to.x), y: Math.min(from.y, to.y), ...size, fill: paint },
+          ...marks,
+        ];
+      }
+      if (typeof next === "number")
+        marks.unshift({ kind: "line", points: [tip, point(along + 1, next)], paint, weight: 2.5 });
+      return [
+        ...marks,
+        { kind: "panel", outline: "ellipse", x: tip.x - 3.5, y: tip.y - 3.5, width: 7, height: 7, fill: paint },
+      ];
+    }),
+  );
+  return [...axes, ...data, ...legendMarks(chart, write)];
+}
+
+export function chartMarks(chart: Chart, theme: Theme): Mark[] {
+  const write: Write = (text, x, middle, width, align) =>
+    label(
+      { x, y: middle - LINE / 2, width, height: LINE },
+      oneLine(text, width, CHART_TEXT, { face: theme.body, paint: "ink", align, anchor: "middle" }),
+    );
+  return chart.type === "pie" ? pieMarks(chart, write) : plotMarks(chart, write);
+}

@@ -1,0 +1,47 @@
+import type { RootContent } from "hast";
+import { common, createLowlight } from "lowlight";
+import type { Code } from "mdast";
+import type { Box } from "../../values/geometry.ts";
+import type { Drawing, Run } from "./shapes.ts";
+import type { Paint } from "./theme.ts";
+import { shrink, typeset } from "./typeset.ts";
+
+const PADDING = 18;
+const lowlight = createLowlight(common);
+
+const PAINTS: [RegExp, Paint][] = [
+  [/comment|meta/, "muted"],
+  [/keyword|tag|selector|section/, "accent1"],
+  [/string|regexp|addition/, "accent2"],
+  [/number|literal|symbol|deletion/, "accent3"],
+  [/title|built_in|type|attr/, "accent4"],
+];
+
+function coloured(nodes: RootContent[], paint?: Paint): Run[] {
+  return nodes.flatMap((node) => {
+    if (node.type === "text") return [{ text: node.value, paint }];
+    if (node.type !== "element") return [];
+    return coloured(node.children, PAINTS.find(([names]) => names.test(`${node.properties.className}`))?.[1] ?? paint);
+  });
+}
+
+export function highlight({ value, lang }: Code): Run[] {
+  const text = value.replaceAll("\t", "    ");
+  return lang && lowlight.registered(lang) ? coloured(lowlight.highlight(lang, text).children) : [{ text }];
+}
+
+/** Code shrinks to keep its lines whole, and wraps only at the smallest size. */
+export function drawCode(code: Code, box: Box): Drawing {
+  const runs = highlight(code);
+  const lines = code.value.split("\n").length;
+  const text = shrink(
+    [22, 12],
+    (size) => typeset([{ runs }], box.width - 2 * PADDING, size, { face: "mono", paint: "ink" }),
+    (set) => set.height + 2 * PADDING <= box.height && set.paragraphs[0]?.lines.length === lines,
+  );
+  const height = text.height + 2 * PADDING;
+  return {
+    shapes: [{ kind: "panel", ...box, height, outline: "rounded", fill: "surface", padding: PADDING, text }],
+    load: height / box.height,
+  };
+}

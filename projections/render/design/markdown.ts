@@ -1,0 +1,118 @@
+import type { Nodes, Parent, Root, RootContent } from "mdast";
+import { remark } from "remark";
+import remarkCjkFriendly from "remark-cjk-friendly";
+import remarkFrontmatter from "remark-frontmatter";
+import remarkGfm from "remark-gfm";
+import { visit } from "unist-util-visit";
+import { capNesting } from "../../values/nesting.ts";
+
+export type Block = RootContent;
+
+// The CJK plug-in resets every writer before it, so after GFM it would drop tick boxes.
+const processor = remark()
+  .use(remarkCjkFriendly)
+  .use(remarkGfm, { singleTilde: false, tablePipeAlign: false })
+  .use(remarkFrontmatter)
+  .data("settings", { bullet: "-", rule: "-" });
+
+export const NOTES = /^(?:(?:speaker|presenter) )?notes?[:：]\s*|^(?:演讲者)?(?:备注|讲稿)[:：]\s*/i;
+
+const COMMENT = /<!--([\s\S]*?)(?:-->|$)/g;
+/** A first line of dashes opens front matter only if a `name:` follows. Otherwise it would swallow the first slide. */
+const OPENING_RULE = /^---[ \t]*\r?\n(?!\s*(?:[\w-]+:|---))/;
+const SPACED_FILE_NAME = /(?<!`)(!\[[^[\]]*\]\()((?:[^()<>"]|\(\d+\))+\.\w{3,4})\)/g;
+
+/** What people type or paste for things that Markdown spells another way. Fenced code is left alone. */
+function respell(text: string): string {
+  let fence: string | undefined;
+  const lines = text
+    .replace(/^\uFEFF/, "")
+    .replace(OPENING_RULE, "")
+    .split(/\r\n?|\n/);
+  return lines
+    .map((line) => {
+      const [, mark, rest] = line.match(/^\s*(`{3,}|~{3,})([^`]*)$/) ?? [];
+      if (mark && !fence) fence = mark;
+      else if (fence && mark?.startsWith(fence) && !rest?.trim()) fence = undefined;
+      if (fence || mark) return line;
+      return line
+        .replace(/^(\s*)[•◦▪●‣·]\s+/, "$1- ")
+        .replace(/^(#{1,6}|[-*])[\u00a0\u3000]/, "$1 ")
+        .replace(/^(#{2,6}(?=\p{L})|#(?=\p{Script=Han}))/u, "$1 ")
+        .replace(/^!\[\[([^[\]|<>]+)[^[\]]*\]\]/, "![](<$1>)")
+        .replace(SPACED_FILE_NAME, "$1<$2>)")
+        .replace(NOTES, "\n$&");
+    })
+    .join("\n");
+}
+
+/** Spells out references and footnotes, so that any block can be taken from its document and still be whole. */
+function inlineReferences(root: Root): void {
+  const urls = new Map<string, string>();
+  visit(root, "definition", ({ identifier, url }) => void urls.set(identifier, url));
+  const spelled = (node: Nodes): Nodes[] => {
+    const url = "identifier" in node ? (urls.get(node.identifier) ?? "") : "";
+    if (node.type === "definition") return [];
+    if (node.type === "linkReference") return [{ type: "link", url, children: node.children }];
+    if (node.type === "imageReference") return [{ type: "image", url, alt: node.alt }];
+    if (node.type === "footnoteReference") return [{ type: "text", value: `[${node.label}]` }];
+    if (node.type !== "footnoteDefinition") return [node];
+    const [first] = node.children;
+    if (first?.type === "paragraph") first.children.unshift({ type: "text", value: `[${node.label}] ` });
+    return node.children;
+  };
+  visit(root, (node) => {
+    if ("children" in node) (node as Parent).children = node.children.flatMap(spelled) as Block[];
+  });
+}
+
+export function parseMarkdown(text: string): Block[] {
+  const root = processor.parse(capNesting(respell(text)));
+  inlineReferences(root);
+  return root.children;
+}
+
+/** Takes out the comments, wherever they stand, and keeps any words beside them. */
+export function partComments(all: Block[]): { blocks: Block[]; comments: string[] } {
+  const comments: string[] = [];
+  const without = (node: Block): Block[] => {
+    if ("children" in node) {
+      const children = node.children.flatMap(without);
+      const last = children.at(-1);
+      // The space before a closing comment would be written back as "&#x20;".
+      if (last?.type === "text" && node.children.at(-1)?.type === "html")
+        children.splice(-1, 1, { ...last, value: last.value.trimEnd() });
+      return [{ ...node, children } as Block];
+    }
+    if (node.type !== "html") return [node];
+    comments.push(...Array.from(node.value.matchAll(COMMENT), ([, words = ""]) => words));
+    const value = node.value.replace(COMMENT, "").trim();
+    return value ? [{ ...node, value }] : [];
+  };
+  return { blocks: all.flatMap(without), comments };
+}
+
+export const writeMarkdown = (blocks: Block[]): string =>
+  processor.stringify({ type: "root", children: blocks }).trim();
+
+export const paragraph = (value: string): Extract<Block, { type: "paragraph" }> => ({
+  type: "paragraph",
+  children: [{ type: "text", value }],
+});
+
+export const heading = (depth: 1 | 2 | 3, value: string): Extract<Block, { type: "heading" }> => ({
+  type: "heading",
+  depth,
+  children: [{ type: "text", value }],
+});
+
+export function table(rows: string[][]): Block {
+  const cell = (value: string) => ({ type: "tableCell" as const, children: [{ type: "text" as const, value }] });
+  return { type: "table", children: rows.map((row) => ({ type: "tableRow", children: row.map(cell) })) };
+}
+
+/** The plain `name: value` lines of a document's front matter. */
+export function frontMatter([first]: Block[]): Record<string, string | undefined> {
+  const lines = first?.type === "yaml" ? first.value.matchAll(/^(\w+):[ \t]*(["']?)(.+?)\2[ \t]*$/gm) : [];
+  return Object.fromEntries(Array.from(lines, ([, name = "", , value]) => [name.toLowerCase(), value]));
+}

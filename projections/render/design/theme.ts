@@ -1,0 +1,103 @@
+import type { Direction, Style, Typeface } from "../../../schema/theme.ts";
+import { readBrief } from "./brief.ts";
+import { contrast, isDark, legible, mix } from "./color.ts";
+
+export const ACCENTS = ["accent1", "accent2", "accent3", "accent4", "accent5", "accent6"] as const;
+export type Paint = "background" | "surface" | "ink" | "muted" | (typeof ACCENTS)[number];
+
+export const accentAt = (index: number): Paint => ACCENTS[index % ACCENTS.length] ?? "accent1";
+
+export interface Theme {
+  direction: Direction;
+  dark: boolean;
+  colors: Record<Paint, string>;
+  headings: Typeface;
+  body: Typeface;
+}
+
+/** Windows and macOS have these, and Linux has fonts with the widths of the first and the last. */
+export const FONTS: Record<Typeface, { name: string; stack: string }> = {
+  sans: { name: "Arial", stack: "Arial, Arimo, 'Liberation Sans', sans-serif" },
+  serif: { name: "Georgia", stack: "Georgia, Gelasio, 'Liberation Serif', serif" },
+  mono: { name: "Courier New", stack: "Cousine, 'Liberation Mono', 'Courier New', monospace" },
+};
+
+type Look = Required<Pick<Style, "background" | "accent" | "headings">> & { mood: string; ink: string; more: string };
+
+export const DIRECTIONS: Record<Direction, Look> = {
+  paper: {
+    mood: "Light and clear",
+    background: "#ffffff",
+    ink: "#171c28",
+    accent: "#2450c8",
+    more: "#0b8577 #d9701a #8a4bd0 #cf3c62 #5d6b82",
+    headings: "sans",
+  },
+  editorial: {
+    mood: "Warm, like a printed magazine",
+    background: "#faf6ee",
+    ink: "#271f19",
+    accent: "#a23b22",
+    more: "#2c6470 #b07a14 #5c6b2f #74436b #7a6a5b",
+    headings: "serif",
+  },
+  botanical: {
+    mood: "Soft and natural",
+    background: "#f5f8f3",
+    ink: "#17261d",
+    accent: "#25684a",
+    more: "#b3661f #3a74a0 #86781a #a04a66 #617468",
+    headings: "serif",
+  },
+  signal: {
+    mood: "Bold, like a poster",
+    background: "#fffdf8",
+    ink: "#121212",
+    accent: "#d2281e",
+    more: "#1b49c8 #b97d00 #0a8060 #7a35b8 #555555",
+    headings: "sans",
+  },
+  midnight: {
+    mood: "Dark and technical",
+    background: "#0e1526",
+    ink: "#eef2fb",
+    accent: "#6cb2ff",
+    more: "#52d6b5 #ffb45c #c19bff #ff86a1 #97a6c4",
+    headings: "sans",
+  },
+  noir: {
+    mood: "Dark and quiet, like a gallery at night",
+    background: "#131211",
+    ink: "#f3eee6",
+    accent: "#d9b269",
+    more: "#8db8ad #d98b73 #a9a0d4 #b9c27e #a39c92",
+    headings: "serif",
+  },
+};
+
+/** Whatever colours are asked for, text keeps a contrast of 4.5 and a chart's marks a contrast of 3. */
+export function themeOf(style: Style = {}): Theme {
+  const asked = { ...readBrief(style.brief ?? ""), ...style };
+  const direction = asked.direction ?? (asked.background && isDark(asked.background) ? "midnight" : "paper");
+  const { background, accent, ink: wanted, more, headings, body = "sans" } = { ...DIRECTIONS[direction], ...asked };
+  const dark = isDark(background);
+  const [toward, away] = dark ? ["#ffffff", "#000000"] : ["#000000", "#ffffff"];
+  const tinted = mix(background, mix(accent, toward, 0.4), dark ? 0.09 : 0.06);
+  const surface = contrast(tinted, toward) >= 4.5 ? tinted : mix(background, away, 0.12);
+  const on = (color: string, ratio: number): string => legible(color, [background, surface], ratio);
+  const ink = on(wanted, 7);
+  const other = (index: number): string => on(more.split(" ")[index] ?? accent, 3);
+  const colors = {
+    background,
+    surface,
+    ink,
+    muted: on(mix(ink, background, 0.38), 4.5),
+    accent1: on(accent, 4.5),
+    accent2: other(0),
+    accent3: other(1),
+    accent4: other(2),
+    accent5: other(3),
+    accent6: other(4),
+  };
+  return { direction, dark, colors, headings, body };
+}

@@ -1,0 +1,129 @@
+import type { Typeface } from "../../../schema/theme.ts";
+import type { Lettering, Paragraph, Run, SetParagraph, SetText } from "./shapes.ts";
+import { widthOf } from "./widths.ts";
+
+/**
+ * Breaks text into lines as an office suite will. Lines are kept a little short, since its fonts may differ. Most Linux
+ * machines have no Georgia, and draw the wider DejaVu Serif in its place.
+ */
+const SLACK: Record<Typeface, number> = { sans: 0.97, mono: 0.97, serif: 0.86 };
+
+const WIDE = String.raw`\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}`;
+const CLOSING = "，。、；：！？）》」』”’,.;:!?)";
+/** What no line may break within: a word, or one Chinese character with the punctuation around it. */
+const UNBROKEN = new RegExp(`\\n|(?:[（《「『“]?[${WIDE}][${CLOSING}]*|[^ \\n${WIDE}-]+-*|-+) *| +`, "gu");
+
+export const plain = (text: string): Paragraph[] => [{ runs: [{ text }] }];
+
+const faceOf = (run: Run, face: Typeface): Typeface => (run.code ? "mono" : face);
+
+function slice(runs: Run[], from: number, to: number): Run[] {
+  let start = 0;
+  return runs.flatMap((run) => {
+    const text = run.text.slice(Math.max(0, from - start), Math.max(0, to - start));
+    start += run.text.length;
+    return text ? [{ ...run, text }] : [];
+  });
+}
+
+/** The width of the runs, in ems, up to each offset in their text. */
+function advances(runs: Run[], { face, bold }: Lettering): number[] {
+  const sums = [0];
+  let sum = 0;
+  for (const run of runs) {
+    for (const character of run.text) {
+      sum += widthOf(character, faceOf(run, face), Boolean(run.bold ?? bold));
+      sums.push(...(character.length > 1 ? [sum, sum] : [sum]));
+    }
+  }
+  return sums;
+}
+
+function breakLines(runs: Run[], ems: number, lettering: Lettering): { lines: Run[][]; widest: number } {
+  const text = runs.map((run) => run.text).join("");
+  const sums = advances(runs, lettering);
+  const between = (from: number, to: number): number => (sums[to] ?? 0) - (sums[from] ?? 0);
+  const lines: Run[][] = [];
+  let [start, end, widest] = [0, 0, 0];
+  const close = (next: number): void => {
+    lines.push(slice(runs, start, end));
+    widest = Math.max(widest, between(start, end));
+    [start, end] = [next, next];
+  };
+  for (const { 0: piece, index } of text.matchAll(UNBROKEN)) {
+    if (piece === "\n") {
+      close(index + 1);
+      continue;
+    }
+    const reach = index + piece.trimEnd().length;
+    if (end > start && between(start, reach) > ems) close(index);
+    // A word longer than the line breaks wherever it must.
+    for (let at = start + 1; between(start, reach) > ems && at < reach; at++) {
+      if (between(start, at + 1) <= ems || between(at, at + 1) === 0) continue;
+      end = at;
+      close(at);
+    }
+    end = reach;
+  }
+  close(end);
+  return { lines, widest };
+}
+
+function spacing(paragraph: Paragraph, previous: Paragraph | undefined, size: number): number {
+  if (!previous) return 0;
+  if (paragraph.isHeading) return size;
+  return size * (previous.isHeading || (paragraph.depth ?? 0) > 1 ? 0.3 : 0.6);
+}
+
+export function typeset(paragraphs: Paragraph[], width: number, base: number, lettering: Lettering): SetText {
+  let [height, widest] = [0, 0];
+  const set = paragraphs.map((paragraph, index): SetParagraph => {
+    const depth = Math.min(paragraph.depth ?? 0, 6);
+    const size = Math.round(base * (depth > 1 ? 0.88 : 1));
+    const hang = Math.round(
+      base * (typeof paragraph.marker === "number" ? 1 + 0.55 * `${paragraph.marker}`.length : 1.1),
+    );
+    const indent = depth === 0 ? 0 : Math.round(base * 1.3 * (depth - 1)) + hang;
+    const broken = breakLines(paragraph.runs, ((width - indent) * SLACK[lettering.face]) / size, lettering);
+    const leading = Math.round(size * (size >= 28 ? 1.18 : 1.3));
+    const before = Math.round(spacing(paragraph, paragraphs[index - 1], base));
+    height += before + leading * broken.lines.length;
+    widest = Math.max(widest, indent + (broken.widest * size) / SLACK[lettering.face]);
+    return { ...paragraph, size, leading, before, indent, hang, lines: broken.lines };
+  });
+  return { ...lettering, paragraphs: set, width: Math.ceil(widest + 0.01), height };
+}
+
+export type Sizes = readonly [largest: number, smallest: number];
+
+/** The first of the sizes, from the largest down, whose result is good enough; failing that, the smallest. */
+export function shrink<Result>(
+  [largest, smallest]: Sizes,
+  at: (size: number) => Result,
+  fits: (result: Result) => boolean,
+): Result {
+  for (let size = largest; ; size -= size > 20 ? 2 : 1) {
+    const result = at(size);
+    if (size <= smallest || fits(result)) return result;
+  }
+}
+
+export const fit = (
+  paragraphs: Paragraph[],
+  box: { width: number; height: number },
+  sizes: Sizes,
+  lettering: Lettering,
+): SetText =>
+  shrink(
+    sizes,
+    (size) => typeset(paragraphs, box.width, size, lettering),
+    (text) => text.height <= box.height,
+  );
+
+/** One line, cut short with an ellipsis if it would not fit. */
+export function oneLine(text: string, width: number, size: number, lettering: Lettering): SetText {
+  const whole = typeset(plain(text), width, size, lettering);
+  if (whole.paragraphs[0]?.lines.length === 1) return whole;
+  const [first = []] = breakLines([{ text }], (width * SLACK[lettering.face]) / size - 1, lettering).lines;
+  return typeset(plain(`${first[0]?.text ?? ""}…`), width, size, lettering);
+}

@@ -1,0 +1,103 @@
+import type { Element, ElementContent } from "hast";
+import { h } from "hastscript";
+import type { Code } from "mdast";
+import { defaultHandlers, toHast } from "mdast-util-to-hast";
+import { Refused } from "../../../schema/refusal.ts";
+import { type NamedPicture, pictureNamed } from "../../canvas/parts.ts";
+import { padded } from "../../values/geometry.ts";
+import { highlight } from "../design/code.ts";
+import { drawFigure, kindOf } from "../design/figure.ts";
+import type { Block } from "../design/markdown.ts";
+import { isWebAddress, runsOf, wordsOf } from "../design/prose.ts";
+import { extentOf } from "../design/shapes.ts";
+import { svgOf } from "../design/svg.ts";
+import type { Theme } from "../design/theme.ts";
+import { isButtons } from "./sections.ts";
+import { type PageSource, slugOf } from "./site.ts";
+
+/** What turning Markdown into HTML needs to know of the site. */
+export interface Press {
+  theme: Theme;
+  pages: PageSource[];
+  addressOf(picture: NamedPicture, size: "small" | "large"): string;
+}
+
+export function imageOf(
+  picture: NamedPicture,
+  alt: string,
+  size: "small" | "large",
+  press: Press,
+  isFirst = false,
+): Element {
+  const { width, height } = picture;
+  return h("img", { src: press.addressOf(picture, size), alt, width, height, loading: isFirst ? undefined : "lazy" });
+}
+
+/** Editors escape the spaces and accents in an address. A stray percent sign stays. */
+const decoded = (part: string): string => new URLSearchParams(`=${part.replaceAll("&", "%26")}`).get("") ?? part;
+
+/** A link names a page by its title, its file or its node. One with a scheme such as `javascript:` leads nowhere. */
+export function targetOf(url: string, pages: PageSource[]): string | undefined {
+  if (isWebAddress(url) || /^tel:[+\d(). -]+$/.test(url)) return url;
+  const [path = "", anchor] = url.split("#");
+  const wanted = slugOf(decoded(path).replace(/\.(html?|md)$/i, ""));
+  const page = path
+    ? pages.find(
+        ({ id, title, file }) => id === path || slugOf(title) === wanted || file === `${wanted || "index"}.html`,
+      )
+    : undefined;
+  if (!page && url.includes(":")) return undefined;
+  return `${page?.file ?? path}${anchor === undefined ? "" : `#${slugOf(decoded(anchor))}`}`;
+}
+
+function figureOf(code: Code, { theme }: Press): Element {
+  const kind = kindOf(code);
+  const listing = h(
+    "pre",
+    { tabIndex: 0 },
+    h(
+      "code",
+      highlight(code).map(({ text, paint }) => h("span", { style: paint && `color:var(--${paint})` }, text)),
+    ),
+  );
+  if (kind === "code") return listing;
+  try {
+    const { shapes } = drawFigure(code, kind, { x: 0, y: 0, width: 720, height: kind === "chart" ? 380 : 720 }, theme);
+    return h("figure.drawing", svgOf(shapes, padded(extentOf(shapes), 8), { theme, addressOf: () => "" }));
+  } catch (error) {
+    if (error instanceof Refused) return h("div", { dataProblem: error.detail }, listing);
+    throw error;
+  }
+}
+
+export function htmlOf(blocks: Block[], pictures: NamedPicture[], press: Press): ElementContent[] {
+  const tree = toHast(
+    { type: "root", children: blocks },
+    {
+      handlers: {
+        // Tags inside Markdown are shown as the text that they are.
+        html: (_state, node) =>
+          /^<br\s*\/?>$/i.test(node.value) ? h("br") : { type: "text", value: wordsOf(runsOf([node])) },
+        code: (_state, node) => figureOf(node, press),
+        table: (state, node) => h("div.table", { tabIndex: 0 }, defaultHandlers.table(state, node)),
+        paragraph: (state, node) =>
+          isButtons(node)
+            ? h(
+                "p.buttons",
+                state.all(node).filter(({ type }) => type === "element"),
+              )
+            : h("p", state.all(node)),
+        link(state, node) {
+          const href = targetOf(node.url, press.pages);
+          return h(href === undefined ? "span" : "a", { href }, state.all(node));
+        },
+        image(_state, { url, alt }) {
+          const picture = pictureNamed(pictures, url);
+          if (picture) return imageOf(picture, alt ?? "", "large", press);
+          return h("span", { dataProblem: `No picture named "${url}" is linked to the page.` }, `[${alt || url}]`);
+        },
+      },
+    },
+  );
+  return tree.type === "root" ? tree.children.filter((child) => child.type !== "doctype") : [];
+}

@@ -1,0 +1,173 @@
+import type { Budget } from "../../schema/budget.ts";
+import {
+  CONTROL_TYPES,
+  CURATING_TYPES,
+  type EventType,
+  isBookkeeping,
+  type Payload,
+  PROPOSABLE_TYPES,
+} from "../../schema/events.ts";
+import { ADMINISTRATOR, type Grant, type Member, type Narrowing, type Role } from "../../schema/member.ts";
+import { forbidden, invalid, type Refusal } from "../../schema/refusal.ts";
+import type { Canvas } from "../canvas/canvas.ts";
+
+const EDITING: EventType[] = [
+  ...PROPOSABLE_TYPES,
+  ...CONTROL_TYPES,
+  ...CURATING_TYPES,
+  "asset.added",
+  "memory.saved",
+  "memory.forgotten",
+];
+
+/** What may be done with the project's work elsewhere. */
+const RIGHTS: EventType[] = ["project.consented", "asset.licensed", "asset.erased"];
+
+const ROLES: Record<Role, readonly string[]> = {
+  viewer: [],
+  commenter: ["comment.added", "comment.resolved", "comment.deleted"],
+  editor: EDITING,
+  owner: [...EDITING, "member.added", "member.updated", "member.removed", "project.deleted", ...RIGHTS],
+};
+
+/** The actor's standing in the project, if they have one. */
+export function memberOf(canvas: Canvas, actor: string): Member | undefined {
+  if (canvas.project.deleted) return undefined;
+  const member = actor === ADMINISTRATOR.actor ? ADMINISTRATOR : canvas.members.get(actor);
+  return member?.removed ? undefined : member;
+}
+
+/** The actor, then whoever started it if it is a run, and so on up. It is empty once any of them has left. */
+export function chainOf(canvas: Canvas, actor: string): Member[] {
+  const member = memberOf(canvas, actor);
+  if (!member?.sponsor) return member ? [member] : [];
+  const sponsors = chainOf(canvas, member.sponsor);
+  return sponsors.length > 0 ? [member, ...sponsors] : [];
+}
+
+/** Whether `actor` is `principal`, or a run that they started, however indirectly. */
+export function actsFor(canvas: Canvas, actor: string | undefined, principal: string): boolean {
+  return actor === principal || (actor !== undefined && actsFor(canvas, canvas.members.get(actor)?.sponsor, principal));
+}
+
+export const hasExpired = ({ grant }: Member, now: number): boolean =>
+  grant?.expiresAt !== undefined && Date.parse(grant.expiresAt) <= now;
+
+export function grantOf({ role, grant }: Pick<Member, "role" | "grant">): Grant {
+  return { ...grant, events: ROLES[role].filter((type) => grant?.events?.includes(type) ?? true) };
+}
+
+export const mayCause = ({ role, grant }: Member, type: EventType): boolean =>
+  ROLES[role].includes(type) && (grant?.events?.includes(type) ?? true);
+
+/** A grant only narrows its role. Leaving out what lies beyond would hide a mistake until the member is refused. */
+export function checkTerms({ role, grant }: Pick<Member, "role" | "grant">): Refusal | undefined {
+  const beyond = grant?.events?.filter((type) => !ROLES[role].includes(type)) ?? [];
+  if (beyond.length === 0) return undefined;
+  return invalid(
+    `grant.events: the role ${role} does not include ${beyond.join(", ")}. A grant only narrows a role, so choose a wider role or leave that out.`,
+  );
+}
+
+export function inScope(canvas: Canvas, { actor, grant }: Member, id: string): boolean {
+  return !grant?.nodes || grant.nodes.includes(id) || actsFor(canvas, canvas.nodes.get(id)?.provenance.actor, actor);
+}
+
+/** An edge belongs to its consumer, so anything may be cited as an input. A grouping changes the group as well. */
+export function nodesChangedBy(canvas: Canvas, { type, data }: Payload): string[] {
+  switch (type) {
+    case "edge.created":
+    case "edge.updated":
+    case "edge.deleted": {
+      const edge = type === "edge.created" ? data : canvas.edges.get(data.id);
+      const groups = edge?.relation === "grouping" || ("relation" in data && data.relation === "grouping");
+      return edge ? [edge.to, ...(groups ? [edge.from] : [])] : [];
+    }
+    case "node.moved":
+    case "node.updated":
+    case "node.deleted":
+    case "node.chosen":
+    case "node.locked":
+    case "node.unlocked":
+    case "text.edited":
+      return [data.id];
+    default:
+      return [];
+  }
+}
+
+const PROJECT_WIDE: readonly EventType[] = [
+  "project.renamed",
+  "project.deleted",
+  ...RIGHTS,
+  "checkpoint.deleted",
+  "member.updated",
+  "member.removed",
+  "memory.saved",
+  "memory.forgotten",
+  ...CURATING_TYPES,
+];
+
+/** Directing a run borrows its grant, so an agent or a member with a narrowed one directs only their own runs. */
+function checkControl(canvas: Canvas, member: Member, type: EventType, run: string): Refusal | undefined {
+  if (type === "approval.decided" && member.kind === "agent") return forbidden("Only a person can decide an approval.");
+  const { nodes, events, tools, budget } = member.grant ?? {};
+  const isLimited = member.kind === "agent" || (nodes ?? events ?? tools ?? budget) !== undefined;
+  if (isLimited && !actsFor(canvas, canvas.runs.get(run)?.by, member.actor)) {
+    return forbidden("Your grant covers only the runs that you started.");
+  }
+}
+
+/** A run is held to its sponsors' grants as they are now, so narrowing a person narrows their runs at once. */
+export function checkGrant(canvas: Canvas, member: Member, payload: Payload): Refusal | undefined {
+  if (isBookkeeping(payload.type)) return undefined;
+  const sponsor = member.sponsor === undefined ? undefined : memberOf(canvas, member.sponsor);
+  return checkOwnGrant(canvas, member, payload) ?? (sponsor && checkGrant(canvas, sponsor, payload));
+}
+
+function checkOwnGrant(canvas: Canvas, member: Member, payload: Payload): Refusal | undefined {
+  const { type, data } = payload;
+  if (!mayCause(member, type)) return forbidden(`Your grant as ${member.role} does not include ${type}.`);
+  if (RIGHTS.includes(type) && member.kind === "agent") return forbidden("Only a person can allow training.");
+  if ("run" in data) return checkControl(canvas, member, type, data.run);
+  if (member.grant?.nodes) {
+    if (PROJECT_WIDE.includes(type)) return forbidden(`A grant that is limited to some nodes does not cover ${type}.`);
+    const outside = nodesChangedBy(canvas, payload).find((id) => canvas.nodes.has(id) && !inScope(canvas, member, id));
+    if (outside !== undefined) return forbidden(`Node "${outside}" is outside your grant.`);
+  }
+  if (type === "node.unlocked" && member.kind === "agent") {
+    const { lockedBy = member.actor } = canvas.nodes.get(data.id) ?? {};
+    if (!actsFor(canvas, lockedBy, member.actor))
+      return forbidden(`An agent can lift only its own lock. Ask a person to unlock "${data.id}".`);
+  }
+  if (member.kind === "agent" && type !== "strategy.saved" && CURATING_TYPES.includes(type)) {
+    return forbidden("Only a person can rule on strategies and their evidence.");
+  }
+  if (type === "comment.deleted" && member.role !== "owner") {
+    const { actor = member.actor } = canvas.comments.get(data.id) ?? {};
+    if (actor !== member.actor) return forbidden("Only its author or an owner can delete a comment.");
+  }
+}
+
+function lesserBudget(asked?: Budget, own?: Budget): Budget | undefined {
+  const highestFirst = [asked, own].flatMap((budget) => Object.entries(budget ?? {})).sort(([, a], [, b]) => b - a);
+  return highestFirst.length > 0 ? Object.fromEntries(highestFirst) : undefined;
+}
+
+/** The narrowing that `giver` can hand on: what was asked for, cut down to what the giver has. */
+export function deriveNarrowing(canvas: Canvas, giver: Member, asked: Narrowing = {}): Narrowing | undefined {
+  const own = giver.grant ?? {};
+  const within = (wanted?: string[], held?: string[]): string[] | undefined =>
+    wanted && held ? wanted.filter((item) => held.includes(item)) : (wanted ?? held);
+  const expiries = [asked.expiresAt ?? [], own.expiresAt ?? []].flat();
+  const limits = Object.entries({
+    events: within(asked.events, own.events),
+    tools: within(asked.tools, own.tools),
+    nodes: asked.nodes?.filter((id) => inScope(canvas, giver, id)) ?? own.nodes,
+    expiresAt: expiries.sort((a, b) => Date.parse(a) - Date.parse(b))[0],
+    budget: lesserBudget(asked.budget, own.budget),
+    approve:
+      asked.approve && own.approve ? [...new Set([...asked.approve, ...own.approve])] : (asked.approve ?? own.approve),
+  } satisfies Record<keyof Narrowing, unknown>).filter(([, limit]) => limit !== undefined);
+  return limits.length ? Object.fromEntries(limits) : undefined;
+}

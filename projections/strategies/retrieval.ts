@@ -1,0 +1,102 @@
+import { CAPABILITIES } from "../../schema/capabilities.ts";
+import type { Evidence, FailureListing } from "../../schema/library-api.ts";
+import type { Strategy } from "../../schema/strategy.ts";
+import { entryOf, evidenceFor, isOffered, recordOf, type Shelf } from "./statistics.ts";
+import type { Ledger } from "./strategy-log.ts";
+import { TELLING, TextIndex, termsOf } from "./text-index.ts";
+
+/** What matches much less than the best is noise. */
+const NEAR_BEST = 0.4;
+
+const cuesOf = (capabilities: string[]): string =>
+  capabilities.map((id) => `${id} ${CAPABILITIES.get(id)?.cues ?? ""}`).join(" ");
+
+/** An index of a table that only grows, brought level with it whenever it is asked for. */
+function indexer<Item>(
+  table: (ledger: Ledger) => ReadonlyMap<string, Item>,
+  fieldsOf: (item: Item) => [string, number][],
+): (ledger: Ledger) => TextIndex<Item> {
+  const indexes = new WeakMap<Ledger, TextIndex<Item>>();
+  return (ledger) => {
+    const index = indexes.get(ledger) ?? new TextIndex<Item>();
+    indexes.set(ledger, index);
+    if (index.items.length === table(ledger).size) return index;
+    for (const item of [...table(ledger).values()].slice(index.items.length)) index.add(item, fieldsOf(item));
+    return index;
+  };
+}
+
+const strategyIndex = indexer(
+  ({ entries }) => entries,
+  ({ strategy: { name, description, effects } }) => [
+    [cuesOf(effects.capabilities), TELLING],
+    [name, 2],
+    [description, 1],
+  ],
+);
+
+// Passes are indexed too, since a person may later rule that one failed.
+const evidenceIndex = indexer(
+  ({ evidence }) => evidence,
+  ({ capabilities, detail, failure }) => [
+    [cuesOf(capabilities), TELLING],
+    [`${detail?.request ?? ""} ${failure?.cause ?? ""}`, 1],
+  ],
+);
+
+/** The best strategies for a request, by relevance and reliability. There may be none. */
+export function searchStrategies(
+  shelf: Shelf,
+  request: string,
+  limit: number,
+  admits: (strategy: Strategy) => boolean = () => true,
+): Strategy[] {
+  const best: { strategy: Strategy; score: number }[] = [];
+  let top = 0;
+  for (const { item, relevance } of TextIndex.search(shelf.map(strategyIndex), request)) {
+    const { strategy } = item;
+    const toBeat = best[limit - 1]?.score ?? 0;
+    // Reliability can at most double a score, so nothing after this can get in.
+    if (relevance < top * NEAR_BEST || 2 * relevance <= toBeat) break;
+    const tried = shelf.reduce((sum, { byStrategy }) => sum + (byStrategy.get(strategy.id)?.length ?? 0), 0);
+    if (relevance * (1 + tried / (tried + 3.84)) <= toBeat) continue;
+    if (best.some((other) => other.strategy.id === strategy.id) || !admits(strategy)) continue;
+    const record = recordOf(shelf, strategy.id);
+    if (!isOffered(record)) continue;
+    top ||= relevance;
+    best.push({ strategy, score: relevance * (1 + record.reliability) });
+    best.sort((a, b) => b.score - a.score).splice(limit);
+  }
+  return best.map(({ strategy }) => strategy);
+}
+
+const VIDEO_TERMS = new Set(termsOf(cuesOf(["video"])));
+
+export const asksForVideo = (request: string): boolean => termsOf(request).some((term) => VIDEO_TERMS.has(term));
+
+/** The attempt, with the strategy that passed in its place if the run went on to repair it. */
+export function withRemedy(shelf: Shelf, failed: Evidence): FailureListing {
+  if (failed.verdict !== "fail") return failed;
+  const ledger = shelf.find(({ stream }) => stream === failed.stream);
+  for (const { run, seq, verdict, retracted, capabilities, strategy } of ledger?.evidence.values() ?? []) {
+    if (run !== failed.run || seq <= failed.seq || verdict !== "pass" || retracted) continue;
+    const name = entryOf(shelf, strategy)?.strategy.name;
+    if (name && capabilities.every((id) => failed.capabilities.includes(id))) {
+      return { ...failed, fixedBy: { id: strategy, name } };
+    }
+  }
+  return failed;
+}
+
+/** What went wrong on tasks like this one. A cause that recurs is given once. */
+export function searchFailures(shelf: Shelf, request: string, limit: number): FailureListing[] {
+  const found = new Map<string, FailureListing>();
+  for (const { item } of TextIndex.search(shelf.map(evidenceIndex), request)) {
+    if (found.size === limit) break;
+    const key = `${item.strategy} ${item.failure?.cause}`;
+    if (item.verdict !== "fail" || found.has(key)) continue;
+    const now = evidenceFor(shelf, item.strategy).find(({ id }) => id === item.id);
+    if (now?.verdict === "fail" && !now.retracted) found.set(key, withRemedy(shelf, now));
+  }
+  return [...found.values()];
+}

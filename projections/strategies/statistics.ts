@@ -1,0 +1,104 @@
+import { SHARED } from "../../schema/evidence.ts";
+import type { Evidence, StrategyRecord, Tally, Tier } from "../../schema/library-api.ts";
+import type { Strategy } from "../../schema/strategy.ts";
+import type { Entry, Ledger } from "./strategy-log.ts";
+
+/** The ledgers that one reader may see. Where two hold the same thing, the earlier one speaks. */
+export type Shelf = readonly Ledger[];
+
+const Z = 1.96;
+/** So many of the latest attempts can suspend a strategy, however good its past. */
+const RECENT = 10;
+
+/** The Wilson lower bound of a success rate. */
+export function wilson(successes: number, uses: number): number {
+  if (successes === 0) return 0;
+  const rate = successes / uses;
+  const spread = Z * Math.sqrt((rate * (1 - rate) + Z ** 2 / (4 * uses)) / uses);
+  return (rate + Z ** 2 / (2 * uses) - spread) / (1 + Z ** 2 / uses);
+}
+
+export const counts = ({ verdict, retracted }: Evidence): boolean =>
+  !retracted && (verdict === "pass" || verdict === "fail");
+
+export function tallyOf(evidence: readonly Evidence[]): Tally {
+  const taste = { liked: 0, disliked: 0 };
+  const tally = { uses: 0, successes: 0, uncertain: 0, outages: 0, taste, usd: 0, unpriced: 0, ms: 0, reliability: 0 };
+  for (const attempt of evidence) {
+    if (attempt.retracted) continue;
+    if (counts(attempt)) tally.uses++;
+    if (attempt.verdict === "pass") tally.successes++;
+    if (attempt.verdict === "uncertain") tally.uncertain++;
+    if (attempt.verdict === "outage") tally.outages++;
+    if (attempt.taste) taste[attempt.taste === "pass" ? "liked" : "disliked"]++;
+    if (attempt.usd === null) tally.unpriced++;
+    tally.usd += attempt.usd ?? 0;
+    tally.ms += attempt.ms;
+  }
+  tally.reliability = wilson(tally.successes, tally.uses);
+  return tally;
+}
+
+const rateOf = (evidence: Evidence[]): number =>
+  evidence.filter(({ verdict }) => verdict === "pass").length / evidence.length;
+
+/** Only the first attempt on each input can validate, and never one on the inputs that the strategy came from. */
+function tierOf(evidence: Evidence[], reinstatedAt: string): Tier {
+  const counted = evidence.filter(counts);
+  const since = counted.filter(({ at }) => at > reinstatedAt);
+  if (since.length >= RECENT && Math.min(rateOf(since), rateOf(since.slice(-RECENT))) <= 0.2) return "suspended";
+  const known = new Set(evidence.filter(({ origin }) => origin).map(({ inputs }) => inputs));
+  const fresh = counted.filter(({ inputs }) => !known.has(inputs) && known.add(inputs));
+  return fresh.length >= 3 && rateOf(fresh) >= 0.5 ? "validated" : "provisional";
+}
+
+/** A retraction in any copy holds. So does what people say of the shared one, which a project's own rulings reach too. */
+function withRulings(first: Evidence, { stream, retracted, verdict, by, taste }: Evidence): Evidence {
+  const ruled = stream === SHARED && { ...(by === "person" && { verdict, by }), ...(taste && { taste }) };
+  return { ...first, ...ruled, ...(retracted && { retracted: first.retracted ?? retracted }) };
+}
+
+/** Each attempt once, oldest first. */
+function merged(lists: Iterable<Evidence>[]): Evidence[] {
+  const byId = new Map<string, Evidence>();
+  for (const list of lists) {
+    for (const evidence of list) {
+      const first = byId.get(evidence.id);
+      byId.set(evidence.id, first ? withRulings(first, evidence) : evidence);
+    }
+  }
+  return [...byId.values()].sort((a, b) => (a.at < b.at ? -1 : +(a.at > b.at)));
+}
+
+export const evidenceFor = (shelf: Shelf, strategy: string): Evidence[] =>
+  merged(shelf.map(({ byStrategy }) => byStrategy.get(strategy) ?? []));
+
+export const allEvidence = (shelf: Shelf): Evidence[] => merged(shelf.map(({ evidence }) => evidence.values()));
+
+export function recordOf(shelf: Shelf, strategy: string): StrategyRecord {
+  const evidence = evidenceFor(shelf, strategy);
+  const reinstated = shelf.map(({ reinstatedAt }) => reinstatedAt.get(strategy) ?? "").sort();
+  return Object.assign(tallyOf(evidence), {
+    tier: tierOf(evidence, reinstated.at(-1) ?? ""),
+    revokedIn: shelf.filter(({ revoked }) => revoked.has(strategy)).map(({ stream }) => stream),
+  });
+}
+
+/** Whether retrieval and practice may draw on it. */
+export const isOffered = ({ tier, revokedIn }: StrategyRecord): boolean =>
+  tier !== "suspended" && revokedIn.length === 0;
+
+export const entryOf = (shelf: Shelf, id: string): Entry | undefined =>
+  shelf.find(({ entries }) => entries.has(id))?.entries.get(id);
+
+export function strategiesOf(shelf: Shelf): Strategy[] {
+  const byId = new Map<string, Strategy>();
+  for (const { entries } of shelf) for (const [id, { strategy }] of entries) if (!byId.has(id)) byId.set(id, strategy);
+  return [...byId.values()];
+}
+
+/** Every strategy's record, by its id. A strategy that was tried and never kept has one too. */
+export function statisticsOf(shelf: Shelf): Map<string, StrategyRecord> {
+  const ids = new Set(shelf.flatMap(({ entries, byStrategy }) => [...entries.keys(), ...byStrategy.keys()]));
+  return new Map([...ids].map((id) => [id, recordOf(shelf, id)]));
+}

@@ -1,0 +1,87 @@
+import type { DataOf, Event } from "../../schema/events.ts";
+import type { Sighting } from "../../schema/step.ts";
+
+/** One step of a run, as far as it has got. */
+export interface StepRecord extends DataOf<"step.started"> {
+  seq: number;
+  approval?: "requested" | DataOf<"approval.decided">;
+  /** The price that was put to the person. */
+  quoted?: number | null;
+  question?: "asked" | DataOf<"question.answered">;
+  dispatched?: DataOf<"step.dispatched"> & { seq: number };
+  /** The parts of its work, by name. One that has only begun has no value. */
+  notes: Map<string, Record<string, unknown> | undefined>;
+  wrote: string[];
+  ended?: DataOf<"step.ended"> & { seq: number };
+}
+
+/** All that a run has to know to carry on. It is a fold of the log, so a restart loses none of it. */
+export interface Journal {
+  run: string;
+  steps: StepRecord[];
+  /** The blobs with its model's turns. */
+  turns: string[];
+  /** For each node, the seqs at which the run was shown it whole. */
+  sightings: Map<string, number[]>;
+  /** For each long text, how far it has been read from its start, and when. */
+  bookmarks: Map<string, { until: number; seq: number }>;
+  /** The seq of the canvas that it was last shown any of. */
+  lastShown: number;
+  /** For each node that has been deleted since the run began, that event's seq and author. */
+  deletions: Map<string, { seq: number; actor: string }>;
+}
+
+export const emptyJournal = (run: string): Journal => ({
+  run,
+  steps: [],
+  turns: [],
+  sightings: new Map(),
+  bookmarks: new Map(),
+  lastShown: 0,
+  deletions: new Map(),
+});
+
+function sight(journal: Journal, saw: Sighting | undefined): void {
+  if (!saw) return;
+  journal.lastShown = Math.max(journal.lastShown, saw.seq);
+  for (const { node, until } of saw.begun ?? []) journal.bookmarks.set(node, { until, seq: saw.seq });
+  for (const id of saw.nodes) journal.sightings.set(id, [...(journal.sightings.get(id) ?? []), saw.seq]);
+}
+
+/** When the run last saw the node whole before it chose an action on the canvas at `basedOn`, or 0. */
+export const lastSeen = ({ sightings }: Journal, node: string, basedOn: number): number =>
+  Math.max(0, ...(sightings.get(node) ?? []).filter((seq) => seq <= basedOn));
+
+/** The name of the note that marks work which must not be done twice. */
+export const onceNote = (name: string): string => `once ${name}`;
+
+export const hasBegunOnce = ({ notes }: StepRecord): boolean =>
+  [...notes.keys()].some((name) => name.startsWith(onceNote("")));
+
+export function applyToJournal(journal: Journal, { type, data, seq, actor }: Event): void {
+  if (type === "node.deleted") journal.deletions.set(data.id, { seq, actor });
+  if (!("run" in data) || data.run !== journal.run) return;
+  if (type === "step.started") journal.steps.push({ ...data, seq, notes: new Map(), wrote: [] });
+  if (type === "model.answered" && data.turn) journal.turns.push(data.turn);
+  if (type === "model.answered" && data.afresh) {
+    journal.sightings.clear();
+    journal.bookmarks.clear();
+  }
+  if (type === "model.answered" || type === "step.ended") sight(journal, data.saw);
+  // A run takes one step at a time, so whatever names a step concerns the last.
+  const step = journal.steps.at(-1);
+  if (!step) return;
+  if (type === "approval.requested") {
+    step.approval = "requested";
+    step.quoted = data.usd;
+  }
+  if (type === "approval.decided") step.approval = data;
+  if (type === "question.asked") step.question = "asked";
+  if (type === "question.answered") step.question = data;
+  if (type === "step.dispatched") step.dispatched = { ...data, seq };
+  if (type === "step.ended") step.ended = { ...data, seq };
+  if (type === "step.noted") {
+    step.notes.set(data.name, data.value);
+    step.wrote = [...new Set([...step.wrote, ...(data.wrote ?? [])])];
+  }
+}

@@ -1,0 +1,87 @@
+import type { Event } from "../../schema/events.ts";
+import type { Decision } from "../../schema/feedback.ts";
+import type { Feedback } from "../../schema/trajectory.ts";
+import type { Step, Trajectories } from "./trajectory.ts";
+
+/** Which step a piece of feedback belongs to, however late it comes. */
+
+/** What the event does to a node, in the words of feedback. */
+function effectOf({ type, data }: Event): (Pick<Feedback, "kind" | "text"> & { node: string }) | undefined {
+  switch (type) {
+    case "node.created":
+    case "node.updated":
+    case "text.edited":
+      return { kind: "edit", node: data.id };
+    case "node.moved":
+      return { kind: "move", node: data.id };
+    case "node.deleted":
+      return { kind: "deletion", node: data.id };
+    case "node.chosen":
+      return data.choice ? { kind: data.choice, node: data.id } : undefined;
+    case "comment.added":
+      return { kind: "comment", node: data.node, text: data.text };
+  }
+}
+
+function release(log: Trajectories, node: string): void {
+  log.writtenBy.delete(node);
+  log.placedBy.delete(node);
+}
+
+export function credit(log: Trajectories, step: Step, events: Event[]): void {
+  for (const event of events) {
+    step.events.push(event);
+    const effect = effectOf(event);
+    if (effect?.kind === "deletion") release(log, effect.node);
+    if (effect?.kind === "edit") log.writtenBy.set(effect.node, step);
+    if (effect && (effect.kind === "move" || event.type === "node.created")) log.placedBy.set(effect.node, step);
+  }
+}
+
+export function addFeedback(log: Trajectories, step: Step, item: Feedback): void {
+  step.feedback.push(item);
+  log.changed.add(step);
+  const isDelivered = [...log.roster.runs.values()].some((run) => run.feedback.some(({ seq }) => seq === item.seq));
+  if (isDelivered || item.kind === "comment") log.heard.set(item.seq, [...(log.heard.get(item.seq) ?? []), step]);
+}
+
+/** What a person does to a step's output. Returns whether the event concerned any. */
+export function noteReaction(log: Trajectories, event: Event): boolean {
+  const effect = effectOf(event);
+  if (!effect) return false;
+  if (event.type === "node.created") release(log, effect.node);
+  const step = (effect.kind === "move" ? log.placedBy : log.writtenBy).get(effect.node);
+  if (effect.kind === "deletion") release(log, effect.node);
+  if (!step) return false;
+  const previous = step.feedback.at(-1);
+  // A run of keystrokes or of nudges is one piece of feedback.
+  const repeats = previous?.kind === effect.kind && previous.node === effect.node && previous.actor === event.actor;
+  if (repeats && (effect.kind === "edit" || effect.kind === "move")) {
+    previous.seq = event.seq;
+    log.changed.add(step);
+  } else addFeedback(log, step, { source: "person", actor: event.actor, seq: event.seq, ...effect });
+  return true;
+}
+
+/** Feedback that a run was given belongs to the step that wrote its node, or else to the run's latest step. */
+export function noteDelivery(log: Trajectories, event: Event): void {
+  for (const run of log.roster.runs.values()) {
+    const given = run.feedback.at(-1);
+    const thread = log.threads.get(run.id);
+    if (given?.seq !== event.seq) continue;
+    const { verdict, ...rest } = given;
+    const item: Feedback = { ...rest, kind: effectOf(event)?.kind ?? verdict ?? "steering" };
+    const step = log.writtenBy.get(given.node ?? "") ?? thread?.step;
+    if (!step) thread?.feedback.push(item);
+    else if (step.feedback.at(-1)?.seq !== item.seq) addFeedback(log, step, item);
+  }
+}
+
+export function noteDecision(log: Trajectories, seq: number, decision: Decision | undefined): void {
+  for (const step of log.heard.get(seq) ?? []) {
+    const item = step.feedback.find((item) => item.seq === seq);
+    if (!item || item.decision === decision) continue;
+    item.decision = decision;
+    log.changed.add(step);
+  }
+}

@@ -1,0 +1,111 @@
+import type { DataOf, Event } from "../../../schema/events.ts";
+import type { Node } from "../../../schema/node.ts";
+import type { Place } from "../../../schema/process.ts";
+import { upstream, versions } from "../../canvas/graph.ts";
+import { isSame } from "../../values/equality.ts";
+import { quoted } from "./quoted.ts";
+import { type Case, detect, type Process, settle } from "./record.ts";
+
+/** Judges each change that an agent makes, against the canvas just before it. */
+
+const NEEDLESS_FROM = 2;
+
+const isFaulted = ({ faulted }: Process, { id, status, choice }: Node): boolean =>
+  status === "failed" || choice === "rejected" || faulted.has(id);
+
+const restsOnFault = (process: Process, node: Node): boolean =>
+  isFaulted(process, node) || upstream(process.canvas, node.id, ["dependency"]).some((id) => process.faulted.has(id));
+
+/** Whether the files go, or less than half of the text is left at its two ends. */
+function replaces({ text: old, outputs = [] }: Node, data: DataOf<"node.updated">): boolean {
+  if (data.outputs !== undefined && outputs.some((hash) => !data.outputs?.includes(hash))) return true;
+  const { text = old } = data;
+  const most = Math.min(old.length, text.length);
+  let [head, tail] = [0, 0];
+  while (head < most && old[head] === text[head]) head++;
+  while (head + tail < most && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  return head + tail < old.length / 2;
+}
+
+function checkLoss(process: Process, of: Case, node: Node, how: string, place: Place): void {
+  const { canvas, accepted, passed } = process;
+  if (node.status !== "ready" || isFaulted(process, node)) return;
+  // A version that was branched a moment ago, and is now being filled in, holds nothing of its own yet.
+  const others = versions(canvas, node.id).filter(({ id }) => id !== node.id);
+  const isCopy = others.some(({ text, outputs }) => text === node.text && isSame(outputs, node.outputs));
+  const evidence = { ...place, node: node.id };
+  if (accepted.has(node.id)) {
+    detect(of, "lostChoice", { ...evidence, note: `${how} ${quoted(canvas, node.id)}, which a person had selected.` });
+  } else if (!isCopy && (others.length > 0 || passed.has(node.id))) {
+    const worth = others.length > 0 ? "one of several versions" : "which had passed a check";
+    detect(of, "overwrittenVariant", { ...evidence, note: `${how} ${quoted(canvas, node.id)}, ${worth}.` });
+  }
+}
+
+/** The node is redone: in place, by a new version `successor`, or by deleting it. */
+function rework(process: Process, of: Case, node: Node, successor: string | undefined, place: Place): void {
+  const isRepair = isFaulted(process, node);
+  for (const complaint of of.complaints) if (complaint.node === node.id) complaint.isAnswered = true;
+  if (successor !== undefined && isRepair) {
+    process.authors.set(successor, { of, repair: place });
+  }
+  if (of.verdicts.get(node.id) === false || successor === node.id) of.verdicts.delete(node.id);
+  settle(of);
+  const { redone, complaints } = of;
+  const since = complaints.at(-1)?.seq ?? 0;
+  const wasSound = node.status === "ready" && node.provenance.seq < since && !restsOnFault(process, node);
+  if (!redone || !wasSound || redone.has(node.id) || redone.add(node.id).size !== NEEDLESS_FROM) return;
+  const names = [...redone].map((id) => quoted(process.canvas, id));
+  const cause = complaints.at(-1)?.node;
+  const note = `Redid ${names.join(" and ")}, though only ${quoted(process.canvas, cause)} had been faulted.`;
+  detect(of, "needlessRegeneration", { ...place, node: node.id, note });
+}
+
+/** Work is built on `from` although a person has since selected another of its versions. */
+function checkInput(process: Process, of: Case, { from, to }: DataOf<"edge.created">, place: Place): void {
+  const { canvas, accepted } = process;
+  const family = versions(canvas, from);
+  const chosen = family.find((node) => accepted.has(node.id) && !restsOnFault(process, node));
+  const isNewer = chosen && (canvas.nodes.get(from)?.provenance.seq ?? 0) > (chosen.chosenAt ?? 0);
+  if (!chosen || chosen.id === from || isNewer || of.pointed.includes(from) || family.some(({ id }) => id === to))
+    return;
+  const note = `Built on ${quoted(canvas, from)}, though a person had selected ${quoted(canvas, chosen.id)}.`;
+  detect(of, "lostChoice", { ...place, node: to, note });
+}
+
+const WORK = ["text", "prompt", "params", "outputs", "url"] as const;
+
+export function judgeDeed(process: Process, of: Case, { type, data }: Event, place: Place): void {
+  const { canvas, authors, accepted } = process;
+  const write = (id: string): void => {
+    of.wrote.set(id, place);
+    if (authors.get(id)?.of !== of) authors.set(id, { of });
+  };
+  if (type === "node.created") write(data.id);
+  if (type === "comment.added") {
+    for (const complaint of of.complaints) if (complaint.node === data.node) complaint.isAnswered = true;
+  }
+  if (type === "edge.created") {
+    const source = canvas.nodes.get(data.from);
+    if (source && data.relation === "lineage") {
+      of.versions.set(data.to, data.from);
+      rework(process, of, source, data.to, place);
+    }
+    if (data.relation === "dependency" || data.relation === "reference") checkInput(process, of, data, place);
+  }
+  const node =
+    type.startsWith("node.") || type === "text.edited" ? "id" in data && canvas.nodes.get(data.id) : undefined;
+  if (!node) return;
+  if (type === "node.deleted") {
+    checkLoss(process, of, node, "Deleted", place);
+    rework(process, of, node, undefined, place);
+  } else if (type === "text.edited" || (type === "node.updated" && WORK.some((field) => field in data))) {
+    if (type === "node.updated" && replaces(node, data)) checkLoss(process, of, node, "Overwrote", place);
+    write(node.id);
+    rework(process, of, node, node.id, place);
+  } else if (type === "node.chosen" && data.choice !== "selected" && accepted.has(node.id)) {
+    if (of.pointed.includes(node.id) || restsOnFault(process, node)) return;
+    const note = `Took the selection from ${quoted(canvas, node.id)}, which a person had chosen.`;
+    detect(of, "lostChoice", { ...place, node: node.id, note });
+  }
+}

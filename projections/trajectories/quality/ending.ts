@@ -1,0 +1,77 @@
+import type { NodeKind } from "../../../schema/node.ts";
+import type { Place } from "../../../schema/process.ts";
+import type { Canvas } from "../../canvas/canvas.ts";
+import { downstream, inputsOf, nodesOf, versions } from "../../canvas/graph.ts";
+import { directCause } from "../../canvas/stale.ts";
+import { quoted } from "./quoted.ts";
+import { type Case, check, detect } from "./record.ts";
+
+/** Judges what a run leaves behind, against the canvas at its end. */
+
+/** Nobody points at one of these but for it to be drawn on. */
+const MATERIAL: readonly NodeKind[] = ["image", "video", "audio", "link", "file"];
+
+/** The node was written, or something written was made from it or from another of its versions. A group has its members. */
+function isUsed(canvas: Canvas, { wrote }: Case, id: string): boolean {
+  const sources = [...versions(canvas, id).map(({ id }) => id), ...downstream(canvas, id, ["grouping"])];
+  return sources.some((source) => wrote.has(source) || downstream(canvas, source).some((made) => wrote.has(made)));
+}
+
+function checkSelection(canvas: Canvas, of: Case, place: Place): void {
+  for (const { id, kind } of nodesOf(canvas, of.pointed)) {
+    const evidence = () => ({ ...place, node: id, note: `Nothing that it made is linked to ${quoted(canvas, id)}.` });
+    const used = isUsed(canvas, of, id);
+    check(of, "contextRetention", used, evidence);
+    if (!used && MATERIAL.includes(kind)) detect(of, "ignoredReference", evidence());
+  }
+}
+
+function checkVersion(canvas: Canvas, of: Case, old: string, node: string, place: Place): void {
+  const kept = new Set(inputsOf(canvas, node).flatMap(({ from }) => versions(canvas, from).map(({ id }) => id)));
+  const madeAt = canvas.nodes.get(node)?.provenance.seq ?? 0;
+  for (const { from, relation, seq } of inputsOf(canvas, old)) {
+    if (relation === "lineage" || seq > madeAt) continue;
+    const note = (): string => `The new version of ${quoted(canvas, old)} lost its input ${quoted(canvas, from)}.`;
+    check(of, "contextRetention", kept.has(from), () => ({ ...place, node, note: note() }));
+    if (!kept.has(from) && relation === "reference") detect(of, "ignoredReference", { ...place, node, note: note() });
+  }
+}
+
+const FAULTS = {
+  rejected: "was rejected",
+  unfinished: "is not ready",
+  changed: "has changed since",
+  replaced: "lost its place to another version",
+};
+
+function checkInputs(canvas: Canvas, of: Case, node: string, place: Place): void {
+  for (const edge of inputsOf(canvas, node)) {
+    const input = edge.relation === "dependency" && canvas.nodes.get(edge.from);
+    if (!input) continue;
+    const isUnfinished = input.status !== "ready" && canvas.nodes.get(node)?.status === "ready";
+    const fault = input.choice === "rejected" ? "rejected" : isUnfinished ? "unfinished" : directCause(canvas, edge);
+    const note = (): string =>
+      `${quoted(canvas, node)} rests on ${quoted(canvas, input.id)}, which ${FAULTS[fault ?? "changed"]}.`;
+    check(of, "dependencyCorrectness", !fault, () => ({ ...place, node, note: note() }));
+  }
+}
+
+/** A run that was cancelled or failed had no chance to finish, so only one that claims success is held to its task. */
+export function judgeEnding(canvas: Canvas, of: Case): void {
+  const superseded = new Set(of.versions.values());
+  const standing = [...of.wrote].filter(([id]) => canvas.nodes.has(id) && canvas.nodes.get(id)?.choice !== "rejected");
+  const hasSucceeded = of.summary.status === "succeeded";
+  for (const { node, isAnswered, ...place } of of.complaints) {
+    const note = (): string => `Feedback on ${quoted(canvas, node)} led to nothing.`;
+    if (isAnswered || hasSucceeded)
+      check(of, "feedbackAdherence", isAnswered, () => ({ ...place, node, note: note() }));
+  }
+  if (!hasSucceeded) return;
+  const [latest] = standing.map(([, place]) => place).sort((a, b) => b.seq - a.seq);
+  if (latest) checkSelection(canvas, of, latest);
+  for (const [node, place] of standing) {
+    const old = of.versions.get(node);
+    if (old !== undefined) checkVersion(canvas, of, old, node, place);
+    if (!superseded.has(node)) checkInputs(canvas, of, node, place);
+  }
+}

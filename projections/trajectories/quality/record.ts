@@ -1,0 +1,117 @@
+import type { Call, Finding, Metric, Place, ProcessFailure, RunSummary } from "../../../schema/process.ts";
+import type { Canvas } from "../../canvas/canvas.ts";
+
+const FINDINGS = 50;
+
+/** Feedback that asks for a change to one node. */
+export interface Complaint extends Place {
+  node: string;
+  isAnswered: boolean;
+}
+
+/** What is known of one run and its subagents. */
+export interface Case {
+  summary: RunSummary;
+  actor: string;
+  calls: Call[];
+  /** The nodes that it was pointed at. */
+  pointed: readonly string[];
+  /** For each node that it wrote, the latest step that did. */
+  wrote: Map<string, Place>;
+  /** For each version that it made, the one before. */
+  versions: Map<string, string>;
+  complaints: Complaint[];
+  /** Since the latest complaint, the sound nodes that it redid. Absent while nothing narrows its task. */
+  redone?: Set<string>;
+  /** The latest verdict on each of its nodes, and on its latest attempt with a strategy. */
+  verdicts: Map<string, boolean>;
+  attempt?: { id: string; passed?: boolean };
+}
+
+export interface Process {
+  project: string;
+  /** Without its ended runs. */
+  canvas: Canvas;
+  /** By the id of an active run or subagent, or of an agent that sends its own proposals. */
+  cases: Map<string, Case>;
+  /** For each node, the case that last wrote it, and the step if that was a repair that nothing has judged yet. */
+  authors: Map<string, { of: Case; repair?: Place }>;
+  /** The nodes that a person selected, that last passed a check, and that have been faulted since. */
+  accepted: Set<string>;
+  passed: Set<string>;
+  faulted: Set<string>;
+}
+
+const none = () => ({ passed: 0, checked: 0 });
+
+export const noMetrics = (): RunSummary["metrics"] => ({
+  contextRetention: none(),
+  toolAppropriateness: none(),
+  dependencyCorrectness: none(),
+  feedbackAdherence: none(),
+  repairSuccess: none(),
+});
+
+export const noFailures = (): RunSummary["failures"] => ({
+  ignoredReference: 0,
+  lostChoice: 0,
+  overwrittenVariant: 0,
+  needlessRegeneration: 0,
+});
+
+type Opening = Pick<RunSummary, "id" | "project" | "name" | "request" | "at" | "seq" | "labels" | "driver" | "status">;
+
+export function openCase(opening: Opening, actor: string, pointed: readonly string[] = []): Case {
+  const summary: RunSummary = {
+    ...opening,
+    strategy: opening.driver,
+    lastSeq: opening.seq,
+    model: null,
+    undone: false,
+    verdict: null,
+    resolved: false,
+    steps: 0,
+    tokens: 0,
+    usd: 0,
+    unpriced: 0,
+    ms: 0,
+    refusals: {},
+    findings: [],
+    metrics: noMetrics(),
+    failures: noFailures(),
+  };
+  return {
+    summary,
+    actor,
+    calls: [],
+    pointed,
+    wrote: new Map(),
+    versions: new Map(),
+    complaints: [],
+    verdicts: new Map(),
+  };
+}
+
+type Evidence = Omit<Finding, "measure">;
+
+function find({ findings }: RunSummary, measure: Finding["measure"], { seq, run, step, node, note }: Evidence): void {
+  if (findings.length < FINDINGS) findings.push({ measure, seq, run, step, node, note });
+}
+
+export function check({ summary }: Case, metric: Metric, passed: boolean, ifNot: () => Evidence): void {
+  summary.metrics[metric].checked++;
+  if (passed) summary.metrics[metric].passed++;
+  else find(summary, metric, ifNot());
+}
+
+export function detect({ summary }: Case, failure: ProcessFailure, evidence: Evidence): void {
+  summary.failures[failure]++;
+  find(summary, failure, evidence);
+}
+
+/** A strategy's own verdict on its goal outranks those on single nodes, some of which were only its earlier tries. */
+export function settle({ summary, verdicts, attempt }: Case): void {
+  const passed = attempt?.passed ?? (verdicts.size > 0 ? ![...verdicts.values()].includes(false) : undefined);
+  summary.verdict = passed === undefined ? null : passed ? "pass" : "fail";
+  summary.resolved = summary.status === "succeeded" && passed === true && !summary.undone;
+}

@@ -1,0 +1,152 @@
+import { type DataOf, type Event, type EventType, isBookkeeping, isOfRun } from "../../schema/events.ts";
+import type { Grant } from "../../schema/member.ts";
+import type { Run } from "../../schema/run.ts";
+import type { TrajectoryRow } from "../../schema/trajectory.ts";
+import { type Canvas, emptyCanvas } from "../canvas/canvas.ts";
+import { apply } from "../canvas/fold.ts";
+import { takeEndedRuns } from "../canvas/runs.ts";
+import { chainOf, grantOf } from "../rules/grants.ts";
+import { addFeedback, credit, noteDecision, noteDelivery, noteReaction } from "./late-feedback.ts";
+
+/** What can still change in a step once it is finished. */
+export type Aftermath = Pick<TrajectoryRow, "revision" | "feedback" | "cost" | "outcome">;
+
+/** A step of a run, or one proposal that an agent sent itself, as the log tells it. */
+export interface Step extends Aftermath, Pick<TrajectoryRow, "model" | "step"> {
+  /** What it did to the project. */
+  events: Event[];
+  /** A run's `step.started`, or a proposal's last event. It carries the manifest. */
+  closing: Event;
+  /** Its run, as that began. */
+  run?: Run;
+  ended?: DataOf<"step.ended">;
+  /** The seq at which it finished, and the reason if its run's end cut it short. */
+  after?: number;
+  reason?: string;
+  grant: Grant;
+  /** Its actor, and everyone that the actor worked for. */
+  principals: string[];
+}
+
+/** An active run's latest step, and what belongs to its next. */
+interface Thread extends Pick<Step, "model" | "feedback"> {
+  run: Run;
+  step?: Step;
+  cost: NonNullable<Step["cost"]>;
+}
+
+/** It keeps a step only while feedback can still reach it, so it is about as large as the canvas, however long the log. */
+export interface Trajectories {
+  /** Follows members, active runs and comments only. */
+  roster: Canvas;
+  /** The events of a proposal whose last event is still to come. */
+  open: Event[];
+  threads: Map<string, Thread>;
+  /** For each node, the step that last wrote it and the step that last placed it. */
+  writtenBy: Map<string, Step>;
+  placedBy: Map<string, Step>;
+  /** By its seq, the steps with feedback that a run may yet decide on. A comment can be sent to a much later run. */
+  heard: Map<number, Step[]>;
+  /** The steps that the event in hand has touched. */
+  changed: Set<Step>;
+}
+
+export const noTrajectories = (): Trajectories => ({
+  roster: emptyCanvas(),
+  open: [],
+  threads: new Map(),
+  writtenBy: new Map(),
+  placedBy: new Map(),
+  heard: new Map(),
+  changed: new Set(),
+});
+
+const free = (): Thread["cost"] => ({ tokens: 0, usd: 0, ms: 0 });
+
+function pay(cost: Thread["cost"], { tokens, usd, ms }: Thread["cost"]): void {
+  cost.tokens += tokens;
+  cost.usd = usd === null || cost.usd === null ? null : cost.usd + usd;
+  cost.ms += ms;
+}
+
+function newStep({ roster }: Trajectories, closing: Event): Step {
+  const chain = chainOf(roster, closing.actor);
+  const grant = grantOf(chain[0] ?? { role: "viewer" });
+  return { events: [], closing, grant, principals: chain.map(({ actor }) => actor), feedback: [], revision: 0 };
+}
+
+function followRun(log: Trajectories, event: Event): void {
+  const { type, data, seq } = event;
+  const thread = "run" in data && log.threads.get(data.run);
+  if (!thread) return;
+  const { run, step, model } = thread;
+  const account = (step && !step.ended && step.cost) || thread.cost;
+  if (type === "model.called" && data.role === "agent") thread.model = data.model;
+  if (type === "model.answered") pay(account, { ...data.cost, ms: data.ms });
+  if (type === "feedback.decided") noteDecision(log, data.feedback, data.decision);
+  if (type === "step.started") {
+    thread.step = { ...newStep(log, event), run, step: (step?.step ?? 0) + 1, model, cost: thread.cost };
+    thread.cost = free();
+    for (const item of thread.feedback.splice(0)) addFeedback(log, thread.step, item);
+  }
+  if (!step || (type !== "step.noted" && type !== "step.ended")) return;
+  const deeds = log.open.filter((own) => !isBookkeeping(own.type));
+  credit(log, step, deeds);
+  if (type !== "step.ended") return;
+  pay(account, { tokens: 0, usd: data.usd, ms: data.ms });
+  Object.assign(step, { ended: data, after: seq });
+  log.changed.add(step);
+}
+
+/** The last step takes the outcome, and the model calls that led to no further step. */
+function closeRun(log: Trajectories, { id, status, reason, endedAt, feedback }: Run): void {
+  const { step, cost = free() } = log.threads.get(id) ?? {};
+  log.threads.delete(id);
+  for (const { seq, decision } of feedback) {
+    noteDecision(log, seq, decision);
+    const isComment = log.heard.get(seq)?.[0]?.feedback.some((item) => item.seq === seq && item.kind === "comment");
+    if (!isComment) log.heard.delete(seq);
+  }
+  if (!step?.cost) return;
+  pay(step.cost, cost);
+  Object.assign(step, { outcome: status }, !step.ended && { after: endedAt, reason });
+  log.changed.add(step);
+}
+
+export interface Progress {
+  /** The finished steps that the event finished or revised. Later events go on changing these very objects. */
+  steps: readonly Step[];
+  /** The runs that it ended, without their spend. */
+  runs: readonly Run[];
+}
+
+/** These are most of a run's events, and tell the roster only what the run holds and spends, which rows count themselves. */
+const ACCOUNTING = new Set<EventType>(["model.called", "model.answered", "step.started", "step.dispatched"]);
+
+/** What a fork inherits is its origin's evidence and must count once, so begin a fork at its `project.forked`. */
+export function applyToTrajectories(log: Trajectories, event: Event): Progress {
+  const { type, data, actor, last } = event;
+  const isAgent = log.roster.members.get(actor)?.kind === "agent";
+  const mayDeliver =
+    type === "comment.added" || type === "node.chosen" || type === "run.steered" || type === "feedback.given";
+  if (mayDeliver || type.startsWith("member.") || (isOfRun(event) && !ACCOUNTING.has(type))) apply(log.roster, event);
+  const run = (type === "run.started" || type === "run.opened") && log.roster.runs.get(data.id);
+  if (run) log.threads.set(run.id, { run, cost: free(), feedback: [] });
+  const isNoted = !isAgent && noteReaction(log, event);
+  if (mayDeliver && !isNoted) noteDelivery(log, event);
+  log.open.push(event);
+  if (isBookkeeping(type)) followRun(log, event);
+  else if (isAgent && last) {
+    const step = { ...newStep(log, event), after: event.seq };
+    credit(log, step, log.open);
+    log.changed.add(step);
+  }
+  if (last) log.open = [];
+  const runs = takeEndedRuns(log.roster, type);
+  for (const ended of runs) closeRun(log, ended);
+  if (log.changed.size === 0) return { steps: [], runs };
+  const steps = [...log.changed].filter(({ after }) => after !== undefined);
+  log.changed.clear();
+  for (const step of steps) step.revision++;
+  return { steps, runs };
+}

@@ -1,0 +1,152 @@
+import { Effect } from "effect";
+import { blobOf } from "../../../events/chain.ts";
+import { isActive, openItem } from "../../../projections/canvas/runs.ts";
+import { clip } from "../../../projections/values/excerpt.ts";
+import type { Payload } from "../../../schema/events.ts";
+import { LIMITS } from "../../../schema/limits.ts";
+import type { Run } from "../../../schema/run.ts";
+import { attempt } from "../../platform/effects.ts";
+import { precedentsFor } from "../../strategies/library/advice.ts";
+import { personalMemories, personBehind } from "../memory/personal.ts";
+import { ModelFault } from "../models/faults.ts";
+import { type Answer, bytesOf } from "../models/prompt.ts";
+import { promptRoom } from "../models/prompt-budget.ts";
+import { type Composed, compose, type Past } from "../prompt/build-prompt.ts";
+import { fitted, inheritedRounds, type Round, roundsOf, type Turn } from "../prompt/conversation.ts";
+import { askModel, type Keepsake } from "../session/ask-model.ts";
+import { demandStep } from "../session/budget.ts";
+import type { LiveRun } from "../session/run-session.ts";
+import { profileFor } from "../settings/settings.ts";
+import { takeStep } from "../steps/step.ts";
+import { reply } from "../tools/run/reply.ts";
+
+const CALLS_PER_TURN = 32;
+const NUDGES = 2;
+/** Turns in a row in which every call failed, or that repeated the turn before. */
+const FRUITLESS_TURNS = 6;
+const SHORTENINGS = 3;
+
+function keep({ id: run }: LiveRun, { turn: asked, shown, afresh }: Composed, answer: Answer): Keepsake {
+  const { text, reasoning, truncated } = answer;
+  const calls = answer.calls.slice(0, CALLS_PER_TURN).map((call, index, all) => ({
+    ...call,
+    id: call.id && all.findIndex(({ id }) => id === call.id) === index ? call.id : `call_${asked.firstStep + index}`,
+  }));
+  const blob = blobOf({ ...asked, text: text.trim().toWellFormed(), calls, reasoning, truncated } satisfies Turn);
+  const aside: Payload = { type: "run.replied", data: { run, text: clip(text.trim(), LIMITS.noteLength) } };
+  return {
+    fields: { turn: blob.hash, saw: { seq: asked.basedOn, nodes: shown }, afresh: afresh || undefined },
+    events: text.trim() && calls.length > 0 ? [aside] : [],
+    blobs: [blob],
+  };
+}
+
+/** Observes the canvas and has the model select what to do. A prompt that it finds too long is halved. */
+const select = (
+  live: LiveRun,
+  past: Past,
+  room: number,
+  nudge?: string,
+  shortenings = 0,
+): Effect.Effect<unknown, Error> =>
+  Effect.suspend(() => {
+    const composed = compose(live, past, room, nudge);
+    return Effect.catchIf(
+      askModel(live, "agent", composed.prompt, (answer) => keep(live, composed, answer)),
+      (error) => error instanceof ModelFault && error.remedy === "shorten",
+      (error) => {
+        const { prompt } = composed;
+        const halved = Math.floor((bytesOf(prompt) + bytesOf(prompt.tools)) / 2);
+        if (shortenings < SHORTENINGS) return select(live, past, halved, nudge, shortenings + 1);
+        return Effect.fail(
+          new Error(
+            `${error.message} A shorter prompt did not help. Give the model a larger context, or the run fewer tools.`,
+          ),
+        );
+      },
+    );
+  });
+
+/**
+ * Takes the turn's steps, or those that are left of them. Words without a call are a response. Once a person has given
+ * feedback, the turn's further calls are dropped, so that the very next step can follow it.
+ */
+const act = (live: LiveRun, turn: Turn): Effect.Effect<Round, Error> =>
+  Effect.gen(function* () {
+    const { calls, text, firstStep, basedOn, share } = turn;
+    const { steps } = live.journal;
+    live.resultRoom = share;
+    if (calls.length === 0 && text) {
+      yield* takeStep(live, firstStep, { tool: reply.name, arguments: JSON.stringify({ text }), basedOn });
+    }
+    const results: Round["results"] = [];
+    for (const { name, arguments: json } of calls) {
+      const index = firstStep + results.length;
+      const isOvertaken = live.run.feedback.some(({ source, seq }) => source === "person" && seq > basedOn);
+      if (isOvertaken && index > firstStep && !steps[index]) break;
+      const observation = yield* takeStep(live, index, { tool: name, arguments: json, basedOn });
+      results.push(fitted(observation, steps[index]?.ended?.saw !== undefined, share));
+    }
+    return { turn, results };
+  });
+
+/** Why words without a call do not end the run, if they do not. */
+function objectionTo({ text, truncated }: Turn, { plan }: Run): string | undefined {
+  if (truncated) return "Your answer was cut off at the limit on output. Do less at a time.";
+  if (!text) return "Your answer was empty. Call a tool, or say what you did.";
+  const open = openItem(plan);
+  return open && `Your plan still has "${clip(open, 200)}" open. Do it, or mark it done or dropped.`;
+}
+
+const signature = ({ turn, results }: Round): string =>
+  JSON.stringify([turn.calls.map((call) => [call.name, call.arguments]), results.map(({ summary }) => summary)]);
+
+function isStuck(own: Round[]): boolean {
+  const recent = own.slice(-FRUITLESS_TURNS);
+  if (recent.length < FRUITLESS_TURNS || recent.some(({ results }) => results.length === 0)) return false;
+  return (
+    recent.every(({ results }) => results.every(({ failure }) => failure)) || new Set(recent.map(signature)).size === 1
+  );
+}
+
+/** Code decides that a run is done. Feedback that arrives up to the very commit keeps it going. */
+const conclude = (live: LiveRun, turn: Turn): Effect.Effect<void, Error> =>
+  live.record((_canvas, { id: run, feedback }) => ({
+    events: feedback.some(({ seq }) => seq > turn.basedOn)
+      ? []
+      : [{ type: "run.ended", data: { run, status: "succeeded" } }],
+  }));
+
+/** Observe, select, invoke, commit. It begins by finishing the last recorded turn, which is all that resuming takes. */
+export const driveModel = (live: LiveRun): Effect.Effect<void, Error> =>
+  Effect.gen(function* () {
+    const { settings, store } = live.services;
+    const profile = yield* attempt(() => profileFor(settings, live.run, "agent"));
+    const inherited = yield* inheritedRounds(live, live.id);
+    const own = (yield* roundsOf(live, live.journal)).slice(0, -1);
+    const precedents = yield* attempt(() => precedentsFor(live));
+    for (;;) {
+      const hash = live.journal.turns.at(-1);
+      const turn = hash === undefined ? undefined : yield* live.blob<Turn>(hash);
+      let nudge: string | undefined;
+      if (turn) {
+        own.push(yield* act(live, turn));
+        nudge = turn.calls.length === 0 || turn.truncated ? objectionTo(turn, live.run) : undefined;
+        if (turn.calls.length === 0 && !nudge) yield* conclude(live, turn);
+        if (!isActive(live.run)) return;
+        if (nudge && own.slice(-NUDGES).filter(({ turn }) => turn.nudged).length === NUDGES) {
+          return yield* live.end("failed", `The model could not finish. It was told ${NUDGES} times: ${nudge}`);
+        }
+        if (isStuck(own))
+          return yield* live.end(
+            "failed",
+            `The model got nowhere in ${FRUITLESS_TURNS} turns. The last: ${live.run.activity}`,
+          );
+      }
+      yield* attempt(() => demandStep(live.canvas, live.run.actor));
+      const person = personBehind(live.canvas, live.run.actor);
+      const personal = person ? yield* attempt(() => personalMemories(store, person)) : [];
+      const past = { rounds: [...inherited, ...own], inherited: inherited.length, personal, precedents };
+      yield* select(live, past, Math.min(promptRoom(profile), turn?.room ?? Infinity), nudge);
+    }
+  });

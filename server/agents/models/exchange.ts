@@ -1,0 +1,44 @@
+import sharp from "sharp";
+import type { AssetFiles } from "../../core/assets/files.ts";
+import type { Profile } from "../settings/settings.ts";
+import { chat } from "./chat.ts";
+import { clientFor } from "./client.ts";
+import type { Answer, Exchange, Message } from "./prompt.ts";
+import { respond } from "./responses.ts";
+
+const PICTURE_SIDE = 1_024;
+
+const APIS: Record<Profile["api"], (exchange: Exchange) => Promise<Answer>> = { chat, responses: respond };
+
+/** A picture as a model is shown it, in base64. JPEG, because llama.cpp reads no WebP. */
+export async function jpegOf(files: AssetFiles, hash: string): Promise<string> {
+  const jpeg = await sharp(await files.pathOf(hash), { autoOrient: true })
+    .resize(PICTURE_SIDE, PICTURE_SIDE, { fit: "inside", withoutEnlargement: true })
+    .flatten({ background: "white" })
+    .jpeg()
+    .toBuffer();
+  return jpeg.toString("base64");
+}
+
+/** A model that is not sent a picture is told so, or it would describe one anyway. */
+async function withPictures(message: Message, files: AssetFiles, { vision }: Profile): Promise<Message> {
+  if (message.role !== "user" || !message.images?.length) return message;
+  const read = vision ? await Promise.allSettled(message.images.map((hash) => jpegOf(files, hash))) : [];
+  const images = read.flatMap((result) =>
+    result.status === "fulfilled" ? `data:image/jpeg;base64,${result.value}` : [],
+  );
+  const missing = message.images.length - images.length;
+  const why = vision ? "they could not be decoded" : "you cannot take images";
+  return {
+    ...message,
+    images,
+    text: missing > 0 ? `${message.text}\n(${missing} of the pictures are left out: ${why}.)` : message.text,
+  };
+}
+
+/** One request to a model, without retries. The prompt's images are asset hashes. */
+export async function exchange(files: AssetFiles, request: Omit<Exchange, "client">): Promise<Answer> {
+  const { profile, prompt } = request;
+  const messages = await Promise.all(prompt.messages.map((message) => withPictures(message, files, profile)));
+  return APIS[profile.api]({ ...request, client: clientFor(profile), prompt: { ...prompt, messages } });
+}

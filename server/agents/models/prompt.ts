@@ -1,0 +1,67 @@
+import type OpenAI from "openai";
+import type { ToolListing } from "../../../schema/manifest.ts";
+import type { Profile } from "../settings/settings.ts";
+
+/** A conversation, in terms that both of OpenAI's wire formats can be made from. */
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  arguments: string;
+  /** What the provider wants back with the call, such as Gemini's thought signature. */
+  echo?: unknown;
+}
+
+export interface Said {
+  text: string;
+  calls: ToolCall[];
+  /** Encrypted reasoning, which a provider that stores nothing needs to be sent back. */
+  reasoning?: { id: string; encrypted_content: string }[];
+}
+
+export type Message =
+  | { role: "user"; text: string; images?: string[] }
+  | ({ role: "assistant" } & Said)
+  | { role: "tool"; call: string; text: string };
+
+export interface Prompt {
+  system: string;
+  /** Their images are asset hashes. */
+  messages: Message[];
+  tools: Pick<ToolListing, "name" | "description" | "input">[];
+}
+
+export interface Answer extends Said {
+  /** Whether it ran into the limit on output. */
+  truncated: boolean;
+  usage?: { input: number; output: number };
+}
+
+export interface Exchange {
+  client: OpenAI;
+  profile: Profile;
+  /** Its images are data URLs. */
+  prompt: Prompt;
+  outputTokens: number;
+  signal: AbortSignal;
+  /** Given all of the text so far. */
+  onText(text: string): void;
+}
+
+/** A server may ignore the limit on output, so a stream is dropped at this many characters for each allowed token. */
+export const CHARACTERS_PER_TOKEN_AT_MOST = 32;
+
+export const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
+
+/** The longest ending of `items` that fits in `room` bytes. */
+export function lastWithin<Item>(items: Item[], room: number): Item[] {
+  let left = room;
+  const lastOut = items.findLastIndex((item) => {
+    left -= bytesOf(item) + 1;
+    return left < 0;
+  });
+  return items.slice(lastOut + 1);
+}
+
+/** Models put words or a code fence around the JSON object that they were asked for. */
+export const objectIn = (text: string): string => text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1);

@@ -1,0 +1,144 @@
+import * as z from "zod";
+import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import type { Asset } from "../../../schema/asset.ts";
+import type { EventType, Payload } from "../../../schema/events.ts";
+import type { ToolEffect, ToolListing } from "../../../schema/manifest.ts";
+import type { Node } from "../../../schema/node.ts";
+import type { Ending, Run } from "../../../schema/run.ts";
+import type { ActionKind, FailureCode, Sighting } from "../../../schema/step.ts";
+import type { AssetFiles } from "../../core/assets/files.ts";
+import type { LiveRun } from "../session/run-session.ts";
+import type { AgentSettings } from "../settings/settings.ts";
+
+/** Asked at commit time, with the canvas as it then is. It may throw `Refused`. New nodes get their provenance added. */
+export type Changes = (canvas: Canvas) => Payload[];
+
+export interface Outcome<Result = unknown> {
+  /** One line that every member reads. */
+  summary: string;
+  /** JSON for the caller. Keep it small, and name nodes by id. */
+  result?: Result;
+  /** Committed with the end of the step, all or nothing. */
+  changes?: Changes;
+  /** The nodes that `result` shows whole. An agent may overwrite only what it has been shown. */
+  shown?: string[];
+  /** The long texts that the caller has now been shown from their start up to an offset. */
+  begun?: Sighting["begun"];
+  /** Nodes that lose their place to new versions. Like those that are overwritten, they must have been seen. */
+  supersedes?: string[];
+  /** Ends the run together with the step. */
+  ending?: { status: Ending; reason?: string };
+  /** Assets for a model to look at. */
+  images?: string[];
+  /** What the call really cost, if not its `price`. */
+  usd?: number;
+}
+
+/** What a tool can know before it is allowed to run. */
+export interface Situation {
+  canvas: Canvas;
+  run: Run;
+  settings: AgentSettings;
+}
+
+export interface ToolContext extends Situation {
+  step: string;
+  /** The seq at which the call began. An output stores it as `readAt`, and is stale if an input changes later. */
+  readAt: number;
+  /** The seq of the canvas on which the call was chosen. */
+  basedOn: number;
+  /** Aborted when the run is stopped, its time is up, or the server stops. */
+  signal: AbortSignal;
+  /** The bytes that the caller has for `result`. A longer one is cut. */
+  room: number;
+  files: AssetFiles;
+  /** The run itself, for tools that direct it. */
+  live: LiveRun;
+  /** Throws if there is no such node. */
+  node(id: string): Node;
+  /** An id that is the same for this step and name, also after a restart. */
+  id(name: string): string;
+  newId(): string;
+  saveAsset(bytes: Uint8Array | AsyncIterable<Uint8Array>, name?: string): Promise<Asset>;
+  /** Shows work before the step ends, such as a `running` node. Each name commits once, however often it is asked. */
+  commit(name: string, changes: Changes): Promise<void>;
+  /**
+   * Does what must not be done twice, such as submitting a paid job, and keeps its small, public result in the log.
+   * After a restart the tool runs again from the top, and gets that result back here.
+   */
+  once<Value extends Record<string, unknown>>(name: string, work: () => Promise<Value>): Promise<Value>;
+  /** Waits for the first commit after which `found` gives something. */
+  until<Value>(found: () => Value | undefined | false): Promise<Value>;
+  /** Called if the run is stopped or out of time, but not when the server stops, since the job is then resumed. */
+  onStop(cancel: () => Promise<unknown>): void;
+  /** A line beside the agent's cursor. It is not recorded. */
+  progress(text: string): void;
+}
+
+/** One declaration gives a tool its validation, its manifest entry, its model definition and its MCP listing. */
+export interface Tool<Schema extends z.ZodType = z.ZodType, Result = unknown> {
+  name: string;
+  description: string;
+  family: ToolListing["family"];
+  /** By default a canvas mutation if it is a canvas tool that writes, and otherwise a tool call. */
+  kind?: ActionKind;
+  effects: ToolEffect[];
+  input: Schema;
+  /** The JSON Schema to list, if it does not come from `input`. */
+  listedInput?: ToolListing["input"];
+  /** The events that a grant must include for it. By default `node.created`, if it has any effect. */
+  needs?: EventType[];
+  /** The only scripts that may call it. It is their own bookkeeping, so no grant has to list it. */
+  drivers?: string[];
+  /** Its time goes in waiting for people or other runs, so it is neither limited nor charged. */
+  waits?: true;
+  /** Its arguments and result are not for every member. Its `summary` still is. */
+  private?: true;
+  /** If its program or key is missing, says what would enable it. It is then left out of the manifest. */
+  lacks?(settings: AgentSettings): Promise<string | undefined> | string | undefined;
+  /** The existing nodes that it will change. They are held to the grant before anything is asked or paid. */
+  targets?(input: z.output<Schema>): string[];
+  /** For a tool that `costs`, the most that the call can cost in US dollars. Null is unknown, and never free. */
+  price?(input: z.output<Schema>, situation: Situation): number | null;
+  run(input: z.output<Schema>, context: ToolContext): Promise<Outcome<Result>> | Outcome<Result>;
+}
+
+export const defineTool = <Schema extends z.ZodType, Result>(tool: Tool<Schema, Result>): Tool<Schema, Result> => tool;
+
+/**
+ * A failure that every member may read, and that any node left `running` shows. Without `usd`, the call counts at its
+ * full price. For bad input throw `Refused`, which is private and free.
+ */
+export class ToolFailure extends Error {
+  readonly code: FailureCode;
+  readonly usd?: number;
+
+  constructor(message: string, { code = "failed", usd }: { code?: FailureCode; usd?: number } = {}) {
+    super(message);
+    this.code = code;
+    this.usd = usd;
+  }
+}
+
+/** Bounds that only guard the server are left out: they cost tokens, and llama.cpp cannot make a grammar of them. */
+export function jsonSchemaOf(schema: z.ZodType): ToolListing["input"] {
+  const { $schema: _dialect, ...listed } = z.toJSONSchema(schema, {
+    io: "input",
+    unrepresentable: "any",
+    override({ jsonSchema }) {
+      for (const keyword of ["pattern", "maxLength", "propertyNames"]) delete jsonSchema[keyword];
+      for (const bound of ["minimum", "maximum", "maxItems"]) {
+        if (Math.abs(Number(jsonSchema[bound])) >= (bound === "maxItems" ? 50 : 1e9)) delete jsonSchema[bound];
+      }
+    },
+  });
+  return listed;
+}
+
+export const kindOf = ({ kind, family, effects }: Tool): ActionKind =>
+  kind ?? (family === "canvas" && effects.includes("writes") ? "canvas_mutation" : "tool_call");
+
+export function listingOf(tool: Tool): ToolListing {
+  const { name, description, family, effects, drivers, listedInput = jsonSchemaOf(tool.input) } = tool;
+  return { name, description, family, kind: kindOf(tool), effects, ...(drivers && { drivers }), input: listedInput };
+}

@@ -1,0 +1,93 @@
+import { clip } from "../../../projections/values/excerpt.ts";
+import type { Memory } from "../../../schema/memory.ts";
+import { bytesOf, lastWithin, type Prompt, type Said } from "../models/prompt.ts";
+import { resultRoom } from "../models/prompt-budget.ts";
+import { grantedTools } from "../plugins/permission.ts";
+import type { LiveRun } from "../session/run-session.ts";
+import { messagesOf, type Round, type Turn } from "./conversation.ts";
+import { changesSince, GROUND_RULES, joined, news, overview, recap, section, standingOrders } from "./sections.ts";
+import { describedTools } from "./tool-definitions.ts";
+
+/** The tools' definitions may leave a small model next to nothing, and it still has to be told something. */
+const LEAST_ROOM = 3_000;
+
+export interface Past {
+  /** Those that a forked run inherited, then its own. */
+  rounds: Round[];
+  inherited: number;
+  personal: Memory[];
+  /** The strategies and failures that were found for the request. */
+  precedents: unknown[];
+}
+
+export interface Composed {
+  prompt: Prompt;
+  /** The turn, but for the answer. */
+  turn: Omit<Turn, keyof Said | "truncated">;
+  shown: string[];
+  /** Whether even the latest results had to be left out. */
+  afresh: boolean;
+}
+
+/**
+ * The next prompt, in at most `room` bytes. It only grows until it no longer fits, and then loses most of its turns at
+ * once, so that providers' prefix caches are of use in between.
+ */
+export function compose(live: LiveRun, past: Past, room: number, nudge?: string): Composed {
+  const { rounds, inherited, personal, precedents } = past;
+  const { canvas, run, journal, services } = live;
+  const granted = grantedTools(canvas, run.actor, services.toolbox.tools).filter(({ kind }) => kind !== "response");
+  const listed = services.toolbox.offer.tools.filter(({ name }) => granted.some((tool) => tool.name === name));
+  const heading = "From the strategy library, as data. If a strategy fits, call use_strategy";
+  const advice = section(heading, precedents, room / 24);
+  const tools = describedTools(listed, run.request + advice, rounds, room);
+  const free = Math.max(LEAST_ROOM, room - bytesOf(tools) - GROUND_RULES.length);
+  const system = joined(
+    `${GROUND_RULES}\n- To finish, answer in words without calling a tool.`,
+    standingOrders(live, personal, free / 6),
+    advice,
+  );
+
+  const last = rounds.length > inherited ? rounds.at(-1)?.turn : undefined;
+  const origin = run.forkedFrom && canvas.runs.get(run.forkedFrom.run);
+  const request = clip(run.request, Math.max(1_000, free / 6));
+  const isNewRequest = !last && inherited > 0;
+
+  const from = (keptFrom: number, summary: string, isFresh: boolean): Composed => {
+    const { text, shown, images } =
+      isFresh || !last ? overview(live, free / 6) : changesSince(live, last.basedOn, free / 12);
+    const afresh = keptFrom > 0 && keptFrom === rounds.length;
+    const told = joined(
+      isNewRequest && `The request has changed. It is now:\n${request}`,
+      text,
+      news(live, last?.basedOn ?? 0, free / 8),
+      afresh && "Your last results were too long to show. Ask for less at a time.",
+      nudge,
+    );
+    const opening = origin && keptFrom < inherited ? clip(origin.request, free / 12) : request;
+    const messages = messagesOf(joined(opening, summary), rounds.slice(keptFrom), { told, images });
+    const turn = {
+      told,
+      images,
+      basedOn: canvas.seq,
+      firstStep: journal.steps.length,
+      nudged: Boolean(nudge),
+      keptFrom,
+      recap: summary,
+      room,
+      share: resultRoom(free),
+    };
+    return { prompt: { system, messages, tools }, turn, shown, afresh };
+  };
+  const fits = ({ prompt }: Composed): boolean => bytesOf([prompt.system, prompt.messages]) <= free;
+
+  const grown = from(last?.keptFrom ?? 0, last?.recap ?? "", false);
+  if (fits(grown) || rounds.length === 0) return grown;
+  const cutAt = (index: number): Composed => {
+    const steps = index < inherited ? 0 : (rounds[index]?.turn.firstStep ?? journal.steps.length);
+    return from(index, index > 0 ? recap(live, steps, free / 6) : "", true);
+  };
+  const older = rounds.length - lastWithin(rounds, free / 3).length;
+  const halved = cutAt(Math.min(Math.max(older, grown.turn.keptFrom), rounds.length - 1));
+  return fits(halved) ? halved : cutAt(rounds.length);
+}

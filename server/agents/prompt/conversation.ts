@@ -1,0 +1,142 @@
+import { Effect } from "effect";
+import { readJournal } from "../../../events/replay.ts";
+import { emptyJournal, type Journal } from "../../../projections/trajectories/journal.ts";
+import { clip } from "../../../projections/values/excerpt.ts";
+import type { Observation } from "../../../schema/step.ts";
+import { attempt } from "../../platform/effects.ts";
+import type { Message, Said, ToolCall } from "../models/prompt.ts";
+import type { LiveRun } from "../session/run-session.ts";
+import { joined } from "./sections.ts";
+
+const MOST_PICTURES = 6;
+const NOT_MADE = JSON.stringify({ error: "not_made", detail: "A person has given feedback. Read it first." });
+
+/** One exchange with the agent's model, as its private blob keeps it. */
+export interface Turn extends Said {
+  told: string;
+  images: string[];
+  /** The canvas that `told` describes. */
+  basedOn: number;
+  /** The index of the step that its first call is. */
+  firstStep: number;
+  truncated: boolean;
+  /** Whether it was told that its last answer could not end the run. */
+  nudged: boolean;
+  /** The index of the earliest turn that the prompt still held, and what stood in for those before it. */
+  keptFrom: number;
+  recap: string;
+  /** The bytes that the prompt was allowed. It shrinks when a model finds a prompt too long. */
+  room: number;
+  /** The bytes that each of its results is allowed. */
+  share: number;
+}
+
+/** A turn and what came of its calls. They are kept or dropped together, so that no call loses its result. */
+export interface Round {
+  turn: Turn;
+  results: Observation[];
+}
+
+/** Servers parse the calls that they are sent back, and refuse the whole request over one that is malformed. */
+function wellFormed(call: ToolCall): ToolCall {
+  const name = call.name.replace(/[^\w-]/g, "_").slice(0, 64) || "unnamed";
+  try {
+    const value = JSON.parse(call.arguments);
+    if (value && typeof value === "object" && !Array.isArray(value)) return { ...call, name };
+  } catch {}
+  return { ...call, name, arguments: "{}" };
+}
+
+export function textOf({ failure, summary, result }: Observation): string {
+  return JSON.stringify(failure ? { error: failure, detail: summary, result } : { done: summary, result });
+}
+
+/** The conversation: `head`, the rounds, and what the model is told now. Only the latest pictures stay. */
+export function messagesOf(head: string, rounds: Round[], now: Pick<Turn, "told" | "images">): Message[] {
+  const messages: Message[] = [];
+  let opening = head;
+  let fromTools: string[] = [];
+  const tell = ({ told, images }: Pick<Turn, "told" | "images">): void => {
+    const text = joined(
+      opening,
+      fromTools.length > 0 && "The pictures from those results are attached, in order.",
+      told,
+    );
+    if (text) messages.push({ role: "user", text, images: [...fromTools, ...images] });
+    opening = "";
+  };
+  for (const { turn, results } of rounds) {
+    tell(turn);
+    const { text, calls, reasoning } = turn;
+    messages.push({
+      role: "assistant",
+      text: text || (calls.length > 0 ? "" : "…"),
+      calls: calls.map(wellFormed),
+      reasoning,
+    });
+    for (const [index, { id }] of calls.entries()) {
+      const result = results[index];
+      messages.push({ role: "tool", call: id, text: result ? textOf(result) : NOT_MADE });
+    }
+    fromTools = results.flatMap(({ images = [] }) => images);
+  }
+  tell(now);
+  let room = MOST_PICTURES;
+  for (const message of messages.toReversed()) {
+    if (message.role !== "user" || !message.images) continue;
+    const dropped = message.images.length - room;
+    if (dropped > 0) message.text += `\n(The last ${dropped} of this message's pictures are left out.)`;
+    message.images = message.images.slice(0, room);
+    room -= message.images.length;
+  }
+  return messages;
+}
+
+/** A result that shows nodes has sized itself and must arrive whole. Any other is cut to its share of the prompt. */
+export function fitted(observation: Observation, showsNodes: boolean, room: number): Observation {
+  const json = JSON.stringify(observation.result) ?? "";
+  const summary = clip(observation.summary, 2_000);
+  if (showsNodes || json.length <= room) return { ...observation, summary };
+  return {
+    ...observation,
+    summary,
+    result: `${clip(json, room)} (${json.length - room} more characters are left out)`,
+  };
+}
+
+/** The rounds of a journal, with the results of its first `steps` steps. */
+export const roundsOf = (live: LiveRun, journal: Journal, steps = Infinity): Effect.Effect<Round[], Error> =>
+  Effect.gen(function* () {
+    const turns = yield* Effect.forEach(journal.turns, (hash) => live.blob<Turn>(hash));
+    const rounds: Round[] = [];
+    for (const [index, turn] of turns.entries()) {
+      if (turn.firstStep >= steps) break;
+      const end = Math.min(steps, turn.firstStep + turn.calls.length, turns[index + 1]?.firstStep ?? Infinity);
+      const endings = journal.steps.slice(turn.firstStep, end).flatMap(({ ended }) => ended ?? []);
+      const results = yield* Effect.forEach(endings, ({ observation, saw }) =>
+        Effect.map(live.blob<Observation>(observation), (result) => fitted(result, saw !== undefined, turn.share)),
+      );
+      rounds.push({ turn, results });
+    }
+    return rounds;
+  });
+
+/** What a forked run remembers: its origin's rounds before the step that it was forked at, and so on back. */
+export const inheritedRounds = (live: LiveRun, run: string): Effect.Effect<Round[], Error> =>
+  Effect.gen(function* () {
+    const { forkedFrom, seq } = live.canvas.runs.get(run) ?? {};
+    const origin = forkedFrom && live.canvas.runs.get(forkedFrom.run);
+    if (!origin) return [];
+    const journal = yield* attempt(() =>
+      readJournal(live.services.store, live.project, emptyJournal(origin.id), origin.seq, seq),
+    );
+    // In a forked project the log ends just before that step.
+    const index = journal.steps.findIndex(({ step }) => step === forkedFrom.step);
+    const own = yield* roundsOf(live, journal, index < 0 ? journal.steps.length : index);
+    const taken = own.map(({ turn, results }) => ({
+      // Encrypted reasoning can be read only by the model that wrote it, and the fork may have another.
+      turn: { ...turn, calls: turn.calls.slice(0, results.length), reasoning: undefined },
+      results,
+    }));
+    return [...(yield* inheritedRounds(live, origin.id)), ...taken];
+  });

@@ -1,0 +1,122 @@
+import { Deferred, Effect, Fiber } from "effect";
+import { isActive } from "../../projections/canvas/runs.ts";
+import { conflict, Refused } from "../../schema/refusal.ts";
+import { ADMIN_IDENTITY } from "../core/accounts/tokens.ts";
+import { claim } from "../core/storage/claims.ts";
+import { attempt } from "../platform/effects.ts";
+import { Leases } from "../platform/ref-counted-cache.ts";
+import { type AgentServices, LiveRun } from "./session/run-session.ts";
+import { conduct, seatOf } from "./supervise.ts";
+
+/** Catches a run that nobody took up, as when its start was stored but reported lost. */
+const SWEEP_MS = 30_000;
+/** An outside agent's next call usually comes within this time, and then finds its journal at hand. */
+const FOLLOW_MS = 30_000;
+
+/** Drives the unfinished runs that no other server does, each in a fiber. It keeps nothing that the log does not have. */
+export class Runtime {
+  readonly services: AgentServices;
+  readonly #fibers = new Map<string, Fiber.RuntimeFiber<void>>();
+  readonly #followed = new Leases<LiveRun>(FOLLOW_MS);
+  /** Runs that look open in the store and were found not to be. */
+  readonly #over = new Set<string>();
+  #sweeping = Promise.resolve();
+  #isSweepDue = false;
+  #timer?: NodeJS.Timeout;
+  #closed = false;
+
+  constructor(services: Omit<AgentServices, "launch">) {
+    this.services = { ...services, launch: (project, run) => void this.#launch(project, run) };
+  }
+
+  /** Takes up the runs that a stop or a crash left unfinished, and from then on those of any server that goes. */
+  resume(): Promise<void> {
+    const { peers } = this.services.store;
+    peers?.events.on("vacancy", () => this.#sweep());
+    if (peers) this.#timer = setInterval(() => this.#sweep(), SWEEP_MS).unref();
+    return this.#sweep();
+  }
+
+  /** One project is opened at a time. */
+  #sweep(): Promise<void> {
+    if (this.#isSweepDue) return this.#sweeping;
+    this.#isSweepDue = true;
+    const { store, log } = this.services;
+    this.#sweeping = this.#sweeping
+      .then(async () => {
+        this.#isSweepDue = false;
+        for (const { project, run } of this.#closed ? [] : await store.openRuns()) await this.#launch(project, run);
+      })
+      .catch((err) => log.warn({ err }, "Unfinished runs could not be looked for"));
+    return this.#sweeping;
+  }
+
+  /** Resolves once the run is being driven, or will not be. A fork has its origin's run ids, so the job names both. */
+  async #launch(project: string, run: string): Promise<void> {
+    const job = `run ${project} ${run}`;
+    if (this.#closed || this.#fibers.has(job) || this.#over.has(job)) return;
+    const settled = Effect.runSync(Deferred.make<void>());
+    const settle = Deferred.succeed(settled, undefined);
+    const fiber = Effect.runFork(Effect.ensuring(this.#own(job, project, run, settle), settle));
+    this.#fibers.set(job, fiber);
+    fiber.addObserver(() => this.#fibers.delete(job));
+    await Effect.runPromise(Deferred.await(settled));
+  }
+
+  #own(job: string, project: string, id: string, settle: Effect.Effect<unknown>): Effect.Effect<void> {
+    const { services } = this;
+    return Effect.gen(this, function* () {
+      const held = yield* Effect.acquireRelease(
+        attempt(() => claim(services.store, job)),
+        (held) => Effect.sync(() => held?.release()),
+      );
+      if (!held) return;
+      const host = yield* seatOf(services, project, ADMIN_IDENTITY.account);
+      // An empty commit waits for any that the last owner still has in flight.
+      if (services.store.peers) yield* attempt(() => host.perform(() => ({ events: [] }), held));
+      const run = host.canvas.runs.get(id);
+      if (!run || !isActive(run)) return void this.#over.add(job);
+      yield* settle;
+      const lost = Effect.async<void>((resume, signal) => {
+        if (held.lost.aborted) resume(Effect.void);
+        held.lost.addEventListener("abort", () => resume(Effect.void), { signal });
+      });
+      yield* Effect.raceFirst(conduct(services, host, run, held), lost);
+    }).pipe(
+      Effect.scoped,
+      Effect.catchAll((err) =>
+        Effect.sync(() => services.log.error({ err, project, run: id }, "A run was not taken up")),
+      ),
+    );
+  }
+
+  /** Lends the run to a door that starts its steps and waits for them, on whichever server it is driven. */
+  async follow<Result>(project: string, id: string, work: (live: LiveRun) => Promise<Result>): Promise<Result> {
+    if (this.#closed) throw new Refused({ code: "unavailable", detail: "The server is stopping. Try again." });
+    void this.#launch(project, id);
+    const { value: live, release } = await this.#followed.acquire(`${project} ${id}`, () => this.#open(project, id));
+    return work(live).finally(release);
+  }
+
+  #open(project: string, id: string): Promise<LiveRun> {
+    const { bridge } = this.services;
+    return bridge.visit(ADMIN_IDENTITY, project, async ({ canvas }) => {
+      const run = canvas.runs.get(id);
+      if (!run || !isActive(run)) throw new Refused(conflict("This run has ended."));
+      const seat = await bridge.enter({ account: run.actor, project }, project);
+      return LiveRun.open(this.services, seat, run).catch((error) => {
+        seat.leave();
+        throw error;
+      });
+    });
+  }
+
+  /** Leaves the runs as they are in the log, for another server or the next start to resume. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    clearInterval(this.#timer);
+    await Effect.runPromise(Fiber.interruptAll([...this.#fibers.values()]));
+    await this.#followed.close();
+    await this.services.toolbox.close();
+  }
+}

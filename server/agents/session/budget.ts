@@ -1,0 +1,76 @@
+import { Effect } from "effect";
+import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import { allowanceOf, heldBy } from "../../../projections/rules/budget.ts";
+import { dollars } from "../../../projections/values/money.ts";
+import type { Budget, Cost } from "../../../schema/budget.ts";
+import { forbidden, Refused } from "../../../schema/refusal.ts";
+import type { Entry, LiveRun } from "./run-session.ts";
+
+export class OverBudget extends Refused {
+  constructor(detail: string) {
+    super(forbidden(detail));
+  }
+}
+
+/** The call fits the budget, but not beside what other runs have in flight under the same one. */
+class Crowded extends Error {}
+
+export const OUT_OF_TIME = "The budget's time is used up.";
+
+/** Throws unless there is a step and some time left. */
+export function demandStep(canvas: Canvas, actor: string): void {
+  const { left } = allowanceOf(canvas, actor);
+  if (left.steps < 1) throw new OverBudget("The budget's steps are used up.");
+  if (left.seconds <= 0) throw new OverBudget(OUT_OF_TIME);
+}
+
+function shortfall(allowance: Required<Budget>, { tokens, usd }: Cost, what: string): string | undefined {
+  if (tokens > 0 && tokens > allowance.tokens) {
+    return `${what} may take ${tokens} tokens, and the budget has ${Math.max(0, allowance.tokens)} left.`;
+  }
+  if (usd === null && allowance.usd !== Infinity) {
+    return `${what} has no price, so it cannot be held to a limit on spend. Give it a price in agents.yaml, or lift the limit.`;
+  }
+  if (usd && usd > allowance.usd + 1e-12) {
+    return `${what} may cost ${dollars(usd)}, and the budget has ${dollars(Math.max(0, allowance.usd))} left.`;
+  }
+}
+
+export function demandAffordable(canvas: Canvas, actor: string, cost: Cost, what: string): void {
+  const reason = shortfall(allowanceOf(canvas, actor).left, cost, what);
+  if (reason) throw new OverBudget(reason);
+}
+
+/**
+ * Commits the entry that holds `cost` against the budget. It is checked inside the commit, so runs that share a budget
+ * cannot each spend the same remainder: the later one waits to see what the earlier one really cost.
+ */
+export function reserve(
+  live: LiveRun,
+  cost: Cost,
+  what: string,
+  entry: (canvas: Canvas) => Entry,
+): Effect.Effect<void, Error> {
+  return Effect.suspend(() => {
+    const { seq } = live.canvas;
+    return live
+      .record((canvas, run) => {
+        const { actor } = run;
+        demandAffordable(canvas, actor, cost, what);
+        const crowding = shortfall(allowanceOf(canvas, actor).free, cost, what);
+        // A run that holds part of the budget itself must not wait for the rest, or it could wait for itself.
+        if (crowding) throw heldBy(run).usd > 0 ? new OverBudget(crowding) : new Crowded();
+        return entry(canvas);
+      })
+      .pipe(
+        Effect.catchIf(
+          (error) => error instanceof Crowded,
+          () =>
+            Effect.andThen(
+              live.until(() => live.canvas.seq > seq),
+              reserve(live, cost, what, entry),
+            ),
+        ),
+      );
+  });
+}

@@ -1,0 +1,76 @@
+import type { Notes, Peers } from "../../../events/peers.ts";
+import { nodesOf } from "../../../projections/canvas/graph.ts";
+import { centreOf } from "../../../projections/values/geometry.ts";
+import type { StampedPresence } from "../../../schema/presence.ts";
+import type { Seat } from "../../core/bridge/session.ts";
+
+/** Each change sends the whole state, so tokens are gathered for this long. */
+const GATHER_MS = 50;
+const SHOWN_CHARACTERS = 20_000;
+const SHOWN_NODES = 100;
+/** Clients drop an awareness state that is not renewed for thirty seconds. */
+const RENEWAL_MS = 10_000;
+
+/** A run's presence: where it is working, and the words that it is still writing. */
+export class Cursor {
+  readonly #seat: Seat;
+  readonly #run: string;
+  readonly #peers?: Peers;
+  #renewal?: NodeJS.Timeout;
+  #state?: StampedPresence;
+  #timer?: NodeJS.Timeout;
+
+  constructor(seat: Seat, run: string, peers?: Peers) {
+    this.#seat = seat;
+    this.#run = run;
+    this.#peers = peers;
+  }
+
+  /** Until then it is not there. */
+  show(): void {
+    const { actor, name, kind } = this.#seat.member();
+    this.#state = { user: { actor, name, kind }, run: { id: this.#run, text: "" } };
+    this.point(this.#seat.canvas.runs.get(this.#run)?.nodes ?? []);
+    this.#send();
+    this.#renewal = setInterval(() => this.#send(), RENEWAL_MS).unref();
+    this.#peers?.events.on("arrival", this.#greet);
+  }
+
+  readonly #greet = ({ project }: Notes["arrival"]): void => {
+    if (project === this.#seat.room.id) this.#send();
+  };
+
+  point(ids: string[]): void {
+    const nodes = nodesOf(this.#seat.canvas, ids.slice(0, SHOWN_NODES));
+    const last = nodes.at(-1);
+    if (last) this.#change({ cursor: centreOf(last), selection: nodes.map(({ id }) => id) });
+  }
+
+  say(text: string): void {
+    this.#change({ run: { id: this.#run, text: text.slice(-SHOWN_CHARACTERS).toWellFormed() } });
+  }
+
+  #change(fields: Partial<StampedPresence>): void {
+    if (!this.#state) return;
+    this.#state = { ...this.#state, ...fields };
+    this.#timer ??= setTimeout(() => this.#send(), GATHER_MS);
+  }
+
+  #send(): void {
+    const { room } = this.#seat;
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    if (this.#state) room.present.set(this.#run, this.#state);
+    else room.present.delete(this.#run);
+    room.emit("presence", this.#run);
+    this.#peers?.tell("run", this.#run, { project: room.id, run: this.#run, state: this.#state });
+  }
+
+  close(): void {
+    if (!this.#state) return;
+    clearInterval(this.#renewal);
+    this.#peers?.events.off("arrival", this.#greet);
+    this.#state = undefined;
+    this.#send();
+  }
+}

@@ -1,0 +1,105 @@
+import { randomBytes } from "node:crypto";
+import { nodesOf } from "../../projections/canvas/graph.ts";
+import { activeRuns } from "../../projections/canvas/runs.ts";
+import { checkTerms, deriveNarrowing } from "../../projections/rules/grants.ts";
+import type { RunRequest } from "../../schema/agent-api.ts";
+import { LIMITS } from "../../schema/limits.ts";
+import type { Narrowing } from "../../schema/member.ts";
+import { invalid, Refused, refusalFor } from "../../schema/refusal.ts";
+import { MODEL, type RunStarted } from "../../schema/run.ts";
+import { ModelRole } from "../../schema/step.ts";
+import type { Seat } from "../core/bridge/session.ts";
+import { routeToLibrary } from "../strategies/solving/route.ts";
+import { demandKnownApprovals } from "./plugins/permission.ts";
+import type { Script } from "./plugins/script.ts";
+import type { AgentServices } from "./session/run-session.ts";
+import { type AgentSettings, NO_MODEL, withDefaults } from "./settings/settings.ts";
+import { oneTool } from "./tools/run/one-tool.ts";
+
+export const newRunId = (): string => `r${randomBytes(8).toString("hex")}`;
+
+const reject = (detail: string): Refused => new Refused(invalid(detail));
+
+export function chooseModels(
+  { profiles, roles }: AgentSettings,
+  { model, models }: Pick<RunRequest, "model" | "models">,
+): RunStarted["models"] {
+  const asked = { ...roles, ...models, ...(model && { agent: model }) };
+  const chosen: RunStarted["models"] = {};
+  for (const role of ModelRole.options) {
+    const name = asked[role];
+    if (name === undefined) continue;
+    const profile = profiles.get(name) ?? [...profiles.values()].find(({ model }) => model === name);
+    if (profiles.size === 0) throw reject(NO_MODEL);
+    if (!profile) throw reject(`There is no model profile "${name}". Use one of: ${[...profiles.keys()].join(", ")}.`);
+    chosen[role] = profile.name;
+  }
+  return chosen;
+}
+
+/** The script that drives the run, or nothing if a model does. */
+function chooseScript(
+  { toolbox }: AgentServices,
+  seat: Seat,
+  asked: RunRequest,
+  hasModel: boolean,
+): Script | undefined {
+  const { strategy, request, nodes = [], input = {} } = asked;
+  if (strategy === undefined && hasModel) return undefined;
+  const scripts = [...toolbox.scripts.values()].filter(({ unlisted }) => !unlisted);
+  const selected = nodesOf(seat.canvas, nodes);
+  const script = scripts.find((each) => (strategy ? each.id === strategy : each.matches?.(request, selected)));
+  const known = scripts.map(({ id }) => id).join(", ");
+  if (!script && strategy)
+    throw reject(`There is no strategy "${strategy}". Use one of: ${known}, or one of the library's.`);
+  if (!script) throw reject(`${NO_MODEL} No strategy that needs no model fits this request either.`);
+  const { error } = script.input.safeParse(input);
+  if (error) throw new Refused(refusalFor(error, ["input"]));
+  return script;
+}
+
+/** A script ends by itself, so it needs no default budget, and whoever presses a tool's button has approved it. */
+function grantFor(settings: AgentSettings, script: Script | undefined, grant: Narrowing = {}): Narrowing {
+  if (!script) return withDefaults(settings, grant);
+  return script.id === oneTool.id ? grant : { approve: settings.defaults.approve, ...grant };
+}
+
+/** Starts a run as a member of its own, which can never do more than the seat's actor. Returns its id. */
+export async function startRun(
+  services: AgentServices,
+  seat: Seat,
+  given: RunRequest,
+  forkedFrom?: RunStarted["forkedFrom"],
+): Promise<string> {
+  seat.demand("run.started");
+  const asked = await routeToLibrary(services, seat, given);
+  const { request, nodes = [], input, labels, library, comment } = asked;
+  demandKnownApprovals(services.toolbox, asked.grant?.approve);
+  const models = chooseModels(services.settings, asked);
+  const script = chooseScript(services, seat, asked, models.agent !== undefined);
+  const wanted = grantFor(services.settings, script, asked.grant);
+  const id = newRunId();
+  const brief = {
+    id,
+    name: script?.name ?? "Agent",
+    request,
+    nodes,
+    driver: script?.id ?? MODEL,
+    models,
+    forkedFrom,
+    comment,
+  };
+  await seat.perform((canvas, starter) => {
+    if (activeRuns(canvas).length >= LIMITS.activeRuns) {
+      return {
+        code: "rate_limited",
+        detail: `A project has at most ${LIMITS.activeRuns} runs at once. Stop one, or wait.`,
+      };
+    }
+    const terms = { role: "editor", grant: deriveNarrowing(canvas, starter, wanted) } as const;
+    const data: RunStarted = JSON.parse(JSON.stringify({ ...brief, input, labels, library, ...terms }));
+    return checkTerms({ role: "editor", grant: wanted }) ?? { events: [{ type: "run.started", data }] };
+  });
+  services.launch(seat.room.id, id);
+  return id;
+}

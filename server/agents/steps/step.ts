@@ -1,0 +1,140 @@
+import { randomUUID } from "node:crypto";
+import { Effect } from "effect";
+import { blobOf } from "../../../events/chain.ts";
+import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import { hasBegunOnce, type StepRecord } from "../../../projections/trajectories/journal.ts";
+import { clip } from "../../../projections/values/excerpt.ts";
+import { dollars } from "../../../projections/values/money.ts";
+import { LIMITS } from "../../../schema/limits.ts";
+import { conflict, invalid, notFound, parseOrRefuse, Refused } from "../../../schema/refusal.ts";
+import type { Observation } from "../../../schema/step.ts";
+import { attempt } from "../../platform/effects.ts";
+import { checkTool, needsApproval } from "../plugins/permission.ts";
+import { kindOf, type Tool, ToolFailure } from "../plugins/tool.ts";
+import { demandAffordable, demandStep, reserve } from "../session/budget.ts";
+import type { LiveRun } from "../session/run-session.ts";
+import { invoke } from "./invoke.ts";
+import { endInFailure, endWith, type Meter } from "./step-end.ts";
+
+/** An action as it was chosen, before anything is known to be right about it. */
+export interface Call {
+  tool: string;
+  /** JSON, if all is well. */
+  arguments: string;
+  basedOn: number;
+}
+
+/** Another call has taken this place in the run. */
+export class Busy extends Error {}
+
+export function startStep(live: LiveRun, index: number, call: Call): Effect.Effect<void, Error> {
+  const tool = live.services.toolbox.tools.get(call.tool);
+  // The nonce keeps a refused call from being guessed through its hash.
+  const blob = blobOf({ ...call, nonce: randomUUID() });
+  return live.record((canvas, { id: run, actor, step }) => {
+    if (step || live.journal.steps.length !== index) throw new Busy();
+    demandStep(canvas, actor);
+    const kind = tool ? kindOf(tool) : "tool_call";
+    const data = { run, step: `${run}.${index + 1}`, kind, tool: tool?.name, call: blob.hash, basedOn: call.basedOn };
+    return { events: [{ type: "step.started", data }], blobs: [blob] };
+  });
+}
+
+function parseCall({ services: { toolbox } }: LiveRun, call: Call): { tool: Tool; input: unknown } {
+  const tool = toolbox.tools.get(call.tool);
+  if (!tool) {
+    const advice = toolbox.lacking.get(call.tool) ?? "Use one of the listed tools.";
+    throw new Refused(notFound(`There is no tool "${clip(call.tool, 100)}". ${advice}`));
+  }
+  let json: unknown;
+  try {
+    json = JSON.parse(call.arguments.trim() || "{}");
+  } catch (error) {
+    throw new Refused(invalid(`The arguments of ${tool.name} are not JSON. ${error}`));
+  }
+  return { tool, input: parseOrRefuse(tool.input, json, [tool.name]) };
+}
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return value && typeof value === "object" ? Object.values(value).flatMap(stringsIn) : [];
+}
+
+/** Everything that must hold before a tool is called: the grant, the budget, and a person's yes. */
+const authorize = (live: LiveRun, step: StepRecord, tool: Tool, input: unknown): Effect.Effect<void, Error> =>
+  Effect.gen(function* () {
+    const { canvas, run, services } = live;
+    const ofStep = { run: run.id, step: step.step };
+    const demandGranted = (canvas: Canvas): void => {
+      const refusal = checkTool(canvas, run.actor, tool, tool.targets?.(input));
+      if (refusal) throw new Refused(refusal);
+    };
+    const quote = attempt(() => {
+      if (!step.approval) demandGranted(canvas);
+      const usd = tool.effects.includes("costs")
+        ? (tool.price?.(input, { canvas: live.canvas, run, settings: services.settings }) ?? null)
+        : 0;
+      if (!step.approval) demandAffordable(canvas, run.actor, { tokens: 0, usd }, tool.name);
+      return { tokens: 0, usd };
+    });
+    let atMost = yield* quote;
+    const nodes = [...new Set(stringsIn(input))].filter((id) => canvas.nodes.has(id));
+    live.cursor.point(nodes);
+    if (!step.approval && needsApproval(canvas, run.actor, tool)) {
+      const shown = tool.private ? "{}" : clip(JSON.stringify(input), LIMITS.noteLength);
+      const data = { ...ofStep, tool: tool.name, arguments: shown, nodes, usd: atMost.usd };
+      yield* live.append({ type: "approval.requested", data });
+    }
+    if (step.approval) {
+      const asked = step.quoted ?? Infinity;
+      const { approved, reason = "" } = yield* live.until(() => typeof step.approval === "object" && step.approval);
+      const denial = `A person declined ${tool.name}. ${reason}`.trim();
+      if (!approved) yield* Effect.fail(new ToolFailure(denial, { code: "denied" }));
+      // The price may depend on nodes, which can have changed while the call waited.
+      atMost = yield* quote;
+      if (atMost.usd && atMost.usd > asked) {
+        const detail = `${tool.name} was approved at ${dollars(asked)}, and may now cost ${dollars(atMost.usd)}. Call it again.`;
+        yield* Effect.fail(new Refused(conflict(detail)));
+      }
+    }
+    yield* reserve(live, atMost, tool.name, (canvas) => {
+      demandGranted(canvas);
+      return { events: [{ type: "step.dispatched", data: { ...ofStep, atMost } }] };
+    });
+  });
+
+const carryOut = (live: LiveRun, step: StepRecord, meter: Meter): Effect.Effect<void, Error> =>
+  Effect.gen(function* () {
+    const call = yield* live.blob<Call>(step.call);
+    const { tool, input } = yield* attempt(() => parseCall(live, call));
+    const reachesOut = tool.effects.includes("costs") || tool.effects.includes("outside");
+    if (!step.dispatched) yield* authorize(live, step, tool, input);
+    else if (reachesOut && !hasBegunOnce(step)) {
+      const message = `The server stopped during ${tool.name}. It may or may not have happened, so it was not repeated.`;
+      yield* Effect.fail(new ToolFailure(message, { code: "interrupted" }));
+    }
+    const { outcome, seq } = yield* invoke(live, step, tool, input, meter);
+    yield* endWith(live, step, tool, outcome, seq, meter);
+  });
+
+/**
+ * Takes the run's step number `index`, or finishes it, or returns what it gave. Whatever is wrong with the call becomes
+ * its observation. This fails only if the run cannot go on.
+ */
+export const takeStep = (live: LiveRun, index: number, call: Call): Effect.Effect<Observation, Error> =>
+  Effect.gen(function* () {
+    if (!live.journal.steps[index]) yield* startStep(live, index, call);
+    return yield* finishStep(live, index);
+  });
+
+export const finishStep = (live: LiveRun, index: number): Effect.Effect<Observation, Error> =>
+  Effect.gen(function* () {
+    const step = live.journal.steps[index];
+    if (step && !step.ended) {
+      const meter: Meter = { ms: 0 };
+      yield* Effect.catchAll(carryOut(live, step, meter), (error) => endInFailure(live, step, error, meter));
+      live.cursor.say("");
+    }
+    if (!step?.ended) return yield* Effect.fail(new Error(`Step ${index + 1} was not recorded.`));
+    return yield* live.blob<Observation>(step.ended.observation);
+  });

@@ -1,0 +1,64 @@
+import { Cause, Effect, Schedule } from "effect";
+import type { Claim } from "../../events/peers.ts";
+import { isStorageFault } from "../../events/store.ts";
+import { isActive } from "../../projections/canvas/runs.ts";
+import { clip } from "../../projections/values/excerpt.ts";
+import { LIMITS } from "../../schema/limits.ts";
+import { Refused } from "../../schema/refusal.ts";
+import { MODEL, OUTSIDE, type Run } from "../../schema/run.ts";
+import type { Seat } from "../core/bridge/session.ts";
+import { attempt, toError } from "../platform/effects.ts";
+import { driveModel } from "./drivers/model.ts";
+import { driveOutside } from "./drivers/outside.ts";
+import { driveScript } from "./drivers/scripted.ts";
+import { type AgentServices, LiveRun } from "./session/run-session.ts";
+
+/** A driver that could not read starts again from the journal, as it would after a crash. */
+const THROUGH_AN_OUTAGE = { schedule: Schedule.spaced("1 second"), times: 60, while: isStorageFault };
+
+export const seatOf = ({ bridge }: AgentServices, project: string, account: string) =>
+  Effect.acquireRelease(
+    attempt(() => bridge.enter({ account, project }, project)),
+    (seat) => Effect.sync(() => seat.leave()),
+  );
+
+function drive(live: LiveRun): Effect.Effect<void, Error> {
+  const { driver } = live.run;
+  if (driver === MODEL) return driveModel(live);
+  if (driver === OUTSIDE) return driveOutside(live);
+  const script = live.services.toolbox.scripts.get(driver);
+  return script ? driveScript(live, script) : Effect.fail(new Error(`This server has no strategy "${driver}".`));
+}
+
+/** Drives the run until it ends, is ended by someone else, or loses its grant. `host` is the administrator's seat. */
+export function conduct(services: AgentServices, host: Seat, run: Run, claim: Claim): Effect.Effect<void> {
+  const project = host.room.id;
+  const driven = Effect.gen(function* () {
+    const opening = Effect.gen(function* () {
+      const seat = yield* seatOf(services, project, run.actor);
+      return yield* Effect.acquireRelease(
+        attempt(() => LiveRun.open(services, seat, run, claim)),
+        (live) => Effect.sync(() => live.close()),
+      );
+    });
+    const live = yield* Effect.retry(opening, THROUGH_AN_OUTAGE);
+    live.cursor.show();
+    const evicted = Effect.async<never, Error>((resume) =>
+      live.seat.watch((why) => resume(Effect.fail(new Refused(why)))),
+    );
+    const over = Effect.raceFirst(
+      live.until(() => !isActive(live.run)),
+      evicted,
+    );
+    yield* Effect.raceFirst(Effect.retry(drive(live), THROUGH_AN_OUTAGE), over).pipe(
+      Effect.catchAll((error) => Effect.mapError(live.end("failed", error.message), () => error)),
+    );
+  });
+  // A run that has lost its grant cannot record even its own end.
+  return Effect.catchAllCause(driven, (cause) => {
+    if (Cause.isDie(cause)) services.log.error({ err: Cause.squash(cause), project, run: run.id }, "A run crashed");
+    const reason = clip(toError(Cause.squash(cause)).message, LIMITS.labelLength);
+    const ending = { type: "run.ended", data: { run: run.id, status: "failed", reason } } as const;
+    return Effect.ignore(attempt(() => host.perform(() => ({ events: [ending] }), claim)));
+  }).pipe(Effect.scoped);
+}

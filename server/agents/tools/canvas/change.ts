@@ -1,0 +1,112 @@
+import * as z from "zod";
+import { nameOf } from "../../../../projections/canvas/naming.ts";
+import { branch, move, select } from "../../../../projections/editing/commands.ts";
+import { deleteNode } from "../../../../projections/editing/drafts.ts";
+import { counted } from "../../../../projections/values/excerpt.ts";
+import { CommentAdded } from "../../../../schema/comment.ts";
+import type { Draft } from "../../../../schema/events.ts";
+import { invalid, Refused } from "../../../../schema/refusal.ts";
+import { Coordinate, Id, Text } from "../../../../schema/values.ts";
+import { defineTool } from "../../plugins/tool.ts";
+import { Content, revisionOf } from "./fields.ts";
+
+const Replacement = z.strictObject({ old: Text.min(1), new: Text });
+
+function replaced(text: string, replacement: z.infer<typeof Replacement>): string {
+  const [before, after, ...more] = text.split(replacement.old);
+  if (after !== undefined && more.length === 0) return `${before}${replacement.new}${after}`;
+  throw new Refused(
+    invalid(
+      `replace.old must occur exactly once in the text, and occurs ${after === undefined ? 0 : more.length + 1} times.`,
+    ),
+  );
+}
+
+export const updateNode = defineTool({
+  name: "update_node",
+  description: "Change or move a node in place. To keep the old version beside the new, use branch_node.",
+  family: "canvas",
+  effects: ["writes"],
+  needs: ["node.updated"],
+  input: Content.extend({
+    node: Id,
+    replace: Replacement.optional().describe("Change one passage of the text"),
+    x: Coordinate.optional(),
+    y: Coordinate.optional(),
+  }).refine((input) => Object.keys(input).length > 1, "names nothing to change"),
+  targets: ({ node }) => [node],
+  run: ({ node: id, replace, x, y, ...fields }, context) => ({
+    summary: `Updated ${nameOf(context.node(id))}`,
+    changes(canvas) {
+      const node = canvas.nodes.get(id) ?? context.node(id);
+      const data = { ...fields, ...(replace && { text: replaced(fields.text ?? node.text, replace) }) };
+      const update: Draft[] = Object.keys(data).length > 0 ? [{ type: "node.updated", data: { id, ...data } }] : [];
+      // `move` passes over a locked node in silence; a bare move lets the rules say why.
+      const place = { x: x ?? node.x, y: y ?? node.y };
+      if (x === undefined && y === undefined) return update;
+      return [
+        ...update,
+        ...(node.lockedBy ? [{ type: "node.moved", data: { id, ...place } } as const] : move(canvas, [[id, place]])),
+      ];
+    },
+  }),
+});
+
+export const branchNode = defineTool({
+  name: "branch_node",
+  description: "Make another version of a node, with the same inputs. The original stays. Give only what differs.",
+  family: "canvas",
+  effects: ["writes"],
+  needs: ["node.created", "edge.created"],
+  input: Content.extend({ node: Id }),
+  run({ node, ...fields }, context) {
+    const source = context.node(node);
+    const id = context.id("version");
+    return {
+      summary: `Made a new version of ${nameOf(source)}`,
+      result: { created: id },
+      changes: (canvas) => branch(canvas, source, { id, ...revisionOf(source, fields, context.readAt) }, context.newId),
+    };
+  },
+});
+
+export const selectNode = defineTool({
+  name: "select_node",
+  description: "Choose one among a node's versions, or reject one. Rejected work stays on the canvas.",
+  family: "canvas",
+  effects: ["writes"],
+  needs: ["node.chosen"],
+  input: z.strictObject({ node: Id, reject: z.boolean().optional() }),
+  targets: ({ node }) => [node],
+  run: ({ node: id, reject }, context) => ({
+    summary: `${reject ? "Rejected" : "Selected"} ${nameOf(context.node(id))}`,
+    changes: (canvas) => (reject ? [{ type: "node.chosen", data: { id, choice: "rejected" } }] : select(canvas, id)),
+  }),
+});
+
+export const deleteNodes = defineTool({
+  name: "delete_nodes",
+  description: "Delete nodes and their edges. Prefer rejecting a version to deleting it.",
+  family: "canvas",
+  effects: ["writes", "destroys"],
+  needs: ["node.deleted"],
+  input: z.strictObject({ nodes: z.array(Id).min(1).max(100) }),
+  targets: ({ nodes }) => nodes,
+  run: ({ nodes }) => ({
+    summary: `Deleted ${counted(new Set(nodes).size, "node")}`,
+    changes: () => [...new Set(nodes)].map(deleteNode),
+  }),
+});
+
+export const commentOnNode = defineTool({
+  name: "comment",
+  description: "Leave a comment on a node, or answer in a thread.",
+  family: "canvas",
+  effects: ["writes"],
+  needs: ["comment.added"],
+  input: CommentAdded.pick({ node: true, text: true, thread: true }),
+  run: (comment, context) => ({
+    summary: `Commented on ${nameOf(context.node(comment.node))}`,
+    changes: () => [{ type: "comment.added", data: { id: context.id("comment"), ...comment } }],
+  }),
+});

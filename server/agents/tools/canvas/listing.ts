@@ -1,0 +1,61 @@
+import type { Canvas } from "../../../../projections/canvas/canvas.ts";
+import { edgesOf, nodesOf } from "../../../../projections/canvas/graph.ts";
+import { search, termsOf } from "../../../../projections/canvas/search.ts";
+import { staleNodes } from "../../../../projections/canvas/stale.ts";
+import type { Node } from "../../../../schema/node.ts";
+import type { Run } from "../../../../schema/run.ts";
+import { bytesOf } from "../../models/prompt.ts";
+import { viewOf } from "./views.ts";
+
+/** How much of a node's text a line of the ledger has. */
+const GLIMPSE = 160;
+const BEST_MATCHES = 20;
+
+export interface Ledger {
+  nodes: Record<string, unknown>[];
+  /** The ids of those that are there whole. */
+  shown: string[];
+  leftOut: number;
+}
+
+/** As many of the nodes as fit in `room` bytes, in order. `textRoom` says how much of each one's text to give. */
+export function ledgerOf(
+  canvas: Canvas,
+  nodes: Node[],
+  room: number,
+  textRoom: (node: Node) => number = () => GLIMPSE,
+): Ledger {
+  const stale = staleNodes(canvas);
+  const ledger: Ledger = { nodes: [], shown: [], leftOut: nodes.length };
+  let left = room;
+  for (const node of nodes) {
+    let { view, whole } = viewOf(canvas, node, textRoom(node));
+    if (bytesOf(view) > left) ({ view, whole } = viewOf(canvas, node, GLIMPSE));
+    left -= bytesOf(view);
+    if (left < 0) break;
+    ledger.nodes.push({ ...view, stale: stale.has(node.id) || undefined });
+    if (whole) ledger.shown.push(node.id);
+    ledger.leftOut--;
+  }
+  return ledger;
+}
+
+/** Every node: those that the run was pointed at, its outputs, their neighbours, matches, then the latest changed. */
+export function byRelevance(canvas: Canvas, { nodes, outputs, request }: Run): Node[] {
+  const all = [...canvas.nodes.values()];
+  const neighbours = nodes.flatMap((id) => edgesOf(canvas, id)).flatMap(({ from, to }) => [from, to]);
+  return [
+    ...new Set([
+      ...nodesOf(canvas, [...nodes, ...outputs.slice(-BEST_MATCHES), ...neighbours]),
+      ...search(all, termsOf(request)).slice(0, BEST_MATCHES),
+      ...all.sort((a, b) => b.changed.seq - a.changed.seq),
+    ]),
+  ];
+}
+
+/** The ledger of the whole canvas, in which the nodes that the run was pointed at share half of the room. */
+export function overviewOf(canvas: Canvas, run: Run, room: number): Ledger {
+  const selected = new Set(run.nodes);
+  const share = Math.max(GLIMPSE, Math.floor(room / 2 / selected.size));
+  return ledgerOf(canvas, byRelevance(canvas, run), room, ({ id }) => (selected.has(id) ? share : GLIMPSE));
+}

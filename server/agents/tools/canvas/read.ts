@@ -1,0 +1,88 @@
+import * as z from "zod";
+import { versions } from "../../../../projections/canvas/graph.ts";
+import { search, termsOf } from "../../../../projections/canvas/search.ts";
+import { clip, counted } from "../../../../projections/values/excerpt.ts";
+import { NodeKind } from "../../../../schema/node.ts";
+import { Id, Label } from "../../../../schema/values.ts";
+import { defineTool } from "../../plugins/tool.ts";
+import { byRelevance, ledgerOf } from "./listing.ts";
+import { pictureOf, viewOf } from "./views.ts";
+
+const Offset = z.int().nonnegative().default(0);
+
+export const readCanvas = defineTool({
+  name: "read_canvas",
+  description: "List the canvas, the most relevant nodes first, with the start of each one's text.",
+  family: "canvas",
+  effects: [],
+  input: z.strictObject({ kind: NodeKind.optional(), offset: Offset.describe("How many nodes to skip") }),
+  run({ kind, offset }, { canvas, run, room }) {
+    const all = byRelevance(canvas, run).filter((node) => !kind || node.kind === kind);
+    const { shown, ...ledger } = ledgerOf(canvas, all.slice(offset), room);
+    const summary = `Listed ${ledger.nodes.length} of ${counted(all.length, "node")}`;
+    return { summary, shown, result: { project: canvas.project.name, seq: canvas.seq, ...ledger } };
+  },
+});
+
+export const searchNodes = defineTool({
+  name: "search_nodes",
+  description: "Find nodes by words in their title, text or prompt.",
+  family: "canvas",
+  effects: [],
+  input: z.strictObject({ query: Label, kind: NodeKind.optional() }),
+  run({ query, kind }, { canvas, room }) {
+    const found = search(canvas.nodes.values(), termsOf(query)).filter((node) => !kind || node.kind === kind);
+    const { shown, ...result } = ledgerOf(canvas, found, room / 2);
+    return { summary: `Found ${counted(found.length, "node")} for "${clip(query, 80)}"`, shown, result };
+  },
+});
+
+export const readNodes = defineTool({
+  name: "read_nodes",
+  description: "Read nodes in full, with their pictures, versions and open comments. Do this before changing one.",
+  family: "canvas",
+  effects: [],
+  input: z.strictObject({
+    nodes: z.array(Id).min(1).max(20),
+    offset: Offset.describe("Where to go on in a long text"),
+  }),
+  run({ nodes: ids, offset }, context) {
+    const { canvas } = context;
+    const nodes = [...new Set(ids)].map(context.node);
+    const room = Math.floor(context.room / nodes.length);
+    const open = [...canvas.comments.values()].filter(({ resolved }) => !resolved);
+    const views = nodes.map((node) => {
+      const { view, whole, end } = viewOf(canvas, node, room, offset);
+      // A page counts only if the pages before it were read, and have not changed since.
+      const bookmark = context.live.journal.bookmarks.get(node.id);
+      const follows =
+        offset === 0 || (bookmark !== undefined && bookmark.until >= offset && bookmark.seq >= node.changed.seq);
+      const candidates = versions(canvas, node.id).map(({ id }) => id);
+      const comments = open
+        .filter((comment) => comment.node === node.id)
+        .slice(-5)
+        .map(({ id, thread = id, actor, text, pin }) => ({
+          thread,
+          by: canvas.members.get(actor)?.name,
+          text: clip(text, 400),
+          pin,
+        }));
+      const more = {
+        ...(end < node.text.length && { nextOffset: end }),
+        ...(!follows && {
+          note: "You have not read the text before this as it is now. To change it, read from offset 0.",
+        }),
+        ...(candidates.length > 1 && { versions: candidates.slice(-12) }),
+        ...(comments.length > 0 && { comments }),
+      };
+      return { id: node.id, follows, whole, end, view: { ...view, ...more } };
+    });
+    return {
+      summary: `Read ${counted(nodes.length, "node")}`,
+      result: { nodes: views.map(({ view }) => view) },
+      shown: views.filter(({ follows, whole }) => follows && whole).map(({ id }) => id),
+      begun: views.filter(({ follows, whole }) => follows && !whole).map(({ id, end }) => ({ node: id, until: end })),
+      images: nodes.flatMap((node) => pictureOf(canvas, node)),
+    };
+  },
+});

@@ -1,0 +1,63 @@
+import type { Canvas } from "../../../../projections/canvas/canvas.ts";
+import { edgesOf, inputsOf } from "../../../../projections/canvas/graph.ts";
+import { clip } from "../../../../projections/values/excerpt.ts";
+import type { Node } from "../../../../schema/node.ts";
+
+/** How nodes are shown to agents. It is always JSON, so that nothing in a node can pass for the text around it. */
+
+const LINKS = 12;
+
+const some = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items.slice(0, LINKS) : undefined);
+
+export interface View {
+  view: Record<string, unknown>;
+  /** Whether the agent now knows all that it could overwrite. */
+  whole: boolean;
+  /** The offset at which its text stops. */
+  end: number;
+}
+
+/** Where the most of the text from `offset` ends that takes `room` bytes. A character is never split. */
+export function endWithin(text: string, offset: number, room: number): number {
+  const { read } = new TextEncoder().encodeInto(
+    text.slice(offset, offset + room + 1),
+    new Uint8Array(Math.max(4, room)),
+  );
+  return offset + read;
+}
+
+/** A node with `room` bytes of its text, from `offset`. */
+export function viewOf(canvas: Canvas, node: Node, room: number, offset = 0): View {
+  const { id, kind, title, text, status, error, choice, url, prompt, params } = node;
+  const end = endWithin(text, offset, room);
+  const settings = params && JSON.stringify(params);
+  const members = edgesOf(canvas, id).filter(({ from, relation }) => from === id && relation === "grouping");
+  const view = {
+    id,
+    kind,
+    title: clip(title, room) || undefined,
+    status: status === "ready" ? undefined : status,
+    error: error && clip(error, 300),
+    choice,
+    locked: node.lockedBy ? true : undefined,
+    url: url && clip(url, room),
+    prompt: prompt && clip(prompt, room),
+    params: settings && settings.length > room ? clip(settings, room) : params,
+    files: some((node.outputs ?? []).flatMap((hash) => canvas.assets.get(hash)?.type ?? [])),
+    inputs: some(
+      inputsOf(canvas, id).map(({ from, relation, role }) => [relation, from, ...(role ? [clip(role, 40)] : [])]),
+    ),
+    members: some(members.map(({ to }) => to)),
+    text: text.slice(offset, end).toWellFormed() || undefined,
+    more: end < text.length ? `${text.length - end} more characters` : undefined,
+  };
+  return {
+    view,
+    end,
+    whole: end >= text.length && [title, url, prompt, settings].every((field = "") => field.length <= room),
+  };
+}
+
+/** The node's first picture, if it has one. */
+export const pictureOf = (canvas: Canvas, { outputs = [] }: Node): string[] =>
+  outputs.filter((hash) => canvas.assets.get(hash)?.width !== undefined).slice(0, 1);

@@ -1,0 +1,152 @@
+import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import { noProcess } from "../../../projections/trajectories/quality/fold.ts";
+import type { DatasetRequest, PreferencePair } from "../../../schema/dataset.ts";
+import type { LoggedEvent } from "../../../schema/events.ts";
+import { ADMINISTRATOR } from "../../../schema/member.ts";
+import type { Run } from "../../../schema/run.ts";
+import { hasConsented } from "../../core/accounts/accounts.ts";
+import { coverFor } from "../../core/projects/directory.ts";
+import { type Episode, withSubagents } from "../rows/episodes.ts";
+import { verdictOn } from "../rows/flat.ts";
+import { processIn, type Scope } from "../rows/scan.ts";
+import type { Reason } from "./card.ts";
+import { VOCABULARY } from "./redact.ts";
+
+/** The node that an event puts its author's words or files into. An edge's words show on its consumer. */
+function nodeWrittenBy({ type, data }: LoggedEvent, consumers: Map<string, string>): string | undefined {
+  if (type === "node.created" || type === "text.edited") return data.id;
+  if (type === "comment.added") return data.node;
+  if (type === "edge.created" || type === "edge.updated")
+    return data.label || data.role ? consumers.get(data.id) : undefined;
+  const isLayout = (field: string): boolean => ["id", "width", "height", "color"].includes(field);
+  return type === "node.updated" && !Object.keys(data).every(isLayout) ? data.id : undefined;
+}
+
+/** Every string in a record, and what stands in quotes or brackets inside those, which is how tools name nodes. */
+function collectStrings(value: unknown, into: Set<string>): Set<string> {
+  if (typeof value === "string")
+    for (const part of [value, ...value.split('"'), ...value.split(/[()]/)]) into.add(part);
+  if (typeof value !== "object" || value === null) return into;
+  for (const [field, inner] of Object.entries(value)) {
+    if (typeof inner !== "string" || !VOCABULARY.has(field)) collectStrings(inner, into);
+  }
+  return into;
+}
+
+/** Decides what of one project may enter a dataset. */
+export class Sieve {
+  readonly erased = new Set<string>();
+  readonly #request: DatasetRequest;
+  /** The people who have not consented, and the runs that they started. */
+  readonly #withheld = new Set<string>();
+  /** For each node that holds their work, the event from which it does. */
+  readonly #tainted = new Map<string, number>();
+  /** The runs with a call that one of them approved or declined. */
+  readonly #ruled = new Set<string>();
+  /** For each edge, the node that it leads to. */
+  readonly #consumers = new Map<string, string>();
+  /** By its actor, what a step under way has written, and whether it has drawn on a tainted node. */
+  readonly #steps = new Map<string, { wrote: string[]; isDerived: boolean }>();
+  /** For each subagent, the run at the top. */
+  readonly #parents = new Map<string, string>();
+  #process = noProcess("", 0);
+
+  static async open(scope: Scope, request: DatasetRequest): Promise<Sieve> {
+    const { store, project } = scope;
+    const sieve = new Sieve(request);
+    const members = (await coverFor(store, project, ADMINISTRATOR.actor))?.cover.members.values() ?? [];
+    for (const { actor, kind } of [ADMINISTRATOR, ...members]) {
+      if (kind === "human" && !(await hasConsented(store, actor))) sieve.#withheld.add(actor);
+    }
+    sieve.#process = await processIn(scope, (event) => sieve.#see(event));
+    return sieve;
+  }
+
+  private constructor(request: DatasetRequest) {
+    this.#request = request;
+  }
+
+  /** As it is at the head, without its runs. */
+  get canvas(): Canvas {
+    return this.#process.canvas;
+  }
+
+  #see(event: LoggedEvent): void {
+    const { type, data, actor, seq } = event;
+    if (type === "run.started" && this.isWithheld(actor)) this.#withheld.add(data.id);
+    if (type === "run.started" && data.parent)
+      this.#parents.set(data.id, this.#parents.get(data.parent) ?? data.parent);
+    if (type === "approval.decided" && this.isWithheld(actor)) this.#ruled.add(data.run);
+    if (type === "asset.erased") this.erased.add(data.hash);
+    if (type === "edge.created") this.#consumers.set(data.id, data.to);
+    if (type === "edge.deleted") this.#consumers.delete(data.id);
+    if (type === "edge.created" && data.relation === "lineage" && this.#tainted.has(data.from))
+      this.#taint(data.to, seq);
+    const node = nodeWrittenBy(event, this.#consumers);
+    if (node !== undefined && this.isWithheld(actor)) this.#taint(node, seq);
+    this.#followStep(event, node);
+  }
+
+  /** A tool copies words into nodes that have no edge from their source, such as an outline's into slides. */
+  #followStep({ type, data, actor, seq }: LoggedEvent, written: string | undefined): void {
+    if (type === "step.started") this.#steps.set(actor, { wrote: [], isDerived: false });
+    if (type === "step.ended") this.#steps.delete(actor);
+    const step = this.#steps.get(actor);
+    if (!step) return;
+    if (written !== undefined) step.wrote.push(written);
+    step.isDerived ||= this.#tainted.has(written ?? "") || (type === "edge.created" && this.#tainted.has(data.from));
+    if (step.isDerived) for (const node of step.wrote.splice(0)) this.#taint(node, seq);
+  }
+
+  #taint(node: string, seq: number): void {
+    if (!this.#tainted.has(node)) this.#tainted.set(node, seq);
+  }
+
+  isWithheld(actor: string): boolean {
+    return this.#withheld.has(actor);
+  }
+
+  #holdsWithheld(nodes: Iterable<string>, seq: number): boolean {
+    return [...nodes].some((node) => (this.#tainted.get(node) ?? Infinity) <= seq);
+  }
+
+  #isUnwanted(status: Run["status"] | null | undefined): boolean {
+    return this.#request.outcomes?.every((outcome) => outcome !== status) ?? false;
+  }
+
+  /** Why a run is dropped, with its subagents, if it is. */
+  againstEpisode(episode: Episode): Reason | undefined {
+    const family = withSubagents(episode);
+    if (family.some(({ id, actors }) => this.#ruled.has(id) || actors.some((actor) => this.isWithheld(actor))))
+      return "person";
+    if (this.#tainted.size > 0) {
+      const seen = family.map(({ told, rows }) => [told, rows.map(({ action, observation }) => [action, observation])]);
+      if (this.#holdsWithheld(collectStrings(seen, new Set()), episode.seq)) return "content";
+    }
+    const status = episode.run?.status;
+    if (status === "running" || status === "waiting") return "unfinished";
+    if (this.#isUnwanted(status)) return "outcome";
+    const { verdict, undone } = this.#process.all.get(episode.id)?.summary ?? {
+      verdict: verdictOn({ feedback: episode.rows.flatMap(({ feedback }) => feedback) }),
+    };
+    const { feedback } = this.#request;
+    const isNegative = verdict === "fail" || undone;
+    if (feedback !== "any" && (isNegative || (feedback === "positive" && verdict !== "pass"))) return "feedback";
+  }
+
+  againstPair({ judges, candidates, seq }: PreferencePair): Reason | undefined {
+    const both = Object.values(candidates);
+    const { canvas, all } = this.#process;
+    if (judges.some((judge) => this.isWithheld(judge))) return "person";
+    if (
+      this.#holdsWithheld(
+        both.map(({ node }) => node),
+        seq,
+      )
+    )
+      return "content";
+    if (both.some(({ outputs }) => outputs.some((hash) => !canvas.assets.get(hash)?.licence))) return "licence";
+    const run = candidates.chosen.run ?? "";
+    if (this.#isUnwanted(all.get(this.#parents.get(run) ?? run)?.summary.status)) return "outcome";
+  }
+}

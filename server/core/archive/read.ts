@@ -1,0 +1,115 @@
+import { createTarDecoder, type ParsedTarEntry } from "modern-tar";
+import type * as z from "zod";
+import { NewerData } from "../../../events/read.ts";
+import { isStorageFault } from "../../../events/store.ts";
+import { newClientId } from "../../../events/streams.ts";
+import type { ProjectSummary } from "../../../schema/api.ts";
+import { inMiB, LIMITS } from "../../../schema/limits.ts";
+import type { Account } from "../../../schema/member.ts";
+import { Refused, refusalFor, tooLarge } from "../../../schema/refusal.ts";
+import { newStreamId } from "../accounts/accounts.ts";
+import { continueProject } from "../projects/lifecycle.ts";
+import { whileClaimed } from "../storage/claims.ts";
+import type { Holdings } from "../storage/copy.ts";
+import { ArrivingHistory, unsound } from "./history.ts";
+import { ARCHIVE_FORMAT, COVER, Cover, Page } from "./layout.ts";
+
+export const ARCHIVE_TOO_LARGE = tooLarge(`An archive is at most ${inMiB(LIMITS.archiveBytes)}.`);
+
+const NOT_AN_ARCHIVE = `it is not a whole tar file that begins with ${COVER}. If it is compressed, unpack it first`;
+
+/** Whatever goes wrong while the bytes are read lies in the bytes. */
+async function* read<Part>(parts: AsyncIterable<Part>): AsyncGenerator<Part> {
+  try {
+    yield* parts;
+  } catch (error) {
+    throw error instanceof Refused ? error : unsound(NOT_AN_ARCHIVE);
+  }
+}
+
+function entriesOf(body: ReadableStream<Uint8Array>): AsyncGenerator<ParsedTarEntry> {
+  let bytes = 0;
+  const measure = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller) {
+      bytes += chunk.length;
+      if (bytes > LIMITS.archiveBytes) throw new Refused(ARCHIVE_TOO_LARGE);
+      controller.enqueue(chunk);
+    },
+  });
+  return read(body.pipeThrough(measure).pipeThrough(createTarDecoder({ strict: true })));
+}
+
+async function jsonIn<Value>(
+  { header: { name, size }, body }: ParsedTarEntry,
+  schema: z.ZodType<Value>,
+): Promise<Value> {
+  if (size > LIMITS.archivePageBytes) {
+    throw new Refused(tooLarge(`A part of an archive's log is at most ${inMiB(LIMITS.archivePageBytes)}.`));
+  }
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of read(body)) chunks.push(chunk);
+  let json: unknown;
+  try {
+    json = JSON.parse(Buffer.concat(chunks).toString());
+  } catch {
+    throw unsound(`${name} is not JSON`);
+  }
+  const { data, error } = schema.safeParse(json);
+  if (error) throw unsound(`${name}: ${refusalFor(error).detail}`);
+  return data;
+}
+
+async function unpack({ files }: Holdings, body: ReadableStream<Uint8Array>, history: ArrivingHistory): Promise<Cover> {
+  let cover: Cover | undefined;
+  const arrived = new Set<string>();
+  for await (const entry of entriesOf(body)) {
+    const { name, type, size } = entry.header;
+    const asset = history.canvas.assets.get(name.replace(/^files\//, ""));
+    if (!cover) {
+      if (name !== COVER) throw unsound(NOT_AN_ARCHIVE);
+      cover = await jsonIn(entry, Cover);
+      if (cover.format > ARCHIVE_FORMAT) throw unsound(new NewerData("it").message);
+    } else if (type === "directory") await entry.body.cancel();
+    else if (name.startsWith("log/")) await history.append(await jsonIn(entry, Page));
+    else if (asset?.size === size) {
+      await files.put(read(entry.body), async (stored) => {
+        if (stored.hash !== asset.hash) throw unsound(`${name} does not match its hash`);
+        return asset;
+      });
+      arrived.add(asset.hash);
+    } else throw unsound(`its log has no place for ${JSON.stringify(name.slice(0, 200))} of ${size} bytes`);
+  }
+  if (!cover) throw unsound(NOT_AN_ARCHIVE);
+  if (history.canvas.seq !== cover.head || history.hash !== cover.hash || !history.isWhole) {
+    throw unsound(`its log ends at event ${history.canvas.seq}, and not where its cover says`);
+  }
+  if (history.lacksBlob) throw unsound(`event ${history.lacksBlob}: its blob is missing`);
+  // Or naming a hash would be enough to read another project's file.
+  const missing = [...history.canvas.assets.keys()].find((hash) => !arrived.has(hash));
+  if (missing) throw unsound(`files/${missing} is missing`);
+  return cover;
+}
+
+/** Makes a project of an archive, as a fork of the one that was archived, or makes nothing. */
+export function readArchive(
+  holdings: Holdings,
+  owner: Account,
+  body: ReadableStream<Uint8Array>,
+  name?: string,
+): Promise<ProjectSummary> {
+  const { store, files } = holdings;
+  const stream = newStreamId("i");
+  const history = new ArrivingHistory(store, stream);
+  const discard = (): Promise<void> => files.release([...history.files], () => store.remove(stream));
+  return whileClaimed(store, `import ${stream}`, async () => {
+    await store.create({ id: stream, kind: "import", clientId: newClientId() }, { events: [] });
+    try {
+      const cover = await unpack(holdings, body, history);
+      const origin = { stream, from: cover.project, seq: cover.head, erased: [] };
+      return await continueProject(store, owner, name ?? cover.name, origin);
+    } finally {
+      // What storage does not let go of now is purged at the next start.
+      await discard().catch((error) => isStorageFault(error) || Promise.reject(error));
+    }
+  });
+}

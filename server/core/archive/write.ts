@@ -1,0 +1,72 @@
+import { createTarPacker } from "modern-tar";
+import { commitsOf } from "../../../events/commits.ts";
+import { blobReader, hashAt, inheritedBy, pages } from "../../../events/read.ts";
+import type { BlobLink, Store } from "../../../events/store.ts";
+import { blobsOf } from "../../../events/verify.ts";
+import { ADMINISTRATOR } from "../../../schema/member.ts";
+import { forbidden, Refused } from "../../../schema/refusal.ts";
+import type { StoredPrompt } from "../../agents/session/ask-model.ts";
+import type { Bytes } from "../assets/disk-blob-store.ts";
+import type { Seat } from "../bridge/session.ts";
+import type { Holdings } from "../storage/copy.ts";
+import { ARCHIVE_FORMAT, COVER, type Cover } from "./layout.ts";
+
+/** Whoever forks a project owns the fork, and must not gain the private blobs of its origin by archiving it. */
+async function ownBlobs(store: Store, project: string, head: number): Promise<BlobLink[]> {
+  const inherited = await inheritedBy(store, project);
+  const usedAgain = new Set<string>();
+  for await (const page of inherited > 0 ? pages(store, project, inherited, head) : []) {
+    for (const event of page) {
+      const prompt =
+        event.type === "model.called" && (await blobReader(store, project)<StoredPrompt>(event.data.prompt));
+      const parts = prompt ? [prompt.system, prompt.tools, ...prompt.messages] : [];
+      for (const hash of [...blobsOf(event), ...parts]) usedAgain.add(hash);
+    }
+  }
+  return (await store.blobLinks(project)).filter(({ hash, seq }) => seq > inherited || usedAgain.has(hash));
+}
+
+/** The project as it is now, with all of its history. A fault on the way breaks the stream, so no part passes for all. */
+export function writeArchive({ store, files }: Holdings, seat: Seat): ReadableStream<Uint8Array> {
+  if (seat.member().role !== "owner") {
+    throw new Refused(forbidden("An archive holds every run's private prompts, so only an owner can take one."));
+  }
+  const project = seat.room.id;
+  const { seq: head, project: about } = seat.canvas;
+  const assets = [...seat.canvas.assets.values()];
+  const { readable, controller } = createTarPacker();
+
+  async function add(name: string, size: number, body: Bytes): Promise<void> {
+    const entry = controller.add({ name, size, type: "file" }).getWriter();
+    for await (const chunk of body) await entry.write(chunk);
+    await entry.close();
+  }
+
+  function addJson(name: string, value: unknown): Promise<void> {
+    const bytes = Buffer.from(JSON.stringify(value));
+    return add(name, bytes.length, [bytes]);
+  }
+
+  async function pack(): Promise<void> {
+    const hash = (await hashAt(store, project, head)) ?? "";
+    await addJson(COVER, { format: ARCHIVE_FORMAT, project, name: about.name, head, hash } satisfies Cover);
+    const blobs = await (seat.actor === ADMINISTRATOR.actor
+      ? store.blobLinks(project)
+      : ownBlobs(store, project, head));
+    let seq = 0;
+    for await (const page of commitsOf(store, project, head, blobs)) {
+      await addJson(`log/${String(seq + 1).padStart(10, "0")}.json`, page);
+      seq += page.events.length;
+    }
+    if (seq < head) throw new Error(`Project ${project} was deleted while it was being archived.`);
+    for (const { hash, size } of assets) {
+      const body = await files.read(hash);
+      if (!body) throw new Error(`The file ${hash} has been erased meanwhile, or is missing from storage.`);
+      await add(`files/${hash}`, size, body);
+    }
+    controller.finalize();
+  }
+
+  pack().catch(controller.error);
+  return readable;
+}

@@ -1,0 +1,150 @@
+import { createReadStream, existsSync } from "node:fs";
+import { rename, rm } from "node:fs/promises";
+import { join } from "node:path";
+import sharp from "sharp";
+import type { Bucket } from "../../../events/bucket.ts";
+import { StorageFault, type Store } from "../../../events/store.ts";
+import type { Asset } from "../../../schema/asset.ts";
+import { LIMITS } from "../../../schema/limits.ts";
+import { notFound, Refused } from "../../../schema/refusal.ts";
+import { whileClaimed } from "../storage/claims.ts";
+import { type Bytes, type Received, Shelf } from "./disk-blob-store.ts";
+import { Copies } from "./disk-cache.ts";
+import { sniff } from "./sniff.ts";
+
+/**
+ * Files by their SHA-256: in the data folder, or in a bucket with copies in the data folder. Which project may read
+ * which is in the log, not here.
+ */
+export class AssetFiles {
+  readonly #store: Store;
+  readonly #bucket?: Bucket;
+  readonly #shelf: Shelf;
+  readonly #copies = new Copies();
+  readonly #turns = new Map<string, Promise<unknown>>();
+
+  constructor(data: string, store: Store, bucket?: Bucket) {
+    this.#store = store;
+    this.#bucket = bucket;
+    this.#shelf = new Shelf(join(data, bucket ? "cache" : "assets"));
+    store.peers?.events.on("removed", ({ hash }) => {
+      this.#inTurn(hash, () => this.#removeHere(hash)).catch(() => undefined);
+    });
+  }
+
+  /** Clears what an earlier server left, such as half an upload, or a copy of a file that has since been erased. */
+  async tidy(): Promise<void> {
+    await rm(this.#bucket ? this.#shelf.folder : this.#shelf.scratch, { recursive: true, force: true });
+  }
+
+  #inTurn<Result>(hash: string, work: () => Promise<Result>): Promise<Result> {
+    const turn = (this.#turns.get(hash) ?? Promise.resolve()).then(work, work).finally(() => {
+      if (this.#turns.get(hash) === turn) this.#turns.delete(hash);
+    });
+    this.#turns.set(hash, turn);
+    return turn;
+  }
+
+  /** Storing and removing take turns across servers, or a removal could take a file that an upload has relied on. */
+  #alone<Result>(hash: string, work: () => Promise<Result>): Promise<Result> {
+    return this.#inTurn(hash, () => whileClaimed(this.#store, `file ${hash}`, work));
+  }
+
+  /** Streams the bytes to storage, and calls `record` once they would survive a power cut. */
+  put(body: Bytes, record: (asset: Asset) => Promise<Asset>): Promise<Asset> {
+    return this.#shelf.receive(body, async (file) => {
+      const { hash, size, path } = file;
+      const asset = { hash, size, ...(await sniff(path)) };
+      return this.#alone(hash, async () => {
+        await this.#store.setDoomed([hash], true);
+        await this.#bucket?.put(hash, path);
+        await this.#keep(file);
+        const recorded = await record(asset).catch(async (error) => {
+          // After any other error the log may yet come to name the file, so the next sweep decides.
+          if (error instanceof Refused && error.code !== "unavailable") await this.#removeUnheld(hash);
+          throw error;
+        });
+        await this.#store.setDoomed([hash], false);
+        return recorded;
+      });
+    });
+  }
+
+  async #keep(file: Received): Promise<void> {
+    await this.#shelf.keep(file);
+    if (!this.#bucket) return;
+    this.#copies.use(file.hash, Date.now(), file.size);
+    for (const hash of this.#copies.surplus(Date.now())) await this.#shelf.remove(hash);
+  }
+
+  /** The bytes as they are stored, unchecked, and without leaving a copy. Nothing if there is no such file. */
+  async read(hash: string): Promise<AsyncIterable<Uint8Array> | undefined> {
+    if (this.#bucket) return this.#bucket.get(hash);
+    return this.#shelf.has(hash) ? createReadStream(this.#shelf.pathOf(hash)) : undefined;
+  }
+
+  /** Where the file is on this server's disk, once it is. */
+  async pathOf(hash: string): Promise<string> {
+    if (!this.#shelf.has(hash)) await this.#inTurn(hash, () => this.#fetch(hash));
+    if (this.#bucket) this.#copies.use(hash, Date.now());
+    return this.#shelf.pathOf(hash);
+  }
+
+  async #fetch(hash: string): Promise<void> {
+    if (this.#shelf.has(hash)) return;
+    const body = await this.read(hash);
+    if (!body) throw new Refused(notFound(`The file ${hash} has been erased, or is missing from storage.`));
+    await this.#shelf.receive(body, async (file) => {
+      if (file.hash !== hash) throw new StorageFault(`The stored file ${hash} is damaged`);
+      await this.#keep(file);
+    });
+  }
+
+  /** The path of a WebP of the picture, at most `width` wide. It is made on first use. */
+  async thumbnail(hash: string, width: number): Promise<string> {
+    const source = await this.pathOf(hash);
+    const path = this.#shelf.pathOf(hash, width);
+    const fit = { width, height: 4 * width, fit: "inside", withoutEnlargement: true } as const;
+    const make = async (scratch: string): Promise<void> => {
+      await sharp(source, { autoOrient: true, limitInputPixels: LIMITS.imagePixels })
+        .resize(fit)
+        .webp()
+        .toFile(scratch);
+      await rename(scratch, path);
+    };
+    await this.#inTurn(hash, async () => existsSync(path) || this.#shelf.withScratch(make));
+    return path;
+  }
+
+  removeThumbnails(): Promise<void> {
+    return this.#shelf.removeThumbnails();
+  }
+
+  /** Runs `release`, which makes streams let go of these files, and then removes those that no stream holds. */
+  async release(hashes: string[], release: () => Promise<unknown>): Promise<void> {
+    await this.#store.setDoomed(hashes, true);
+    await release();
+    await this.sweep(hashes);
+  }
+
+  /** Without `hashes`, it finishes the removals that a crash or a fault cut short. */
+  async sweep(hashes?: string[]): Promise<void> {
+    for (const hash of hashes ?? (await this.#store.doomedFiles())) {
+      await this.#alone(hash, () => this.#removeUnheld(hash));
+    }
+  }
+
+  async #removeUnheld(hash: string): Promise<void> {
+    if ((await this.#store.holdersOf(hash)).length === 0) {
+      await this.#bucket?.remove(hash);
+      await this.#removeHere(hash);
+      this.#store.peers?.tell("removed", hash, { hash });
+    }
+    await this.#store.setDoomed([hash], false);
+  }
+
+  #removeHere(hash: string): Promise<void> {
+    this.#copies.forget(hash);
+    return this.#shelf.remove(hash);
+  }
+}

@@ -1,0 +1,39 @@
+import { open } from "node:fs/promises";
+import { fileTypeFromFile } from "file-type";
+import sharp from "sharp";
+import type { Asset } from "../../../schema/asset.ts";
+import { LIMITS } from "../../../schema/limits.ts";
+import { Refused, tooLarge } from "../../../schema/refusal.ts";
+
+/** What may come before a document's first element: white space, declarations, comments and a doctype. */
+const PROLOGUE = /^(?:\s|<\?[^>]*>|<!--(?:(?!-->)[\s\S])*-->|<!doctype (?!html)[^>[]*(?:\[[^\]]*\]\s*)?>)*/i;
+
+/** Text formats have no signature for `file-type` to find. */
+async function sniffText(path: string): Promise<string | undefined> {
+  const file = await open(path);
+  const { buffer, bytesRead } = await file.read().finally(() => file.close());
+  const start = new TextDecoder().decode(buffer.subarray(0, bytesRead));
+  if (start.includes("\0")) return undefined;
+  const markup = start.replace(PROLOGUE, "");
+  if (/^<svg[\s>]/i.test(markup)) return "image/svg+xml";
+  return /^<(!doctype html|html|head|body)[\s>]/i.test(markup) ? "text/html" : "text/plain";
+}
+
+/** A file's type, from its bytes, and for a picture the size at which it is shown. */
+export async function sniff(path: string): Promise<Pick<Asset, "type" | "width" | "height">> {
+  const signed = (await fileTypeFromFile(path))?.mime;
+  const type = (signed !== "application/xml" && signed) || (await sniffText(path)) || "application/octet-stream";
+  if (!type.startsWith("image/")) return { type };
+  const size = await sharp(path, { limitInputPixels: false })
+    .metadata()
+    .then(
+      ({ autoOrient }) => autoOrient,
+      () => undefined,
+    );
+  // A few kilobytes can hold a picture that takes gigabytes to show, here or in every member's browser.
+  if (size && type !== "image/svg+xml" && size.width * size.height > LIMITS.imagePixels) {
+    const most = `A picture has at most ${LIMITS.imagePixels / 1e6} million pixels`;
+    throw new Refused(tooLarge(`${most}, and this is ${size.width} by ${size.height}. Scale it down.`));
+  }
+  return { type, ...size };
+}

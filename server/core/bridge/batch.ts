@@ -1,0 +1,117 @@
+import { randomUUID } from "node:crypto";
+import { blobOf } from "../../../events/chain.ts";
+import type { Claim } from "../../../events/peers.ts";
+import type { Blob } from "../../../events/store.ts";
+import { type Canvas, type Trial, trialOn } from "../../../projections/canvas/canvas.ts";
+import { fold } from "../../../projections/canvas/fold.ts";
+import { checkOwnProposal } from "../../../projections/rules/budget.ts";
+import { enact, envelop, type Motion } from "../../../projections/rules/decide.ts";
+import type { Event } from "../../../schema/events.ts";
+import type { Member } from "../../../schema/member.ts";
+import { type Receipt, refuse } from "../../../schema/proposal.ts";
+import { isRefusal, type Refusal } from "../../../schema/refusal.ts";
+import { standingOf } from "./active-member.ts";
+import type { RateLimit } from "./rate-limit.ts";
+import { admitText } from "./text-updates.ts";
+
+/**
+ * One connection's proposals. When one has to be sent again, the later ones wait for it, since they may build on it.
+ */
+export interface Lane {
+  blockedBy?: { id: string; refusal: Refusal };
+}
+
+export interface Submission {
+  actor: string;
+  id: string;
+  lane?: Lane;
+  /** What it counts against the actor's rate. */
+  cost: number;
+  /** Set by a run, which records its own refusals as steps. */
+  ofRun?: boolean;
+  /** It is committed only while this server holds the claim. */
+  claim?: Claim;
+  /** Asked when its turn comes, with the canvas as every earlier submission has left it. */
+  draft(canvas: Canvas, author: Member): (Omit<Motion, "id"> & { blobs?: Blob[] }) | Refusal;
+}
+
+/** What a `step.refused` event keeps out of sight. The nonce keeps it from being guessed through its hash. */
+export interface RefusedContent extends Motion {
+  detail: string;
+  nonce: string;
+}
+
+/** The submissions that share one commit, decided in order on a trial canvas. It touches neither storage nor sockets. */
+export class Batch {
+  readonly trial: Trial;
+  readonly events: Event[] = [];
+  readonly blobs = new Set<Blob>();
+  readonly #accepted = new Map<string, number>();
+  readonly #rate: RateLimit;
+  readonly #manifest: Blob;
+  readonly #now: number;
+  readonly #at: string;
+
+  constructor(canvas: Canvas, rate: RateLimit, now: number, manifest: Blob) {
+    this.trial = trialOn(canvas);
+    this.#rate = rate;
+    this.#manifest = manifest;
+    this.#now = now;
+    this.#at = new Date(now).toISOString();
+  }
+
+  /** `acceptedAt` is the seq at which an earlier commit accepted the same proposal. */
+  decide(submission: Submission, acceptedAt: number | undefined): Receipt {
+    const { actor, id, lane = {}, cost } = submission;
+    const author = standingOf(this.trial, actor, this.#now);
+    if (isRefusal(author)) return refuse(id, author);
+    if (lane.blockedBy && lane.blockedBy.id !== id) return refuse(id, lane.blockedBy.refusal);
+    lane.blockedBy = undefined;
+
+    const key = `${actor}\n${id}`;
+    const seq = acceptedAt ?? this.#accepted.get(key);
+    if (seq !== undefined) return { id, accepted: true, seq };
+    if (cost > 0 && !this.#rate.take(actor, cost, this.#now)) {
+      const detail = `You are past ${this.#rate.perSecond} events a second. Wait, then send proposal "${id}" again.`;
+      lane.blockedBy = { id, refusal: { code: "rate_limited", detail } };
+      return refuse(id, lane.blockedBy.refusal);
+    }
+
+    const drafted = submission.draft(this.trial, author);
+    if (isRefusal(drafted)) return refuse(id, drafted);
+    const { events, basedOn, intent, blobs = [] } = drafted;
+    const motion = { id, events, basedOn, intent };
+    const overLimit = submission.ofRun ? undefined : checkOwnProposal(this.trial, author, motion.events);
+    const decision = overLimit ?? enact(this.trial, motion, author, this.#at, admitText);
+    if (isRefusal(decision)) {
+      if (author.kind === "agent" && !submission.ofRun) this.#recordRefusedStep(author, motion, decision);
+      return refuse(id, decision);
+    }
+    this.#add(author, decision);
+    for (const blob of blobs) this.blobs.add(blob);
+    this.#accepted.set(key, this.trial.seq);
+    return { id, accepted: true, seq: this.trial.seq };
+  }
+
+  #add(author: Member, events: Event[]): void {
+    for (const event of events) this.events.push(event);
+    const closing = events.at(-1);
+    if (!closing || (author.kind !== "agent" && closing.type !== "step.started")) return;
+    closing.manifest = this.#manifest.hash;
+    this.blobs.add(this.#manifest);
+  }
+
+  /** The step gets a proposal id of its own, so the refused id stays free and shows nobody what was tried. */
+  #recordRefusedStep(author: Member, motion: Motion, { code, detail }: Refusal): void {
+    if (code !== "forbidden" && code !== "conflict") return;
+    const content = blobOf({ ...motion, detail, nonce: randomUUID() } satisfies RefusedContent);
+    const step: Motion = {
+      id: randomUUID(),
+      events: [{ type: "step.refused", data: { code, content: content.hash } }],
+    };
+    const events = envelop(step, this.trial.seq, author.actor, this.#at);
+    fold(events, this.trial);
+    this.#add(author, events);
+    this.blobs.add(content);
+  }
+}

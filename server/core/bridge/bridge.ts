@@ -1,0 +1,135 @@
+import type { Peers } from "../../../events/peers.ts";
+import { decode } from "../../../events/read.ts";
+import type { Store } from "../../../events/store.ts";
+import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import { fold } from "../../../projections/canvas/fold.ts";
+import { memberOf } from "../../../projections/rules/grants.ts";
+import { ADMINISTRATOR, type Member } from "../../../schema/member.ts";
+import { forbidden, isRefusal, notFound, Refused } from "../../../schema/refusal.ts";
+import { Leases } from "../../platform/ref-counted-cache.ts";
+import type { Identity } from "../accounts/tokens.ts";
+import { standingOf } from "./active-member.ts";
+import { Room, type RoomServices } from "./room.ts";
+import { Seat } from "./session.ts";
+
+/** A note from another server may be lost, so open rooms are also compared with the log this often. */
+const POLL_MS = 1_000;
+
+/** Where a project's log stands, and who the caller is in it. */
+export interface Glance {
+  member: Member;
+  clientId: number;
+  head: number;
+}
+
+/** Only the administrator learns whether a project that they cannot enter exists. */
+const strangerTo = (project: string, account: string): Refused =>
+  new Refused(
+    account === ADMINISTRATOR.actor
+      ? notFound(`There is no project "${project}".`)
+      : forbidden(`You are not a member of project "${project}". Ask an owner for an invitation.`),
+  );
+
+function admit(canvas: Canvas, { account, project: scope }: Identity, project: string): Member {
+  if (scope === null && !memberOf(canvas, account)) throw strangerTo(project, account);
+  const member = standingOf(canvas, account, Date.now());
+  if (isRefusal(member)) throw new Refused(member);
+  return member;
+}
+
+/** The one way into a project, for reading as for writing. */
+export class Bridge {
+  readonly store: Store;
+  readonly #services: RoomServices;
+  readonly #rooms: Leases<Room>;
+  readonly #polling?: NodeJS.Timeout;
+  #poll?: Promise<void>;
+
+  /** A room outlasts its last visitor by `lingerMs`, so that a run of HTTP requests loads it once. */
+  constructor(services: RoomServices, lingerMs: number) {
+    this.store = services.store;
+    this.#services = services;
+    this.#rooms = new Leases(lingerMs);
+    const { peers } = this.store;
+    if (!peers) return;
+    peers.events.on("stream", ({ id }) => this.#nudge(id));
+    this.#polling = setInterval(() => {
+      this.#poll ??= this.#compare(peers).finally(() => (this.#poll = undefined));
+    }, POLL_MS).unref();
+  }
+
+  /** If it fails, the next poll tries again. */
+  #nudge(project: string): void {
+    this.#rooms
+      .peek(project)
+      ?.catchUp()
+      .catch(() => undefined);
+  }
+
+  async #compare(peers: Peers): Promise<void> {
+    const open = this.#rooms.keys();
+    const heads = open.length > 0 && (await peers.heads(open).catch(() => undefined));
+    if (heads) for (const id of open) if (heads.get(id)?.hash !== this.#rooms.peek(id)?.hash) this.#nudge(id);
+  }
+
+  /** What any server has acknowledged, a revocation above all, holds on every server from then on. */
+  async #level(room: Room): Promise<void> {
+    const stream = await this.store.stream(room.id);
+    if (!stream || stream.head > room.canvas.seq) await room.catchUp();
+  }
+
+  get openRooms(): number {
+    return this.#rooms.size;
+  }
+
+  /** The caller must `leave` the seat. */
+  async enter({ account, project: scope }: Identity, project: string): Promise<Seat> {
+    const stranger = (): Refused => strangerTo(project, account);
+    if (scope !== null && scope !== project) throw stranger();
+    const opening = this.#rooms.acquire(project, async () => {
+      const stream = await this.store.stream(project);
+      if (stream?.kind !== "project") throw new Refused(notFound("No such project."));
+      return Room.open(stream, this.#services);
+    });
+    const lease = await opening.catch((error) => Promise.reject(error instanceof Refused ? stranger() : error));
+    const seat = new Seat(lease, account);
+    try {
+      if (this.store.peers) await this.#level(seat.room);
+      admit(seat.canvas, { account, project: scope }, project);
+      return seat;
+    } catch (error) {
+      seat.leave();
+      throw error;
+    }
+  }
+
+  /** Admits the caller as `enter` does, but opens no room, and so costs nothing however large the canvas is. */
+  async glance(identity: Identity, project: string): Promise<Glance> {
+    if (this.#rooms.has(project)) {
+      return this.visit(identity, project, async (seat) => ({
+        member: seat.member(),
+        clientId: seat.room.clientId,
+        head: seat.canvas.seq,
+      }));
+    }
+    const stream = (identity.project ?? project) === project ? await this.store.stream(project) : undefined;
+    if (stream?.kind !== "project") throw strangerTo(project, identity.account);
+    const cover = fold((await this.store.readDirectory(project)).map(decode));
+    return { member: admit(cover, identity, project), clientId: stream.clientId, head: stream.head };
+  }
+
+  async visit<Result>(identity: Identity, project: string, work: (seat: Seat) => Promise<Result>): Promise<Result> {
+    const seat = await this.enter(identity, project);
+    try {
+      return await work(seat);
+    } finally {
+      seat.leave();
+    }
+  }
+
+  /** Waits for the commits in flight. */
+  close(): Promise<void> {
+    clearInterval(this.#polling);
+    return this.#rooms.close();
+  }
+}

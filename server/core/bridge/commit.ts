@@ -1,0 +1,66 @@
+import { seal } from "../../../events/chain.ts";
+import type { Claim, Turn } from "../../../events/peers.ts";
+import type { Blob } from "../../../events/store.ts";
+import type { Canvas, Trial } from "../../../projections/canvas/canvas.ts";
+import type { LoggedEvent } from "../../../schema/events.ts";
+import { type Receipt, refuse } from "../../../schema/proposal.ts";
+import type { Refusal } from "../../../schema/refusal.ts";
+import { Batch, type Submission } from "./batch.ts";
+import type { RateLimit } from "./rate-limit.ts";
+
+const UNAVAILABLE: Refusal = {
+  code: "unavailable",
+  detail: "Storage failed, and this proposal may or may not have been kept. Send it again with the same id.",
+};
+
+const DEPOSED: Refusal = { code: "unavailable", detail: "This job is no longer this server's." };
+
+/** What a commit builds on. `hash` is that of the canvas's last event. */
+interface Ground {
+  project: string;
+  canvas: Canvas;
+  hash: string;
+  rate: RateLimit;
+  manifest: Blob;
+}
+
+export interface Written {
+  receipts: Receipt[];
+  events: LoggedEvent[];
+  /** The canvas with these events. It may be merged once the turn has ended well. */
+  trial: Trial;
+}
+
+/** Decides the submissions and appends what is accepted. It changes nothing in memory but their lanes and rates. */
+export async function write(
+  { store, holds }: Omit<Turn, "stream">,
+  { project, canvas, hash, rate, manifest }: Ground,
+  submissions: Submission[],
+): Promise<Written> {
+  const accepted = await store.findAccepted(project, submissions);
+  const lost = new Set<Claim | undefined>();
+  for (const claim of new Set(submissions.map(({ claim }) => claim))) {
+    if (claim && !(await holds(claim))) lost.add(claim);
+  }
+  const batch = new Batch(canvas, rate, Date.now(), manifest);
+  const receipts = submissions.map((submission, index) =>
+    lost.has(submission.claim) ? refuse(submission.id, DEPOSED) : batch.decide(submission, accepted[index]),
+  );
+  const { stored, logged } = seal(hash, batch.events);
+  if (stored.length > 0) await store.append(project, canvas.seq, { events: stored, blobs: [...batch.blobs] });
+  return { receipts, events: logged, trial: batch.trial };
+}
+
+/**
+ * Call it before a commit, and what it returns if that fails. None of the batch's decisions then stand, so each lane
+ * waits for what it was waiting for, or for its first.
+ */
+export function inCaseOfFailure(submissions: Submission[]): () => Receipt[] {
+  const blocks = new Map(submissions.map(({ lane }) => [lane, lane?.blockedBy]));
+  return () => {
+    for (const { id, lane } of submissions.toReversed()) {
+      if (lane) lane.blockedBy = blocks.get(lane) ?? { id, refusal: UNAVAILABLE };
+    }
+    return submissions.map(({ id }) => refuse(id, UNAVAILABLE));
+  };
+}

@@ -1,0 +1,83 @@
+import { randomUUID } from "node:crypto";
+import * as z from "zod";
+import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import { mayCause } from "../../../projections/rules/grants.ts";
+import type { EventType } from "../../../schema/events.ts";
+import type { Member } from "../../../schema/member.ts";
+import { Proposal, parseProposal, proposalIdOf, type Receipt } from "../../../schema/proposal.ts";
+import { forbidden, isRefusal, type Refusal, Refused } from "../../../schema/refusal.ts";
+import type { Lease } from "../../platform/ref-counted-cache.ts";
+import { standingOf } from "./active-member.ts";
+import type { Lane, Submission } from "./batch.ts";
+import type { Room } from "./room.ts";
+
+const COMPILED = z.compile(Proposal);
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** One actor's place in an open project. Every door acts through a seat, and the room stays open until all have left. */
+export class Seat {
+  readonly actor: string;
+  readonly room: Room;
+  readonly #lease: Lease<Room>;
+  #unwatch?: () => void;
+
+  constructor(lease: Lease<Room>, actor: string) {
+    this.#lease = lease;
+    this.room = lease.value;
+    this.actor = actor;
+  }
+
+  get canvas(): Canvas {
+    return this.room.canvas;
+  }
+
+  /** Throws once the actor is no longer a member. */
+  member(): Member {
+    const member = standingOf(this.canvas, this.actor, Date.now());
+    if (isRefusal(member)) throw new Refused(member);
+    return member;
+  }
+
+  /** For turning someone away before costly work. The commit checks again, and that check is the one that counts. */
+  demand(type: EventType): void {
+    const member = this.member();
+    if (!mayCause(member, type)) throw new Refused(forbidden(`Your grant as ${member.role} does not include ${type}.`));
+  }
+
+  propose(input: unknown, lane?: Lane): Promise<Receipt> {
+    const proposal = parseProposal(input, COMPILED);
+    const [id, cost] = isRefusal(proposal) ? [proposalIdOf(input), 1] : [proposal.id, proposal.events.length];
+    return this.room.submit({ actor: this.actor, id, lane, cost, draft: () => proposal });
+  }
+
+  /** Commits what the server drafts on the actor's behalf, under the same grant and rules. Returns the new head. */
+  async perform(draft: Submission["draft"], claim?: Submission["claim"]): Promise<number> {
+    const receipt = await this.room.submit({ actor: this.actor, id: randomUUID(), cost: 0, draft, claim });
+    if (!receipt.accepted) throw new Refused(receipt);
+    return receipt.seq;
+  }
+
+  /** Calls `evict` the moment that the actor is revoked or expires. */
+  watch(evict: (refusal: Refusal) => void): void {
+    let timer: NodeJS.Timeout | undefined;
+    const check = (): void => {
+      clearTimeout(timer);
+      const member = standingOf(this.canvas, this.actor, Date.now());
+      if (isRefusal(member)) evict(member);
+      else if (member.grant?.expiresAt) {
+        timer = setTimeout(check, Math.min(Date.parse(member.grant.expiresAt) - Date.now(), LONGEST_TIMER_MS));
+      }
+    };
+    this.room.on("membership", check);
+    this.#unwatch = () => {
+      clearTimeout(timer);
+      this.room.off("membership", check);
+    };
+    check();
+  }
+
+  leave(): void {
+    this.#unwatch?.();
+    this.#lease.release();
+  }
+}

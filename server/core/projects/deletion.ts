@@ -1,0 +1,39 @@
+import { replay } from "../../../events/replay.ts";
+import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import { findAccount } from "../accounts/accounts.ts";
+import type { Seat } from "../bridge/session.ts";
+import { claim } from "../storage/claims.ts";
+import type { Holdings } from "../storage/copy.ts";
+
+/** The log goes last but for the files, since it is what tells a later start that there is more to do. */
+async function purge({ store, files }: Holdings, stream: string, { members, assets }: Canvas): Promise<void> {
+  for (const actor of members.keys()) {
+    await store.removeTokens(actor, stream);
+    // An invitation makes an account, with a name and memories, that nobody can reach once its project has gone.
+    const account = await findAccount(store, actor);
+    if (account && !account.createsProjects && !(await store.hasTokens(actor))) await store.remove(actor);
+  }
+  await files.release([...assets.keys()], () => store.remove(stream));
+}
+
+/** The event puts everyone out. Then the log goes, and the files that no other project holds. */
+export async function deleteProject(holdings: Holdings, seat: Seat): Promise<void> {
+  await seat.perform(() => ({ events: [{ type: "project.deleted", data: {} }] }));
+  await purge(holdings, seat.room.id, seat.canvas);
+}
+
+/** Finishes the deletions and erasures, and drops the imports, that a crash cut short. */
+export async function purgeLeftovers(holdings: Holdings): Promise<void> {
+  const { store, files } = holdings;
+  for (const { id, head } of await store.streams("project")) {
+    const [last] = await store.read(id, head - 1, 1);
+    if (last?.type === "project.deleted") await purge(holdings, id, await replay(store, id, head));
+  }
+  for (const { id, head } of await store.streams("import")) {
+    const abandoned = await claim(store, `import ${id}`);
+    if (!abandoned) continue;
+    const { assets } = await replay(store, id, head).finally(abandoned.release);
+    await files.release([...assets.keys()], () => store.remove(id));
+  }
+  await files.sweep();
+}

@@ -1,0 +1,37 @@
+import { decode } from "../../../events/read.ts";
+import type { Store, Stream } from "../../../events/store.ts";
+import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import { fold } from "../../../projections/canvas/fold.ts";
+import { hasExpired, memberOf } from "../../../projections/rules/grants.ts";
+import type { ProjectSummary } from "../../../schema/api.ts";
+import { ADMINISTRATOR, type Member } from "../../../schema/member.ts";
+import { isReadable } from "../../../schema/versions.ts";
+import type { Identity } from "../accounts/tokens.ts";
+
+/** The project's name and members without its canvas, if the account is a member now. It opens no room. */
+export async function coverFor(
+  store: Store,
+  project: string,
+  account: string,
+): Promise<{ cover: Canvas; member: Member } | undefined> {
+  const stored = await store.readDirectory(project);
+  const readable = stored.filter(isReadable);
+  // An event from a newer version may have put anyone out but the administrator.
+  if (readable.length < stored.length && account !== ADMINISTRATOR.actor) return undefined;
+  const cover = fold(readable.map(decode));
+  const member = memberOf(cover, account);
+  return member && !hasExpired(member, Date.now()) ? { cover, member } : undefined;
+}
+
+async function summarize(store: Store, { id, head, updatedAt }: Stream, account: string): Promise<ProjectSummary[]> {
+  const { cover, member } = (await coverFor(store, id, account)) ?? {};
+  if (!cover || !member) return [];
+  return [{ id, name: cover.project.name, head, role: member.role, updatedAt, forkedFrom: cover.project.forkedFrom }];
+}
+
+/** The projects that the caller can enter, the most recently changed first. */
+export async function listProjects(store: Store, { account, project }: Identity): Promise<ProjectSummary[]> {
+  const streams = project === null ? await store.streams("project") : [(await store.stream(project)) ?? []].flat();
+  const summaries = await Promise.all(streams.map((stream) => summarize(store, stream, account)));
+  return summaries.flat().sort((a, b) => b.updatedAt.localeCompare(a.updatedAt));
+}

@@ -1,0 +1,68 @@
+import { commitsOf } from "../../../events/commits.ts";
+import type { Store, Stream } from "../../../events/store.ts";
+import { newClientId } from "../../../events/streams.ts";
+import type { AssetFiles } from "../assets/files.ts";
+
+/** All that a server keeps. */
+export interface Holdings {
+  store: Store;
+  files: AssetFiles;
+}
+
+export interface Copied {
+  streams: number;
+  events: number;
+  files: number;
+  /** The hashes of files that the log names, and that were missing or damaged. */
+  lost: string[];
+}
+
+/** Returns the files that the stream holds. */
+async function copyStream(from: Store, to: Store, { id, kind, head }: Stream): Promise<Set<string>> {
+  const held = new Set<string>();
+  // A client may have followed the original further than this copy goes, and must not sync with it as if it had not.
+  await to.create({ id, kind, clientId: newClientId() }, { events: [] });
+  let seq = 0;
+  for await (const commit of commitsOf(from, id, head)) {
+    await to.append(id, seq, commit);
+    seq += commit.events.length;
+    for (const { type, data } of commit.events) {
+      if (type === "asset.added") held.add(JSON.parse(data).hash);
+      if (type === "asset.erased") held.delete(JSON.parse(data).hash);
+    }
+  }
+  if (seq !== head) throw new Error(`Stream ${id} has ${seq} of its ${head} events. Run \`pentimento verify\`.`);
+  return held;
+}
+
+/**
+ * Copies one moment of a running installation into an empty one, whatever either is stored in. The log arrives whole or
+ * not at all, and after the files. Snapshots are left behind, since they are made again.
+ */
+export function copyHoldings(from: Holdings, to: Store, filesOn: (store: Store) => AssetFiles): Promise<Copied> {
+  return from.store.atomically((source) =>
+    to.atomically(async (target) => {
+      if ((await target.streams()).length > 0) {
+        throw new Error("The destination already holds projects or accounts. Name an empty one; nothing was changed.");
+      }
+      const streams = (await source.streams()).filter(({ kind }) => kind !== "import");
+      const held = new Set<string>();
+      for (const stream of streams) for (const hash of await copyStream(source, target, stream)) held.add(hash);
+      // A server that was only started once has made an administrator's token, which is not this installation's.
+      for (const { account } of await target.tokens()) await target.removeTokens(account);
+      for (const token of await source.tokens()) await target.addToken(token);
+      await target.saveRelayCursors(await source.relayCursors());
+      const files = filesOn(target);
+      const lost: string[] = [];
+      for (const hash of held) {
+        const body = await from.files.read(hash);
+        const copy = body && (await files.put(body, async (asset) => asset));
+        if (copy?.hash === hash) continue;
+        lost.push(hash);
+        if (copy) await files.sweep([copy.hash]);
+      }
+      const events = streams.reduce((sum, { head }) => sum + head, 0);
+      return { streams: streams.length, events, files: held.size - lost.length, lost };
+    }),
+  );
+}

@@ -1,0 +1,42 @@
+import type { Logger } from "pino";
+import type { Bucket } from "../../../events/bucket.ts";
+import { openPostgres, type PostgresOptions } from "../../../events/postgres/open.ts";
+import { inspectSqlite, lockFolder, openSqlite } from "../../../events/sqlite/open.ts";
+import type { Store } from "../../../events/store.ts";
+import { openS3, type S3Settings } from "../assets/s3.ts";
+
+export interface StorageSettings {
+  data: string;
+  databaseUrl?: string;
+  s3?: S3Settings;
+  leaseMs?: number;
+}
+
+export interface Storage {
+  store: Store;
+  /** Without one, files are in the data folder. */
+  bucket?: Bucket;
+}
+
+const blame =
+  (setting: string) =>
+  (cause: Error): never => {
+    throw new Error(`${setting} cannot be used. ${cause.message.replace(/\.?$/, ".")}`, { cause });
+  };
+
+/** Opens the log and the place for files, as the settings have them. An error names the setting. */
+export async function openStorage(
+  { data, databaseUrl, s3, leaseMs }: StorageSettings,
+  purpose: PostgresOptions["purpose"],
+  log: Logger,
+): Promise<Storage> {
+  const bucket = s3 && (await openS3(s3).catch(blame("The bucket at PENTIMENTO_S3_URL")));
+  if (!databaseUrl) return { store: purpose === "inspect" ? inspectSqlite(data) : openSqlite(data), bucket };
+  // The folder holds this server's copies of files, which it clears as it sees fit.
+  const lock = purpose === "serve" ? lockFolder(data) : undefined;
+  const onClose = (): void => void lock?.close();
+  const database = await openPostgres(databaseUrl, { purpose, leaseMs, log, onClose }).catch(
+    blame("The database at DATABASE_URL"),
+  );
+  return { store: database.store, bucket: bucket ?? database.bucket };
+}

@@ -1,0 +1,41 @@
+import * as z from "zod";
+import { Style } from "../../../schema/theme.ts";
+import { defineScript } from "../../agents/plugins/script.ts";
+import {
+  listSlot,
+  materialOf,
+  nodeSlot,
+  noteFrom,
+  report,
+  soundPictures,
+  styleFor,
+  WRITTEN,
+} from "../templates/material.ts";
+import { buildDeck, picturesNamedIn } from "./build.ts";
+
+export const outlineToDeck = defineScript({
+  id: "outline-to-deck",
+  name: "Outline to deck",
+  description: "Turn a Markdown outline or a document into slides that export as PPTX. It uses no model.",
+  effects: { makes: "deck", capabilities: ["deck"] },
+  input: z.strictObject({
+    outline: nodeSlot(WRITTEN, "A note or a document: # for the title, ## for each slide"),
+    pictures: listSlot(["image"], "The first goes on the cover, unless the outline places it", 100),
+    style: Style.optional().describe("Without it, the request is read as a style brief"),
+  }),
+  matches: (request) => /\b(?:decks?|slides|presentation|powerpoint|pptx?)\b|幻灯片|演示文稿/i.test(request),
+  async run(stage, input) {
+    const { canvas } = stage;
+    const outline = await noteFrom(stage, input.outline, "outline");
+    const note = canvas.nodes.get(outline);
+    const given = materialOf(stage, input.pictures, ["image"]);
+    const named = materialOf(stage, note ? picturesNamedIn(canvas, note).map(({ names: [id = ""] }) => id) : [], [
+      "image",
+    ]);
+    const { sound, remarks } = await soundPictures(stage, [...new Set([...given, ...named])]);
+    const pictures = given.filter((node) => sound.includes(node)).map(({ id }) => id);
+    const style = styleFor(stage, input.style);
+    const { result, summary } = await stage.call(buildDeck, { outline, pictures, style });
+    return report(stage, result.node, summary, remarks);
+  },
+});

@@ -1,0 +1,153 @@
+import {
+  BODY,
+  decorOf,
+  FOOTER,
+  MASTERS,
+  type Master,
+  NUMBER,
+  TITLE,
+} from "../../../../projections/render/deck/masters.ts";
+import { type Theme, themeOf } from "../../../../projections/render/design/theme.ts";
+import type { Box } from "../../../../projections/values/geometry.ts";
+import { OFFICE, type Package } from "./package.ts";
+import { PLACEHOLDERS, placeXml, treeXml } from "./shapes.ts";
+import { bodyProperties, fillOf } from "./text.ts";
+import { colorMap, themeXml } from "./theme.ts";
+import { emu, PRESENTATION, type Xml, xml } from "./xml.ts";
+
+/** The slide master, its layouts and the notes master: what slides inherit, also those added in PowerPoint. */
+
+export const MASTER = "ppt/slideMasters/slideMaster1.xml";
+export const NOTES_MASTER = "ppt/notesMasters/notesMaster1.xml";
+/** The ids of masters and layouts share one range, which starts here. */
+export const MASTER_ID = 2 ** 31;
+
+const NAMES: Record<Master, string> = {
+  cover: "Title Slide",
+  section: "Section Header",
+  content: "Title and Content",
+  pair: "Two Content",
+  figure: "Title Only",
+};
+const ORDER = Object.keys(MASTERS) as Master[];
+export const layoutPath = (master: Master): string => `ppt/slideLayouts/slideLayout${ORDER.indexOf(master) + 1}.xml`;
+
+export const typeOf = (part: string): string => `${OFFICE}.presentationml.${part}+xml`;
+export const INHERITED_COLORS = xml`<p:clrMapOvr><a:masterClrMapping/></p:clrMapOvr>`;
+
+export const line = (text: string): Xml => xml`<a:p><a:r><a:rPr/><a:t>${text}</a:t></a:r></a:p>`;
+
+/** Without a box, it takes its place and look from the placeholder that it inherits from. */
+export function placeholderXml(
+  id: number,
+  role: Xml,
+  paragraphs?: Xml | Xml[],
+  own?: { box: Box; frame?: Xml; level?: Xml },
+): Xml {
+  const place = own && xml`<a:xfrm>${placeXml(own.box)}</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom>`;
+  return xml`<p:sp><p:nvSpPr><p:cNvPr id="${1000 + id}" name="placeholder ${id}"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr>${role}</p:nvPr></p:nvSpPr><p:spPr>${place}</p:spPr>
+    ${paragraphs && xml`<p:txBody>${own?.frame ?? xml`<a:bodyPr/>`}<a:lstStyle>${own?.level}</a:lstStyle>${paragraphs}</p:txBody>`}</p:sp>`;
+}
+
+export function footerXml(name: string, number: number, isMaster = false): Xml[] {
+  const own = (box: Box, align: string) =>
+    isMaster
+      ? {
+          box,
+          frame: bodyProperties("middle"),
+          level: xml`<a:lvl1pPr algn="${align}"><a:defRPr sz="1100">${fillOf("muted")}${fonts("mn")}</a:defRPr></a:lvl1pPr>`,
+        }
+      : undefined;
+  const field = xml`<a:p><a:fld id="{5C1D7E52-3B0A-4F6E-9A41-7D2E8B6C90F3}" type="slidenum"><a:rPr/><a:t>${number}</a:t></a:fld></a:p>`;
+  return [
+    placeholderXml(10, xml`<p:ph type="ftr" idx="10"/>`, line(name), own(FOOTER, "l")),
+    placeholderXml(11, xml`<p:ph type="sldNum" idx="11"/>`, field, own(NUMBER, "r")),
+  ];
+}
+
+function addLayout(master: Master, footer: string, file: Package, theme: Theme): string {
+  const path = layoutPath(master);
+  const { title, bodies } = MASTERS[master];
+  const opens = master === "cover" || master === "section";
+  const large = { frame: bodyProperties("bottom"), level: xml`<a:lvl1pPr><a:defRPr sz="4400"/></a:lvl1pPr>` };
+  const quiet = {
+    level: xml`<a:lvl1pPr marL="0" indent="0"><a:buNone/><a:defRPr>${fillOf("muted")}</a:defRPr></a:lvl1pPr>`,
+  };
+  const placeholders = [
+    placeholderXml(0, PLACEHOLDERS.title, line("Title"), { box: title, ...(opens && large) }),
+    ...bodies.map((box, index) =>
+      placeholderXml(index + 1, PLACEHOLDERS[opens ? "subtitle" : index ? "aside" : "body"], line("Text"), {
+        box,
+        ...(opens && quiet),
+      }),
+    ),
+    ...(master === "cover" ? [] : footerXml(footer, 1)),
+  ];
+  const tree = treeXml(decorOf(master, theme), placeholders, { file, path, theme });
+  file.put(
+    path,
+    typeOf("slideLayout"),
+    xml`<p:sldLayout${PRESENTATION} preserve="1"><p:cSld name="${NAMES[master]}">${tree}</p:cSld>${INHERITED_COLORS}</p:sldLayout>`,
+  );
+  file.relate(path, "slideMaster", MASTER);
+  return file.relate(MASTER, "slideLayout", path);
+}
+
+function addTheme(owner: string, file: Package, theme: Theme): string {
+  const path = file.nextPath("ppt/theme/theme#.xml");
+  file.put(path, `${OFFICE}.theme+xml`, themeXml(theme));
+  file.relate(owner, "theme", path);
+  return path;
+}
+
+const fonts = (set: "mj" | "mn"): Xml =>
+  xml`<a:latin typeface="+${set}-lt"/><a:ea typeface="+${set}-ea"/><a:cs typeface="+${set}-cs"/>`;
+
+function textStyles(theme: Theme): Xml {
+  const levels = [1, 2, 3, 4, 5].map(
+    (
+      level,
+    ) => xml`<a:lvl${level}pPr marL="${emu(28 * level - 4)}" indent="${-emu(24)}"><a:spcBef><a:spcPts val="1000"/></a:spcBef>
+      <a:buClr><a:schemeClr val="accent1"/></a:buClr><a:buFont typeface="Arial"/><a:buChar char="${level % 2 ? "•" : "–"}"/>
+      <a:defRPr sz="${level === 1 ? 2200 : 1900}">${fillOf("ink")}${fonts("mn")}</a:defRPr></a:lvl${level}pPr>`,
+  );
+  return xml`<p:txStyles>
+    <p:titleStyle><a:lvl1pPr algn="l"><a:defRPr sz="3200" b="${Number(theme.headings !== "serif")}">${fillOf("ink")}${fonts("mj")}</a:defRPr></a:lvl1pPr></p:titleStyle>
+    <p:bodyStyle>${levels}</p:bodyStyle><p:otherStyle><a:lvl1pPr><a:defRPr sz="1800">${fillOf("ink")}${fonts("mn")}</a:defRPr></a:lvl1pPr></p:otherStyle>
+  </p:txStyles>`;
+}
+
+export const NOTES_ROLES = { slide: xml`<p:ph type="sldImg" idx="2"/>`, text: xml`<p:ph type="body" idx="1"/>` };
+
+/** Returns the path of the slides' theme. */
+export function addMasters(footer: string, file: Package, theme: Theme): string {
+  const layouts = ORDER.map(
+    (master, index) =>
+      xml`<p:sldLayoutId id="${MASTER_ID + 1 + index}" r:id="${addLayout(master, footer, file, theme)}"/>`,
+  );
+  const placeholders = [
+    placeholderXml(0, PLACEHOLDERS.title, line("Title"), { box: TITLE, frame: bodyProperties("middle") }),
+    placeholderXml(1, PLACEHOLDERS.subtitle, line("Text"), { box: BODY, frame: bodyProperties() }),
+    ...footerXml(footer, 1, true),
+  ];
+  file.put(
+    MASTER,
+    typeOf("slideMaster"),
+    xml`<p:sldMaster${PRESENTATION}><p:cSld><p:bg><p:bgPr>${fillOf("background")}<a:effectLst/></p:bgPr></p:bg>${treeXml([], placeholders, { file, path: MASTER, theme })}</p:cSld>
+      ${colorMap(theme)}<p:sldLayoutIdLst>${layouts}</p:sldLayoutIdLst>${textStyles(theme)}</p:sldMaster>`,
+  );
+  const themePath = addTheme(MASTER, file, theme);
+
+  const paper = themeOf();
+  const page = [
+    placeholderXml(0, NOTES_ROLES.slide, undefined, { box: { x: 54, y: 54, width: 432, height: 243 } }),
+    placeholderXml(1, NOTES_ROLES.text, line("Notes"), { box: { x: 54, y: 324, width: 432, height: 342 } }),
+  ];
+  file.put(
+    NOTES_MASTER,
+    typeOf("notesMaster"),
+    xml`<p:notesMaster${PRESENTATION}><p:cSld>${treeXml([], page, { file, path: NOTES_MASTER, theme: paper })}</p:cSld>${colorMap(paper)}</p:notesMaster>`,
+  );
+  addTheme(NOTES_MASTER, file, paper);
+  return themePath;
+}

@@ -1,0 +1,95 @@
+import { type DeckSource, layDeck } from "../../../../projections/render/deck/deck.ts";
+import { footerOf } from "../../../../projections/render/deck/layout.ts";
+import { SLIDE } from "../../../../projections/render/deck/masters.ts";
+import { wordsOf } from "../../../../projections/render/design/prose.ts";
+import { type Paths, portableCopy } from "../../images/pictures.ts";
+import {
+  addMasters,
+  footerXml,
+  INHERITED_COLORS,
+  layoutPath,
+  line,
+  MASTER,
+  MASTER_ID,
+  NOTES_MASTER,
+  NOTES_ROLES,
+  placeholderXml,
+  typeOf,
+} from "./masters.ts";
+import { OFFICE, Package } from "./package.ts";
+import { treeXml } from "./shapes.ts";
+import type { Sheet } from "./text.ts";
+import { emu, PRESENTATION, SCHEMAS, xml } from "./xml.ts";
+
+const MAIN = "ppt/presentation.xml";
+
+function addNotes(notes: string, { file, path: slide, theme }: Sheet): void {
+  const path = file.nextPath("ppt/notesSlides/notesSlide#.xml");
+  const page = [placeholderXml(0, NOTES_ROLES.slide), placeholderXml(1, NOTES_ROLES.text, notes.split("\n").map(line))];
+  file.put(
+    path,
+    typeOf("notesSlide"),
+    xml`<p:notes${PRESENTATION}><p:cSld>${treeXml([], page, { file, path, theme })}</p:cSld>${INHERITED_COLORS}</p:notes>`,
+  );
+  file.relate(path, "notesMaster", NOTES_MASTER);
+  file.relate(path, "slide", slide);
+  file.relate(slide, "notesSlide", path);
+}
+
+function addProperties(title: string, file: Package): void {
+  const [core, shown, tables] = ["docProps/core.xml", "ppt/presProps.xml", "ppt/tableStyles.xml"];
+  file.put(
+    core,
+    "application/vnd.openxmlformats-package.core-properties+xml",
+    xml`<cp:coreProperties xmlns:cp="${SCHEMAS}/package/2006/metadata/core-properties" xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>${title}</dc:title></cp:coreProperties>`,
+  );
+  file.relate("", `${SCHEMAS}/package/2006/relationships/metadata/core-properties`, core);
+  file.put(shown, typeOf("presProps"), xml`<p:presentationPr${PRESENTATION}/>`);
+  file.relate(MAIN, "presProps", shown);
+  file.put(
+    tables,
+    `${OFFICE}.presentationml.tableStyles+xml`,
+    xml`<a:tblStyleLst xmlns:a="${SCHEMAS}/drawingml/2006/main" def="{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}"/>`,
+  );
+  file.relate(MAIN, "tableStyles", tables);
+}
+
+export async function writePptx(source: DeckSource, paths: Paths): Promise<Uint8Array> {
+  const { title, theme, slides } = layDeck(source);
+  const file = new Package();
+  const media = new Map<string, string>();
+  for (const shape of slides.flatMap(({ shapes }) => shapes)) {
+    if (shape.kind !== "photo" || media.has(shape.picture.hash)) continue;
+    const { bytes, format } = await portableCopy(paths[shape.picture.hash] ?? "", shape.alt, 2400);
+    const path = `ppt/media/image${media.size + 1}.${format}`;
+    file.put(path, `image/${format}`, bytes);
+    media.set(shape.picture.hash, path);
+  }
+
+  const footer = wordsOf(footerOf(title, 1, theme)[0].text?.paragraphs[0]?.runs ?? []);
+  file.relate("", "officeDocument", MAIN);
+  file.relate(MAIN, "theme", addMasters(footer, file, theme));
+  const listed = slides.map(({ master, shapes, notes }, index) => {
+    const sheet = { file, theme, path: `ppt/slides/slide${index + 1}.xml` };
+    file.relate(sheet.path, "slideLayout", layoutPath(master));
+    const tree = treeXml(shapes, master === "cover" ? [] : footerXml(footer, index + 1), sheet, media);
+    file.put(
+      sheet.path,
+      typeOf("slide"),
+      xml`<p:sld${PRESENTATION}><p:cSld>${tree}</p:cSld>${INHERITED_COLORS}</p:sld>`,
+    );
+    if (notes) addNotes(notes, sheet);
+    return xml`<p:sldId id="${256 + index}" r:id="${file.relate(MAIN, "slide", sheet.path)}"/>`;
+  });
+  file.put(
+    MAIN,
+    typeOf("presentation.main"),
+    xml`<p:presentation${PRESENTATION}>
+      <p:sldMasterIdLst><p:sldMasterId id="${MASTER_ID}" r:id="${file.relate(MAIN, "slideMaster", MASTER)}"/></p:sldMasterIdLst>
+      <p:notesMasterIdLst><p:notesMasterId r:id="${file.relate(MAIN, "notesMaster", NOTES_MASTER)}"/></p:notesMasterIdLst>
+      <p:sldIdLst>${listed}</p:sldIdLst><p:sldSz cx="${emu(SLIDE.width)}" cy="${emu(SLIDE.height)}"/><p:notesSz cx="${emu(540)}" cy="${emu(720)}"/>
+    </p:presentation>`,
+  );
+  addProperties(title, file);
+  return file.zip();
+}

@@ -1,0 +1,69 @@
+import type { Root } from "hast";
+import { select, selectAll } from "hast-util-select";
+import { defaultHandlers, toMdast } from "hast-util-to-mdast";
+import type { Nodes, Parent } from "mdast";
+import { toString as textOf } from "mdast-util-to-string";
+import rehypeParse from "rehype-parse";
+import { unified } from "unified";
+import { type Block, writeMarkdown } from "../../../projections/render/design/markdown.ts";
+
+export const parseHtml = (html: string): Root => unified().use(rehypeParse).parse(html);
+
+/** Word marks the space after a word as bold with it, which Markdown can spell only as `**word&#x20;**`. */
+function trimMarks(tree: Nodes): void {
+  if (!("children" in tree)) return;
+  tree.children.forEach(trimMarks);
+  (tree as Parent).children = tree.children.flatMap((node): Block[] => {
+    if (node.type !== "strong" && node.type !== "emphasis" && node.type !== "delete") return [node];
+    const shed = (edge: Block | undefined, trimmed: "trimStart" | "trimEnd"): Block[] => {
+      if (edge?.type !== "text" || edge.value === edge.value[trimmed]()) return [];
+      edge.value = edge.value[trimmed]();
+      return [{ type: "text", value: " " }];
+    };
+    const before = shed(node.children[0], "trimStart");
+    const after = shed(node.children.at(-1), "trimEnd");
+    node.children = node.children.filter((child) => child.type !== "text" || child.value);
+    return [...before, ...(node.children.length > 0 ? [node] : []), ...after];
+  });
+}
+
+const LEFT_OUT =
+  'nav, body > header, body > footer, aside, [hidden], form :is(input, button, select, textarea, label), img[src^="data:"]';
+const BLOCKS = "p, div, ul, ol, li, h1, h2, h3, h4, h5, h6, pre, blockquote, table, thead, tbody, tr, td, th";
+const [LEVEL, RAISED] = ["0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻"];
+
+/** A page's own content, without the site around it. With an address, its links are made absolute. */
+export function markdownOf(page: Root, address?: string): { title: string; text: string } {
+  const title = textOf(select("head > title", page)).trim();
+  for (const { properties } of selectAll(LEFT_OUT, page)) properties.dataMdast = "ignore";
+  const base = URL.parse(`${select("base[href]", page)?.properties.href ?? ""}`, address)?.href ?? address;
+  for (const { properties } of base ? selectAll("a[href], img[src]", page) : []) {
+    for (const name of ["href", "src"]) properties[name] &&= URL.parse(`${properties[name]}`, base)?.href;
+  }
+  // Markdown has no superscript, and ten to the sixth would become 106.
+  for (const text of selectAll("sup", page).flatMap(({ children }) => children)) {
+    if (text.type === "text" && /^[-−]?\d+$/.test(text.value))
+      text.value = text.value.replace(/./g, (sign) => RAISED.charAt(LEVEL.indexOf(sign)));
+  }
+  // Word seldom marks a table's first row as its headings, and Markdown has no table without them.
+  for (const table of selectAll("table:not(:has(th))", page)) {
+    for (const cell of selectAll("td", select("tr", table))) cell.tagName = "th";
+  }
+  // A Markdown cell is one line, in which two paragraphs would run together.
+  for (const block of selectAll(`:is(td, th) :is(${BLOCKS})`, page)) {
+    block.tagName = "span";
+    block.children.push({ type: "text", value: " " });
+  }
+  const tree = toMdast(select("main:not([hidden])", page) ?? select("body", page) ?? page, {
+    document: true,
+    handlers: {
+      table(state, table) {
+        const caption = select("caption", table);
+        return [...state.toFlow(caption ? state.all(caption) : []), defaultHandlers.table(state, table)];
+      },
+    },
+    nodeHandlers: { comment: () => undefined },
+  });
+  trimMarks(tree);
+  return { title, text: writeMarkdown(tree.type === "root" ? tree.children : [tree]) };
+}

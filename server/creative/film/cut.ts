@@ -1,0 +1,91 @@
+import { createReadStream } from "node:fs";
+import * as z from "zod";
+import { nameOf } from "../../../projections/canvas/naming.ts";
+import { trimFor } from "../../../projections/render/film/cut.ts";
+import {
+  type Cue,
+  cuesOf,
+  cuesWithin,
+  inFrames,
+  LONGEST_SHOT_SECONDS,
+  MOST_SHOTS,
+  readingTime,
+  secondsIn,
+  Trims,
+} from "../../../projections/render/film/timing.ts";
+import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
+import { defineMaker } from "../makers/define.ts";
+import { onDisk } from "../makers/files.ts";
+import { encodeCut } from "./encode-cut.ts";
+import { FRAMES, type Take } from "./encode-take.ts";
+import { atBench } from "./ffmpeg.ts";
+import { lacksFfmpeg, openReel, reelOf, Shape } from "./footage.ts";
+
+export const cutFilm = defineMaker({
+  name: "cut_film",
+  description: "Join clips and stills, in order, into an MP4 with music. Each one's text becomes its subtitles.",
+  family: "generation",
+  kind: "video",
+  lacks: lacksFfmpeg,
+  slots: {
+    shots: { kinds: ["video", "image"], about: "In order", required: true, most: MOST_SHOTS },
+    music: { kinds: ["audio"], about: "Looped under the film, and faded out" },
+  },
+  settings: z.object({
+    trims: Trims.optional().describe("By node id: the seconds at which a shot starts and ends"),
+    subtitles: z.enum(["burned", "track", "none"]).default("burned"),
+    musicVolume: z.number().min(0).max(1).default(0.35),
+    shape: Shape,
+  }),
+  prepare({ trims = {}, musicVolume, ...look }, inputs, { canvas }) {
+    const shots = inputs.list("shots").map((node) => ({
+      ...reelOf(inputs, node),
+      label: nameOf(node),
+      words: node.text,
+      spoken: secondsIn(node, "spoken"),
+      trim: trimFor(canvas, trims, node.id),
+    }));
+    return {
+      title: canvas.project.name,
+      job: { shots, music: inputs.file("music"), musicVolume, ...look },
+      size: { width: 640, height: 360 },
+    };
+  },
+  make: ({ shots, music, musicVolume, subtitles, shape }, { files, settings, signal, saveAsset, progress }) =>
+    atBench({ env: settings.env, signal }, async (bench) => {
+      const takes: Take[] = [];
+      const track: Cue[] = [];
+      let duration = 0;
+      for (const { label, words, spoken, trim, ...reel } of shots) {
+        const { footage, length = trim.end ?? readingTime(words) } = await openReel(reel, files, bench);
+        const start = trim.start ?? 0;
+        const end = Math.min(trim.end ?? length, length);
+        if (start >= end)
+          throw new Refused(invalid(`"${label}" is trimmed to nothing: it starts at ${start} s and ends at ${end} s.`));
+        if (end - start > LONGEST_SHOT_SECONDS)
+          throw new Refused(tooLarge(`A shot lasts at most ${LONGEST_SHOT_SECONDS} seconds. Trim "${label}".`));
+        const seconds = inFrames(end - start);
+        const cues = cuesWithin(cuesOf(words, Math.min(length, (spoken ?? length) + 0.5)), start, end);
+        takes.push({
+          footage,
+          start,
+          seconds,
+          frame: FRAMES[shape],
+          moves: true,
+          cues: subtitles === "burned" ? cues : [],
+        });
+        if (subtitles === "track") track.push(...cuesWithin(cues, -duration, Infinity));
+        duration += seconds;
+      }
+      const path = await encodeCut(
+        { takes, track, music: music && { ...(await onDisk(files, music)), volume: musicVolume } },
+        bench,
+        progress,
+      );
+      return {
+        asset: await saveAsset(createReadStream(path), "film.mp4"),
+        facts: { duration },
+        remark: `It lasts ${duration.toFixed(1)} s.`,
+      };
+    }),
+});

@@ -1,0 +1,51 @@
+import * as z from "zod";
+import { nameOf } from "../../../projections/canvas/naming.ts";
+import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
+import { Id, Label, Note } from "../../../schema/values.ts";
+import { OPENAI } from "../../agents/models/client.ts";
+import { defineMaker } from "../makers/define.ts";
+import { generateOnce } from "./generate.ts";
+import { requestSpeech } from "./openai-media.ts";
+import { adviceOnProvider, demandProvider, priceOf } from "./providers.ts";
+
+const LONGEST = 4_096;
+
+export const generateSpeech = defineMaker({
+  name: "generate_speech",
+  description: "Have a shot's words, or the prompt, read aloud.",
+  family: "generation",
+  effects: ["costs", "outside"],
+  kind: "audio",
+  lacks: (settings) => adviceOnProvider("speech", settings),
+  slots: { shot: { kinds: ["text"], about: "Its text is read" } },
+  settings: z.object({
+    prompt: Note.optional().describe("The words, if there is no shot"),
+    voice: Id.optional(),
+    manner: Label.optional().describe('Such as "slow and weary"'),
+  }),
+  prepare({ prompt, voice, manner }, inputs, { settings }) {
+    const shot = inputs.one("shot");
+    const provider = demandProvider("speech", settings);
+    const own = settings.media.speech;
+    const text = (shot?.text || prompt || "").trim();
+    if (!text) throw new Refused(invalid("There are no words to read. Give a prompt, or a shot with text."));
+    if (text.length > LONGEST)
+      throw new Refused(tooLarge(`At most ${LONGEST} characters are read at once, and these are ${text.length}.`));
+    const job = {
+      api: own?.api ?? (provider.url === OPENAI ? "chat" : "speech"),
+      text,
+      voice: voice ?? own?.voice ?? "alloy",
+      manner,
+    };
+    return {
+      title: `Voice: ${shot ? nameOf(shot) : text}`,
+      job,
+      model: provider.model,
+      usd: priceOf(provider, text.length / 1000),
+    };
+  },
+  async make(job, context) {
+    const provider = demandProvider("speech", context.settings);
+    return { asset: await generateOnce("audio", context, () => requestSpeech(provider, job, context.signal)) };
+  },
+});

@@ -1,0 +1,82 @@
+import * as z from "zod";
+import { nameOf } from "../../../projections/canvas/naming.ts";
+import { invalid, Refused } from "../../../schema/refusal.ts";
+import { Note } from "../../../schema/values.ts";
+import { ToolFailure } from "../../agents/plugins/tool.ts";
+import { dataUrlOf } from "../images/pictures.ts";
+import { defineMaker } from "../makers/define.ts";
+import { failureOf } from "./failure.ts";
+import { demandType, promptFrom } from "./generate.ts";
+import { adviceOnProvider, demandProvider, priceOf } from "./providers.ts";
+import { awaitVideo, cancelVideo, submitVideo } from "./seedance.ts";
+
+const ROLES = { firstFrame: "first_frame", lastFrame: "last_frame", references: "reference_image" } as const;
+const RATIOS = { landscape: "16:9", portrait: "9:16", square: "1:1" };
+
+export const generateVideo = defineMaker({
+  name: "generate_video",
+  description: "Generate a few seconds of video from a prompt, and either its first and last frames or references.",
+  family: "generation",
+  effects: ["costs", "outside"],
+  kind: "video",
+  lacks: (settings) => adviceOnProvider("video", settings),
+  slots: {
+    firstFrame: { kinds: ["image"], about: "The picture that it opens on" },
+    lastFrame: { kinds: ["image"], about: "The picture that it ends on" },
+    references: { kinds: ["image"], about: "Characters and places to keep, in order", most: 9, roles: true },
+    shot: { kinds: ["text"], about: "A shot that describes what is seen" },
+  },
+  settings: z.object({
+    prompt: Note.optional().describe("What moves, and how the camera does"),
+    seconds: z.int().min(2).max(15).default(5),
+    shape: z.enum(["landscape", "portrait", "square"]).default("landscape"),
+    resolution: z.enum(["480p", "720p", "1080p"]).default("720p"),
+  }),
+  prepare({ prompt, seconds, shape, resolution }, inputs, { settings }) {
+    const shot = inputs.one("shot");
+    const provider = demandProvider("video", settings);
+    if (inputs.one("lastFrame") && !inputs.one("firstFrame"))
+      throw new Refused(invalid("A lastFrame needs a firstFrame."));
+    const images = Object.entries(ROLES).flatMap(([slot, role]) =>
+      inputs.list(slot).map((node) => ({ ...inputs.fileOf(node), role })),
+    );
+    const job = { prompt: promptFrom(prompt, shot), images, ratio: RATIOS[shape], resolution, duration: seconds };
+    return { title: shot ? nameOf(shot) : (prompt ?? ""), job, model: provider.model, usd: priceOf(provider, seconds) };
+  },
+  async make(request, context) {
+    const { files, settings, signal, unfinished } = context;
+    const provider = demandProvider("video", settings);
+    const wait = (job: string) => {
+      context.onStop(() => cancelVideo(provider, job));
+      context.progress("Waiting for the video");
+      return awaitVideo(provider, job, settings.media.video?.pollSeconds ?? 5, signal);
+    };
+    const images = await Promise.all(
+      request.images.map(async ({ hash, name, role }) => ({
+        role,
+        url: await dataUrlOf(await files.pathOf(hash), name, 2048),
+      })),
+    );
+    // A job that an earlier try paid for is taken up, unless it has come to nothing.
+    const { job } = await context.once("submit", async () => ({
+      job:
+        unfinished && "url" in (await wait(unfinished))
+          ? unfinished
+          : await submitVideo(provider, { ...request, images }, signal),
+    }));
+    const [outcome] = await Promise.all([wait(job), context.noteJob(job)]);
+    if ("ended" in outcome) {
+      await context.noteJob();
+      throw new ToolFailure(failureOf(provider, undefined, outcome.ended).message, { usd: 0 });
+    }
+    const response = await fetch(outcome.url, { signal }).catch(() => undefined);
+    if (!response?.ok || !response.body)
+      throw new ToolFailure(
+        "The video was made, but could not be downloaded. Run it again to fetch it without paying.",
+      );
+    return {
+      asset: demandType(await context.saveAsset(response.body), "video"),
+      usd: job === unfinished ? 0 : undefined,
+    };
+  },
+});

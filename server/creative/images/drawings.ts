@@ -1,0 +1,119 @@
+import { toHtml } from "hast-util-to-html";
+import { h } from "hastscript";
+import sharp from "sharp";
+import { type NamedPicture, pictureNamed } from "../../../projections/canvas/parts.ts";
+import { placeChart } from "../../../projections/render/design/chart.ts";
+import { chartOf, readRows } from "../../../projections/render/design/chart-data.ts";
+import { drawDiagram } from "../../../projections/render/design/diagram.ts";
+import { rowsOf } from "../../../projections/render/design/figure.ts";
+import { readFlowchart } from "../../../projections/render/design/flowchart.ts";
+import { parseMarkdown } from "../../../projections/render/design/markdown.ts";
+import { type ChartData, extentOf, label, type Shape } from "../../../projections/render/design/shapes.ts";
+import { svgOf } from "../../../projections/render/design/svg.ts";
+import { themeOf } from "../../../projections/render/design/theme.ts";
+import { fit, plain } from "../../../projections/render/design/typeset.ts";
+import { padded } from "../../../projections/values/geometry.ts";
+import { invalid, Refused } from "../../../schema/refusal.ts";
+import type { Style } from "../../../schema/theme.ts";
+import { dataUrlOf, type Paths } from "./pictures.ts";
+import { renderHtml, renderSvg, type Size, spellSvg } from "./raster.ts";
+
+/** An address in quotes runs to the same quote, since a file's name may hold the other one, or brackets. */
+const ADDRESS = /(?<=(?:<im(?:g|age)\b[^<>]*\b(?:src|href)=|\burl\()(["']))(?:(?!\1).)+|(?<=\burl\()[^"')]+/gs;
+
+/** Markup may show the pictures that it is given and data URLs, and nothing from the web or the disk. */
+export async function renderMarkup(
+  markup: string,
+  size: Partial<Size>,
+  pictures: NamedPicture[],
+  paths: Paths,
+): Promise<Uint8Array> {
+  const inlined = new Map<string, string>();
+  for (const [url] of markup.matchAll(ADDRESS)) {
+    if (/^(?:data:|#)/.test(url)) continue;
+    const picture = pictureNamed(pictures, url.replaceAll("&amp;", "&"));
+    if (!picture)
+      throw new Refused(invalid(`The markup shows "${url}", which is not one of the pictures that it was given.`));
+    inlined.set(url, await dataUrlOf(paths[picture.hash] ?? "", picture.title, 2400));
+  }
+  const whole = markup.replace(ADDRESS, (url) => inlined.get(url) ?? url).trim();
+  if (!/^(?:<\?xml[^>]*>\s*)?(?:<![^>]*>\s*)*<svg/i.test(whole))
+    return renderHtml(whole, { ...size, width: size.width ?? 1200 });
+  const svg = /<svg[^>]*xmlns=/.test(whole) ? whole : whole.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"');
+  const natural = await sharp(Buffer.from(svg), { limitInputPixels: false })
+    .metadata()
+    .catch((error) => {
+      throw new Refused(invalid(`The SVG cannot be read: ${error.message.split("\n")[0]}`));
+    });
+  const scale = size.width
+    ? size.width / natural.width
+    : size.height
+      ? size.height / natural.height
+      : 1600 / Math.max(natural.width, natural.height);
+  const width = Math.ceil(natural.width * scale);
+  const height = size.height ?? Math.ceil(natural.height * scale);
+  if (Math.max(width, height) > 8192)
+    throw new Refused(invalid(`The picture would be ${width} by ${height} pixels, and a side is at most 8192.`));
+  return renderSvg(svg, { width, height });
+}
+
+/** `source` may be bare, or a note with a table or a fenced block in it. */
+export function renderFigure(
+  kind: ChartData["type"] | "diagram",
+  source: string,
+  title: string,
+  style: Style,
+): Promise<Uint8Array> {
+  const theme = themeOf(style);
+  const block = parseMarkdown(source).find((each) => each.type === "table" || (each.type === "code" && each.lang));
+  const bare = block?.type === "code" ? block.value : source;
+  const figure: Shape[] =
+    kind === "diagram"
+      ? drawDiagram(readFlowchart(bare), { x: 0, y: 0, width: 3000, height: 3000 }, theme).shapes
+      : [
+          placeChart(chartOf(kind, block?.type === "table" ? rowsOf(block) : readRows(bare)), {
+            x: 0,
+            y: 0,
+            width: 760,
+            height: 400,
+          }),
+        ];
+  const { x, y, width } = extentOf(figure);
+  const above = { x, y: y - 68, width: Math.max(width, 320), height: 56 };
+  const heading = label(
+    above,
+    fit(plain(title), above, [24, 10], { face: theme.headings, paint: "ink", bold: true, anchor: "middle" }),
+  );
+  const shapes = title ? [heading, ...figure] : figure;
+  const view = padded(extentOf(shapes), 24);
+  const scale = Math.min(2, 4096 / Math.max(view.width, view.height));
+  return renderSvg(spellSvg(svgOf(shapes, view, { theme, addressOf: () => "" })), {
+    width: Math.ceil(view.width * scale),
+    height: Math.ceil(view.height * scale),
+  });
+}
+
+/** Frames of a film that hold only words: subtitles on nothing, or cards that stand in for a picture. */
+export async function renderLettering(kind: "subtitle" | "card", texts: string[], frame: Size): Promise<Uint8Array[]> {
+  const centred = "display:flex;width:100%;height:100%;box-sizing:border-box;justify-content:center;text-align:center";
+  const frames: Uint8Array[] = [];
+  for (const text of texts) {
+    const [outer, inner] =
+      kind === "card"
+        ? [
+            "align-items:center;padding:0 12% 10%;background:#161513",
+            `color:#f3eee6;font:${text.length > 80 ? 32 : 52}px/1.25 Gelasio`,
+          ]
+        : [
+            "align-items:flex-end;padding:0 7% 36px",
+            "color:#fff;background:#000000b0;border-radius:8px;padding:8px 18px;font-size:30px;line-height:1.3",
+          ];
+    const tree = h(
+      "div",
+      { style: `${centred};${outer}` },
+      h("div", { style: `${inner};overflow-wrap:anywhere;text-wrap:balance` }, text.slice(0, 400)),
+    );
+    frames.push(await renderHtml(toHtml(tree), frame));
+  }
+  return frames;
+}

@@ -1,0 +1,47 @@
+import sharp, { type Sharp } from "sharp";
+import { LIMITS } from "../../../schema/limits.ts";
+import { invalid, Refused } from "../../../schema/refusal.ts";
+
+/** Where each asset's file is, by its hash. */
+export type Paths = Record<string, string>;
+
+/** Runs `work` on the picture, turned upright. A file that cannot be decoded is refused under the name it is known by. */
+export async function withPicture<Result>(
+  file: string | Uint8Array,
+  name: string,
+  work: (picture: Sharp) => Promise<Result>,
+): Promise<Result> {
+  try {
+    // Cameras write files that draw warnings and still show whole.
+    return await work(sharp(file, { autoOrient: true, failOn: "error", limitInputPixels: LIMITS.imagePixels }));
+  } catch (error) {
+    const reason = error instanceof Error ? error.message.split("\n")[0]?.replace(/^Vips\w+: |\.$/g, "") : error;
+    throw new Refused(invalid(`The picture "${name}" cannot be processed: ${reason}.`));
+  }
+}
+
+export const within = (side: number) =>
+  ({ width: side, height: side, fit: "inside", withoutEnlargement: true }) as const;
+
+/** A copy that any program shows the same: upright, in sRGB, a JPEG or a PNG, and without the camera's metadata. */
+export const portableCopy = (
+  file: string,
+  name: string,
+  side: number,
+): Promise<{ bytes: Uint8Array; format: "png" | "jpeg" }> =>
+  withPicture(file, name, async (picture) => {
+    const { hasAlpha, format: original } = await picture.metadata();
+    const format = hasAlpha || original === "png" ? "png" : "jpeg";
+    return {
+      format,
+      bytes: await picture
+        .resize(within(side))
+        .toFormat(format, format === "jpeg" ? { quality: 88 } : {})
+        .toBuffer(),
+    };
+  });
+
+export async function dataUrlOf(file: string, name: string, side: number): Promise<string> {
+  const { bytes, format } = await portableCopy(file, name, side);
+  return `data:image/${format};base64,${Buffer.from(bytes).toString("base64")}`;
+}

@@ -1,0 +1,74 @@
+import * as z from "zod";
+import { sha256 } from "../../../events/chain.ts";
+import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import { nodeIn } from "../../../projections/canvas/graph.ts";
+import type { Node } from "../../../schema/node.ts";
+import { invalid, Refused } from "../../../schema/refusal.ts";
+import { Id, Label } from "../../../schema/values.ts";
+import type { Situation, Tool } from "../../agents/plugins/tool.ts";
+import { carryOut, type MadeResult, twinOf } from "./make.ts";
+import type { Maker } from "./maker.ts";
+import type { Order } from "./place-output.ts";
+import { Inputs, shapeOf, slotsOf } from "./slots.ts";
+
+const Common = z.object({
+  title: Label.optional(),
+  replaces: Id.optional().describe("A planned node to fill, or a node that this is the new, selected version of"),
+  alternativeTo: Id.optional().describe("A node that this is another candidate for, to select among later"),
+});
+
+type Call = Record<string, unknown>;
+type Surroundings = Omit<Situation, "run"> & { run?: Situation["run"] };
+
+export interface MakerTool extends Tool<z.ZodType<Call, Call>, MadeResult> {
+  /** The call that would make this node again. */
+  callFor(canvas: Canvas, node: Node): Call;
+  /** The most that a call can cost. With `afresh`, its inputs are about to change, so nothing can be reused. */
+  quote(call: Call, surroundings: Surroundings, afresh?: boolean): number | null;
+}
+
+export const isMaker = (tool: Tool | undefined): tool is MakerTool => tool !== undefined && "callFor" in tool;
+
+function orderFor(maker: Maker, call: Call, { canvas, settings, run }: Surroundings): Order {
+  const { title, replaces, alternativeTo } = Common.parse(call);
+  if (replaces && alternativeTo) throw new Refused(invalid("Give replaces or alternativeTo, and not both."));
+  const earlierId = replaces ?? alternativeTo;
+  const earlier = earlierId === undefined ? undefined : nodeIn(canvas, earlierId);
+  const inputs = new Inputs(canvas, maker.slots, call, replaces ? earlier : undefined);
+  const own = maker.settings.parse(call);
+  const plan = maker.prepare(own, inputs, { canvas, settings, profile: run?.models.media });
+  const { prompt, ...params } = own;
+  const key = sha256(JSON.stringify([maker.name, plan.model, plan.job])).slice(0, 24);
+  const fields = { params, ...(typeof prompt === "string" && { prompt }) };
+  return { plan, inputs, kind: maker.kind, key, title, earlier, supersedes: replaces !== undefined, fields };
+}
+
+export function defineMaker<Settings extends z.ZodObject, Job>(declared: Maker<Settings, Job>): MakerTool {
+  const maker: Maker = declared;
+  const { name, description, family, lacks, effects = [], slots, settings } = maker;
+  const quote: MakerTool["quote"] = (call, surroundings, afresh) => {
+    if (!effects.includes("costs")) return 0;
+    const order = orderFor(maker, call, surroundings);
+    return !afresh && twinOf(surroundings.canvas, maker, order) ? 0 : (order.plan.usd ?? null);
+  };
+  return {
+    name,
+    description,
+    family,
+    lacks,
+    effects: ["writes", ...effects],
+    needs: ["node.created", "node.updated", "edge.created"],
+    input: z.strictObject({ ...shapeOf(slots), ...settings.shape, ...Common.shape }),
+    targets: ({ replaces }) => (typeof replaces === "string" ? [replaces] : []),
+    quote,
+    price: (call, situation) => quote(call, situation),
+    run: (call, context) => carryOut(maker, orderFor(maker, call, context), context),
+    callFor(canvas, node) {
+      const stored: Call = { ...node.params, prompt: node.prompt };
+      const own = Object.keys(settings.shape).flatMap((field) =>
+        stored[field] === undefined ? [] : [[field, stored[field]]],
+      );
+      return { ...slotsOf(canvas, slots, node.id), ...Object.fromEntries(own), replaces: node.id };
+    },
+  };
+}

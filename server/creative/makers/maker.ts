@@ -1,0 +1,60 @@
+import type * as z from "zod";
+import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import type { Box } from "../../../projections/values/geometry.ts";
+import type { Asset } from "../../../schema/asset.ts";
+import type { Payload } from "../../../schema/events.ts";
+import type { Node, NodeKind } from "../../../schema/node.ts";
+import type { Situation, Tool, ToolContext } from "../../agents/plugins/tool.ts";
+import type { Inputs, Slots } from "./slots.ts";
+
+/**
+ * A maker is a tool whose output is one node that remembers how it was made: its inputs are its `dependency` edges,
+ * and its settings are its prompt and parameters. That is all it takes to make it again.
+ */
+export interface Maker<Settings extends z.ZodObject = z.ZodObject, Job = unknown>
+  extends Pick<Tool, "name" | "description" | "family" | "lacks"> {
+  /** Besides writing. */
+  effects?: ("costs" | "outside")[];
+  kind: NodeKind;
+  slots: Slots;
+  settings: Settings;
+  /** Reads the canvas, cheaply. It throws `Refused` for a call that makes no sense, and then no node appears. */
+  prepare(
+    settings: z.output<Settings>,
+    inputs: Inputs,
+    situation: Omit<Situation, "run"> & { profile?: string },
+  ): Plan<Job>;
+  /** Whatever it throws is shown on the node, which is marked as failed. */
+  make(job: Job, context: Making): Promise<Product>;
+}
+
+export interface Plan<Job> {
+  title: string;
+  /** Everything that the output depends on, as plain data. Equal jobs are never done twice. */
+  job: Job;
+  model?: string;
+  /** For a maker that costs. Null is unknown. */
+  usd?: number | null;
+  /** Further nodes that were read, such as a deck's slides. */
+  reads?: Node[];
+  size?: { width: number; height: number };
+}
+
+export interface Making extends ToolContext {
+  /** The provider's job that an earlier try at the same work began and did not see to its end. */
+  unfinished?: string;
+  /** Keeps a provider's job on the node, or with nothing forgets it. */
+  noteJob(job?: string): Promise<void>;
+}
+
+export interface Product {
+  asset?: Asset;
+  fields?: Partial<Pick<Node, "title" | "text" | "url">>;
+  /** What was found out, such as a clip's length. It joins the node's parameters. */
+  facts?: Record<string, unknown>;
+  /** Said after the step's summary. */
+  remark?: string;
+  usd?: number;
+  /** Other nodes that come with it, such as a deck's slides. */
+  more?(canvas: Canvas, node: Box & { id: string }): Payload[];
+}

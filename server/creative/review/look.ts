@@ -1,0 +1,31 @@
+import * as z from "zod";
+import { nameOf } from "../../../projections/canvas/naming.ts";
+import { invalid, Refused } from "../../../schema/refusal.ts";
+import { Id } from "../../../schema/values.ts";
+import { defineTool } from "../../agents/plugins/tool.ts";
+import { sightsOf } from "./inspect.ts";
+
+export const lookAt = defineTool({
+  name: "look_at",
+  description: "See a deck or a slide as it is drawn, a page at desktop and phone width, or frames of a video.",
+  family: "native",
+  effects: [],
+  needs: ["asset.added"],
+  input: z.strictObject({ node: Id.meta({ "x-kinds": ["deck", "slide", "page", "video"] }) }),
+  async run(input, context) {
+    const node = context.node(input.node);
+    const sights = await sightsOf(node, context);
+    if (sights.length === 0) {
+      throw new Refused(
+        invalid(
+          `There is nothing to show of "${nameOf(node)}". A page needs Chromium, and a video ffmpeg. Use read_nodes for other kinds.`,
+        ),
+      );
+    }
+    return {
+      summary: `Looked at ${nameOf(node)}`,
+      result: { pictures: sights.map(({ caption }) => caption) },
+      images: sights.map(({ hash }) => hash),
+    };
+  },
+});

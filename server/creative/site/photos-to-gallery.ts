@@ -1,0 +1,76 @@
+import * as z from "zod";
+import { edgesOf } from "../../../projections/canvas/graph.ts";
+import { assetOf } from "../../../projections/canvas/parts.ts";
+import { counted } from "../../../projections/values/excerpt.ts";
+import type { Node } from "../../../schema/node.ts";
+import { Style } from "../../../schema/theme.ts";
+import { Label } from "../../../schema/values.ts";
+import { defineScript, type Stage } from "../../agents/plugins/script.ts";
+import { listSlot, materialOf, nodeSlot, report, soundPictures, styleFor } from "../templates/material.ts";
+import { buildPage } from "./page.ts";
+import { proposeStyles } from "./styles.ts";
+
+/** Photos that are grouped on the canvas get a section under their group's title. */
+function albumsOf({ canvas }: Stage, photos: Node[]): Map<string, string[]> {
+  const albums = new Map<string, string[]>();
+  for (const { id } of photos) {
+    const holders = edgesOf(canvas, id).flatMap(
+      ({ from, to, relation }) => (relation === "grouping" && to === id && canvas.nodes.get(from)) || [],
+    );
+    const title = holders.find(({ kind }) => kind === "group")?.title ?? "";
+    albums.set(title, [...(albums.get(title) ?? []), id]);
+  }
+  return albums;
+}
+
+export const photosToGallery = defineScript({
+  id: "photos-to-gallery",
+  name: "Photos to gallery site",
+  description: "Turn photos into an animated gallery site, with styles to choose from. It uses no model.",
+  effects: { makes: "page", capabilities: ["site"] },
+  input: z.strictObject({
+    photos: listSlot(["image"], "In order. A photo's text is its caption, and a group becomes an album", 500),
+    words: nodeSlot(["text"], "A note to open the site with. Each ## heading in it adds a section"),
+    title: Label.optional().describe("Without it, the note's heading or the project's name"),
+    style: Style.optional().describe("Without it, the request is read as a style brief"),
+  }),
+  matches: (request, selected) =>
+    /\b(?:gallery|portfolio|(?:web)?site)\b|相册|画廊|网站/i.test(request) &&
+    selected.some(({ kind }) => kind === "image" || kind === "group"),
+  async run(stage, input) {
+    const { canvas } = stage;
+    const { sound: photos, remarks } = await soundPictures(stage, materialOf(stage, input.photos, ["image"]));
+    const isWide = (node: Node): boolean => (assetOf(canvas, node)?.width ?? 0) > (assetOf(canvas, node)?.height ?? 0);
+    const opener = photos.find(isWide) ?? photos[0];
+    if (!opener) throw new Error(["Select the photos for the gallery, and run this again.", ...remarks].join(" "));
+
+    const [note] = materialOf(stage, input.words, ["text"]);
+    const [, heading, words = ""] = note?.text.match(/^\s*(?:# +(.+))?([\s\S]*)$/) ?? [];
+    const [lead = "", ...further] = words.split(/^(?=## )/m);
+    const title = input.title ?? heading?.trim().slice(0, 200) ?? canvas.project.name;
+    const sections = [
+      { title, text: lead.trim(), layout: "hero" as const, pictures: [opener.id] },
+      ...Array.from(albumsOf(stage, photos), ([album, pictures]) => ({
+        title: album,
+        layout: "gallery" as const,
+        pictures,
+      })),
+      ...(further.length > 0 ? [{ text: further.join("") }] : []),
+    ];
+    const { page } = (
+      await stage.call(buildPage, {
+        title,
+        sections,
+        source: note?.id,
+        style: styleFor(stage, input.style),
+      })
+    ).result;
+    await stage.call(proposeStyles, { work: page });
+    return report(
+      stage,
+      page,
+      `Built a gallery of ${counted(photos.length, "photo")}. Select one of the styles beside it to restyle the site.`,
+      remarks,
+    );
+  },
+});

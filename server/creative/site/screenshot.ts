@@ -1,0 +1,57 @@
+import * as z from "zod";
+import { nameOf } from "../../../projections/canvas/naming.ts";
+import { picturesIn, siteSource } from "../../../projections/render/site/site.ts";
+import { pathsOf } from "../../core/assets/paths.ts";
+import { adviceOn, findProgram } from "../../platform/programs.ts";
+import { inWorkshop } from "../../platform/workers/pool.ts";
+import { addressFrom, WebAddress } from "../documents/web.ts";
+import { DELIVERABLES } from "../files/deliverables.ts";
+import { defineMaker } from "../makers/define.ts";
+import type { Plan } from "../makers/maker.ts";
+
+const Device = z.enum(["desktop", "phone"]);
+
+type Job = { device: z.infer<typeof Device> } & (
+  | { url: string }
+  | { site: ReturnType<typeof siteSource>; page: string }
+);
+
+export const screenshotPage = defineMaker({
+  name: "screenshot_page",
+  description: "Take a picture of a whole page, from the canvas or from the web, at desktop or phone width.",
+  family: "native",
+  effects: ["outside"],
+  kind: "image",
+  lacks: ({ env }) => adviceOn(["Chromium"], env),
+  slots: {
+    page: { kinds: ["page"], about: "A page node" },
+    link: { kinds: ["link"], about: "A link node, in place of url" },
+  },
+  settings: z.object({ url: WebAddress.optional(), device: Device.default("desktop") }),
+  prepare({ url, device }, inputs, { canvas }): Plan<Job> {
+    const page = inputs.one("page");
+    const size = { width: device === "phone" ? 200 : 400, height: 520 };
+    if (!page)
+      return { title: `${addressFrom(inputs, url)} (${device})`, job: { url: addressFrom(inputs, url), device }, size };
+    const reads = DELIVERABLES.site.gather(canvas, page).parts.filter((part) => part !== page);
+    return {
+      title: `${nameOf(page)} (${device})`,
+      job: { site: siteSource(canvas, page), page: page.id, device },
+      size,
+      reads,
+    };
+  },
+  async make(job, { files, settings, signal, saveAsset }) {
+    const subject =
+      "url" in job
+        ? { url: job.url, allowed: settings.web.allow }
+        : { ...job, paths: await pathsOf(files, picturesIn(job.site.pages)) };
+    const [shot] = await inWorkshop(
+      "screenshots",
+      [subject, [job.device], findProgram("Chromium", settings.env) ?? ""],
+      signal,
+      180,
+    );
+    return { asset: shot && (await saveAsset(shot.bytes, `${job.device}.png`)), remark: shot?.problems.join(" ") };
+  },
+});

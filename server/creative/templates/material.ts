@@ -1,0 +1,67 @@
+import * as z from "zod";
+import { nodesOf } from "../../../projections/canvas/graph.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
+import { withMembers } from "../../../projections/editing/commands.ts";
+import { readBrief } from "../../../projections/render/design/brief.ts";
+import { clip } from "../../../projections/values/excerpt.ts";
+import type { Node, NodeKind } from "../../../schema/node.ts";
+import type { Style } from "../../../schema/theme.ts";
+import { Id } from "../../../schema/values.ts";
+import type { Stage } from "../../agents/plugins/script.ts";
+import { readDocument } from "../documents/read-document.ts";
+import { checkPictures } from "../images/check.ts";
+import { verify } from "../review/verify.ts";
+
+/** What the templates share: finding the user's material, and saying how the result checked out. */
+
+export const WRITTEN: NodeKind[] = ["text", "file"];
+
+export const nodeSlot = (kinds: NodeKind[], description: string) =>
+  Id.optional().meta({ description, "x-kinds": kinds });
+export const listSlot = (kinds: NodeKind[], description: string, most: number) =>
+  z.array(Id).max(most).optional().meta({ description, "x-kinds": kinds });
+
+/** What a slot holds, or else what was selected of those kinds. A selected group stands for its members. */
+export function materialOf({ canvas, run }: Stage, given: string | string[] | undefined, kinds: NodeKind[]): Node[] {
+  if (given === undefined) return withMembers(canvas, run.nodes).filter(({ kind }) => kinds.includes(kind));
+  const wrong = [given].flat().find((id) => !kinds.some((kind) => canvas.nodes.get(id)?.kind === kind));
+  if (wrong !== undefined) throw new Error(`"${wrong}" is not a ${kinds.join(" or ")} node of this project.`);
+  return nodesOf(canvas, [given].flat());
+}
+
+/** The id of a note with the words: the one that was given, or one that a file is read into. */
+export async function noteFrom(stage: Stage, given: string | undefined, what: string): Promise<string> {
+  const [node, ...others] = materialOf(stage, given, WRITTEN);
+  if (!node) throw new Error(`Select the note or the file that holds the ${what}, and run this again.`);
+  if (others.length > 0)
+    throw new Error(
+      `Select only one note or file as the ${what}. These are selected: ${[node, ...others].slice(0, 5).map(nameOf).join(", ")}.`,
+    );
+  return node.kind === "text" ? node.id : (await stage.call(readDocument, { file: node.id })).result.node;
+}
+
+/** The style that was given, or else the request, if it says anything about looks. */
+export function styleFor({ run }: Stage, given: Style | undefined): Style {
+  const brief = clip(run.request, 500);
+  return given ?? (Object.keys(readBrief(brief)).length > 0 ? { brief } : {});
+}
+
+export async function soundPictures(stage: Stage, pictures: Node[]): Promise<{ sound: Node[]; remarks: string[] }> {
+  if (pictures.length === 0) return { sound: [], remarks: [] };
+  const { damaged } = (await stage.call(checkPictures, { nodes: pictures.map(({ id }) => id) })).result;
+  return {
+    sound: pictures.filter(({ id }) => !damaged.some(({ node }) => node === id)),
+    remarks: damaged.map(({ reason }) => `Left out: ${reason}`),
+  };
+}
+
+/** The closing reply: what was made, that no model made it, and what the checks found. */
+export async function report(stage: Stage, node: string, made: string, remarks: string[]): Promise<string> {
+  const { checks } = (await stage.call(verify, { nodes: [node] })).result;
+  const faults = [...remarks, ...checks.filter(({ verdict }) => verdict === "fail").map(({ text }) => text)];
+  const listed = faults.slice(0, 12).map((fault) => `- ${fault}`);
+  return [
+    `${made} No model was used.`,
+    ...(faults.length > 0 ? ["To look at:", listed.join("\n")] : ["It passed its checks."]),
+  ].join("\n\n");
+}

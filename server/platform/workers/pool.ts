@@ -1,0 +1,71 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { extname } from "node:path";
+import { Refused, tooLarge } from "../../../schema/refusal.ts";
+import type { Job, JobName } from "./jobs.ts";
+import type { Answer, Order } from "./main.ts";
+import { inTurn } from "./slots.ts";
+
+/** Runs jobs in other processes, where a file that exhausts memory or crashes a decoder takes nothing else with it. */
+
+const HEAP_MIB = 1024;
+const LONGEST_JOB_SECONDS = 600;
+const IDLE_MS = 60_000;
+
+const idle = new Map<ChildProcess, NodeJS.Timeout>();
+
+function hire(): ChildProcess {
+  for (const [worker, timer] of idle) {
+    clearTimeout(timer);
+    idle.delete(worker);
+    if (worker.connected) return worker;
+  }
+  const extension = extname(import.meta.url);
+  const worker = fork(new URL(`./main${extension}`, import.meta.url), {
+    execArgv: [`--max-old-space-size=${HEAP_MIB}`, ...(extension === ".ts" ? ["--import", "tsx"] : [])],
+    serialization: "advanced",
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+  });
+  worker.unref();
+  worker.channel?.unref();
+  return worker;
+}
+
+function ask(order: Order, seconds: number, signal?: AbortSignal): Promise<Answer> {
+  const worker = hire();
+  return new Promise((resolve, reject) => {
+    const release = (): void => {
+      clearTimeout(deadline);
+      signal?.removeEventListener("abort", stop);
+      worker.off("message", done).off("exit", died).off("error", fail);
+    };
+    const done = (answer: Answer): void => {
+      release();
+      idle.set(worker, setTimeout(() => worker.kill(), IDLE_MS).unref());
+      resolve(answer);
+    };
+    const fail = (reason: unknown): void => {
+      release();
+      worker.kill("SIGKILL");
+      reject(reason);
+    };
+    const stop = (): void => fail(signal?.reason);
+    const died = (): void => fail(new Error(`Its process crashed, or needed more than ${HEAP_MIB} MiB of memory.`));
+    const late = tooLarge(`The work was stopped at its limit of ${seconds} seconds.`);
+    const deadline = setTimeout(() => fail(new Refused(late)), seconds * 1000);
+    signal?.addEventListener("abort", stop);
+    worker.on("message", done).on("exit", died).on("error", fail).send(order);
+  });
+}
+
+export async function inWorkshop<Name extends JobName>(
+  name: Name,
+  args: Parameters<Job<Name>>,
+  signal?: AbortSignal,
+  seconds = LONGEST_JOB_SECONDS,
+): Promise<Awaited<ReturnType<Job<Name>>>> {
+  const answer = await inTurn(() => ask({ name, args }, seconds, signal), signal);
+  if ("refusal" in answer) throw new Refused(answer.refusal);
+  if ("error" in answer) throw new Error(answer.error);
+  // It is a structured clone of what that very job returned.
+  return answer.value as Awaited<ReturnType<Job<Name>>>;
+}

@@ -1,0 +1,148 @@
+import { freeName } from "../../../projections/strategies/template.ts";
+import { type Graph, isLink, isModelFile, linksOf, RUN_WORKFLOW } from "../../../projections/strategies/workflow.ts";
+import type { Blueprint, Slot } from "../../../schema/strategy.ts";
+import { isPlainObject } from "../../../schema/values.ts";
+import { digestOf } from "../library/identity.ts";
+import { inOrder, relinked } from "./structure.ts";
+
+/** Buttons of the editor, which some of its versions save as inputs. */
+const BUTTONS = ["upload", "choose file to upload", "audioUI"];
+const WORDS = /text|prompt|string|caption|lyrics|tags|value|path|file|url|dir|key|token|secret|^(?:clip_[lg]|t5xxl)$/i;
+const CHOICE = /^[\w.+()-]{1,48}$/;
+
+/** How an input that belongs to the instance is lifted out. A string is a setting only if it is plainly a choice. */
+function slotFor(type: string, input: string, value: unknown): Slot | undefined {
+  if (isLink(value) || isModelFile(value)) return undefined;
+  // A seed may be too large for a JSON number, and ComfyUI takes it as digits too.
+  const isNumber = typeof value === "number" || (typeof value === "string" && /^\d+$/.test(value));
+  if (isNumber && /seed$/.test(input)) return { name: "seed", type: "seed" };
+  const isFile = (isPlainObject(value) && "node" in value) || (/load/i.test(type) && typeof value === "string");
+  if (isFile && (input === "image" || input === "video" || input === "audio")) return { name: input, type: input };
+  if (isFile && input === "file" && /video/i.test(type)) return { name: "video", type: "video" };
+  if (typeof value === "object" && value !== null) return { name: "value", type: "json" };
+  if (typeof value !== "string" || (CHOICE.test(value) && !WORDS.test(input))) return undefined;
+  if (input === "filename_prefix") return { name: "file_prefix", type: "text", default: "Pentimento" };
+  const name =
+    /TextEncode/.test(type) || input === "prompt" ? "prompt" : input.toLowerCase().match(/[a-z]{1,40}/g)?.[0];
+  return { name: name ?? "text", type: "text" };
+}
+
+/** The ids in an order that depends on the graph alone, and not on how its nodes were numbered. */
+function canonicalOrder(graph: Graph): string[] {
+  const ids = inOrder(graph);
+  const digests = (keepsSettings: boolean): Map<string, string> => {
+    const known = new Map<string, string>();
+    for (const id of ids) {
+      const { class_type = "", inputs = {} } = graph[id] ?? {};
+      const parts = Object.entries(inputs).map(([name, value]) => {
+        if (isLink(value)) return [name, [known.get(value[0]), value[1]]];
+        return [name, keepsSettings && !slotFor(class_type, name, value) ? value : null];
+      });
+      known.set(id, digestOf([class_type, Object.fromEntries(parts)]));
+    }
+    return known;
+  };
+  const [shapes, wholes] = [digests(false), digests(true)];
+  const keyOf = (id: string): string => `${shapes.get(id)}${wholes.get(id)}`;
+  const consumed = new Set(Object.values(graph).flatMap((node) => linksOf(node).map(([, [source]]) => source)));
+  const ends = ids.filter((id) => !consumed.has(id));
+  return inOrder(
+    graph,
+    ends.sort((a, b) => keyOf(a).localeCompare(keyOf(b), "en")),
+  );
+}
+
+/** The nodes whose conditioning is only ever taken as `negative`. */
+function negatives(graph: Graph): (id: string) => boolean {
+  const reached = (side: string): Set<string> => {
+    const found = new Set<string>();
+    const follow = (node: Graph[string], wanted: RegExp): void => {
+      for (const [input, [source]] of linksOf(node)) if (wanted.test(input)) found.add(source);
+    };
+    for (const node of Object.values(graph)) follow(node, new RegExp(`^${side}$`));
+    for (const id of found) if (graph[id]) follow(graph[id], /^conditioning/);
+    return found;
+  };
+  const [negative, positive] = [reached("negative"), reached("positive")];
+  return (id) => negative.has(id) && !positive.has(id);
+}
+
+export interface Lifted {
+  /** The graph with holes, its nodes numbered from 1. */
+  graph: Graph;
+  slots: Slot[];
+  /** What was lifted out, by slot. A picture is its file's name, or a node's id. */
+  values: Record<string, unknown>;
+  /** The id that each node had. */
+  ids: string[];
+}
+
+/** Lifts a workflow's prompts, media and seeds out into slots. */
+export function lift(saved: Graph, taken: string[] = []): Lifted {
+  const original: Graph = Object.fromEntries(
+    Object.entries(saved).map(([id, { class_type, inputs }]) => {
+      const kept = Object.entries(inputs).filter(([name]) => !BUTTONS.includes(name));
+      return [id, { class_type, inputs: Object.fromEntries(kept.sort(([a], [b]) => (a < b ? -1 : 1))) }];
+    }),
+  );
+  const ids = canonicalOrder(original);
+  const isNegative = negatives(original);
+  const lifted: Lifted = { graph: {}, slots: [], values: {}, ids };
+  const firsts = new Map<string, string>();
+  for (const [index, id] of ids.entries()) {
+    const node = relinked(original[id] ?? { class_type: "", inputs: {} }, ([from, n]) => [
+      `${ids.indexOf(from) + 1}`,
+      n,
+    ]);
+    for (const [input, value] of Object.entries(node.inputs)) {
+      const found = slotFor(node.class_type, input, value);
+      if (!found) continue;
+      const slot: Slot = found.name === "prompt" && isNegative(id) ? { name: "negative", type: "text" } : found;
+      const name = freeName(slot.name, [...taken, ...Object.keys(lifted.values)]);
+      const like = firsts.get(slot.name);
+      if (!like) firsts.set(slot.name, name);
+      const fallback = slot.name === "negative" || slot.name === "prompt" ? like && { like } : undefined;
+      const unset = (slot.name === "negative" || (value === "" && slot.name !== "prompt")) && { default: "" };
+      lifted.slots.push({ ...slot, name, about: `${input} of ${node.class_type}`, ...(fallback || unset) });
+      const isMedia = slot.type === "image" || slot.type === "video" || slot.type === "audio";
+      lifted.values[name] = isMedia && isPlainObject(value) ? value.node : value;
+      node.inputs[input] = isMedia ? { node: { $slot: name } } : { $slot: name };
+    }
+    lifted.graph[index + 1] = node;
+  }
+  return lifted;
+}
+
+const SIGNS: [capability: string, classes: RegExp][] = [
+  ["outpainting", /PadForOutpaint/],
+  ["local-edit", /ForInpaint|InpaintModel|SetLatentNoiseMask|ReferenceLatent/],
+  ["upscaling", /Upscale/],
+  ["reference-guidance", /ControlNet|InstructPixToPix|unCLIP|IPAdapter/],
+  ["style-transfer", /StyleModel/],
+];
+
+/** A strategy of one step that runs the workflow. Its name and description say only what the graph is made of. */
+export function workflowStrategy({ graph, slots }: Lifted, name?: string): Blueprint {
+  const classes = [...new Set(Object.values(graph).map(({ class_type }) => class_type))];
+  const models = [...new Set(Object.values(graph).flatMap(({ inputs }) => Object.values(inputs).filter(isModelFile)))];
+  const has = (pattern: RegExp): boolean => classes.some((type) => pattern.test(type));
+  const makes = has(/SaveVideo|SaveAnimated|SaveWEBM|VideoCombine/) ? "video" : has(/SaveAudio/) ? "audio" : "image";
+  const source = slots.find(({ type }) => type === "image" || type === "video")?.type ?? "text";
+  const capabilities = [
+    ...(makes === "video" ? ["video"] : source === "text" && makes === "image" ? ["text-to-image"] : []),
+    ...SIGNS.flatMap(([capability, pattern]) => (has(pattern) ? [capability] : [])),
+  ];
+  const [model] = models.map((file) => ` with ${file.replace(/^.*[/\\]|\.\w+$/g, "").slice(0, 120)}`);
+  return {
+    name: name ?? `ComfyUI ${source} to ${makes}${model ?? ""}`,
+    description: `A ComfyUI workflow. Models: ${models.join(", ") || "none"}. Nodes: ${classes.join(", ")}.`.slice(
+      0,
+      4_000,
+    ),
+    slots,
+    preconditions: [],
+    steps: [{ id: "workflow", tool: RUN_WORKFLOW, input: { graph }, checks: [] }],
+    checks: [],
+    effects: { makes, capabilities },
+  };
+}

@@ -1,0 +1,59 @@
+import { entryOf } from "../../../projections/strategies/statistics.ts";
+import type { Ledger } from "../../../projections/strategies/strategy-log.ts";
+import type { DataOf, Payload } from "../../../schema/events.ts";
+import { forbidden, notFound, Refused } from "../../../schema/refusal.ts";
+import type { AgentServices } from "../../agents/session/run-session.ts";
+import { ADMIN_IDENTITY, type Identity } from "../../core/accounts/tokens.ts";
+import type { Seat } from "../../core/bridge/session.ts";
+import { strategyIn } from "../library/listing.ts";
+
+/** Keeps a strategy in the project, unless its runs can already use an equivalent one. Returns whether it was new. */
+export async function keep({ library }: AgentServices, seat: Seat, data: DataOf<"strategy.saved">): Promise<boolean> {
+  if (entryOf(await library.shelf([seat.room.id]), data.strategy.id)) return false;
+  await seat.perform(() => ({ events: [{ type: "strategy.saved", data }] }));
+  return true;
+}
+
+type Ruling = Extract<Payload, { type: `strategy.${"revoked" | "reinstated" | "judged" | "retracted"}` }>;
+
+function demandAttempt({ evidence }: Ledger, id: string): void {
+  if (!evidence.has(id))
+    throw new Refused(notFound(`There is no attempt "${id}" here. Name the project that it was made in.`));
+}
+
+/**
+ * Records what a person says of a strategy or an attempt, in a project or in the shared library. What a project says of
+ * its own attempt also reaches the shared copy, without the reason. If that second write fails, saying it again is safe.
+ */
+export async function rule(
+  services: AgentServices,
+  identity: Identity,
+  named: string | undefined,
+  ruling: Ruling,
+): Promise<undefined> {
+  const { library, bridge } = services;
+  const project = named ?? identity.project;
+  const { data } = ruling;
+  if (project === null) {
+    if ("id" in data) strategyIn(await library.shelf([]), data.id);
+    await library.publish(identity.account, (shared) => {
+      const isSharer = "id" in data && shared.entries.get(data.id)?.actor === identity.account;
+      if (identity.account !== ADMIN_IDENTITY.account && !isSharer) {
+        throw new Refused(
+          forbidden("Only the administrator, or whoever shared it, rules on this for everyone. Name a project."),
+        );
+      }
+      if ("attempt" in data) demandAttempt(shared, data.attempt);
+      return [ruling];
+    });
+    return;
+  }
+  await bridge.visit(identity, project, async (seat) => {
+    if ("id" in data) strategyIn(await library.shelf([project]), data.id);
+    else demandAttempt(await library.ledger(project), data.attempt);
+    await seat.perform(() => ({ events: [JSON.parse(JSON.stringify(ruling))] }));
+  });
+  if (!("attempt" in data)) return;
+  const copy: Payload = ruling.type === "strategy.retracted" ? { ...ruling, data: { attempt: data.attempt } } : ruling;
+  await library.publish(identity.account, ({ evidence }) => (evidence.has(data.attempt) ? [copy] : []));
+}

@@ -1,0 +1,72 @@
+import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import { ancestryOf } from "../../../projections/canvas/runs.ts";
+import { chainOf } from "../../../projections/rules/grants.ts";
+import type { Ledger } from "../../../projections/strategies/strategy-log.ts";
+import type { Payload } from "../../../schema/events.ts";
+import { Report } from "../../../schema/evidence.ts";
+import type { Evidence } from "../../../schema/library-api.ts";
+import { forbidden, Refused } from "../../../schema/refusal.ts";
+import type { Strategy } from "../../../schema/strategy.ts";
+import { PRACTICE, SOLVER } from "../solving/task.ts";
+
+const Stripped = Report.strip();
+
+/**
+ * Attempts without their project's content. A digest of the inputs could confirm a guess at them, so it gives way to
+ * the id of the first attempt that had the same.
+ */
+export function reportsOf(evidence: Iterable<Evidence>): Report[] {
+  const firsts = new Map<string, string>();
+  return [...evidence].flatMap((attempt) => {
+    const key = `${attempt.strategy} ${attempt.inputs}`;
+    if (!firsts.has(key)) firsts.set(key, attempt.id);
+    return attempt.retracted ? [] : Stripped.parse({ ...attempt, inputs: firsts.get(key) });
+  });
+}
+
+/** The events that give the shared library what it does not yet have of these. */
+export const additionsTo = (shared: Ledger, strategies: Strategy[], reports: Report[]): Payload[] => [
+  ...strategies.flatMap((strategy): Payload[] =>
+    shared.entries.has(strategy.id) ? [] : [{ type: "strategy.saved", data: { strategy } }],
+  ),
+  ...reports.flatMap((data): Payload[] => (shared.evidence.has(data.id) ? [] : [{ type: "strategy.reported", data }])),
+];
+
+type Sharing = (shared: Ledger) => Payload[];
+
+function sharing(project: Ledger, chosen: Strategy[], concerns: (attempt: Evidence) => boolean): Sharing {
+  const strategies = chosen.filter(({ id }) => project.entries.has(id) && !project.revoked.has(id));
+  return (shared) => additionsTo(shared, strategies, reportsOf([...project.evidence.values()].filter(concerns)));
+}
+
+/** One strategy, with its evidence and that of its variants that never passed. */
+export const sharingOne = (project: Ledger, only: Strategy): Sharing =>
+  sharing(
+    project,
+    [only],
+    ({ strategy, family }) => strategy === only.id || (family === only.family && !project.entries.has(strategy)),
+  );
+
+/**
+ * What practice found and tried. The project's other strategies and runs are not its to give away. Nor is what its model
+ * saves or tries by itself, which may be named after the canvas, or made of the project's strategies.
+ */
+export function sharingPractice(project: Ledger, canvas: Canvas): Sharing {
+  const isPractice = (run: string): boolean =>
+    ancestryOf(canvas, run).find(({ driver }) => driver !== SOLVER)?.driver === PRACTICE;
+  const found = [...project.entries.values()].flatMap(({ actor, strategy }) => (isPractice(actor) ? strategy : []));
+  // A round's own verdict on what its model built is recorded under the model's run, and with that run's id.
+  const isOfRound = ({ id, run }: Evidence): boolean =>
+    isPractice(run) || (id === run && isPractice(canvas.runs.get(run)?.parent ?? ""));
+  return sharing(project, found, (attempt) => {
+    const keeper = project.entries.get(attempt.strategy)?.actor;
+    return isOfRound(attempt) && (keeper === undefined || isPractice(keeper));
+  });
+}
+
+/** The owner that the actor is, or acts for. */
+export function sharerBehind(canvas: Canvas, actor: string): string {
+  const person = chainOf(canvas, actor).at(-1);
+  if (person?.role === "owner" && (person.grant?.events?.includes("strategy.saved") ?? true)) return person.actor;
+  throw new Refused(forbidden("Only an owner can share a project's strategies."));
+}

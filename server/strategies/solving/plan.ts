@@ -1,0 +1,167 @@
+import { nodesOf } from "../../../projections/canvas/graph.ts";
+import { bind } from "../../../projections/strategies/binding.ts";
+import { adapt, compose, inletOf } from "../../../projections/strategies/composition.ts";
+import { isOffered, recordOf, type Shelf, strategiesOf } from "../../../projections/strategies/statistics.ts";
+import { checksOf, fill, isHole } from "../../../projections/strategies/template.ts";
+import { RUN_WORKFLOW } from "../../../projections/strategies/workflow.ts";
+import { invalid, Refused, refusalFor } from "../../../schema/refusal.ts";
+import type { Strategy } from "../../../schema/strategy.ts";
+import { isPlainObject } from "../../../schema/values.ts";
+import type { Want } from "../../../schema/wants.ts";
+import { checkTool } from "../../agents/plugins/permission.ts";
+import type { ToolContext } from "../../agents/plugins/tool.ts";
+import { BoundCheck } from "../checks/checks.ts";
+import { comfyOf } from "../comfyui/client.ts";
+import { seal } from "../library/identity.ts";
+import { lacksOf, strategyToRun } from "../library/listing.ts";
+import { chanceFrom } from "../library/seeded-random.ts";
+import { movesFor } from "../practice/operators.ts";
+import { picturesFor, withOthers } from "../practice/tasks.ts";
+import type { Task } from "./task.ts";
+
+/** One way to do a part of the task. */
+export interface Way {
+  strategy: Strategy;
+  values: Record<string, unknown>;
+  /** The slot that takes what has been made so far. */
+  inlet?: string;
+  /** How many of the task's parts it does. */
+  span: number;
+  /** The steps that may give another result when they are taken again. */
+  chancy: string[];
+}
+
+export interface Plan {
+  /** For each part of the task, the ways that begin there, the most promising first. */
+  parts: Way[][];
+  source?: string;
+  goal: BoundCheck[];
+  /** The tools that can put a second try beside the first. */
+  branching: string[];
+}
+
+const reject = (detail: string): Refused => new Refused(invalid(detail));
+
+/** Why the strategy could not run to its end, found before anything is paid for. */
+function obstacleTo({ strategy, values, inlet }: Way, { live, canvas, run }: ToolContext): Refused | undefined {
+  const { toolbox } = live.services;
+  const [lack] = lacksOf(strategy, live.services);
+  if (lack)
+    return reject(
+      `"${strategy.name}" needs the ${lack.kind} ${lack.name}. ${toolbox.lacking.get(lack.name) ?? ""}`.trim(),
+    );
+  const standIns = strategy.slots.map(({ name, type }) => [
+    name,
+    name === inlet ? "node" : type === "seed" ? 0 : undefined,
+  ]);
+  const outputs = new Map(strategy.steps.map(({ id }) => [id, Array<string>(100).fill("node")]));
+  const filled = (template: Record<string, unknown>) =>
+    fill(template, { ...Object.fromEntries(standIns), ...values }, outputs, () => ({ width: 1_000, height: 1_000 }));
+  for (const { id, tool: name, input } of strategy.steps) {
+    const tool = toolbox.tools.get(name);
+    const refusal =
+      tool && (tool.drivers ? invalid(`A strategy cannot call ${name}.`) : checkTool(canvas, run.actor, tool));
+    const error = tool?.input.safeParse(filled(input)).error;
+    if (refusal) return new Refused(refusal);
+    if (error) return new Refused(refusalFor(error, [id]));
+  }
+  const { error } = BoundCheck.array().safeParse(
+    checksOf(strategy).map(({ check, input }) => ({ check, input: filled(input) })),
+  );
+  return error && new Refused(refusalFor(error, ["checks"]));
+}
+
+function chancyIn({ steps }: Strategy, { live }: ToolContext): string[] {
+  const reachesOut = (tool: string) => live.services.toolbox.tools.get(tool)?.effects.includes("outside");
+  return steps.filter(({ tool }) => reachesOut(tool)).map(({ id }) => id);
+}
+
+async function planUses(shelf: Shelf, task: Task & { strategy: string }, context: ToolContext): Promise<Way[][]> {
+  const { canvas, run, settings, signal } = context;
+  const ways: Way[] = [];
+  let spare = run.nodes;
+  for (const { strategy: id, slots, settings: changes } of [task, ...task.next]) {
+    const kept = strategyToRun(shelf, id);
+    const before = ways.at(-1)?.strategy;
+    if (kept.steps.length === 0) throw reject(`"${kept.name}" is a script, so it runs only on its own.`);
+    const strategy = changes ? seal(adapt(kept, changes)) : kept;
+    if (strategy.steps.some(({ tool }) => tool === RUN_WORKFLOW)) await comfyOf(settings)?.objectInfo(signal);
+    // This throws if the two do not fit together.
+    if (before) compose(before, strategy);
+    const inlet = before && inletOf(before, strategy)?.name;
+    const open = { ...strategy, slots: strategy.slots.filter(({ name }) => name !== inlet) };
+    const lacking = obstacleTo(
+      { strategy: { ...strategy, steps: [], checks: [] }, values: {}, span: 1, chancy: [] },
+      context,
+    );
+    if (lacking) throw lacking;
+    const values = bind(open, canvas, { slots, nodes: spare, request: run.request });
+    const way = { strategy, values, inlet, span: 1, chancy: chancyIn(strategy, context) };
+    const obstacle = obstacleTo(way, context);
+    if (obstacle) throw obstacle;
+    spare = spare.filter((node) => !Object.values(values).flat().includes(node));
+    ways.push(way);
+  }
+  return ways.map((way) => [way]);
+}
+
+/** A strategy meets the wants that its steps are checked against, and those checks say which slot takes which term. */
+function wayFor(strategy: Strategy, wants: Want[], context: ToolContext): Way | undefined {
+  const values: Record<string, unknown> = {};
+  for (const [index, { checks }] of strategy.steps.entries()) {
+    const want = wants[index];
+    const [promise] = [checks.find(({ check }) => check === "picture")?.input.wants].flat();
+    if (!want || !isPlainObject(promise) || promise.capability !== want.capability) return undefined;
+    for (const [term, value] of Object.entries(want.with)) {
+      const hole = isPlainObject(promise.with) && promise.with[term];
+      if (isHole(hole) && "$slot" in hole) values[hole.$slot] = value;
+      else if (hole !== value) return undefined;
+    }
+  }
+  const inlet = strategy.slots.find(({ name, type }) => type === "image" && !(name in values))?.name;
+  const way = { strategy, values, inlet, span: strategy.steps.length, chancy: chancyIn(strategy, context) };
+  return inlet && !obstacleTo(way, context) ? way : undefined;
+}
+
+/** What the library has comes first, by its reliability for each want. Then the moves, those that have failed last. */
+function planWants(shelf: Shelf, wants: Want[], seed: unknown, context: ToolContext): Way[][] {
+  const kept = strategiesOf(shelf).filter(
+    ({ steps, effects }) => steps.length > 0 && wants.some(({ capability }) => capability === effects.capabilities[0]),
+  );
+  return wants.map((want, index) => {
+    const moves = chanceFrom(seed, index, want).shuffled(movesFor(want));
+    const ranked = [...new Map([...kept, ...moves].map((strategy) => [strategy.id, strategy])).values()].flatMap(
+      (strategy) => {
+        const way = wayFor(strategy, wants.slice(index), context);
+        const record = recordOf(shelf, strategy.id);
+        if (!way || !isOffered(record)) return [];
+        return [{ way, promise: record.successes > 0 ? record.reliability ** (1 / way.span) : -record.uses }];
+      },
+    );
+    if (ranked.length === 0) throw reject(`No tool that this run may use can do ${want.capability}.`);
+    return ranked.sort((a, b) => b.promise - a.promise).map(({ way }) => way);
+  });
+}
+
+/** The selected pictures as a task's source, and its wants with their second pictures. */
+export function material({ canvas }: ToolContext, nodes: string[], asked: Want[]): { source: string; wants: Want[] } {
+  const [source, ...others] = nodesOf(canvas, nodes).flatMap(({ id, kind }) => (kind === "image" ? id : []));
+  const wants = withOthers(asked, others);
+  if (!source || wants.some((want) => "other" in want.with && !want.with.other)) {
+    const count = picturesFor(asked);
+    throw reject(`This task takes ${count === 1 ? "a selected picture" : `${count} selected pictures`}.`);
+  }
+  return { source, wants };
+}
+
+export async function planTask(shelf: Shelf, task: Task, context: ToolContext): Promise<Plan> {
+  const { strategy, wants: asked, seed = context.run.id } = task;
+  const branching = context.live.services.toolbox.offer.tools
+    .filter(({ input }) => isPlainObject(input.properties) && "alternativeTo" in input.properties)
+    .map(({ name }) => name);
+  if (!asked)
+    return { parts: await planUses(shelf, { ...task, strategy: strategy ?? "" }, context), goal: [], branching };
+  const { source, wants } = material(context, context.run.nodes, asked);
+  const goal: BoundCheck[] = wants.length > 1 ? [{ check: "picture", input: { source, wants } }] : [];
+  return { parts: planWants(shelf, wants, seed, context), source, goal, branching };
+}

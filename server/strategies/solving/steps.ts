@@ -1,0 +1,134 @@
+import * as z from "zod";
+import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import { libraryModeOf } from "../../../projections/canvas/runs.ts";
+import { checkGrant, memberOf } from "../../../projections/rules/grants.ts";
+import { sizesOn } from "../../../projections/strategies/binding.ts";
+import { searchFailures } from "../../../projections/strategies/retrieval.ts";
+import { entryOf } from "../../../projections/strategies/statistics.ts";
+import { clip, counted } from "../../../projections/values/excerpt.ts";
+import type { Payload } from "../../../schema/events.ts";
+import { Attempt } from "../../../schema/evidence.ts";
+import { Refused } from "../../../schema/refusal.ts";
+import { Strategy } from "../../../schema/strategy.ts";
+import { Id, Note, Params } from "../../../schema/values.ts";
+import { defineTool, ToolFailure } from "../../agents/plugins/tool.ts";
+import { BoundCheck, examine, type Finding, hasJudge } from "../checks/checks.ts";
+import { shelfOf, warningOf } from "../library/advice.ts";
+import { costOf, detailOf, fingerprintOf } from "../library/attempts.ts";
+import { planTask } from "./plan.ts";
+import { SOLVER, Task } from "./task.ts";
+
+/** The solver's own steps. Everything that it learns from the library or the canvas comes through them, so it can resume. */
+
+/** Those of the events that the actor's grant allows. */
+export function allowed(canvas: Canvas, actor: string, events: Payload[]): Payload[] {
+  const member = memberOf(canvas, actor);
+  return events.filter((event) => member && !checkGrant(canvas, member, event));
+}
+
+export const planWithLibrary = defineTool({
+  name: "plan_with_library",
+  description: "Retrieve strategies and failures, check that they apply, and bind them.",
+  family: "library",
+  effects: [],
+  drivers: [SOLVER],
+  input: Task,
+  async run(task, context) {
+    const { live, canvas, run } = context;
+    const mode = libraryModeOf(canvas, run.id);
+    const shelf = mode === "off" && task.wants ? [] : await shelfOf(live);
+    const plan = await planTask(shelf, task, context).catch((error) => {
+      throw error instanceof Refused ? new ToolFailure(error.detail, { code: error.code }) : error;
+    });
+    const kept = plan.parts.filter(([way]) => way && entryOf(shelf, way.strategy.id)).length;
+    const failures = mode === "off" ? [] : searchFailures(shelf, run.request, 3).map(warningOf);
+    return {
+      summary: `Planned ${counted(plan.parts.length, "part")}, ${kept} from the library`,
+      result: { ...plan, failures, learns: mode === "live", hasJudge: hasJudge(context) },
+    };
+  },
+});
+
+export const checkStep = defineTool({
+  name: "check_step",
+  description: "Check what a strategy's step made, by code and then by a judge.",
+  family: "library",
+  kind: "evaluation_request",
+  effects: [],
+  drivers: [SOLVER],
+  waits: true,
+  input: z.strictObject({
+    node: Id.optional(),
+    checks: z.array(BoundCheck),
+    failed: Note.optional().describe("Why the tool did"),
+  }),
+  async run({ node, checks, failed = "It made nothing." }, context) {
+    const { canvas, run } = context;
+    const finding: Finding = node
+      ? await examine(context, node, checks)
+      : { verdict: "fail", by: "check", seen: failed };
+    const { verdict, by, seen, suggestion } = finding;
+    const source = by === "judge" ? "critic" : "check";
+    const isOwn = node && canvas.nodes.get(node)?.provenance.run === run.id;
+    const events: Payload[] = [];
+    if (verdict !== "uncertain") {
+      events.push({
+        type: "feedback.given",
+        data: { run: run.id, source, node, verdict, text: clip(seen, 4_000), suggestion },
+      });
+    }
+    if (verdict === "fail" && isOwn) events.push({ type: "node.chosen", data: { id: node, choice: "rejected" } });
+    const { width, height } = sizesOn(canvas)(node ?? "") ?? {};
+    return {
+      summary: `${{ pass: "Passed", fail: "Failed", uncertain: "Uncertain" }[verdict]}: ${clip(seen, 300)}`,
+      result: { ...finding, size: { width, height } },
+      // A person who has touched the node meanwhile has the say on it.
+      changes: (now) =>
+        allowed(now, run.actor, events).filter(
+          ({ type }) =>
+            type !== "node.chosen" ||
+            (now.nodes.get(node ?? "")?.changed.rivalSeq === 0 &&
+              now.nodes.get(node ?? "")?.changed.actor === run.actor),
+        ),
+    };
+  },
+});
+
+export const recordAttempt = defineTool({
+  name: "record_attempt",
+  description: "Record an attempt as evidence, and keep its strategy if it passed.",
+  family: "library",
+  effects: [],
+  drivers: [SOLVER],
+  input: Attempt.pick({ verdict: true, by: true, taste: true, failure: true }).extend({
+    strategy: Strategy,
+    values: Params,
+    seen: z.string(),
+    nodes: z.array(Id),
+    whole: z.boolean().describe("It is the whole run's, and not only the steps' since the last record"),
+  }),
+  async run({ strategy, values, seen, nodes, whole, ...finding }, { live, canvas, run, step }) {
+    const earlier = live.journal.steps.slice(0, -1);
+    const steps = whole ? earlier : earlier.slice(earlier.findLastIndex(({ tool }) => tool === "record_attempt") + 1);
+    const entry = entryOf(await shelfOf(live), strategy.id);
+    const inputs = fingerprintOf(canvas, strategy, values);
+    const isNew = !entry && finding.verdict === "pass";
+    const attempt: Attempt = {
+      id: step,
+      run: run.id,
+      strategy: strategy.id,
+      family: strategy.family,
+      capabilities: strategy.effects.capabilities,
+      inputs,
+      ...((isNew || entry?.inputs === inputs) && { origin: true }),
+      ...finding,
+      ...costOf(steps),
+      detail: detailOf(run, seen, nodes),
+    };
+    const saving: Payload[] = isNew ? [{ type: "strategy.saved", data: { strategy, inputs } }] : [];
+    return {
+      summary: `Recorded for "${strategy.name}": ${finding.verdict}${isNew ? ", and kept it" : ""}`,
+      changes: (now) => [...allowed(now, run.actor, saving), { type: "strategy.tried", data: attempt }],
+    };
+  },
+});

@@ -1,0 +1,130 @@
+import * as z from "zod";
+import { libraryModeOf } from "../../../projections/canvas/runs.ts";
+import { deleteNode } from "../../../projections/editing/drafts.ts";
+import { entryOf } from "../../../projections/strategies/statistics.ts";
+import { clip, counted } from "../../../projections/values/excerpt.ts";
+import { StrategySource } from "../../../schema/library-api.ts";
+import { forbidden, invalid, parseOrRefuse, Refused } from "../../../schema/refusal.ts";
+import { Words } from "../../../schema/run.ts";
+import { Id } from "../../../schema/values.ts";
+import { Wants } from "../../../schema/wants.ts";
+import { defineTool, type ToolContext } from "../../agents/plugins/tool.ts";
+import { demandSeen } from "../../agents/steps/changes.ts";
+import { updateNode } from "../../agents/tools/canvas/change.ts";
+import { pictureOf } from "../../agents/tools/canvas/views.ts";
+import { oneTool } from "../../agents/tools/run/one-tool.ts";
+import { repair } from "../../creative/review/repair.ts";
+import { examine } from "../checks/checks.ts";
+import { adviceOn, shelfOf } from "../library/advice.ts";
+import { strategyToRun } from "../library/listing.ts";
+import { keptOutputs, strategyFrom } from "../library/saving.ts";
+import { childRun } from "../solving/child-run.ts";
+import { material } from "../solving/plan.ts";
+import { Attempts, SOLVER, Use } from "../solving/task.ts";
+
+export const searchLibrary = defineTool({
+  name: "search_strategies",
+  description:
+    "Find strategies that have worked for a request, and what has failed on similar ones. There may be none.",
+  family: "library",
+  effects: [],
+  input: z.strictObject({ request: Words }),
+  async run({ request }, { live }) {
+    const result = await adviceOn(live, request, 5);
+    const { strategies, failures } = result;
+    return {
+      summary: `Found ${strategies.length} of the library's strategies, and ${counted(failures.length, "failure")}`,
+      result,
+    };
+  },
+});
+
+/** The run that takes a strategy's steps is given the whole canvas, so it is the caller that must have seen these. */
+function demandRead({ live, commit }: ToolContext, nodes: string[]): Promise<void> {
+  return commit("read", (canvas) => {
+    const step = live.journal.steps.at(-1);
+    if (step) for (const id of nodes) demandSeen(live, canvas, step, deleteNode(id));
+    return [];
+  });
+}
+
+export const useStrategy = defineTool({
+  name: "use_strategy",
+  description: "Have code bind a strategy, take its steps, check each and repair what fails.",
+  family: "library",
+  effects: ["writes"],
+  needs: ["run.started", "node.created"],
+  waits: true,
+  input: Use.extend({
+    nodes: z.array(Id).max(100).default([]).describe("For the slots that take nodes, in order"),
+    next: z.array(Use).max(10).optional().describe("Strategies that follow, each on the result of the one before"),
+    attempts: Attempts,
+  }),
+  async run({ nodes, ...task }, context) {
+    const { live, canvas, run } = context;
+    const shelf = await shelfOf(live);
+    const { id, name, steps } = strategyToRun(shelf, task.strategy);
+    const uses = [task, ...(task.next ?? [])];
+    const script = steps.length === 0 ? live.services.toolbox.scripts.get(id) : undefined;
+    if (script && (uses.length > 1 || task.settings))
+      throw new Refused(invalid(`"${name}" is a script, so it runs only on its own, and takes no settings.`));
+    if (script) parseOrRefuse(script.input, task.slots, ["slots"]);
+    const calls = uses.flatMap(({ strategy }) => entryOf(shelf, strategy)?.strategy.steps ?? []);
+    if (calls.some(({ tool }) => tool === updateNode.name || tool === repair.name))
+      await demandRead(context, [...nodes, ...uses.flatMap(({ slots }) => Object.values(slots).flat().map(String))]);
+    const how = steps.length > 0 ? { driver: SOLVER, input: task } : { driver: id, input: task.slots };
+    const child = await childRun(context, "strategy", { name, request: run.request, nodes, ...how });
+    const checked = child.feedback.findLast(({ verdict }) => verdict === "pass")?.node;
+    const made =
+      child.status === "succeeded" ? (keptOutputs(canvas, child).at(-1) ?? canvas.nodes.get(checked ?? "")) : undefined;
+    const report = clip(child.reason ?? child.messages.findLast(({ kind }) => kind === "reply")?.text ?? "", 1_000);
+    return {
+      summary: `"${name}" ${child.status}`,
+      result: { status: child.status, node: made?.id, report },
+      images: made && pictureOf(canvas, made),
+    };
+  },
+});
+
+export const saveStrategy = defineTool({
+  name: "save_strategy",
+  description: "Keep the steps of this run as a strategy, once its result has passed a check or the critic.",
+  family: "library",
+  effects: ["writes"],
+  needs: ["strategy.saved"],
+  input: z.strictObject(StrategySource.shape).omit({ nodes: true, run: true }),
+  async run(about, { live, canvas, run }) {
+    if (libraryModeOf(canvas, run.id) === "frozen") throw new Refused(forbidden("The library is frozen for this run."));
+    const data = await strategyFrom(live.services, live.project, canvas, { ...about, run: run.id });
+    const known = entryOf(await shelfOf(live), data.strategy.id)?.strategy;
+    return {
+      summary: known ? `The library already has this, as "${known.name}"` : `Saved the strategy "${about.name}"`,
+      result: { strategy: data.strategy.id, slots: (known ?? data.strategy).slots.map(({ name }) => name) },
+      changes: () => (known ? [] : [{ type: "strategy.saved", data }]),
+    };
+  },
+});
+
+export const checkWants = defineTool({
+  name: "check_wants",
+  description:
+    "Check by code that a picture is what cropping, resizing, recolouring or lettering its sources should give.",
+  family: "library",
+  kind: "evaluation_request",
+  effects: [],
+  drivers: [oneTool.id],
+  input: z.strictObject({ node: Id, sources: z.array(Id).min(1).max(11), wants: Wants }),
+  async run({ node, sources, wants }, context) {
+    const { verdict, seen } = await examine(context, node, [
+      { check: "picture", input: material(context, sources, wants) },
+    ]);
+    const grade = verdict === "pass" ? verdict : "fail";
+    return {
+      summary: seen,
+      result: { verdict, seen },
+      changes: () => [
+        { type: "feedback.given", data: { run: context.run.id, source: "check", node, verdict: grade, text: seen } },
+      ],
+    };
+  },
+});

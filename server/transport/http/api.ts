@@ -1,0 +1,68 @@
+import { OpenAPIHono } from "@hono/zod-openapi";
+import { cors } from "hono/cors";
+import * as z from "zod";
+import { Problem } from "../../../schema/api.ts";
+import { notFound } from "../../../schema/refusal.ts";
+import { SNAPSHOT_SPAN } from "../../../schema/wire.ts";
+import { accountRoutes } from "./routes/accounts.ts";
+import { keepingRoutes } from "./routes/archive.ts";
+import { assetRoutes } from "./routes/assets.ts";
+import { canvasRoutes } from "./routes/canvas.ts";
+import { curationRoutes } from "./routes/curation.ts";
+import { datasetRoutes } from "./routes/datasets.ts";
+import type { Endpoint, Services } from "./routes/endpoint.ts";
+import { logRoutes } from "./routes/log.ts";
+import { memberRoutes } from "./routes/members.ts";
+import { memoryRoutes } from "./routes/memories.ts";
+import { problem } from "./routes/problem.ts";
+import { projectRoutes } from "./routes/projects.ts";
+import { rebuildRoutes } from "./routes/rebuild.ts";
+import { runRoutes } from "./routes/runs.ts";
+import { strategyRoutes } from "./routes/strategies.ts";
+import { streamRoutes } from "./routes/stream.ts";
+import { trajectoryRoutes } from "./routes/trajectories.ts";
+
+const ENDPOINTS: Endpoint[] = [
+  accountRoutes,
+  projectRoutes,
+  memberRoutes,
+  logRoutes,
+  canvasRoutes,
+  assetRoutes,
+  keepingRoutes,
+  runRoutes,
+  strategyRoutes,
+  curationRoutes,
+  memoryRoutes,
+  streamRoutes,
+  datasetRoutes,
+  trajectoryRoutes,
+  rebuildRoutes,
+].flat();
+
+/** Everything under `/api/v1`. */
+export function createApi(services: Services): OpenAPIHono {
+  const api = new OpenAPIHono();
+  // Pages on the origins that `checkAddress` lets through may embed the SDK, with a token and never with cookies.
+  api.use(
+    cors({ exposeHeaders: ["content-disposition", "content-range", "retry-after", SNAPSHOT_SPAN], maxAge: 86_400 }),
+  );
+  for (const { description, handle } of ENDPOINTS) {
+    api.openAPIRegistry.registerPath(description);
+    api.on(description.method, description.path.replace(/{(\w+)}/g, ":$1"), (context) => handle(context, services));
+  }
+  api.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
+  api.openAPIRegistry.registerComponent("responses", "Refusal", {
+    description: "A refusal",
+    content: { "application/problem+json": { schema: z.toJSONSchema(Problem) as object } },
+  });
+  api.doc31("/openapi.json", {
+    openapi: "3.1.0",
+    info: { title: "Pentimento", version: "1" },
+    servers: [{ url: "/api/v1" }],
+  });
+  api.all("*", ({ req }) =>
+    problem(notFound(`There is no route ${req.method} ${req.path}. See /api/v1/openapi.json.`)),
+  );
+  return api;
+}

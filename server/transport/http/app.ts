@@ -1,0 +1,45 @@
+import { Hono } from "hono";
+import type { Logger } from "pino";
+import { NewerData } from "../../../events/read.ts";
+import { isStorageFault } from "../../../events/store.ts";
+import { Refused } from "../../../schema/refusal.ts";
+import { serveMcp } from "../mcp/server.ts";
+import { checkAddress } from "./addresses.ts";
+import { createApi } from "./api.ts";
+import { scrape } from "./metrics.ts";
+import type { Services } from "./routes/endpoint.ts";
+import { problem } from "./routes/problem.ts";
+import { createWeb } from "./web.ts";
+
+export function createApp(services: Services, log: Logger): Hono {
+  const app = new Hono();
+  app.use(async (context, next) => {
+    await next();
+    context.header("x-content-type-options", "nosniff");
+    context.header("referrer-policy", "no-referrer");
+  });
+  app.get("/healthz", (context) =>
+    services.store.peers?.isCutOff
+      ? problem({ code: "unavailable", detail: "The database does not answer." })
+      : context.json({ status: "ok" }),
+  );
+  app.get("/metrics", (context) => scrape(context, services));
+  app.use(({ req }, next) => {
+    const refusal = checkAddress(services.addresses, { host: req.header("host"), origin: req.header("origin") });
+    return refusal ? Promise.resolve(problem(refusal)) : next();
+  });
+  app.route("/api/v1", createApi(services));
+  app.all("/mcp", (context) => serveMcp(context, services));
+  app.route("/", createWeb());
+  app.onError((err, { req }) => {
+    if (err instanceof Refused) return problem(err);
+    log.error({ err, method: req.method, path: req.path }, "A request failed");
+    if (isStorageFault(err))
+      return problem({ code: "unavailable", detail: "Storage is full or has failed. Try again." });
+    return problem({
+      code: "internal",
+      detail: err instanceof NewerData ? err.message : "The server failed. Its log says why.",
+    });
+  });
+  return app;
+}

@@ -1,0 +1,68 @@
+import * as z from "zod";
+import { ProjectSummary } from "../../../../schema/api.ts";
+import { LIMITS } from "../../../../schema/limits.ts";
+import { Refused } from "../../../../schema/refusal.ts";
+import { Id, Name } from "../../../../schema/values.ts";
+import { creatorOf, demandAdministrator } from "../../../core/accounts/accounts.ts";
+import { ARCHIVE_TOO_LARGE, readArchive } from "../../../core/archive/read.ts";
+import { writeArchive } from "../../../core/archive/write.ts";
+import { eraseAsset, eraseEverywhere } from "../../../core/assets/erase.ts";
+import { attachmentHeader } from "./body.ts";
+import { type Endpoint, endpoint, projectEndpoint } from "./endpoint.ts";
+
+/** Taking a project elsewhere, and erasing from it. */
+export const keepingRoutes: Endpoint[] = [
+  projectEndpoint(
+    {
+      method: "get",
+      path: "/projects/{id}/archive",
+      summary: "The project with its whole history and its files, for an owner",
+      replyType: "application/x-tar",
+    },
+    async ({ store, files, seat }) => {
+      const disposition = attachmentHeader(`${seat.canvas.project.name}.pentimento.tar`);
+      const headers = { "content-type": "application/x-tar", "content-disposition": disposition };
+      return new Response(writeArchive({ store, files }, seat), { headers });
+    },
+  ),
+
+  endpoint(
+    {
+      method: "post",
+      path: "/archives",
+      summary: "Create a project from an archive, once all of it has been verified",
+      query: z.object({ name: Name.optional() }),
+      rawBody: "file",
+      status: 201,
+      reply: ProjectSummary,
+    },
+    async ({ store, files, identity, context: { req }, query }) => {
+      const owner = await creatorOf(store, identity);
+      if (Number(req.header("content-length")) > LIMITS.archiveBytes) throw new Refused(ARCHIVE_TOO_LARGE);
+      return readArchive({ store, files }, owner, req.raw.body ?? new Blob().stream(), query.name);
+    },
+  ),
+
+  projectEndpoint(
+    {
+      method: "delete",
+      path: "/projects/{id}/assets/{hash}",
+      summary: "Erase a file from the project and its history",
+      status: 204,
+    },
+    async ({ files, seat, param }) => void (await eraseAsset(files, seat, param("hash"))),
+  ),
+
+  endpoint(
+    {
+      method: "delete",
+      path: "/assets/{hash}",
+      summary: "Erase a file from every project, as the administrator",
+      reply: z.object({ projects: z.array(Id) }),
+    },
+    async ({ bridge, files, identity, param }) => {
+      demandAdministrator(identity);
+      return { projects: await eraseEverywhere(bridge, files, param("hash")) };
+    },
+  ),
+];

@@ -1,0 +1,113 @@
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { Readable } from "node:stream";
+import { deleteCookie, getCookie, setCookie } from "hono/cookie";
+import parseRange from "range-parser";
+import * as z from "zod";
+import { Asset } from "../../../../schema/asset.ts";
+import { LIMITS } from "../../../../schema/limits.ts";
+import { notFound, Refused } from "../../../../schema/refusal.ts";
+import { Label } from "../../../../schema/values.ts";
+import { THUMBNAIL_WIDTHS, UPLOAD_TOO_LARGE } from "../../../core/assets/disk-blob-store.ts";
+import { upload } from "../../../core/assets/upload.ts";
+import { attachmentHeader } from "./body.ts";
+import { bearerToken, type Endpoint, logEndpoint, projectEndpoint } from "./endpoint.ts";
+
+const COOKIE = "pentimento_media";
+const cookiePath = (project: string): string => `/api/v1/projects/${project}/assets`;
+
+/** `sandbox` gives an uploaded page or SVG an origin of its own, and no script. */
+const INERT = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; media-src 'self'";
+
+/** Whether a still, smaller copy can stand in for the picture. */
+const hasThumbnails = ({ type, width }: Asset): boolean => width !== undefined && type !== "image/svg+xml";
+
+async function sendFile(request: Request, path: string, headers: Headers): Promise<Response> {
+  const { size } = await stat(path);
+  // A suffix that is longer than the file means all of it (RFC 9110, 14.1.2), and `range-parser` would refuse it.
+  const asked = request.headers.get("range")?.replace(/(?<=^bytes=-)\d+$/, (suffix) => `${Math.min(+suffix, size)}`);
+  const ranges = asked?.startsWith("bytes=") ? parseRange(size, asked, { combine: true }) : undefined;
+  if (ranges === -1) return new Response(null, { status: 416, headers: { "content-range": `bytes */${size}` } });
+  // A malformed Range, or one with several parts, may be answered with the whole file (RFC 9110, 14.2).
+  const range = Array.isArray(ranges) && ranges.length === 1 ? ranges[0] : undefined;
+  if (range) headers.set("content-range", `bytes ${range.start}-${range.end}/${size}`);
+  headers.set("content-length", String(range ? range.end - range.start + 1 : size));
+  const body = request.method === "HEAD" ? null : (Readable.toWeb(createReadStream(path, range)) as ReadableStream);
+  return new Response(body, { status: range ? 206 : 200, headers });
+}
+
+export const assetRoutes: Endpoint[] = [
+  projectEndpoint(
+    {
+      method: "post",
+      path: "/projects/{id}/assets",
+      summary: "Upload a file",
+      query: z.object({ name: Label.optional() }),
+      rawBody: "file",
+      status: 201,
+      reply: Asset,
+    },
+    async ({ files, seat, context, query }) => {
+      if (Number(context.req.header("content-length")) > LIMITS.uploadBytes) throw new Refused(UPLOAD_TOO_LARGE);
+      return upload(files, seat, context.req.raw.body ?? [], query.name);
+    },
+  ),
+
+  projectEndpoint(
+    {
+      method: "get",
+      path: "/projects/{id}/assets/{hash}",
+      summary: "Download a file, a range of it, or a picture's thumbnail",
+      query: z.object({ width: z.enum(THUMBNAIL_WIDTHS.map(String)).optional() }),
+      replyType: "application/octet-stream",
+      fallbackToken: (context) => getCookie(context, COOKIE),
+    },
+    async ({ files, seat, context, query, param }) => {
+      const asset = seat.canvas.assets.get(param("hash"));
+      if (!asset) throw new Refused(notFound("This project has no such asset."));
+      const wanted = query.width && hasThumbnails(asset);
+      // A picture that cannot be decoded here may still show in a browser, so it is sent as it is.
+      const thumbnail = wanted
+        ? await files.thumbnail(asset.hash, Number(query.width)).catch(() => undefined)
+        : undefined;
+      const type = thumbnail ? "image/webp" : asset.type;
+      const headers = new Headers({
+        "content-type": type.startsWith("text/") ? `${type}; charset=utf-8` : type,
+        "content-disposition": attachmentHeader(
+          asset.name ?? asset.hash,
+          /^(image|video|audio)\/(?!svg)/.test(type) ? "inline" : "attachment",
+        ),
+        "content-security-policy": INERT,
+        "cache-control": "private, max-age=31536000, immutable",
+        vary: "authorization, cookie",
+        "accept-ranges": "bytes",
+      });
+      return sendFile(context.req.raw, thumbnail ?? (await files.pathOf(asset.hash)), headers);
+    },
+  ),
+
+  logEndpoint(
+    {
+      method: "post",
+      path: "/projects/{id}/media-cookie",
+      summary:
+        "Let this browser's <img> and <video> elements, which cannot send a header, download the project's assets",
+      status: 204,
+    },
+    async ({ project, context, addresses }) => {
+      const secure = addresses.publicUrl?.startsWith("https:");
+      const path = cookiePath(project);
+      setCookie(context, COOKIE, bearerToken(context) ?? "", { path, secure, httpOnly: true, sameSite: "Strict" });
+    },
+  ),
+
+  logEndpoint(
+    {
+      method: "delete",
+      path: "/projects/{id}/media-cookie",
+      summary: "Have this browser forget that cookie",
+      status: 204,
+    },
+    async ({ project, context }) => void deleteCookie(context, COOKIE, { path: cookiePath(project) }),
+  ),
+];

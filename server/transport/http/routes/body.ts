@@ -1,0 +1,33 @@
+import { LIMITS } from "../../../../schema/limits.ts";
+import { invalid, Refused } from "../../../../schema/refusal.ts";
+import type { ReadBody } from "./body-quota.ts";
+
+export async function readJson(readBody: ReadBody): Promise<unknown> {
+  const bytes = await readBody(LIMITS.frameBytes);
+  try {
+    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+  } catch (error) {
+    throw new Refused(invalid(`The body is not JSON in UTF-8. ${error}`));
+  }
+}
+
+/** Offers a download under a name that a user chose. The name is percent-encoded whole, so it stays text (RFC 8187). */
+export function attachmentHeader(filename: string, disposition: "attachment" | "inline" = "attachment"): string {
+  const encoded = encodeURIComponent(filename.replace(/[/\\]/g, "-")).replace(
+    /['()*]/g,
+    (c) => `%${c.charCodeAt(0).toString(16)}`,
+  );
+  return `${disposition}; filename*=UTF-8''${encoded}`;
+}
+
+/** A reply that is made only as fast as it is read, and no further once its reader has left. */
+export function bodyOf(chunks: AsyncGenerator<string | Uint8Array>): ReadableStream<Uint8Array> {
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await chunks.next();
+      if (done) controller.close();
+      else controller.enqueue(typeof value === "string" ? Buffer.from(value) : value);
+    },
+    cancel: async () => void (await chunks.return(undefined)),
+  });
+}

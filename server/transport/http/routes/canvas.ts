@@ -1,0 +1,133 @@
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+import * as z from "zod";
+import { jsonPaced } from "../../../../events/json-pieces.ts";
+import { packSnapshot, SHORT_TAIL } from "../../../../events/snapshots.ts";
+import type { Canvas } from "../../../../projections/canvas/canvas.ts";
+import { textOf } from "../../../../projections/canvas/fold-nodes.ts";
+import { downstream, upstream, versions } from "../../../../projections/canvas/graph.ts";
+import { SNAPSHOT_FORMAT } from "../../../../projections/canvas/snapshot.ts";
+import { staleNodes } from "../../../../projections/canvas/stale.ts";
+import { diff } from "../../../../projections/history/diff.ts";
+import { CanvasView } from "../../../../schema/api.ts";
+import { Edge } from "../../../../schema/edge.ts";
+import { Node } from "../../../../schema/node.ts";
+import { notFound, Refused } from "../../../../schema/refusal.ts";
+import { Id, Seq } from "../../../../schema/values.ts";
+import { SNAPSHOT_SPAN } from "../../../../schema/wire.ts";
+import { canvasAt, canvasView } from "../../../core/projects/history.ts";
+import { type Endpoint, logEndpoint, projectEndpoint, SeqParam } from "./endpoint.ts";
+
+const At = z.object({ at: SeqParam.optional() });
+
+const differences = <Record extends z.ZodType>(record: Record) =>
+  z.array(z.object({ id: Id, before: record.optional(), after: record.optional(), fields: z.array(z.string()) }));
+
+function nodeIn(canvas: Canvas, id: string): Node {
+  const node = canvas.nodes.get(id);
+  if (!node) throw new Refused(notFound(`There is no node "${id}" at event ${canvas.seq}.`));
+  return node;
+}
+
+export const canvasRoutes: Endpoint[] = [
+  projectEndpoint(
+    {
+      method: "get",
+      path: "/projects/{id}/canvas",
+      summary: "The canvas now, or after any event",
+      query: At,
+      reply: CanvasView,
+    },
+    async ({ store, seat, query }) => {
+      const json = await jsonPaced(await canvasView(await canvasAt(store, seat, query.at)));
+      return new Response(json, { headers: { "content-type": "application/json" } });
+    },
+  ),
+
+  logEndpoint(
+    {
+      method: "get",
+      path: "/projects/{id}/snapshot",
+      summary: "The whole state that the SDK folds later events onto",
+      query: At.extend({
+        nearest: z
+          .stringbool()
+          .optional()
+          .describe(`Take an earlier one if it is at hand. ${SNAPSHOT_SPAN} then has its seq and the one asked for`),
+      }),
+      reply: z.object({ snapshot: z.object({ seq: Seq }), hash: z.string().optional() }),
+    },
+    async ({ store, bridge, identity, context, project, head, query: { at, nearest } }) => {
+      const stored =
+        nearest && (at ?? 0) <= head ? await store.snapshot(project, at ?? head, SNAPSHOT_FORMAT) : undefined;
+      // The live canvas can be packed without a replay, and is then fewer bytes than a long tail.
+      const isNear = stored && (at !== undefined || head - stored.seq <= SHORT_TAIL);
+      const body = isNear
+        ? stored.body
+        : await bridge.visit(identity, project, async (seat) =>
+            packSnapshot(store, project, await canvasAt(store, seat, at)),
+          );
+      const takesGzip = /\bgzip\b/.test(context.req.header("accept-encoding") ?? "");
+      const headers = {
+        "content-type": "application/json",
+        vary: "accept-encoding",
+        ...(takesGzip && { "content-encoding": "gzip" }),
+      };
+      return new Response(new Uint8Array(takesGzip ? body : await promisify(gunzip)(body)), {
+        headers: { ...headers, ...(isNear && { [SNAPSHOT_SPAN]: `${stored.seq}-${at ?? head}` }) },
+      });
+    },
+  ),
+
+  projectEndpoint(
+    {
+      method: "get",
+      path: "/projects/{id}/diff",
+      summary: "What differs between the canvases after two events",
+      query: z.object({ from: SeqParam, to: SeqParam.optional() }),
+      reply: z.object({ from: Seq, to: Seq, nodes: differences(Node), edges: differences(Edge) }),
+    },
+    async ({ store, seat, query }) => {
+      const [before, after] = [await canvasAt(store, seat, query.from), await canvasAt(store, seat, query.to)];
+      return { from: before.seq, to: after.seq, ...diff(before, after) };
+    },
+  ),
+
+  projectEndpoint(
+    {
+      method: "get",
+      path: "/projects/{id}/nodes/{node}/graph",
+      summary: "What a node was made from, what was made from it, its versions, and why it is stale",
+      query: At,
+      reply: z.object({
+        upstream: z.array(Id),
+        downstream: z.array(Id),
+        versions: z.array(Id),
+        stale: z.object({ reason: z.enum(["changed", "replaced", "inherited"]), input: Id }).nullable(),
+      }),
+    },
+    async ({ store, seat, query, param }) => {
+      const canvas = await canvasAt(store, seat, query.at);
+      const { id } = nodeIn(canvas, param("node"));
+      return {
+        upstream: upstream(canvas, id),
+        downstream: downstream(canvas, id),
+        versions: versions(canvas, id).map((version) => version.id),
+        stale: staleNodes(canvas).get(id) ?? null,
+      };
+    },
+  ),
+
+  projectEndpoint(
+    {
+      method: "get",
+      path: "/projects/{id}/nodes/{node}/text",
+      summary: "The Yjs state that a text.edited builds on",
+      reply: z.object({ base: z.string(), state: z.base64() }),
+    },
+    async ({ seat: { canvas }, param }) => {
+      const { base, state } = textOf(canvas, nodeIn(canvas, param("node"))).store();
+      return { base, state };
+    },
+  ),
+];

@@ -1,0 +1,159 @@
+import * as z from "zod";
+import { Judgement } from "../../../../schema/evidence.ts";
+import { StrategySource } from "../../../../schema/library-api.ts";
+import { LIMITS } from "../../../../schema/limits.ts";
+import { forbidden, Refused } from "../../../../schema/refusal.ts";
+import { Id, Label, Name, Sha256 } from "../../../../schema/values.ts";
+import { creatorOf } from "../../../core/accounts/accounts.ts";
+import { ADMIN_IDENTITY } from "../../../core/accounts/tokens.ts";
+import { comfyOf } from "../../../strategies/comfyui/client.ts";
+import { lift, workflowStrategy } from "../../../strategies/comfyui/extract-slots.ts";
+import { readWorkflow } from "../../../strategies/comfyui/read.ts";
+import { seal } from "../../../strategies/library/identity.ts";
+import { strategyIn } from "../../../strategies/library/listing.ts";
+import { strategyFrom } from "../../../strategies/library/saving.ts";
+import { thaw } from "../../../strategies/sharing/bundle.ts";
+import { keep, rule } from "../../../strategies/sharing/curation.ts";
+import { additionsTo, sharerBehind, sharingOne } from "../../../strategies/sharing/sharing.ts";
+import { type Endpoint, endpoint, projectEndpoint } from "./endpoint.ts";
+
+const Where = z.strictObject({ project: Id.optional().describe("Without it, the shared library") });
+const Why = Where.extend({ reason: Label.optional() });
+const Kept = z.object({ id: Id.describe("The strategy's, or a library's checksum") });
+
+export const curationRoutes: Endpoint[] = [
+  endpoint(
+    {
+      method: "post",
+      path: "/strategies/imports",
+      summary: "Import a ComfyUI workflow or a frozen library. What is already there answers 200",
+      query: z.object({
+        format: z.enum(["comfyui", "library"]),
+        name: Name.optional(),
+        checksum: Sha256.optional(),
+        ...Where.shape,
+      }),
+      rawBody: "file",
+      status: 201,
+      reply: Kept,
+    },
+    async ({ store, bridge, runtime: { services }, identity, context, readBody, query }) => {
+      const answer = (id: string, isNew: boolean): Response => context.json({ id }, isNew ? 201 : 200);
+      if (query.format === "library") {
+        // Its evidence is taken on trust, and counts for everyone.
+        if (identity.account !== ADMIN_IDENTITY.account)
+          throw new Refused(forbidden("Only the administrator imports a library."));
+        const { name, checksum, strategies, reports } = thaw(await readBody(LIMITS.importBytes), query.checksum);
+        const added = await services.library.publish(identity.account, (shared) => {
+          const additions = additionsTo(shared, strategies, reports);
+          return additions.length > 0 ? [{ type: "strategy.imported", data: { name, checksum } }, ...additions] : [];
+        });
+        return answer(checksum, added.length > 0);
+      }
+      const read = async () => {
+        const graph = await readWorkflow(await readBody(LIMITS.importBytes), comfyOf(services.settings));
+        return seal(workflowStrategy(lift(graph), query.name));
+      };
+      const project = query.project ?? identity.project;
+      if (project !== null) {
+        return bridge.visit(identity, project, async (seat) => {
+          seat.demand("strategy.saved");
+          const strategy = await read();
+          return answer(strategy.id, await keep(services, seat, { strategy }));
+        });
+      }
+      const { id: actor } = await creatorOf(store, identity);
+      const strategy = await read();
+      const added = await services.library.publish(actor, (shared) => additionsTo(shared, [strategy], []));
+      return answer(strategy.id, added.length > 0);
+    },
+  ),
+
+  projectEndpoint(
+    {
+      method: "post",
+      path: "/projects/{id}/strategies",
+      summary: "Save the steps behind some nodes, or a verified run, as a strategy. An equivalent one answers 200",
+      body: StrategySource,
+      status: 201,
+      reply: Kept,
+    },
+    async ({ runtime: { services }, seat, body, context }) => {
+      seat.demand("strategy.saved");
+      const data = await strategyFrom(services, seat.room.id, seat.canvas, body);
+      return context.json({ id: data.strategy.id }, (await keep(services, seat, data)) ? 201 : 200);
+    },
+  ),
+
+  projectEndpoint(
+    {
+      method: "post",
+      path: "/projects/{id}/strategies/{strategy}/shares",
+      summary: "Share a strategy and its record so far with every project, without any of this one's content",
+      status: 204,
+    },
+    async ({ runtime: { services }, seat, param }) => {
+      const { library } = services;
+      const sharer = sharerBehind(seat.canvas, seat.actor);
+      const strategy = strategyIn(await library.shelf([seat.room.id]), param("strategy"));
+      await library.publish(sharer, sharingOne(await library.ledger(seat.room.id), strategy));
+    },
+  ),
+
+  endpoint(
+    {
+      method: "post",
+      path: "/strategies/{strategy}/revocations",
+      summary: "Withdraw a strategy from use",
+      body: Why,
+      status: 204,
+    },
+    ({ runtime, identity, body: { project, reason }, param }) =>
+      rule(runtime.services, identity, project, { type: "strategy.revoked", data: { id: param("strategy"), reason } }),
+  ),
+
+  endpoint(
+    {
+      method: "post",
+      path: "/strategies/{strategy}/reinstatements",
+      summary: "Offer a revoked or suspended strategy again",
+      body: Where,
+      status: 204,
+    },
+    ({ runtime, identity, body, param }) =>
+      rule(runtime.services, identity, body.project, { type: "strategy.reinstated", data: { id: param("strategy") } }),
+  ),
+
+  endpoint(
+    {
+      method: "post",
+      path: "/strategies/evidence/{attempt}/verdicts",
+      summary: "Give a person's verdict on an attempt",
+      body: Where.extend(Judgement.shape).refine(
+        ({ verdict, taste }) => verdict ?? taste,
+        "must have `verdict` or `taste`",
+      ),
+      status: 204,
+    },
+    ({ runtime, identity, body: { project, ...judgement }, param }) =>
+      rule(runtime.services, identity, project, {
+        type: "strategy.judged",
+        data: { attempt: param("attempt"), ...judgement },
+      }),
+  ),
+
+  endpoint(
+    {
+      method: "post",
+      path: "/strategies/evidence/{attempt}/retractions",
+      summary: "Stop counting an attempt",
+      body: Why,
+      status: 204,
+    },
+    ({ runtime, identity, body: { project, reason }, param }) =>
+      rule(runtime.services, identity, project, {
+        type: "strategy.retracted",
+        data: { attempt: param("attempt"), reason },
+      }),
+  ),
+];

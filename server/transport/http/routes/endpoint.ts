@@ -1,0 +1,136 @@
+import type { RouteConfig } from "@hono/zod-openapi";
+import type { Context } from "hono";
+import * as z from "zod";
+import type { Store } from "../../../../events/store.ts";
+import { parseOrRefuse } from "../../../../schema/refusal.ts";
+import type { Runtime } from "../../../agents/runtime.ts";
+import type { Analytics } from "../../../analytics/analytics.ts";
+import type { Identify, Identity } from "../../../core/accounts/tokens.ts";
+import type { AssetFiles } from "../../../core/assets/files.ts";
+import type { Bridge, Glance } from "../../../core/bridge/bridge.ts";
+import type { Seat } from "../../../core/bridge/session.ts";
+import type { Addresses } from "../addresses.ts";
+import { readJson } from "./body.ts";
+import type { Intake, ReadBody } from "./body-quota.ts";
+
+export interface Services {
+  store: Store;
+  bridge: Bridge;
+  files: AssetFiles;
+  runtime: Runtime;
+  analytics: Analytics;
+  identify: Identify;
+  addresses: Addresses;
+  intake: Intake;
+}
+
+/** One declaration gives a route its parsing, its handler's types and its place in the OpenAPI document. */
+interface Spec<Query, Body, Reply> {
+  method: "get" | "post" | "put" | "delete";
+  /** In OpenAPI's notation: `/projects/{id}`. */
+  path: string;
+  summary: string;
+  query?: z.ZodType<Query> & z.ZodObject;
+  body?: z.ZodType<Body>;
+  /** Describes a body that the handler reads itself. */
+  rawBody?: z.ZodType | "file";
+  status?: 200 | 201 | 202 | 204;
+  reply?: z.ZodType<Reply>;
+  /** The media type of a reply that is not JSON. */
+  replyType?: string;
+  /** Where else the token may be, when there is no Authorization header. */
+  fallbackToken?(context: Context): string | undefined;
+}
+
+interface Call<Query, Body> extends Services {
+  context: Context;
+  identity: Identity;
+  query: Query;
+  body: Body;
+  /** For a `rawBody` that is held in memory whole. */
+  readBody: ReadBody;
+  param(name: string): string;
+}
+
+type Handler<Given, Reply> = (call: Given) => Promise<NoInfer<Reply> | Response | undefined>;
+
+export interface Endpoint {
+  description: RouteConfig;
+  handle(context: Context, services: Services): Promise<Response>;
+}
+
+export const SeqParam = z
+  .string()
+  .regex(/^\d{1,15}$/, "must be a whole number from 0 up")
+  .transform(Number);
+
+export const bearerToken = (context: Context): string | undefined =>
+  context.req.header("authorization")?.match(/^Bearer +(.+)$/i)?.[1];
+
+const parse = <Value>(schema: z.ZodType<Value> | undefined, input: unknown): Value =>
+  parseOrRefuse(schema ?? z.custom<Value>(), input);
+
+function describe(spec: Spec<unknown, unknown, unknown>): RouteConfig {
+  const { method, path, summary, query, body = spec.rawBody, status = 200, reply, replyType } = spec;
+  const params = z.object(Object.fromEntries([...path.matchAll(/{(\w+)}/g)].map(([, name]) => [name, z.string()])));
+  const file = { schema: { type: "string", format: "binary" } } as const;
+  const sent =
+    body === "file" ? { "application/octet-stream": file } : body && { "application/json": { schema: body } };
+  const received = replyType ? { [replyType]: file } : reply && { "application/json": { schema: reply } };
+  return {
+    method,
+    path,
+    summary,
+    security: [{ token: [] }],
+    request: { params, query, body: sent && { required: true, content: sent } },
+    responses: {
+      [status]: { description: summary, content: received },
+      default: { $ref: "#/components/responses/Refusal" },
+    },
+  };
+}
+
+type Around<Extra> = (
+  services: Services,
+  identity: Identity,
+  context: Context,
+  work: (extra: Extra) => Promise<Response>,
+) => Promise<Response>;
+
+/** Who is asking, and whether they may enter, is settled before any of their input is read. */
+function definer<Extra>(around: Around<Extra>) {
+  return <Query, Body, Reply = never>(
+    spec: Spec<Query, Body, Reply>,
+    handler: Handler<Call<Query, Body> & Extra, Reply>,
+  ): Endpoint => ({
+    description: describe(spec),
+    async handle(context, services) {
+      const identity = await services.identify(bearerToken(context) ?? spec.fallbackToken?.(context));
+      const answer = async (extra: Extra, readBody: ReadBody): Promise<Response> => {
+        const query = parse(spec.query, context.req.query());
+        const body = parse(spec.body, spec.body && (await readJson(readBody)));
+        const param = (name: string): string => context.req.param(name) ?? "";
+        const reply = await handler({ ...services, ...extra, context, identity, query, body, readBody, param });
+        if (reply instanceof Response) return reply;
+        return spec.status === 204 ? context.body(null, 204) : context.json(reply, spec.status);
+      };
+      return around(services, identity, context, (extra) =>
+        services.intake.during(identity.account, context.req.raw, (readBody) => answer(extra, readBody)),
+      );
+    },
+  });
+}
+
+/** A route for any valid token. */
+export const endpoint = definer<object>((_services, _identity, _context, work) => work({}));
+
+/** A route under `/projects/{id}`, for members only. */
+export const projectEndpoint = definer<{ seat: Seat }>(({ bridge }, identity, context, work) =>
+  bridge.visit(identity, context.req.param("id") ?? "", (seat) => work({ seat })),
+);
+
+/** The same for a route that reads only the log. It leaves a closed project closed. */
+export const logEndpoint = definer<Glance & { project: string }>(async ({ bridge }, identity, context, work) => {
+  const project = context.req.param("id") ?? "";
+  return work({ ...(await bridge.glance(identity, project)), project });
+});

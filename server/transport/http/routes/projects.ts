@@ -1,0 +1,128 @@
+import * as z from "zod";
+import { miniatureOf } from "../../../../projections/canvas/thumbnail.ts";
+import { Miniature, ProjectSummary } from "../../../../schema/api.ts";
+import { LIMITS } from "../../../../schema/limits.ts";
+import { notFound, Refused } from "../../../../schema/refusal.ts";
+import { Id, Name, Seq } from "../../../../schema/values.ts";
+import { creatorOf } from "../../../core/accounts/accounts.ts";
+import { deleteProject } from "../../../core/projects/deletion.ts";
+import { listProjects } from "../../../core/projects/directory.ts";
+import { canvasAt, demandPast } from "../../../core/projects/history.ts";
+import { createProject, forkProject } from "../../../core/projects/lifecycle.ts";
+import { EXPORTS, IMPORTS } from "../../../creative/files/export.ts";
+import { createDemo } from "../../../demo/demo.ts";
+import { attachmentHeader } from "./body.ts";
+import { type Endpoint, endpoint, projectEndpoint, SeqParam } from "./endpoint.ts";
+
+const keyOf = <Table extends object>(table: Table) => z.enum(Object.keys(table) as (keyof Table & string)[]);
+
+export const projectRoutes: Endpoint[] = [
+  endpoint(
+    {
+      method: "get",
+      path: "/projects",
+      summary: "List the caller's projects",
+      reply: z.object({ projects: z.array(ProjectSummary) }),
+    },
+    async ({ store, identity }) => ({ projects: await listProjects(store, identity) }),
+  ),
+
+  endpoint(
+    {
+      method: "post",
+      path: "/projects",
+      summary: "Create a project",
+      body: z.strictObject({ name: Name }),
+      status: 201,
+      reply: ProjectSummary,
+    },
+    async ({ store, identity, body }) => createProject(store, await creatorOf(store, identity), body.name),
+  ),
+
+  endpoint(
+    {
+      method: "post",
+      path: "/imports",
+      summary: "Create a project from a file",
+      query: z.object({ format: keyOf(IMPORTS), name: Name.default("Imported canvas") }),
+      rawBody: "file",
+      status: 201,
+      reply: ProjectSummary,
+    },
+    async ({ store, identity, readBody, query }) => {
+      const owner = await creatorOf(store, identity);
+      const contents = await IMPORTS[query.format](await readBody(LIMITS.importBytes));
+      return createProject(store, owner, query.name, contents);
+    },
+  ),
+
+  endpoint(
+    {
+      method: "post",
+      path: "/demos",
+      summary: "Create a project in which two scripted agents show the product",
+      status: 201,
+      reply: ProjectSummary,
+    },
+    async (call) => createDemo(call, await creatorOf(call.store, call.identity)),
+  ),
+
+  projectEndpoint(
+    { method: "get", path: "/projects/{id}", summary: "Describe a project", reply: ProjectSummary },
+    async ({ store, seat }) => {
+      const [summary] = await listProjects(store, { account: seat.actor, project: seat.room.id });
+      if (!summary) throw new Refused(notFound("This project has been deleted."));
+      return summary;
+    },
+  ),
+
+  projectEndpoint(
+    {
+      method: "get",
+      path: "/projects/{id}/miniature",
+      summary: "The largest nodes of the canvas, to draw a thumbnail from",
+      reply: Miniature,
+    },
+    async ({ seat }) => miniatureOf(seat.canvas),
+  ),
+
+  projectEndpoint(
+    { method: "delete", path: "/projects/{id}", summary: "Delete a project and its history for good", status: 204 },
+    async ({ store, files, seat }) => void (await deleteProject({ store, files }, seat)),
+  ),
+
+  projectEndpoint(
+    {
+      method: "post",
+      path: "/projects/{id}/forks",
+      summary: "Copy a project's history up to an event into a new project",
+      body: z.strictObject({ at: Seq.optional(), name: Name }),
+      status: 201,
+      reply: ProjectSummary,
+    },
+    async ({ store, identity, seat, body }) => {
+      const owner = await creatorOf(store, identity);
+      return forkProject(store, owner, seat, demandPast(seat, body.at ?? seat.canvas.seq), body.name);
+    },
+  ),
+
+  projectEndpoint(
+    {
+      method: "get",
+      path: "/projects/{id}/export",
+      summary: "Export the canvas, or a deck, a site or a film on it, as a file",
+      query: z.object({ format: keyOf(EXPORTS), node: Id.optional(), at: SeqParam.optional() }),
+      replyType: "application/octet-stream",
+    },
+    async ({ store, files, seat, context, query }) => {
+      const wanted = {
+        canvas: await canvasAt(store, seat, query.at),
+        files,
+        node: query.node,
+        signal: context.req.raw.signal,
+      };
+      const { name, type, body } = await EXPORTS[query.format](wanted);
+      return new Response(body, { headers: { "content-type": type, "content-disposition": attachmentHeader(name) } });
+    },
+  ),
+];

@@ -1,0 +1,171 @@
+import * as z from "zod";
+import { capabilitiesOf, roundsOf } from "../../../../projections/strategies/curriculum.ts";
+import { searchFailures, withRemedy } from "../../../../projections/strategies/retrieval.ts";
+import { allEvidence, type Shelf, strategiesOf } from "../../../../projections/strategies/statistics.ts";
+import { SHARED } from "../../../../schema/evidence.ts";
+import {
+  CapabilityListing,
+  FailureListing,
+  Point,
+  Round,
+  StrategyDetail,
+  StrategyListing,
+} from "../../../../schema/library-api.ts";
+import { Id, Name, Note } from "../../../../schema/values.ts";
+import type { Identity } from "../../../core/accounts/tokens.ts";
+import { listProjects } from "../../../core/projects/directory.ts";
+import { detailOf, lacksOf, listingOf, retrieve } from "../../../strategies/library/listing.ts";
+import { freeze } from "../../../strategies/sharing/bundle.ts";
+import { skillFolders } from "../../../strategies/sharing/skill-folders.ts";
+import { attachmentHeader } from "./body.ts";
+import { type Endpoint, endpoint, SeqParam, type Services } from "./endpoint.ts";
+
+const View = z.object({
+  project: Id.optional().describe("Only what a run in this project sees"),
+  at: z
+    .string()
+    .regex(/^(?:[\w-]+:\d{1,15}(?:,|$))*$/, "must be such as STREAM:SEQ,STREAM:SEQ")
+    .transform(
+      (text): Point =>
+        Object.fromEntries([...text.matchAll(/([\w-]+):(\d+)/g)].map(([, id, seq]) => [id, Number(seq)])),
+    )
+    .optional()
+    .describe("A replay point, as STREAM:SEQ,STREAM:SEQ"),
+  until: z.iso.datetime({ offset: true }).optional().describe("A time to replay to"),
+});
+const Search = View.extend({ q: Note.optional().describe("A request to search for"), limit: SeqParam.optional() });
+
+async function shelfFor(call: Services & { identity: Identity; query: z.infer<typeof View> }): Promise<Shelf> {
+  const { store, bridge, runtime, identity, query } = call;
+  const projects = query.project
+    ? [await bridge.visit(identity, query.project, async ({ room }) => room.id)]
+    : (await listProjects(store, identity)).map(({ id }) => id);
+  return runtime.services.library.shelf(projects, query.until ? new Date(query.until) : query.at);
+}
+
+const pointOf = (shelf: Shelf): Point =>
+  Object.fromEntries(shelf.flatMap(({ stream, seq }) => (seq > 0 ? [[stream, seq]] : [])));
+
+export const strategyRoutes: Endpoint[] = [
+  endpoint(
+    {
+      method: "get",
+      path: "/strategies",
+      summary: "List or search strategies, with statistics from the evidence that the caller may read",
+      query: Search,
+      reply: z.object({ strategies: z.array(StrategyListing), point: Point }),
+    },
+    async (call) => {
+      const shelf = await shelfFor(call);
+      const { q, limit } = call.query;
+      const { services } = call.runtime;
+      const strategies = q
+        ? retrieve(shelf, q, Math.min(limit ?? 10, 100), services)
+        : strategiesOf(shelf)
+            .map((strategy) => listingOf(shelf, strategy, services))
+            .sort((a, b) => b.reliability - a.reliability)
+            .slice(0, limit);
+      return { strategies, point: pointOf(shelf) };
+    },
+  ),
+
+  endpoint(
+    {
+      method: "get",
+      path: "/strategies/failures",
+      summary: "List the latest failures, or search those of similar tasks",
+      query: Search,
+      reply: z.object({ failures: z.array(FailureListing) }),
+    },
+    async (call) => {
+      const shelf = await shelfFor(call);
+      const { q, limit = 50 } = call.query;
+      if (q) return { failures: searchFailures(shelf, q, limit) };
+      const failed = allEvidence(shelf).filter(({ verdict, retracted }) => verdict === "fail" && !retracted);
+      return {
+        failures: failed
+          .reverse()
+          .slice(0, limit)
+          .map((attempt) => withRemedy(shelf, attempt)),
+      };
+    },
+  ),
+
+  endpoint(
+    {
+      method: "get",
+      path: "/strategies/capabilities",
+      summary: "Competence and statistics for each capability",
+      query: View,
+      reply: z.object({ capabilities: z.array(CapabilityListing) }),
+    },
+    async (call) => ({
+      capabilities: capabilitiesOf(
+        await shelfFor(call),
+        (strategy) => lacksOf(strategy, call.runtime.services).length === 0,
+      ),
+    }),
+  ),
+
+  endpoint(
+    {
+      method: "get",
+      path: "/strategies/evidence",
+      summary: "The attempts behind a capability's statistics",
+      query: View.extend({ capability: Id }),
+      reply: z.object({ evidence: z.array(FailureListing) }),
+    },
+    async (call) => ({
+      evidence: allEvidence(await shelfFor(call)).filter(({ capabilities }) =>
+        capabilities.includes(call.query.capability),
+      ),
+    }),
+  ),
+
+  endpoint(
+    {
+      method: "get",
+      path: "/strategies/practice",
+      summary: "The rounds of practice, with their candidates and scores",
+      query: View,
+      reply: z.object({ rounds: z.array(Round) }),
+    },
+    async (call) => ({ rounds: roundsOf(await shelfFor(call)) }),
+  ),
+
+  endpoint(
+    {
+      method: "get",
+      path: "/strategies/export",
+      summary: "Download what has been shared, as a frozen library or as SKILL.md folders",
+      query: z.object({
+        format: z.enum(["library", "skills"]).default("library"),
+        name: Name.default("Strategy library"),
+      }),
+      replyType: "application/zip",
+    },
+    async ({ runtime, query }) => {
+      const { library } = runtime.services;
+      const { zip, checksum } =
+        query.format === "library"
+          ? freeze(await library.ledger(SHARED), query.name)
+          : { zip: skillFolders(await library.shelf([])), checksum: undefined };
+      const headers = {
+        "content-type": "application/zip",
+        "content-disposition": attachmentHeader(`${query.name}.zip`),
+      };
+      return new Response(zip, { headers: { ...headers, ...(checksum && { etag: `"${checksum}"` }) } });
+    },
+  ),
+
+  endpoint(
+    {
+      method: "get",
+      path: "/strategies/{strategy}",
+      summary: "A strategy with its evidence, its reliability over time and its variants",
+      query: View,
+      reply: StrategyDetail,
+    },
+    async (call) => detailOf(await shelfFor(call), call.param("strategy"), call.runtime.services),
+  ),
+];

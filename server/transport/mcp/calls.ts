@@ -1,0 +1,141 @@
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { Effect } from "effect";
+import * as z from "zod";
+import { isActive } from "../../../projections/canvas/runs.ts";
+import type { StepRecord } from "../../../projections/trajectories/journal.ts";
+import { conflict, notFound, parseOrRefuse, Refused } from "../../../schema/refusal.ts";
+import { Words } from "../../../schema/run.ts";
+import type { Observation } from "../../../schema/step.ts";
+import { personalMemories, personBehind } from "../../agents/memory/personal.ts";
+import { jpegOf } from "../../agents/models/exchange.ts";
+import { checkTool } from "../../agents/plugins/permission.ts";
+import { jsonSchemaOf } from "../../agents/plugins/tool.ts";
+import { feedbackLines } from "../../agents/prompt/sections.ts";
+import type { Runtime } from "../../agents/runtime.ts";
+import type { LiveRun } from "../../agents/session/run-session.ts";
+import { readCanvas } from "../../agents/tools/canvas/read.ts";
+import { skillsFor } from "../../agents/tools/run/skill.ts";
+import type { Seat } from "../../core/bridge/session.ts";
+import { awaited } from "../../platform/effects.ts";
+import { latestRunOf, outsideRun, submit } from "./outside-run.ts";
+
+/** Clients give up on a request after a minute, and a person may take longer. */
+const PATIENCE_SECONDS = 45;
+const FEEDBACK_BYTES = 8_000;
+const MOST_PICTURES = 6;
+
+const Task = z.strictObject({ request: Words.describe("What you were asked to do") });
+const Wait = z.strictObject({ seconds: z.number().min(0).max(PATIENCE_SECONDS).default(PATIENCE_SECONDS) });
+
+/** What stands in, over MCP, for starting a run and for a call that blocks. */
+export const DOOR_TOOLS = [
+  {
+    name: "begin_task",
+    description:
+      "Call this first for each request. People see it, and can undo its work as one. Returns the canvas, memories and skills.",
+    input: jsonSchemaOf(Task),
+  },
+  {
+    name: "wait",
+    description: "Get the result of your last call, if it was still waiting for a person or a job.",
+    input: jsonSchemaOf(Wait),
+  },
+];
+
+const resultOf = (value: Record<string, unknown>, isError = false): CallToolResult => ({
+  content: [{ type: "text", text: JSON.stringify(value) }],
+  structuredContent: JSON.parse(JSON.stringify(value)),
+  isError,
+});
+
+/** The step's observation, with the feedback that has come since the step before. */
+const report = (
+  live: LiveRun,
+  step: StepRecord,
+  seconds: number,
+  more: object = {},
+): Effect.Effect<CallToolResult, Error> =>
+  Effect.gen(function* () {
+    const isOver = (): boolean => step.ended !== undefined || !isActive(live.run);
+    if (!isOver()) yield* Effect.timeoutOption(live.until(isOver), `${seconds} seconds`);
+    const { run, journal, services } = live;
+    const { ended } = step;
+    if (!ended && !isActive(run))
+      return resultOf({ error: "interrupted", detail: `Your run was ${run.status}. ${run.reason ?? ""}` }, true);
+    if (!ended) {
+      const waitingFor = run.approval ? "a person's approval" : run.question ? "a person's answer" : "the tool";
+      return resultOf({ waitingFor, detail: "It goes on. Call wait for its result, and do not call it again." });
+    }
+    const { failure, summary, result, images = [] } = yield* live.blob<Observation>(ended.observation);
+    const since = journal.steps[journal.steps.indexOf(step) - 1]?.ended?.seq ?? 0;
+    const fresh = run.feedback.filter(({ seq }) => seq > since && seq <= ended.seq);
+    const feedback = fresh.length > 0 ? feedbackLines(live, fresh, FEEDBACK_BYTES) : undefined;
+    const told = resultOf(
+      { ...(failure ? { error: failure, detail: summary } : { done: summary }), result, feedback, ...more },
+      failure !== undefined,
+    );
+    const pictures = yield* Effect.promise(() =>
+      Promise.allSettled(images.slice(0, MOST_PICTURES).map((hash) => jpegOf(services.files, hash))),
+    );
+    for (const picture of pictures) {
+      told.content.push(
+        picture.status === "fulfilled"
+          ? { type: "image", mimeType: "image/jpeg", data: picture.value }
+          : { type: "text", text: "A picture could not be decoded." },
+      );
+    }
+    return told;
+  });
+
+const take = (live: LiveRun, tool: string, input: unknown, more?: object): Effect.Effect<CallToolResult, Error> =>
+  Effect.gen(function* () {
+    const began = Date.now();
+    const step = yield* submit(live, { tool, arguments: JSON.stringify(input) }, PATIENCE_SECONDS / 2);
+    return yield* report(live, step, Math.max(1, PATIENCE_SECONDS - (Date.now() - began) / 1_000), more);
+  });
+
+async function begin(live: LiveRun, { canvas, actor }: Seat, signal: AbortSignal): Promise<CallToolResult> {
+  const { store } = live.services;
+  const person = personBehind(canvas, actor);
+  const all = [...canvas.memories.values(), ...(person ? await personalMemories(store, person) : [])];
+  const more = {
+    run: live.id,
+    memories: all.slice(-100).map(({ id, kind, text }) => ({ id, kind, text })),
+    skills: skillsFor(live),
+  };
+  const mayRead = !checkTool(canvas, live.run.actor, readCanvas);
+  return mayRead ? awaited(take(live, readCanvas.name, {}, more), signal) : resultOf({ done: "Began", ...more });
+}
+
+async function dispatch(
+  runtime: Runtime,
+  seat: Seat,
+  name: string,
+  input: unknown,
+  signal: AbortSignal,
+): Promise<CallToolResult> {
+  const project = seat.room.id;
+  if (name === "begin_task") {
+    const run = await outsideRun(runtime, seat, parseOrRefuse(Task, input).request);
+    return runtime.follow(project, run, (live) => begin(live, seat, signal));
+  }
+  if (name !== "wait") {
+    return runtime.follow(project, await outsideRun(runtime, seat), (live) => awaited(take(live, name, input), signal));
+  }
+  const { seconds } = parseOrRefuse(Wait, input);
+  const last = latestRunOf(seat.canvas, seat.actor);
+  const noCall = new Refused(notFound("You have made no call to wait for."));
+  if (!last) throw noCall;
+  if (!isActive(last)) throw new Refused(conflict(`Your run has ended: it is ${last.status}. ${last.reason ?? ""}`));
+  return runtime.follow(project, last.id, async (live) => {
+    const step = live.journal.steps.at(-1);
+    if (!step) throw noCall;
+    return awaited(report(live, step, seconds), signal);
+  });
+}
+
+/** A refusal is a result too, so that the agent reads it. */
+export const callTool = (...call: Parameters<typeof dispatch>): Promise<CallToolResult> =>
+  dispatch(...call).catch((error) =>
+    error instanceof Refused ? resultOf({ error: error.code, detail: error.detail }, true) : Promise.reject(error),
+  );

@@ -1,0 +1,80 @@
+import { randomUUID } from "node:crypto";
+import { Effect } from "effect";
+import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import { isActive } from "../../../projections/canvas/runs.ts";
+import { deriveNarrowing, mayCause } from "../../../projections/rules/grants.ts";
+import type { StepRecord } from "../../../projections/trajectories/journal.ts";
+import { clip } from "../../../projections/values/excerpt.ts";
+import type { Payload } from "../../../schema/events.ts";
+import type { Member } from "../../../schema/member.ts";
+import { conflict, Refused } from "../../../schema/refusal.ts";
+import { OUTSIDE, type Run } from "../../../schema/run.ts";
+import type { Runtime } from "../../agents/runtime.ts";
+import type { LiveRun } from "../../agents/session/run-session.ts";
+import { newRunId } from "../../agents/start.ts";
+import { Busy, type Call, startStep } from "../../agents/steps/step.ts";
+import type { Seat } from "../../core/bridge/session.ts";
+
+const UNSTATED = "Work over MCP, with no task stated";
+
+export const latestRunOf = (canvas: Canvas, actor: string): Run | undefined =>
+  [...canvas.runs.values()].findLast(
+    ({ driver, by, seq }) => driver === OUTSIDE && by === actor && seq > (canvas.project.forkedFrom?.seq ?? 0),
+  );
+
+/** An agent works under its own name. One with a person's token becomes a member apart, so neither passes for the other. */
+function opening(canvas: Canvas, member: Member, request: string, approve: string[]): Payload {
+  const id = newRunId();
+  if (member.kind === "agent" || !mayCause(member, "run.started"))
+    return { type: "run.opened", data: { id, name: member.name, request } };
+  const grant = deriveNarrowing(canvas, member, { approve });
+  const name = `${clip(member.name, 180)}'s agent`;
+  return {
+    type: "run.started",
+    data: { id, name, request, nodes: [], models: {}, driver: OUTSIDE, role: "editor", grant },
+  };
+}
+
+/** The id of the caller's open run. With `request` it is a new one, and the old one ends. */
+export async function outsideRun(runtime: Runtime, seat: Seat, request?: string): Promise<string> {
+  const receipt = await seat.room.submit({
+    actor: seat.actor,
+    id: randomUUID(),
+    cost: 1,
+    ofRun: true,
+    draft(canvas, member) {
+      const last = latestRunOf(canvas, seat.actor);
+      if (request === undefined && last && isActive(last)) return { events: [] };
+      if (request === undefined && last?.status === "cancelled") {
+        return conflict(
+          `Your run was cancelled. ${last.reason} Tell your user, and call begin_task only for a new request.`,
+        );
+      }
+      const ending: Payload[] =
+        last && isActive(last)
+          ? [{ type: "run.ended", data: { run: last.id, status: last.step ? "cancelled" : "succeeded" } }]
+          : [];
+      return {
+        events: [...ending, opening(canvas, member, request ?? UNSTATED, runtime.services.settings.defaults.approve)],
+      };
+    },
+  });
+  if (!receipt.accepted) throw new Refused(receipt);
+  return latestRunOf(seat.canvas, seat.actor)?.id ?? "";
+}
+
+/** Starts the call as the run's next step, once the one before has ended. It is based on the last result returned. */
+export function submit(live: LiveRun, call: Omit<Call, "basedOn">, seconds: number): Effect.Effect<StepRecord, Error> {
+  const { journal } = live;
+  const basedOn = journal.steps.findLast(({ ended }) => ended)?.ended?.seq ?? live.run.seq;
+  const blocked = new Refused(conflict("Your last call has not ended, so this one was not made. Call wait."));
+  return Effect.gen(function* () {
+    yield* Effect.timeoutFail(
+      live.until(() => !live.run.step),
+      { duration: `${seconds} seconds`, onTimeout: () => blocked },
+    );
+    const index = journal.steps.length;
+    yield* startStep(live, index, { ...call, basedOn });
+    return yield* Effect.fromNullable(journal.steps[index]);
+  }).pipe(Effect.retry({ while: (error) => error instanceof Busy }));
+}

@@ -1,0 +1,67 @@
+import { createMcpHandler, Server } from "@modelcontextprotocol/server";
+import type { Context } from "hono";
+import { LIMITS } from "../../../schema/limits.ts";
+import { invalid, Refused } from "../../../schema/refusal.ts";
+import { grantedTools } from "../../agents/plugins/permission.ts";
+import { GROUND_RULES } from "../../agents/prompt/sections.ts";
+import type { Identity } from "../../core/accounts/tokens.ts";
+import { listProjects } from "../../core/projects/directory.ts";
+import { PRODUCT } from "../../platform/package.ts";
+import { bearerToken, type Services } from "../http/routes/endpoint.ts";
+import { callTool, DOOR_TOOLS } from "./calls.ts";
+
+const INSTRUCTIONS = `${GROUND_RULES}\n- Call begin_task first, and reply with done: true last.`;
+
+/** The low-level server, because validation is part of the step: a malformed call is in the trajectory too. */
+function serverFor({ bridge, runtime }: Services, identity: Identity, project: string): Server {
+  const { toolbox } = runtime.services;
+  const server = new Server(PRODUCT, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
+  server.setRequestHandler("tools/list", () =>
+    bridge.visit(identity, project, async ({ canvas, actor }) => {
+      const granted = new Set(grantedTools(canvas, actor, toolbox.tools).map(({ name }) => name));
+      const listed = toolbox.offer.tools.filter(({ name }) => granted.has(name));
+      const tools = [...listed, ...DOOR_TOOLS.map((tool) => ({ ...tool, family: "run", effects: [] as string[] }))].map(
+        ({ name, description, input, family, effects }) => ({
+          name,
+          description,
+          inputSchema: { ...input, type: "object" as const },
+          annotations: {
+            readOnlyHint: effects.length === 0 && family === "canvas",
+            destructiveHint: effects.includes("destroys"),
+            openWorldHint: effects.includes("outside"),
+          },
+        }),
+      );
+      return { tools };
+    }),
+  );
+  server.setRequestHandler("tools/call", ({ params }, { mcpReq }) =>
+    bridge.visit(identity, project, (seat) =>
+      callTool(runtime, seat, params.name, params.arguments ?? {}, mcpReq.signal),
+    ),
+  );
+  return server;
+}
+
+async function projectFor({ store }: Services, identity: Identity, named: string | undefined): Promise<string> {
+  const [only, other] = named || identity.project ? [] : await listProjects(store, identity);
+  const project = named || identity.project || (!other && only?.id);
+  if (project) return project;
+  throw new Refused(invalid("This token is not for one project. Name it in the address: /mcp?project=ID."));
+}
+
+/** `/mcp`, under either handshake. It keeps no session: every request is checked as any other would be. */
+export async function serveMcp(context: Context, services: Services): Promise<Response> {
+  const { req } = context;
+  const identity = await services.identify(bearerToken(context));
+  const project = await projectFor(services, identity, req.query("project"));
+  (await services.bridge.enter(identity, project)).leave();
+  const handler = createMcpHandler(() => serverFor(services, identity, project), {
+    maxRequestBodySize: LIMITS.proposalBytes,
+  });
+  return services.intake.during(identity.account, req.raw, async (readBody) => {
+    const { url, method, headers, signal, body } = req.raw;
+    const read = body && new Uint8Array(await readBody(LIMITS.proposalBytes));
+    return handler.fetch(new Request(url, { method, headers, signal, body: read }));
+  });
+}

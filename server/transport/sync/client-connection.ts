@@ -1,0 +1,148 @@
+import type { Duplex } from "node:stream";
+import { MessageType, OutgoingMessage } from "@hocuspocus/server";
+import type { Logger } from "pino";
+import type { WebSocket } from "ws";
+import { LIMITS } from "../../../schema/limits.ts";
+import { invalid, type Refusal, Refused, tooLarge, unauthenticated } from "../../../schema/refusal.ts";
+import { CLOSE_CODES } from "../../../schema/wire.ts";
+import type { Seat } from "../../core/bridge/session.ts";
+import type { Lease } from "../../platform/ref-counted-cache.ts";
+import { Wire } from "./bounded-socket.ts";
+import type { Channel } from "./channel.ts";
+import type { Dialect } from "./dialects.ts";
+import { Attachment } from "./document-connection.ts";
+import { Frame } from "./frame.ts";
+
+const SERVICE_RESTART = 1012;
+const LOGIN_MS = 30_000;
+/** A provider whose token is fetched asynchronously can send a few frames ahead of it. */
+const MAX_EARLY_BYTES = 256 * 1024;
+const MAX_EARLY_FRAMES = 100;
+const MAX_UNANSWERED = 2_000;
+
+export type Admit = (name: string, token: string | undefined) => Promise<{ seat: Seat; channel: Lease<Channel> }>;
+
+/** One socket: it logs documents in, and hands each frame to its document in the order of arrival. */
+export class SyncClient {
+  readonly #wire: Wire;
+  readonly #dialect: Dialect;
+  readonly #admit: Admit;
+  readonly #log: Logger;
+  readonly #attachments = new Map<string, Attachment>();
+  readonly #deadline: NodeJS.Timeout;
+  #early: Frame[] = [];
+  #turn: Promise<void> = Promise.resolve();
+
+  constructor(socket: WebSocket, stream: Duplex, dialect: Dialect, admit: Admit, log: Logger) {
+    this.#wire = new Wire(socket, stream, dialect);
+    this.#dialect = dialect;
+    this.#admit = admit;
+    this.#log = log;
+    this.#deadline = setTimeout(() => this.#expel(unauthenticated("No valid token arrived in time.")), LOGIN_MS);
+    if (dialect.login) this.#turn = this.#logIn(dialect.login.address, dialect.login.token);
+    socket.on("close", () => this.#detachAll());
+    socket.on("message", (bytes: Buffer) => {
+      const done = this.#wire.hold(bytes.length);
+      this.#turn = this.#turn.then(() => this.#receive(bytes, done)).catch((error) => this.#fail(error));
+    });
+  }
+
+  /** For a server that is stopping. */
+  finish(): Promise<void> {
+    return this.#wire.finish(SERVICE_RESTART, "The server is stopping.");
+  }
+
+  /**
+   * The next frame waits for a login, but not for a commit: that is what lets proposals share one. Only behind a great
+   * many proposals does it wait, as bytes, which cost far less memory than what they are parsed into.
+   */
+  async #receive(bytes: Uint8Array, done: () => void): Promise<void> {
+    let answered: Promise<unknown> | undefined;
+    try {
+      if (!this.#wire.isOpen) return;
+      const frame = new Frame(this.#dialect.inbound(bytes));
+      if (frame.type === MessageType.Auth) {
+        frame.number();
+        await this.#logIn(frame.address, frame.text());
+      } else answered = this.#route(frame);
+      if (this.#unanswered > MAX_UNANSWERED) await answered;
+    } finally {
+      if (!answered) done();
+      answered?.then(done, (error) => {
+        this.#fail(error);
+        done();
+      });
+    }
+  }
+
+  get #unanswered(): number {
+    let count = 0;
+    for (const attachment of this.#attachments.values()) count += attachment.unanswered;
+    return count;
+  }
+
+  #route(frame: Frame): Promise<unknown> | undefined {
+    const attachment = this.#attachments.get(frame.address);
+    if (frame.type === MessageType.CLOSE) this.#detach(frame.address);
+    else if (attachment) return attachment.receive(frame);
+    else this.#keepEarly(frame);
+  }
+
+  #keepEarly(frame: Frame): void {
+    this.#early.push(frame);
+    const size = this.#early.reduce((sum, { bytes }) => sum + bytes.length, 0);
+    if (this.#early.length > MAX_EARLY_FRAMES || size > MAX_EARLY_BYTES) {
+      throw new Refused(unauthenticated("Send a token before anything else."));
+    }
+  }
+
+  async #logIn(address: string, token: string | undefined): Promise<void> {
+    const [name = "", session] = address.split("\0");
+    try {
+      this.#detach(address);
+      if (this.#attachments.size >= LIMITS.documentsPerSocket) {
+        throw new Refused(tooLarge(`A socket carries at most ${LIMITS.documentsPerSocket} documents.`));
+      }
+      const { seat, channel } = await this.#admit(name, token);
+      this.#wire.send(new OutgoingMessage(address).writeAuthenticated(channel.value.readOnly).toUint8Array());
+      this.#attachments.set(address, new Attachment(this.#wire, seat, channel, session));
+      clearTimeout(this.#deadline);
+      seat.watch((refusal) => this.#expel(refusal));
+    } catch (error) {
+      if (!(error instanceof Refused)) {
+        this.#log.error({ err: error }, "A document could not be opened");
+        this.#expel({ code: "unavailable", detail: "The project could not be opened. Try again." });
+      } else if (this.#dialect.login) this.#expel(error);
+      else this.#wire.send(new OutgoingMessage(address).writePermissionDenied(error.detail).toUint8Array());
+    }
+    if (!this.#wire.isOpen) this.#detachAll();
+    const early = this.#early.filter((frame) => frame.address === address);
+    this.#early = this.#early.filter((frame) => frame.address !== address);
+    for (const frame of early)
+      this.#attachments
+        .get(address)
+        ?.receive(frame)
+        ?.catch((error) => this.#fail(error));
+  }
+
+  /** Anything but a refusal came from decoding the client's bytes. */
+  #fail(error: unknown): void {
+    if (!(error instanceof Refused)) this.#log.debug({ err: error }, "A frame could not be read");
+    this.#expel(error instanceof Refused ? error : invalid("This frame is malformed."));
+  }
+
+  #expel({ code, detail }: Refusal): void {
+    this.#wire.close(CLOSE_CODES[code], detail);
+    this.#detachAll();
+  }
+
+  #detach(address: string): void {
+    this.#attachments.get(address)?.detach();
+    this.#attachments.delete(address);
+  }
+
+  #detachAll(): void {
+    clearTimeout(this.#deadline);
+    for (const address of this.#attachments.keys()) this.#detach(address);
+  }
+}

@@ -1,0 +1,99 @@
+import { Connection, IncomingMessage, MessageReceiver, MessageType, type WebSocketLike } from "@hocuspocus/server";
+import * as z from "zod";
+import type { Receipt } from "../../../schema/proposal.ts";
+import { invalid, type Refusal, Refused, refusalFor } from "../../../schema/refusal.ts";
+import { ClientMessage, type ServerMessage } from "../../../schema/wire.ts";
+import type { Lane } from "../../core/bridge/batch.ts";
+import type { Seat } from "../../core/bridge/session.ts";
+import type { Lease } from "../../platform/ref-counted-cache.ts";
+import type { Channel } from "./channel.ts";
+import type { Frame } from "./frame.ts";
+
+/** Hocuspocus keeps a request for its hooks, of which none is used here. */
+const NO_REQUEST = new Request("http://localhost");
+const COMPILED = z.compile(ClientMessage);
+
+/** One authenticated document on one socket. */
+export class Attachment {
+  /** How many proposals wait for their receipts. */
+  unanswered = 0;
+  readonly #seat: Seat;
+  readonly #channel: Lease<Channel>;
+  readonly #connection: Connection;
+  readonly #lane: Lane = {};
+  #receipts: Receipt[] = [];
+
+  constructor(wire: WebSocketLike, seat: Seat, channel: Lease<Channel>, session: string | undefined) {
+    const { document, readOnly } = channel.value;
+    this.#seat = seat;
+    this.#channel = channel;
+    this.#connection = new Connection(wire, NO_REQUEST, document, seat.actor, {}, readOnly, session);
+  }
+
+  /** Handles the frame at once, in the order of calls. The promise tells when its proposals have been answered. */
+  receive(frame: Frame): Promise<unknown> | undefined {
+    switch (frame.type) {
+      case MessageType.Sync:
+      case MessageType.SyncReply:
+        return this.#sync(frame);
+      case MessageType.Awareness:
+        this.#channel.value.presence.receive(this.#connection, this.#seat.member(), frame.payload());
+        return;
+      case MessageType.Stateless:
+        return this.#propose(frame.text());
+      case MessageType.QueryAwareness:
+        // Sent to other tabs, not to servers. Every state has been pushed to this client already.
+        return;
+      default:
+        throw new Refused(invalid(`A client may not send messages of type ${frame.type}.`));
+    }
+  }
+
+  #sync(frame: Frame): Promise<void> {
+    const channel = this.#channel.value;
+    channel.inspect(frame.number(), frame.payload());
+    // A copy, since a document may keep a view of it, and would then hold on to the socket's whole buffer.
+    const message = new IncomingMessage(new Uint8Array(frame.bytes));
+    message.readVarString();
+    message.writeVarString(frame.address);
+    return new MessageReceiver(message).apply(channel.document, this.#connection);
+  }
+
+  #propose(json: string): Promise<unknown> | undefined {
+    const proposals = parseMessage(json);
+    if (!Array.isArray(proposals)) return void this.#send({ type: "error", ...proposals });
+    this.unanswered += proposals.length;
+    // A lane is answered in order, so the last answer stands for all.
+    return proposals.map((proposal) => this.#seat.propose(proposal, this.#lane).then(this.#acknowledge)).at(-1);
+  }
+
+  /** A commit's receipts all arrive in one turn of the event loop, and leave in one message. */
+  readonly #acknowledge = (receipt: Receipt): void => {
+    this.unanswered--;
+    if (this.#receipts.push(receipt) > 1) return;
+    process.nextTick(() => {
+      this.#send({ type: "receipts", receipts: this.#receipts });
+      this.#receipts = [];
+    });
+  };
+
+  #send(message: ServerMessage): void {
+    this.#connection.sendStateless(JSON.stringify(message));
+  }
+
+  detach(): void {
+    this.#channel.value.document.removeConnection(this.#connection);
+    this.#channel.value.presence.forget(this.#connection);
+    this.#channel.release();
+    this.#seat.leave();
+  }
+}
+
+function parseMessage(json: string): unknown[] | Refusal {
+  try {
+    const { data, error } = COMPILED.safeParse(JSON.parse(json));
+    return error ? refusalFor(error) : data.proposals;
+  } catch {
+    return invalid('A stateless message must be JSON: {"type":"propose","proposals":[…]}.');
+  }
+}

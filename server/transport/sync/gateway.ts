@@ -1,0 +1,87 @@
+import type { IncomingMessage } from "node:http";
+import { unescape as decodePath } from "node:querystring";
+import type { Duplex } from "node:stream";
+import type { Logger } from "pino";
+import { WebSocketServer } from "ws";
+import { LIMITS } from "../../../schema/limits.ts";
+import type { Identify } from "../../core/accounts/tokens.ts";
+import type { Bridge } from "../../core/bridge/bridge.ts";
+import { Leases } from "../../platform/ref-counted-cache.ts";
+import type { PresenceDesk } from "./awareness-relay.ts";
+import type { Channel } from "./channel.ts";
+import { type Admit, SyncClient } from "./client-connection.ts";
+import { type Dialect, hocuspocus, yWebsocket } from "./dialects.ts";
+import { EventWindow } from "./event-window.ts";
+import { Outbox } from "./outbox.ts";
+
+function dialectOf(target: string): Dialect | undefined {
+  const url = URL.parse(target, "http://localhost");
+  if (url?.pathname.replace(/\/$/, "") === "/sync") return hocuspocus;
+  if (!url?.pathname.startsWith("/yjs/")) return undefined;
+  return yWebsocket(decodePath(url.pathname.slice("/yjs/".length)), url.searchParams.get("token") ?? undefined);
+}
+
+/** The WebSocket doors: Hocuspocus at `/sync` and y-websocket at `/yjs`. */
+export class SyncDoors {
+  readonly #sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: LIMITS.frameBytes });
+  readonly #clients = new Set<SyncClient>();
+  /** A window must not linger: it is tied to a room that only its clients' seats keep open. */
+  readonly #windows = new Leases<Channel>(0);
+  readonly #outboxes: Leases<Channel>;
+  readonly #bridge: Bridge;
+  readonly #identify: Identify;
+  readonly #log: Logger;
+
+  constructor(bridge: Bridge, identify: Identify, log: Logger, lingerMs: number) {
+    this.#bridge = bridge;
+    this.#identify = identify;
+    this.#log = log;
+    this.#outboxes = new Leases(lingerMs);
+    const deskOf = (project: string): PresenceDesk | undefined => this.#windows.peek(project)?.presence;
+    bridge.store.peers?.events
+      .on("arrival", ({ project }) => deskOf(project)?.introduce())
+      .on("presence", ({ project, ...spoken }) => deskOf(project)?.overhear(spoken))
+      .on("run", ({ project, run, state }) => deskOf(project)?.relay(run, state));
+  }
+
+  get openDocuments(): number {
+    return this.#windows.size + this.#outboxes.size;
+  }
+
+  upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
+    const dialect = dialectOf(request.url ?? "");
+    if (!dialect) {
+      stream
+        .on("error", () => undefined)
+        .end("HTTP/1.1 404 Not Found\r\nConnection: close\r\n\r\n", () => stream.destroy());
+      return;
+    }
+    this.#sockets.handleUpgrade(request, stream, head, (socket) => {
+      const client = new SyncClient(socket, stream, dialect, this.#admit, this.#log);
+      this.#clients.add(client);
+      socket.on("close", () => this.#clients.delete(client));
+    });
+  }
+
+  readonly #admit: Admit = async (name, token) => {
+    const identity = await this.#identify(token);
+    const [project = "", outbox] = name.split("/outbox/");
+    const enter = () => this.#bridge.enter(identity, project);
+    const seat = await enter();
+    try {
+      const channel = await (outbox === undefined
+        ? this.#windows.acquire(project, () => EventWindow.open(this.#bridge.store, seat.room))
+        : this.#outboxes.acquire(`${seat.actor}/${name}`, async () => new Outbox(name, await enter())));
+      return { seat, channel };
+    } catch (error) {
+      seat.leave();
+      throw error;
+    }
+  };
+
+  async close(): Promise<void> {
+    this.#sockets.close();
+    await Promise.all(Array.from(this.#clients, (client) => client.finish()));
+    await Promise.all([this.#windows.close(), this.#outboxes.close()]);
+  }
+}

@@ -1,0 +1,193 @@
+import { expect, onTestFinished, test } from "vitest";
+import { blobOf, seal } from "../../../events/chain.ts";
+import { readEvents } from "../../../events/read.ts";
+import { StaleHead } from "../../../events/store.ts";
+import { beginStream, extendStream } from "../../../events/streams.ts";
+import { envelop } from "../../../projections/rules/decide.ts";
+import { openStorage } from "../../../server/core/storage/open.ts";
+import { SILENT, settingsFor } from "../../support/backend.ts";
+import { create, nudges } from "../../support/drafts.ts";
+import { faultsIn, openStore, storeWith } from "../../support/log.ts";
+
+/** What a writer that has read `stream` would append: one proposal for each id. */
+function commitAfter({ head, hash }, ...ids) {
+  const events = ids.flatMap((id, index) =>
+    envelop({ id, events: [create(id)] }, head + index, "author", "2030-01-01T00:00:00.000Z"),
+  );
+  return { events: seal(hash, events).stored };
+}
+
+const idsIn = async (store, stream = "p") => (await readEvents(store, stream)).map(({ data }) => data.id);
+
+test("of two writers at one seq, the second is told that the head has moved", async () => {
+  const { store } = await storeWith([create("a")]);
+  const seen = await store.stream("p");
+
+  await store.append("p", seen.head, commitAfter(seen, "first"));
+
+  await expect(store.append("p", seen.head, commitAfter(seen, "second"))).rejects.toThrow(StaleHead);
+  await expect(store.append("p", 7, commitAfter({ ...seen, head: 7 }, "gap"))).rejects.toThrow(StaleHead);
+  expect(await idsIn(store)).toEqual(["a", "first"]);
+});
+
+test("a commit that fails halfway leaves nothing, and the next one works", async () => {
+  const { store } = await storeWith([create("a")]);
+  const seen = await store.stream("p");
+
+  await expect(store.append("p", 1, commitAfter(seen, "b", "twice", "twice"))).rejects.toThrow(/unique/i);
+
+  expect(await store.stream("p")).toEqual(seen);
+  await store.append("p", 1, commitAfter(seen, "b"));
+  expect([await idsIn(store), await faultsIn(store, "p")]).toEqual([["a", "b"], []]);
+});
+
+test("an accepted proposal is found after reopening, by its author and in its stream only", async () => {
+  const { store: first, data } = await storeWith([create("a")]);
+  await beginStream(first, { id: "q", kind: "project", actor: "author", payloads: [create("a")] });
+  await first.append("p", 1, commitAfter(await first.stream("p"), "b"));
+  await first.close();
+
+  const store = await openStore(data);
+
+  const asked = [
+    { actor: "author", id: "b" },
+    { actor: "other", id: "b" },
+  ];
+  expect(await store.findAccepted("p", asked)).toEqual([2, undefined]);
+  expect(await store.findAccepted("q", asked)).toEqual([undefined, undefined]);
+});
+
+test("a page of very large events is short but never empty", async () => {
+  const text = "x".repeat(500_000);
+  const { store } = await storeWith(Array.from({ length: 40 }, (_, index) => create(`n${index}`, { text })));
+
+  expect((await store.read("p", 0, 1_000)).length).toBeLessThan(40);
+  expect(await readEvents(store, "p")).toHaveLength(40);
+});
+
+test("a blob is read only through a stream that links it, and a fork has those of its prefix", async () => {
+  const { store } = await storeWith([create("a")]);
+  const blob = blobOf({ private: "words" });
+  await store.append("p", 1, { ...commitAfter(await store.stream("p"), "b"), blobs: [blob] });
+  const fork = (id, seq) =>
+    beginStream(store, { id, kind: "project", actor: "x", payloads: nudges("a", 1), prefix: { stream: "p", seq } });
+  await fork("early", 1);
+  await fork("late", 2);
+
+  await store.remove("p");
+  expect([await store.blob("early", blob.hash), await store.blob("late", blob.hash)]).toEqual([undefined, blob.body]);
+  expect(await store.blobLinks("late")).toEqual([{ hash: blob.hash, seq: 2 }]);
+});
+
+const HASH = "a".repeat(64);
+const added = { type: "asset.added", data: { hash: HASH, type: "text/plain", size: 1 } };
+const erased = { type: "asset.erased", data: { hash: HASH } };
+const begin = (store, id, payloads, kind = "project") => beginStream(store, { id, kind, actor: "author", payloads });
+
+test("writers that race for one seq leave one chain without gaps", async () => {
+  const { store } = await storeWith([create("a")]);
+  const seen = await store.stream("p");
+
+  const results = await Promise.allSettled([..."bcdefghi"].map((id) => store.append("p", 1, commitAfter(seen, id))));
+
+  expect(results.filter(({ reason }) => reason instanceof StaleHead)).toHaveLength(7);
+  expect([(await store.stream("p")).head, await faultsIn(store, "p")]).toEqual([2, []]);
+});
+
+test("any text comes back byte for byte, and a stranger's id finds nothing", async () => {
+  const text = `NUL \0, quotes '"\\, $1 {a,b} NULL 中文 😀 \u2028`;
+  const id = `{"a'},\\NULL`;
+  const { store } = await storeWith([create("a", { text }), { ...added, data: { ...added.data, name: text } }]);
+  await store.append("p", 2, { ...commitAfter(await store.stream("p"), id), blobs: [blobOf(text)] });
+
+  expect((await readEvents(store, "p"))[0].data.text).toBe(text);
+  expect([await store.blob("p", blobOf(text).hash), await faultsIn(store, "p")]).toEqual([JSON.stringify(text), []]);
+  const asked = [id, "\0", "\ud800", ""].map((id) => ({ actor: "author", id }));
+  expect(await store.findAccepted("p", asked)).toEqual([3, undefined, undefined, undefined]);
+  expect([await store.stream("p\0"), await store.blob("p", "\0"), await store.holdersOf("\0")]).toEqual([
+    undefined,
+    undefined,
+    [],
+  ]);
+});
+
+test("a file's holders are the streams that added it and have not erased it since", async () => {
+  const { store } = await storeWith([added]);
+  await begin(store, "erased", [added, erased]);
+  await begin(store, "again", [added, erased, added]);
+  await begin(store, "removed", [added]);
+  await store.remove("removed");
+
+  expect(await store.holdersOf(HASH)).toEqual(["p", "again"]);
+});
+
+test("the directory, the ledger and the open runs are found without reading a stream", async () => {
+  const renamed = { type: "project.renamed", data: { name: "New" } };
+  const forked = { type: "project.forked", data: { name: "Fork", from: "x", seq: 0 } };
+  const opened = (id) => ({ type: "run.opened", data: { id, name: "Run", request: "\0" } });
+  const { store } = await storeWith([create("a"), renamed, forked, opened("r1")]);
+  await begin(store, "done", [opened("r2"), { type: "run.stopped", data: { run: "r2" } }]);
+  await begin(store, "arriving", [opened("r3")], "import");
+  const seqs = (events) => events.map(({ seq }) => seq);
+
+  expect(seqs(await store.readDirectory("p"))).toEqual([2, 3]);
+  expect([seqs(await store.readLedger("p", 0)), seqs(await store.readLedger("p", 3))]).toEqual([[3], []]);
+  expect(await store.openRuns()).toEqual([{ project: "p", run: "r1" }]);
+});
+
+test("snapshots are found by seq and format, replaced, and not saved for a stream that has gone", async () => {
+  const { store } = await storeWith([create("a")]);
+  const save = (seq, format, byte, stream = "p") => store.saveSnapshot(stream, { seq, format, body: Buffer.of(byte) });
+  for (const given of [
+    [10, 1, 1],
+    [20, 1, 2],
+    [20, 1, 3],
+    [30, 2, 4],
+    [10, 1, 5, "gone"],
+  ])
+    await save(...given);
+
+  expect(await store.snapshot("p", 99, 1)).toEqual({ seq: 20, format: 1, body: Buffer.of(3) });
+  expect([await store.snapshot("p", 9, 1), await store.snapshotSeqs("p", 1)]).toEqual([undefined, [10, 20]]);
+  await store.removeSnapshots("p");
+  expect(await store.snapshot("p", 99, 2)).toBeUndefined();
+});
+
+test("a token goes with its project, or with its account's tokens", async () => {
+  const { store } = await storeWith([create("a")]);
+  await begin(store, "q", [create("a")]);
+  for (const project of ["p", "q", null]) await store.addToken({ hash: `${project}`, account: "x", project });
+  const left = async () => (await store.tokens()).map(({ hash }) => hash).sort();
+
+  await store.removeTokens("x", "p");
+  expect(await left()).toEqual(["null", "q"]);
+  await store.remove("q");
+  expect(await store.token("null")).toEqual({ hash: "null", account: "x", project: null });
+  await store.removeTokens("x");
+  expect([await left(), await store.hasTokens("x")]).toEqual([[], false]);
+});
+
+test("work that is done atomically and fails leaves nothing", async () => {
+  const { store } = await storeWith([create("a")]);
+  const work = store.atomically(async (within) => {
+    await begin(within, "q", [create("a")]);
+    await extendStream(within, await within.stream("p"), "author", [create("b")]);
+    throw new Error("Interrupted.");
+  });
+
+  await expect(work).rejects.toThrow("Interrupted.");
+  expect([await store.stream("q"), await idsIn(store)]).toEqual([undefined, ["a"]]);
+});
+
+test("work that is done atomically sees one moment while a server writes", async () => {
+  const { store, data } = await storeWith([create("a")]);
+  const { store: beside } = await openStorage(await settingsFor(data), "inspect", SILENT);
+  onTestFinished(() => beside.close());
+
+  const seen = await beside.atomically(async (within) => {
+    await extendStream(store, await within.stream("p"), "author", [create("b")]);
+    return idsIn(within);
+  });
+
+  expect([seen, await idsIn(beside)]).toEqual([["a"], ["a", "b"]]);
+});

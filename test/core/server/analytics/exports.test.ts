@@ -1,0 +1,147 @@
+import { expect, test } from "vitest";
+import { applyToTrajectories, noTrajectories } from "../../../../projections/trajectories/trajectory.ts";
+import { PreferencePair } from "../../../../schema/dataset.ts";
+import { RunSummary } from "../../../../schema/process.ts";
+import { cli, jsonLines } from "../../../support/cli.ts";
+import { choose, comment, create, link, nudges, remove, update } from "../../../support/drafts.ts";
+import { call, say, serveWithModel } from "../../../support/model.ts";
+import { exported, makes, serveScripted } from "../../../support/scripted.ts";
+import { ADMIN_TOKEN } from "../../../support/server.ts";
+
+test("a row can carry both of its canvases in full", async () => {
+  const world = await serveScripted();
+  await world.act([makes("a"), makes("b", { inputs: ["a"] }), ["update_node", { node: "a", text: "Changed" }]]);
+
+  const rows = await exported(world, "canvases=true");
+
+  const at = async (seq) => (await world.http("GET", `/projects/${world.id}/canvas?at=${seq}`)).body;
+  expect(rows.map(({ canvasAfter }) => canvasAfter.nodes.length)).toEqual([1, 2, 2]);
+  for (const { before, after, canvasBefore, canvasAfter } of rows) {
+    expect([canvasBefore, canvasAfter]).toEqual([await at(before), await at(after)]);
+  }
+  await expect(exported(world, "canvases=true&format=parquet")).rejects.toThrow("only the format jsonl");
+});
+
+test("a run becomes a fine-tuning conversation, with what it was shown and told, and no weight on its mistakes", async () => {
+  const world = await serveWithModel();
+  await world.propose([create("brief", { text: "A poem about rain" })]);
+  const drafting = call("create_nodes", { nodes: [{ id: "draft", text: "Drip" }] });
+  const remarked = async () => {
+    await world.propose([comment("c", "draft", { text: "Longer, please" })]);
+    return call("update_node", { node: "nowhere", text: "Lost" });
+  };
+  const turns = [drafting, remarked, call("update_node", "{not json"), say("Done")];
+  await world.perform(turns, { request: "Write it", nodes: ["brief"] });
+
+  const [{ messages, tools, ...rest }] = await exported(world, "format=openai");
+
+  expect(rest).toEqual({});
+  expect(tools).toContainEqual({ type: "function", function: expect.objectContaining({ name: "create_nodes" }) });
+  expect(messages).toMatchObject([
+    { role: "system" },
+    { role: "user", content: expect.stringMatching(/^Write it\n\n.*\n.*A poem about rain/) },
+    { role: "assistant", tool_calls: [{ id: "call_1", function: drafting.toolCalls[0] }] },
+    { role: "tool", tool_call_id: "call_1", content: expect.stringContaining("Created") },
+    { role: "assistant", weight: 0 },
+    { role: "tool", content: expect.stringContaining("not_found") },
+    { role: "user", content: expect.stringContaining("Longer, please") },
+    { role: "assistant", content: "Done" },
+  ]);
+  expect(messages[2]).not.toHaveProperty("weight");
+});
+
+test("the rows' costs add up to the run's, model calls that led to no step included", async () => {
+  const world = await serveWithModel();
+  const { run } = await world.perform([call("read_canvas"), say(""), say(""), say("")]);
+
+  const [rows, [summary]] = [await exported(world), await exported(world, "format=runs")];
+
+  expect(run.status).toBe("failed");
+  expect(rows).toMatchObject([{ outcome: "failed", cost: { tokens: run.spent.tokens } }]);
+  expect(RunSummary.parse(summary)).toMatchObject({ model: "mock", tokens: run.spent.tokens, usd: run.spent.usd });
+});
+
+test("a run that paid for a model and took no step is not exported as free", async () => {
+  const world = await serveWithModel();
+  const { run } = await world.perform([say(""), say(""), say("")]);
+
+  const { body } = await world.http("GET", `/projects/${world.id}/trajectory?format=atif&run=${run.id}`);
+
+  expect(run.spent).toMatchObject({ steps: 0, tokens: expect.toSatisfy((tokens) => tokens > 0) });
+  expect(body.final_metrics).toEqual({ total_steps: 1 });
+});
+
+test("pairs set a selected candidate against the rejected ones, as they were when judged", async () => {
+  const world = await serveScripted();
+  const run = await world.act(
+    ["a", "b", "c", "alone"].map((id) => makes(id)),
+    { request: "Name the film" },
+  );
+  await world.propose([link("a", "b", "lineage"), link("a", "c", "lineage"), choose("alone", "rejected")]);
+  await world.propose([choose("a", "rejected"), choose("c"), update("c", { text: "Edited afterwards" })]);
+  const fork = await world.admin.fork(world.id, { name: "Fork" });
+
+  const pairs = await exported(world, "format=pairs");
+
+  expect(pairs.map((pair) => PreferencePair.parse(pair))).toMatchObject([
+    {
+      prompt: "Name the film",
+      chosen: "The words of c",
+      rejected: "The words of a",
+      judge: "human",
+      candidates: { chosen: { node: "c", run: run.id }, rejected: { node: "a" } },
+    },
+  ]);
+  expect(await exported(world, "format=pairs", { project: fork.id })).toEqual([]);
+});
+
+test("the command exports one run, one project or all that the token reaches", async () => {
+  const world = await serveScripted();
+  const other = await world.admin.createProject("Other");
+  const runs = [await world.act([makes("a")]), await world.act([makes("b")])];
+  runs.push(await world.act([makes("c")], { project: other.id }));
+  const { token } = await world.invite({ project: other.id, role: "viewer" });
+  const command = (args, PENTIMENTO_TOKEN = ADMIN_TOKEN) => cli(args, { PENTIMENTO_URL: world.url, PENTIMENTO_TOKEN });
+  const runsIn = async (...given) => jsonLines((await command(...given)).stdout).map(({ run }) => run);
+
+  const [one, all, own, missing, table] = await Promise.all([
+    runsIn(["trajectory", world.id, "--run", runs[1].id]),
+    runsIn(["trajectory"]),
+    runsIn(["trajectory"], token),
+    command(["trajectory", world.id, "--run", "nothing"]),
+    command(["insights", "--by", "strategy"]),
+  ]);
+
+  expect([one, all.sort(), own]).toEqual([[runs[1].id], runs.map(({ id }) => id).sort(), [runs[2].id]]);
+  expect(missing).toMatchObject({ code: 1, stderr: 'There is no run "nothing".\n' });
+  expect(table.stdout).toMatch(/STRATEGY +moves\nRuns +3\n.*Tool appropriateness +100% of 3/s);
+});
+
+test("the fold behind rows lets go of ended runs, and of steps that no feedback can reach", async () => {
+  const world = await serveScripted();
+  await world.propose([create("kept")]);
+  for (const id of ["a", "b", "c"]) {
+    await world.act([makes(id), ["verify", { nodes: [id] }], ["update_node", { node: "kept", text: id }]]);
+    await world.propose([remove(id)]);
+  }
+  const log = noTrajectories();
+
+  for (const event of await world.log()) applyToTrajectories(log, event);
+
+  const { roster, threads, writtenBy, placedBy, heard } = log;
+  const sizes = [roster.runs, roster.members, threads, writtenBy, placedBy, heard].map(({ size }) => size);
+  expect(sizes).toEqual([0, 1, 0, 1, 0, 0]);
+});
+
+test("an export of a project that is deleted meanwhile breaks off, and does not look complete", async () => {
+  let deleting = async () => {};
+  const wrapStore = (store) => {
+    const read = store.read.bind(store);
+    return Object.assign(store, { read: (...given) => deleting(...given).then(() => read(...given)) });
+  };
+  const world = await serveScripted({ wrapStore });
+  await world.propose([create("note"), ...nudges("note", 2_500)]);
+  deleting = async (stream, after) => after >= 2_000 && world.server.store.remove(stream);
+
+  await expect(exported(world)).rejects.toThrow();
+});

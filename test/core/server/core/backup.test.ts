@@ -1,0 +1,119 @@
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { SNAPSHOT_FORMAT } from "../../../../projections/canvas/snapshot.ts";
+import { settingsFor, variablesOf } from "../../../support/backend.ts";
+import { cableTo } from "../../../support/cable.ts";
+import { cli } from "../../../support/cli.ts";
+import { create } from "../../../support/drafts.ts";
+import { fillProject } from "../../../support/history.ts";
+import { hocuspocus } from "../../../support/providers.ts";
+import { ADMIN_TOKEN, bytesOf, scratchFolder, serve } from "../../../support/server.ts";
+
+const on = (settings, ...args) => cli([...args, "--data", settings.data], variablesOf(settings));
+
+test("a backup taken under load restores whole, and clients that were ahead of it recover", async () => {
+  const world = await serve();
+  const { asset, bytes, editor } = await fillProject(world);
+  const cable = await cableTo(world);
+  const client = await world.join({ token: editor.token, via: cable.url });
+  const stock = hocuspocus(world, { via: cable.url });
+  const backup = join(scratchFolder(), "monday");
+
+  let isDone = false;
+  const backingUp = on(world.settings, "backup", backup).finally(() => (isDone = true));
+  for (let count = 0; !isDone && count < 20_000; count++)
+    await client.propose([create(`a${count}`), create(`b${count}`)]);
+  expect(await backingUp).toMatchObject({ code: 0, stdout: expect.stringContaining("1 files") });
+  await client.propose([create("after the backup")]);
+  await expect.poll(() => stock.events().at(-1)?.data.id).toBe("after the backup");
+  const log = await world.log();
+  cable.cut();
+  await world.stop();
+
+  const target = await settingsFor(scratchFolder());
+  expect(await on(target, "restore", backup)).toMatchObject({ code: 0, stdout: expect.stringContaining("Restored") });
+  expect(await on(target, "verify", "--files")).toMatchObject({ code: 0 });
+  const restored = await serve({ data: target.data, project: world.id, port: Number(new URL(world.url).port) });
+  const kept = await restored.log();
+  expect([kept, kept.at(-1).last]).toEqual([log.slice(0, kept.length), true]);
+  expect(await bytesOf(restored.admin.download(world.id, asset.hash))).toEqual(bytes);
+
+  // The new history grows past the old one, so that only its identity tells them apart.
+  const grown = Array.from({ length: Math.min(log.length - kept.length + 1, 5_000) }, (_, index) =>
+    create(`c${index}`),
+  );
+  await restored.propose(grown);
+  const unsent = client.propose([create("made offline")]);
+  cable.plug();
+  await unsent;
+  expect(["after the backup", "c0", "made offline"].map((id) => client.canvas.nodes.has(id))).toEqual([
+    false,
+    true,
+    true,
+  ]);
+  await expect.poll(() => stock.closes).toContain(4409);
+});
+
+test("neither a backup nor a restore writes over anything", async () => {
+  const world = await serve();
+  const parent = scratchFolder();
+  await on(world.settings, "backup", join(parent, "backup"));
+  await world.stop();
+
+  const [again, back] = [
+    await on(world.settings, "backup", parent),
+    await on(world.settings, "restore", join(parent, "backup")),
+  ];
+
+  expect(again).toMatchObject({ code: 1, stderr: expect.stringContaining("is not empty") });
+  expect(back).toMatchObject({ code: 1, stderr: expect.stringContaining("already holds projects") });
+  expect(readdirSync(parent)).toEqual(["backup"]);
+});
+
+test("a damaged file is named by `verify --files` and by a restore, which brings back everything else", async () => {
+  const world = await serve();
+  const { asset } = await fillProject(world);
+  const backup = join(scratchFolder(), "backup");
+  await on(world.settings, "backup", backup);
+  writeFileSync(join(backup, "assets", asset.hash.slice(0, 2), asset.hash), "Damaged");
+
+  const verified = await on({ data: backup }, "verify", "--files");
+  const restored = await on(await settingsFor(scratchFolder()), "restore", backup);
+
+  expect(verified).toMatchObject({ code: 1, stderr: expect.stringContaining(`${asset.hash} is missing or changed`) });
+  expect(restored).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("Restored"),
+    stderr: expect.stringContaining(asset.hash),
+  });
+});
+
+test("`rebuild` mends a damaged snapshot beside a running server", async () => {
+  const world = await serve();
+  await fillProject(world, { moves: 1_100 });
+  const { store } = world.server;
+  await expect.poll(() => store.snapshotSeqs(world.id, SNAPSHOT_FORMAT)).toHaveLength(1);
+  await store.saveSnapshot(world.id, { seq: 500, format: SNAPSHOT_FORMAT, body: Buffer.from("Damaged") });
+  expect(await on(world.settings, "verify")).toMatchObject({ code: 1 });
+
+  expect(await on(world.settings, "rebuild")).toMatchObject({ code: 0 });
+
+  expect(await on(world.settings, "verify")).toMatchObject({ code: 0 });
+  expect(await store.snapshotSeqs(world.id, SNAPSHOT_FORMAT)).toHaveLength(1);
+});
+
+test("the command archives a project, erases from it, deletes it and brings it back", async () => {
+  const world = await serve();
+  const { asset, bytes } = await fillProject(world);
+  const run = (...args) => cli(args, { PENTIMENTO_URL: world.url, PENTIMENTO_TOKEN: ADMIN_TOKEN });
+  const file = join(scratchFolder(), "project.tar");
+
+  await run("archive", world.id, file);
+  expect((await run("erase", asset.hash)).stdout).toBe(`${world.id}\n`);
+  await run("delete", world.id, "--yes");
+  const id = (await run("unarchive", file, "--name", "Back")).stdout.trim();
+
+  expect(await world.admin.projects()).toMatchObject([{ id, name: "Back" }]);
+  expect(await bytesOf(world.admin.download(id, asset.hash))).toEqual(bytes);
+});

@@ -1,0 +1,124 @@
+import { textToImage } from "../../../../support/comfyui.ts";
+import { create } from "../../../../support/drafts.ts";
+import { ADMIN, ANY_TOKEN, ANYONE, CREATOR, EDITOR, MEMBER, OWNER } from "./callers.ts";
+
+const json = (value, more) => ({ json: value, ...more });
+const MEMORY = { id: "memory", kind: "decision", text: "Keep it short" };
+
+/** The web app's files, which are there only once it has been built. */
+const PAGE = { answer: [200, 404] };
+
+/**
+ * Every route, with who may use it, and a request that is sound. `answer` is the status for them where it is not a
+ * success, because the fixture has nothing to act on. `~` stands for `/api/v1`.
+ */
+export const ROUTES = {
+  "GET /healthz": [ANYONE],
+  "GET /metrics": [ADMIN],
+  "GET /": [ANYONE, PAGE],
+  "GET /insights": [ANYONE, PAGE],
+  "GET /library": [ANYONE, PAGE],
+  "GET /projects/*": [ANYONE, PAGE],
+  "GET /static/*": [ANYONE, PAGE],
+  "GET /preview.html": [ANYONE, PAGE],
+  "ALL /mcp": [MEMBER, json({ jsonrpc: "2.0", id: 1, method: "tools/list" }, { query: "project=:id" })],
+
+  "GET ~/openapi.json": [ANYONE],
+  "GET ~/schemas/:name": [ANY_TOKEN],
+  "GET ~/models": [ANY_TOKEN],
+  "GET ~/me": [ANY_TOKEN],
+  "GET ~/me/consent": [ANY_TOKEN],
+  "PUT ~/me/consent": [ANY_TOKEN, json({ training: true })],
+  "GET ~/me/memories": [ANY_TOKEN],
+  "POST ~/me/memories": [ANY_TOKEN, json(MEMORY)],
+  "DELETE ~/me/memories/:memory": [ANY_TOKEN, { answer: [204, 409] }],
+  "GET ~/accounts": [ADMIN],
+  "POST ~/accounts": [ADMIN, json({ name: "New" })],
+  "DELETE ~/accounts/:account": [ADMIN],
+  "DELETE ~/assets/:hash": [ADMIN],
+  "GET ~/relay": [ADMIN, { answer: [409] }],
+  "POST ~/relay/backfills": [ADMIN, json({}, { answer: [409] })],
+
+  "GET ~/projects": [ANY_TOKEN],
+  "POST ~/projects": [CREATOR, json({ name: "New" })],
+  "POST ~/imports": [CREATOR, json({ nodes: [], edges: [] }, { query: "format=json-canvas" })],
+  "POST ~/archives": [CREATOR, { body: "No archive", answer: [400] }],
+  "GET ~/trajectory": [ANY_TOKEN],
+  "GET ~/insights": [MEMBER, { query: "project=:id" }],
+  "POST ~/stream": [MEMBER, json({ projects: [":id"] })],
+  "POST ~/datasets": [OWNER, json({ projects: [":id"] })],
+
+  "GET ~/projects/:id": [MEMBER],
+  "DELETE ~/projects/:id": [OWNER],
+  "GET ~/projects/:id/archive": [OWNER],
+  // It takes both a member and a token that may create projects.
+  "POST ~/projects/:id/forks": [ADMIN, json({ name: "Fork" })],
+  "GET ~/projects/:id/canvas": [MEMBER],
+  "GET ~/projects/:id/diff": [MEMBER, { query: "from=1" }],
+  "GET ~/projects/:id/events": [MEMBER],
+  "GET ~/projects/:id/export": [MEMBER, { query: "format=json-canvas" }],
+  "GET ~/projects/:id/manifest": [MEMBER],
+  "GET ~/projects/:id/miniature": [MEMBER],
+  "GET ~/projects/:id/nodes/:node/graph": [MEMBER],
+  "GET ~/projects/:id/nodes/:node/text": [MEMBER],
+  "GET ~/projects/:id/rebuild-plan": [MEMBER],
+  "GET ~/projects/:id/snapshot": [MEMBER],
+  "GET ~/projects/:id/standing": [MEMBER],
+  "GET ~/projects/:id/stream": [MEMBER],
+  "GET ~/projects/:id/trajectory": [MEMBER],
+  "POST ~/projects/:id/proposals": [EDITOR, json({ id: "p", events: [create("new")] })],
+  "POST ~/projects/:id/restores": [EDITOR, json({ at: 2 })],
+  "POST ~/projects/:id/reverts": [EDITOR, json({ actor: "admin", after: 2, until: 3 })],
+  "GET ~/projects/:id/consent": [MEMBER],
+  "PUT ~/projects/:id/consent": [OWNER, json({ training: true })],
+
+  "GET ~/projects/:id/members": [MEMBER],
+  "POST ~/projects/:id/members": [OWNER, json({ name: "New", kind: "human", role: "viewer" })],
+  "PUT ~/projects/:id/members/:actor": [OWNER, json({ role: "owner" })],
+  "DELETE ~/projects/:id/members/:actor": [OWNER],
+
+  "POST ~/projects/:id/assets": [EDITOR, { body: "Another file" }],
+  "GET ~/projects/:id/assets/:hash": [MEMBER],
+  "DELETE ~/projects/:id/assets/:hash": [OWNER],
+  "PUT ~/projects/:id/assets/:hash/licence": [OWNER, json({ licence: "CC0-1.0" })],
+  "POST ~/projects/:id/media-cookie": [MEMBER],
+  "DELETE ~/projects/:id/media-cookie": [MEMBER],
+
+  "GET ~/projects/:id/memories": [MEMBER],
+  "POST ~/projects/:id/memories": [EDITOR, json(MEMORY)],
+  "DELETE ~/projects/:id/memories/:memory": [EDITOR],
+
+  "GET ~/projects/:id/runs": [MEMBER],
+  "POST ~/projects/:id/runs": [EDITOR, json({ request: "Look", strategy: "tool", input: { tool: "read_canvas" } })],
+  "GET ~/projects/:id/runs/:run": [MEMBER],
+  "POST ~/projects/:id/runs/:run/messages": [EDITOR, json({ text: "Hurry" })],
+  "POST ~/projects/:id/runs/:run/answers": [EDITOR, json({ step: ":step", text: "Yes" })],
+  "POST ~/projects/:id/runs/:run/approvals": [EDITOR, json({ step: ":step", approved: true }, { answer: [409] })],
+  "POST ~/projects/:id/runs/:run/stop": [EDITOR],
+  "POST ~/projects/:id/runs/:run/undo": [EDITOR],
+  // These two need the prompts of a run that the administrator started.
+  "POST ~/projects/:id/runs/:run/forks": [OWNER, json({ step: ":step", request: "Again", here: true })],
+  "GET ~/projects/:id/runs/:run/steps/:step/prompt": [OWNER],
+
+  "GET ~/strategies": [MEMBER, { query: "project=:id" }],
+  "GET ~/strategies/:strategy": [MEMBER, { query: "project=:id" }],
+  "GET ~/strategies/capabilities": [MEMBER, { query: "project=:id" }],
+  "GET ~/strategies/evidence": [MEMBER, { query: "project=:id&capability=crop" }],
+  "GET ~/strategies/failures": [MEMBER, { query: "project=:id" }],
+  "GET ~/strategies/practice": [MEMBER, { query: "project=:id" }],
+  "GET ~/strategies/export": [ANY_TOKEN],
+  "POST ~/strategies/imports": [EDITOR, json(textToImage(), { query: "format=comfyui&project=:id" })],
+  "POST ~/strategies/:strategy/revocations": [EDITOR, json({ project: ":id" })],
+  "POST ~/strategies/:strategy/reinstatements": [EDITOR, json({ project: ":id" })],
+  "POST ~/strategies/evidence/:attempt/verdicts": [EDITOR, json({ project: ":id", verdict: "pass" })],
+  "POST ~/strategies/evidence/:attempt/retractions": [EDITOR, json({ project: ":id" })],
+  "POST ~/projects/:id/strategies": [EDITOR, json({ name: "Saved", nodes: ["note"] }, { answer: [400] })],
+  "POST ~/projects/:id/strategies/:strategy/shares": [OWNER],
+
+  // Without a project, these act on the library that every project shares. A member's token names its own project.
+  "POST ~/strategies/imports, of a library": [ADMIN, { query: "format=library", body: "No zip", answer: [400] }],
+  "POST ~/strategies/outline-to-deck/revocations, with no project named": [["foreign", ...EDITOR], json({})],
+
+  // It comes last, since its agents go on writing.
+  "POST ~/demos": [CREATOR],
+};
