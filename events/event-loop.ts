@@ -4,7 +4,7 @@ export const SLICE_MS = 2;
 export const nextTurn = (): Promise<void> => new Promise(setImmediate);
 
 /** A job rests for two turns, since an edit that arrived meanwhile is read in the first and committed in the second. */
-export const giveWay = (): Promise<void> => nextTurn().then(nextTurn);
+export const yieldToEventLoop = (): Promise<void> => nextTurn().then(nextTurn);
 
 /** `Array.map` for long lists: other work gets a turn between slices. */
 export async function mapPaced<Item, Result>(
@@ -16,12 +16,12 @@ export async function mapPaced<Item, Result>(
   for (const item of items) {
     results.push(work(item, results.length));
     if (performance.now() < until) continue;
-    await giveWay();
+    await yieldToEventLoop();
     until = performance.now() + SLICE_MS;
   }
   return results;
 }
 
-export function* inLots<Item>(items: readonly Item[], size: number): Generator<Item[]> {
+export function* inChunks<Item>(items: readonly Item[], size: number): Generator<Item[]> {
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }

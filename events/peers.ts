@@ -5,14 +5,14 @@ import type { Store, Stream } from "./store.ts";
 /** The right to do one job, which no other server has meanwhile. */
 export interface Claim {
   /** The span of this server's life in which it was given. A server that was taken for dead starts a new one. */
-  readonly term: string;
+  readonly epoch: string;
   /** Aborted on release, or once this server learns that the job may be another's. Writes are fenced before it knows. */
   readonly lost: AbortSignal;
   release(): void;
 }
 
 /** A stream whose row is locked. What is appended is kept only once `inTurn` has resolved. */
-export interface Turn {
+export interface LockedStream {
   /** Nothing if it has been removed. */
   stream: Stream | undefined;
   store: Store;
@@ -21,7 +21,7 @@ export interface Turn {
 }
 
 /** What servers tell each other. Any of it may be lost, so none of it is the only way to learn something that lasts. */
-export interface Notes {
+export interface ClusterMessages {
   /** The stream was written or removed. */
   stream: { id: string };
   /** The file was removed, so copies of it must go. */
@@ -38,18 +38,18 @@ export interface Notes {
 
 /** The other servers that share a store. */
 export interface Peers {
-  /** "vacancy" tells that a server has gone, so its jobs need an owner. */
-  readonly events: EventEmitter<{ [Topic in keyof Notes]: [Notes[Topic]] } & { vacancy: [] }>;
+  /** "nodeLost" tells that a server has gone, so its jobs need an owner. */
+  readonly events: EventEmitter<{ [Topic in keyof ClusterMessages]: [ClusterMessages[Topic]] } & { nodeLost: [] }>;
   /** Whether the last heartbeat failed. */
   readonly isCutOff: boolean;
   /** A note that has not left yet is replaced by a later one with the same topic and key. */
-  tell<Topic extends keyof Notes>(topic: Topic, key: string, note: Notes[Topic]): void;
+  publish<Topic extends keyof ClusterMessages>(topic: Topic, key: string, note: ClusterMessages[Topic]): void;
   /** Nothing if the job has an owner, on this server or another. */
   claim(job: string): Promise<Claim | undefined>;
   /** No other server appends to the stream until `work` ends. */
-  inTurn<Result>(stream: string, work: (turn: Turn) => Promise<Result>): Promise<Result>;
+  withStreamLock<Result>(stream: string, work: (turn: LockedStream) => Promise<Result>): Promise<Result>;
   /** `work` is all or nothing, and is done only while the claim is held. Otherwise this throws `StorageFault`. */
-  under<Result>(claim: Claim, work: (store: Store) => Promise<Result>): Promise<Result>;
+  withClaim<Result>(claim: Claim, work: (store: Store) => Promise<Result>): Promise<Result>;
   /** The heads of those of the streams that still exist. */
   heads(streams: string[]): Promise<Map<string, Pick<Stream, "head" | "hash">>>;
 }

@@ -1,7 +1,7 @@
 import type { LoggedEvent } from "../schema/events.ts";
 import { upcast } from "../schema/versions.ts";
 import { GENESIS } from "./chain.ts";
-import { giveWay } from "./event-loop.ts";
+import { yieldToEventLoop } from "./event-loop.ts";
 import type { Store, StoredEvent } from "./store.ts";
 
 const PAGE = 1_000;
@@ -43,7 +43,7 @@ export async function* storedPages(
   until = Infinity,
 ): AsyncGenerator<StoredEvent[]> {
   for (let seq = after; seq < until; ) {
-    if (seq > after) await giveWay();
+    if (seq > after) await yieldToEventLoop();
     const page = await store.read(stream, seq, Math.min(PAGE, until - seq));
     const last = page.at(-1);
     if (!last) return;

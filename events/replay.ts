@@ -1,10 +1,10 @@
-import { type Canvas, emptyCanvas, trialOn } from "../projections/canvas/canvas.ts";
+import { type Canvas, emptyCanvas, overlayOn } from "../projections/canvas/canvas.ts";
 import { apply, fold } from "../projections/canvas/fold.ts";
 import { fromSnapshot, SNAPSHOT_FORMAT } from "../projections/canvas/snapshot.ts";
-import { type Diff, diffTrial } from "../projections/history/diff.ts";
+import { type Diff, diffOverlay } from "../projections/history/diff.ts";
 import { applyToJournal, type Journal } from "../projections/trajectories/journal.ts";
 import type { Event } from "../schema/events.ts";
-import { giveWay } from "./event-loop.ts";
+import { yieldToEventLoop } from "./event-loop.ts";
 import { pages } from "./read.ts";
 import { isSnapshotDue, openSnapshot, saveSnapshot } from "./snapshots.ts";
 import type { Store } from "./store.ts";
@@ -14,7 +14,7 @@ async function nearestSnapshot(store: Store, stream: string, seq: number): Promi
   const stored = await store.snapshot(stream, seq, SNAPSHOT_FORMAT);
   if (!stored) return emptyCanvas();
   const canvas = await openSnapshot(stored).then(fromSnapshot, () => nearestSnapshot(store, stream, stored.seq - 1));
-  await giveWay();
+  await yieldToEventLoop();
   return canvas;
 }
 
@@ -55,12 +55,12 @@ export async function changesBy(
 ): Promise<Diff[]> {
   const canvas = await replay(store, stream, after);
   const changes: Diff[] = [];
-  let stretch = trialOn(canvas);
+  let stretch = overlayOn(canvas);
   const endStretch = (): void => {
     if (stretch.seq <= canvas.seq) return;
-    changes.push(diffTrial(canvas, stretch));
+    changes.push(diffOverlay(canvas, stretch));
     stretch.merge();
-    stretch = trialOn(canvas);
+    stretch = overlayOn(canvas);
   };
   for await (const page of pages(store, stream, after, until)) {
     for (const event of page) {

@@ -11,7 +11,7 @@ import {
   toSnapshot,
   unpack,
 } from "../projections/canvas/snapshot.ts";
-import { giveWay, inLots, mapPaced } from "./event-loop.ts";
+import { inChunks, mapPaced, yieldToEventLoop } from "./event-loop.ts";
 import { jsonPieces } from "./json-pieces.ts";
 import { hashAt } from "./read.ts";
 import type { Store, StoredSnapshot } from "./store.ts";
@@ -44,7 +44,7 @@ function* piecesOf(hash: string | undefined, snapshot: PackedSnapshot): Generato
  */
 export async function packSnapshot(store: Store, stream: string, canvas: Canvas): Promise<Buffer> {
   const snapshot = toSnapshot(canvas);
-  const nodes = await mapPaced(inLots(snapshot.nodes, NODES_PER_LOT), toColumns);
+  const nodes = await mapPaced(inChunks(snapshot.nodes, NODES_PER_LOT), toColumns);
   const pieces = piecesOf(await hashAt(store, stream, snapshot.seq), { ...snapshot, nodes });
   return pipeline(pieces, createGzip({ level: constants.Z_BEST_SPEED }), buffer);
 }
@@ -58,6 +58,6 @@ export async function saveSnapshot(store: Store, stream: string, canvas: Canvas)
 export async function openSnapshot({ body }: StoredSnapshot): Promise<Snapshot> {
   const json = await promisify(gunzip)(body, { chunkSize: 1 << 20 });
   const { snapshot } = JSON.parse(json.toString());
-  await giveWay();
+  await yieldToEventLoop();
   return unpack(snapshot);
 }

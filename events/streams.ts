@@ -1,8 +1,8 @@
 import { randomInt, randomUUID } from "node:crypto";
-import { envelop } from "../projections/rules/decide.ts";
+import { toEvents } from "../projections/rules/decide.ts";
 import type { Event, Payload } from "../schema/events.ts";
 import { GENESIS, seal } from "./chain.ts";
-import { inLots, mapPaced } from "./event-loop.ts";
+import { inChunks, mapPaced } from "./event-loop.ts";
 import { hashAt } from "./read.ts";
 import type { Store, StoredEvent, Stream, StreamKind } from "./store.ts";
 
@@ -12,7 +12,7 @@ const EVENTS_PER_PROPOSAL = 1_000;
 export const newClientId = (): number => randomInt(1, 2 ** 32);
 
 const record = (events: Payload[], head: number, actor: string, intent?: string): Event[] =>
-  envelop({ id: randomUUID(), events, intent }, head, actor, new Date().toISOString());
+  toEvents({ id: randomUUID(), events, intent }, head, actor, new Date().toISOString());
 
 interface Beginning {
   id: string;
@@ -32,7 +32,7 @@ export async function beginStream(
   const previous = prefix ? await hashAt(store, prefix.stream, head) : GENESIS;
   if (previous === undefined) throw new Error(`The stream to fork has no event ${head}.`);
   const stored: StoredEvent[] = [];
-  await mapPaced(inLots(payloads, EVENTS_PER_PROPOSAL), (lot) =>
+  await mapPaced(inChunks(payloads, EVENTS_PER_PROPOSAL), (lot) =>
     stored.push(...seal(stored.at(-1)?.hash ?? previous, record(lot, head + stored.length, actor, intent)).stored),
   );
   // A client id of its own keeps the stream from ever syncing with a document of the one that it was copied from.

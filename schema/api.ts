@@ -40,7 +40,7 @@ export type CanvasView = z.infer<typeof CanvasView>;
 
 const Point = Node.pick({ x: true, y: true });
 
-export const Miniature = z.object({
+export const CanvasThumbnail = z.object({
   nodes: z.array(
     Node.pick({ id: true, kind: true, x: true, y: true, width: true, height: true, color: true }).extend({
       name: z.string(),
@@ -49,7 +49,7 @@ export const Miniature = z.object({
   ),
   lines: z.array(z.object({ from: Point, to: Point })),
 });
-export type Miniature = z.infer<typeof Miniature>;
+export type CanvasThumbnail = z.infer<typeof CanvasThumbnail>;
 
 /** Where a client stands in a project: who it is there, and which log it follows. */
 export const Standing = z.object({

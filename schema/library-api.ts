@@ -45,8 +45,8 @@ export const StrategyListing = z.object({
 });
 export type StrategyListing = z.infer<typeof StrategyListing>;
 
-export const Point = z.record(Id, Seq).describe("The seq of each stream that these figures were folded from");
-export type Point = z.infer<typeof Point>;
+export const LibraryPosition = z.record(Id, Seq).describe("The seq of each stream that these figures were folded from");
+export type LibraryPosition = z.infer<typeof LibraryPosition>;
 
 export const FailureListing = Evidence.extend({
   fixedBy: z.object({ id: Id, name: z.string() }).optional().describe("What passed in its place, later in that run"),

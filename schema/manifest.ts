@@ -22,7 +22,7 @@ export const ToolListing = Described.extend({
 export type ToolListing = z.infer<typeof ToolListing>;
 
 /** The part of the manifest that is the same for every project on a server. */
-export const Offer = z.object({
+export const ServerManifest = z.object({
   kinds: z.array(NodeKind),
   relations: z.array(Relation),
   events: z.array(z.object({ type: z.string(), v: z.int(), proposable: z.boolean() })),
@@ -32,13 +32,13 @@ export const Offer = z.object({
     .array(Described.extend({ id: z.string(), input: ToolListing.shape.input }))
     .describe("What can drive a run without a model. A run names one as its `strategy`"),
 });
-export type Offer = z.infer<typeof Offer>;
+export type ServerManifest = z.infer<typeof ServerManifest>;
 
-export const Manifest = Offer.extend({ artifacts: z.array(Asset) });
+export const Manifest = ServerManifest.extend({ artifacts: z.array(Asset) });
 export type Manifest = z.infer<typeof Manifest>;
 
 /** The vocabulary alone. A server adds its tools and skills. */
-export const OFFER: Offer = {
+export const BASE_MANIFEST: ServerManifest = {
   kinds: NodeKind.options,
   relations: Relation.options,
   events: EVENT_TYPES.filter((type) => !type.startsWith("account.")).map((type) => ({

@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { Count, Usd } from "./budget.ts";
 import { Decision, FeedbackSource } from "./feedback.ts";
-import { Offer } from "./manifest.ts";
+import { ServerManifest } from "./manifest.ts";
 import { Grant } from "./member.ts";
 import { Ending } from "./run.ts";
 import { ActionKind, FailureCode } from "./step.ts";
 import { Id, Seq } from "./values.ts";
 
-const Feedback = z.object({
+const StepFeedback = z.object({
   source: FeedbackSource,
   kind: z.enum(["edit", "move", "deletion", "selected", "rejected", "comment", "steering", "pass", "fail"]),
   actor: Id,
@@ -17,7 +17,7 @@ const Feedback = z.object({
   suggestion: z.string().optional(),
   decision: Decision.optional(),
 });
-export type Feedback = z.infer<typeof Feedback>;
+export type StepFeedback = z.infer<typeof StepFeedback>;
 
 /** One step of an agent, in nine parts. A proposal that an agent sends itself is a step of no run. */
 export const TrajectoryRow = z.object({
@@ -39,7 +39,7 @@ export const TrajectoryRow = z.object({
     .describe("With the model calls since the step before, and on a run's last row those after it"),
   request: z.string().nullable().describe("The run's request, or the proposal's intent"),
   before: Seq.describe("The canvas that the agent chose the step on"),
-  manifest: Offer.nullable(),
+  manifest: ServerManifest.nullable(),
   grant: Grant,
   action: z.object({
     kind: ActionKind,
@@ -58,7 +58,7 @@ export const TrajectoryRow = z.object({
     z.object({ accepted: z.literal(true), seq: Seq, summary: z.string().optional(), result: z.unknown().optional() }),
     z.object({ accepted: z.literal(false), code: FailureCode, detail: z.string().optional() }),
   ]),
-  feedback: z.array(Feedback),
+  feedback: z.array(StepFeedback),
   repair: Decision.nullable().describe("The latest decision on its feedback, or null if there is none"),
   after: Seq,
 });

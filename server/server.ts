@@ -4,7 +4,7 @@ import type { Bucket } from "../events/bucket.ts";
 import { blobOf } from "../events/chain.ts";
 import type { Store } from "../events/store.ts";
 import { LIMITS } from "../schema/limits.ts";
-import { openToolbox } from "./agents/plugins/registry.ts";
+import { openRegistry } from "./agents/plugins/registry.ts";
 import type { Script } from "./agents/plugins/script.ts";
 import type { Tool } from "./agents/plugins/tool.ts";
 import { Runtime } from "./agents/runtime.ts";
@@ -14,7 +14,7 @@ import { identifier } from "./core/accounts/tokens.ts";
 import { AssetFiles } from "./core/assets/files.ts";
 import { Bridge } from "./core/bridge/bridge.ts";
 import { RateLimit } from "./core/bridge/rate-limit.ts";
-import type { Activity } from "./core/bridge/room.ts";
+import type { CommitObserver } from "./core/bridge/room.ts";
 import { purgeLeftovers } from "./core/projects/deletion.ts";
 import { builtIn } from "./strategies/library/built-in.ts";
 import { Library } from "./strategies/library/library.ts";
@@ -22,9 +22,9 @@ import { mountLibraries } from "./strategies/sharing/bundle.ts";
 import type { Addresses } from "./transport/http/addresses.ts";
 import { createApp } from "./transport/http/app.ts";
 import { listen } from "./transport/http/listener.ts";
-import { Intake } from "./transport/http/routes/body-quota.ts";
+import { BodyQuota } from "./transport/http/routes/body-quota.ts";
 import type { Services } from "./transport/http/routes/endpoint.ts";
-import { SyncDoors } from "./transport/sync/gateway.ts";
+import { WebSocketGateway } from "./transport/sync/gateway.ts";
 
 export interface ServerOptions extends Addresses {
   /** The server closes it when it stops. */
@@ -51,7 +51,7 @@ export interface ServerOptions extends Addresses {
 
 export interface Server extends Services {
   url: string;
-  doors: SyncDoors;
+  gateway: WebSocketGateway;
   /** Resolves if the log turns out to have lost events that this server saw. It must then be started anew. */
   rewound: Promise<Error>;
   /** Stops listening, answers what is in flight, hands its jobs over, and closes the store. */
@@ -61,14 +61,14 @@ export interface Server extends Services {
 export async function startServer(options: ServerOptions): Promise<Server> {
   const { store, host, port, log, eventsPerSecond = LIMITS.eventsPerSecond, lingerMs = 10_000 } = options;
   const { agents: settings = agentSettings() } = options;
-  const toolbox = await openToolbox(settings, options);
-  const manifest = blobOf(toolbox.offer);
-  const activity: Activity = new EventEmitter();
+  const registry = await openRegistry(settings, options);
+  const manifest = blobOf(registry.manifest);
+  const activity: CommitObserver = new EventEmitter();
   const bridge = new Bridge({ store, log, manifest, activity, rate: new RateLimit(eventsPerSecond) }, lingerMs);
   const files = new AssetFiles(options.data, store, options.bucket);
   const addresses = { host, publicUrl: options.publicUrl, origins: options.origins };
-  const library = new Library(store, [builtIn(toolbox), ...(await mountLibraries(options.libraries ?? []))]);
-  const runtime = new Runtime({ store, bridge, files, log, settings, toolbox, library });
+  const library = new Library(store, [builtIn(registry), ...(await mountLibraries(options.libraries ?? []))]);
+  const runtime = new Runtime({ store, bridge, files, log, settings, registry, library });
   const analytics = await startAnalytics({ store, bridge, activity, log }, options.analytics);
   const services = {
     store,
@@ -77,15 +77,15 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     runtime,
     analytics,
     addresses,
-    intake: new Intake(),
+    bodyQuota: new BodyQuota(),
     identify: identifier(store, options.adminToken),
   };
-  const doors = new SyncDoors(bridge, services.identify, log, lingerMs);
+  const gateway = new WebSocketGateway(bridge, services.identify, log, lingerMs);
   await files.tidy();
   await purgeLeftovers(services).catch((err) => log.warn({ err }, "What was deleted has not all been removed yet"));
 
-  const listener = await listen(createApp(services, log), doors, addresses, port).catch(async (error) => {
-    await Promise.all([toolbox.close(), bridge.close()]);
+  const listener = await listen(createApp(services, log), gateway, addresses, port).catch(async (error) => {
+    await Promise.all([registry.close(), bridge.close()]);
     throw error;
   });
   const rewound = new Promise<Error>((resolve) => activity.once("rewound", resolve));
@@ -93,12 +93,12 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   analytics.relay?.start();
   return {
     ...services,
-    doors,
+    gateway,
     url: listener.url,
     rewound,
     async close() {
       analytics.live.close();
-      await Promise.all([listener.drain(), doors.close()]);
+      await Promise.all([listener.drain(), gateway.close()]);
       await runtime.close();
       await bridge.close();
       await analytics.close();

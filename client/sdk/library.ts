@@ -2,7 +2,7 @@ import type { Grade } from "../../schema/evidence.ts";
 import type {
   CapabilityListing,
   FailureListing,
-  Point,
+  LibraryPosition,
   Round,
   StrategyDetail,
   StrategyListing,
@@ -13,7 +13,7 @@ import type { Api } from "./api.ts";
 /** With `project`, what a run there sees. Otherwise all that the caller may read. */
 export interface LibraryView {
   project?: string;
-  at?: Point;
+  at?: LibraryPosition;
   /** A time to replay to, in place of a point. */
   until?: string;
 }
@@ -37,7 +37,7 @@ export class LibraryApi {
     await this.#api.request("POST", ["strategies", ...path], { json });
   }
 
-  strategies(search?: Search): Promise<{ strategies: StrategyListing[]; point: Point }> {
+  strategies(search?: Search): Promise<{ strategies: StrategyListing[]; point: LibraryPosition }> {
     return this.#get([], search);
   }
 

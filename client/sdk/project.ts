@@ -20,7 +20,7 @@ import { type KeyValueStorage, PendingStore } from "./pending-store.ts";
 import { draftsAmong, type Rejection, rejectionsOf } from "./rejections.ts";
 import { Replica, type Settled } from "./replica.ts";
 import { TextEditor } from "./text-editor.ts";
-import { type Made, UndoStacks } from "./undo.ts";
+import { type UndoEntry, UndoStacks } from "./undo.ts";
 
 export interface ConnectOptions extends ApiOptions {
   project: string;
@@ -185,7 +185,7 @@ export class Project extends ObservableV2<ProjectEvents> {
     this.destroy();
   }
 
-  #make(events: Draft[], { id = newProposalId(), ...options }: ProposeOptions = {}, typed?: Y.Text): Made {
+  #make(events: Draft[], { id = newProposalId(), ...options }: ProposeOptions = {}, typed?: Y.Text): UndoEntry {
     const proposal = this.status === "closed" ? CLOSED : parseProposal({ ...options, id, events });
     if (isRefusal(proposal)) return this.#turnDown({ ...options, id, events: draftsAmong(events) }, proposal, typed);
     const receipt = new Promise<Receipt>((resolve) =>
@@ -204,7 +204,7 @@ export class Project extends ObservableV2<ProjectEvents> {
   }
 
   /** Refuses what was never pending, and so leaves alone any pending proposal that has the same id. */
-  #turnDown(proposal: Proposal, refusal: Refusal, typed?: Y.Text): Made {
+  #turnDown(proposal: Proposal, refusal: Refusal, typed?: Y.Text): UndoEntry {
     const receipt = refuse(proposal.id, refusal);
     if (typed) this.#typedIn.set(proposal, typed);
     // Deferred like any other answer, since an editor cannot be restarted from inside its own update.
@@ -212,7 +212,7 @@ export class Project extends ObservableV2<ProjectEvents> {
     return { receipt: Promise.resolve(receipt) };
   }
 
-  #takeBack(change: Diff): Made | undefined {
+  #takeBack(change: Diff): UndoEntry | undefined {
     const events = invert(this.canvas, [change], this.me.actor);
     if (events.length === 0) return undefined;
     queueMicrotask(() => this.emit("change", []));

@@ -1,8 +1,8 @@
 import { fromBase64 } from "lib0/buffer";
 import * as Y from "yjs";
-import { type Canvas, emptyCanvas, type Trial, trialOn } from "../../projections/canvas/canvas.ts";
+import { type Canvas, type CanvasOverlay, emptyCanvas, overlayOn } from "../../projections/canvas/canvas.ts";
 import { apply } from "../../projections/canvas/fold.ts";
-import { type Diff, diffTrial } from "../../projections/history/diff.ts";
+import { type Diff, diffOverlay } from "../../projections/history/diff.ts";
 import { decide } from "../../projections/rules/decide.ts";
 import { memberOf } from "../../projections/rules/grants.ts";
 import type { LoggedEvent, Payload } from "../../schema/events.ts";
@@ -68,27 +68,27 @@ export class Replica {
   get view(): Canvas {
     if (this.#pending.size === 0) return this.#confirmed;
     if (!this.#view) {
-      this.#view = trialOn(this.#confirmed);
+      this.#view = overlayOn(this.#confirmed);
       for (const proposal of this.#pending.values()) this.#show(this.#view, proposal)?.merge();
     }
     return this.#view;
   }
 
-  #show(view: Canvas, proposal: Proposal): Trial | undefined {
+  #show(view: Canvas, proposal: Proposal): CanvasOverlay | undefined {
     const decision = decide(view, proposal, this.member, new Date().toISOString(), admitReadable);
     if (isRefusal(decision)) return undefined;
     // The view keeps the confirmed seq, so that it is always safe to send as `basedOn`.
-    decision.trial.seq = view.seq;
-    return decision.trial;
+    decision.overlay.seq = view.seq;
+    return decision.overlay;
   }
 
   /** With `compares`, returns what the proposal changes in the view, if it fits. That costs the length of its texts. */
   add(proposal: Proposal, compares = false): Diff | undefined {
     if (this.#pending.has(proposal.id)) return undefined;
-    const view = this.#pending.size > 0 ? this.view : trialOn(this.#confirmed);
-    const trial = this.#show(view, proposal);
-    const change = trial && compares ? diffTrial(view, trial) : undefined;
-    trial?.merge();
+    const view = this.#pending.size > 0 ? this.view : overlayOn(this.#confirmed);
+    const overlay = this.#show(view, proposal);
+    const change = overlay && compares ? diffOverlay(view, overlay) : undefined;
+    overlay?.merge();
     this.#pending.set(proposal.id, proposal);
     this.#view = view;
     return change;

@@ -5,7 +5,7 @@ const DEPTH = 200;
 const RETRIES = 2;
 
 /** A proposal as it was made: what it changed in the view, if it fitted, and the server's answer to come. */
-export interface Made {
+export interface UndoEntry {
   change?: Diff;
   receipt: Promise<Receipt>;
 }
@@ -14,10 +14,10 @@ export interface Made {
 export class UndoStacks {
   readonly #undo: Diff[] = [];
   readonly #redo: Diff[] = [];
-  readonly #takeBack: (change: Diff) => Made | undefined;
+  readonly #takeBack: (change: Diff) => UndoEntry | undefined;
 
   /** `takeBack` proposes the inverse of a change, unless nothing is left of it to take back. */
-  constructor(takeBack: (change: Diff) => Made | undefined) {
+  constructor(takeBack: (change: Diff) => UndoEntry | undefined) {
     this.#takeBack = takeBack;
   }
 
@@ -29,7 +29,7 @@ export class UndoStacks {
     return this.#redo.length > 0;
   }
 
-  record(made: Made): void {
+  record(made: UndoEntry): void {
     if (this.#push(this.#undo, made)) this.#redo.length = 0;
   }
 
@@ -41,7 +41,7 @@ export class UndoStacks {
     return this.#step(this.#redo, this.#undo);
   }
 
-  #push(stack: Diff[], { change, receipt }: Made): boolean {
+  #push(stack: Diff[], { change, receipt }: UndoEntry): boolean {
     if (!change || change.nodes.length + change.edges.length === 0) return false;
     if (stack.push(change) > DEPTH) stack.shift();
     void receipt.then(({ accepted }) => {
@@ -58,7 +58,7 @@ export class UndoStacks {
   }
 
   /** A conflict means that someone's edit crossed the inverse on its way. It is known now, so a new inverse skips it. */
-  async #seeThrough(change: Diff, made: Made, to: Diff[], retries: number): Promise<Receipt> {
+  async #seeThrough(change: Diff, made: UndoEntry, to: Diff[], retries: number): Promise<Receipt> {
     this.#push(to, made);
     const receipt = await made.receipt;
     const again = !receipt.accepted && receipt.code === "conflict" && retries > 0 && this.#takeBack(change);

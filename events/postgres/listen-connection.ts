@@ -10,7 +10,7 @@ const PARTS = new RegExp(`[^]{1,${PART_UNITS}}(?<![\\ud800-\\udbff])`, "g");
  * A server's own connection, outside the pool, so that a crowd of requests cannot keep it from showing that it lives.
  * It carries one statement at a time, in order, and messages of any length. After an error the next use connects anew.
  */
-export class Line {
+export class ListenConnection {
   readonly #config: pg.ClientConfig;
   readonly #hear: (message: string) => void;
   #client?: pg.Client;

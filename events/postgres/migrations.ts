@@ -82,7 +82,7 @@ async function formatOf(sql: Sql): Promise<number> {
   return format;
 }
 
-export async function demandMigrated(sql: Sql): Promise<void> {
+export async function assertMigrated(sql: Sql): Promise<void> {
   const format = await formatOf(sql);
   if (format === MIGRATIONS.length) return;
   throw new Error(`It has format ${format}, and this version reads ${MIGRATIONS.length}. Serve it once to migrate it.`);

@@ -1,18 +1,18 @@
 import type { Logger } from "pino";
 import { nextTurn } from "../event-loop.ts";
 import type { Peers } from "../peers.ts";
-import type { Line } from "./listen-connection.ts";
+import type { ListenConnection } from "./listen-connection.ts";
 
 /** Notes between servers. One message is in flight at a time, and whatever is told meanwhile shares the next. */
-export class Post {
+export class NotifyBatcher {
   sending?: Promise<void>;
   readonly #server: string;
-  readonly #line: Line;
+  readonly #line: ListenConnection;
   readonly #events: Peers["events"];
   readonly #log: Logger;
   readonly #unsent = new Map<string, [string, unknown]>();
 
-  constructor(server: string, line: Line, events: Peers["events"], log: Logger) {
+  constructor(server: string, line: ListenConnection, events: Peers["events"], log: Logger) {
     this.#server = server;
     this.#line = line;
     this.#events = events;

@@ -4,7 +4,7 @@ import type { Logger } from "pino";
 import type { Bucket } from "../bucket.ts";
 import type { Store } from "../store.ts";
 import { bucketIn } from "./bucket.ts";
-import { demandMigrated, migrate } from "./migrations.ts";
+import { assertMigrated, migrate } from "./migrations.ts";
 import { PostgresPeers } from "./peers.ts";
 import { NUMERIC_BIGINTS, type Sql, sqlOn } from "./sql.ts";
 import { PostgresStore, type Shared } from "./store.ts";
@@ -30,7 +30,7 @@ const UNSOUND = [
   ["transaction_read_only", (value: string) => value === "on", "Name the primary, not a standby"],
 ] as const;
 
-async function demandSound(sql: Sql): Promise<void> {
+async function assertSound(sql: Sql): Promise<void> {
   for (const [name, isUnsound, advice] of UNSOUND) {
     const [{ value } = { value: "" }] = await sql.rows<{ value: string }>("SELECT current_setting($1) AS value", name);
     if (isUnsound(value)) throw new Error(`Its ${name} is ${value}. ${advice}.`);
@@ -68,8 +68,8 @@ export async function openPostgres(
     for (const watcher of shared.watchers) watcher(id);
   });
   try {
-    if (purpose === "inspect") await demandMigrated(pool);
-    else await demandSound(pool).then(() => migrate(pool));
+    if (purpose === "inspect") await assertMigrated(pool);
+    else await assertSound(pool).then(() => migrate(pool));
     await peers?.join();
   } catch (error) {
     await close();

@@ -2,10 +2,10 @@ import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
 import type pg from "pg";
 import type { Logger } from "pino";
-import type { Claim, Notes, Peers, Turn } from "../peers.ts";
+import type { Claim, ClusterMessages, LockedStream, Peers } from "../peers.ts";
 import { StorageFault, type Store, type Stream } from "../store.ts";
-import { Line } from "./listen-connection.ts";
-import { Post } from "./notify-batcher.ts";
+import { ListenConnection } from "./listen-connection.ts";
+import { NotifyBatcher } from "./notify-batcher.ts";
 import type { Sql } from "./sql.ts";
 import { STREAMS } from "./store.ts";
 
@@ -20,7 +20,7 @@ interface Parts {
 }
 
 /** The lock keeps the term from being ended until the transaction is. */
-const holds = async (sql: Sql, { term, lost }: Claim): Promise<boolean> =>
+const holds = async (sql: Sql, { epoch: term, lost }: Claim): Promise<boolean> =>
   (await sql.rows("SELECT FROM terms WHERE id = $1 FOR KEY SHARE", term)).length > 0 && !lost.aborted;
 
 /**
@@ -32,9 +32,9 @@ export class PostgresPeers implements Peers {
   readonly events: Peers["events"] = new EventEmitter();
   readonly #parts: Parts;
   readonly #server: string;
-  readonly #line: Line;
+  readonly #line: ListenConnection;
   readonly #held = new Map<string, AbortController>();
-  readonly #post: Post;
+  readonly #post: NotifyBatcher;
   #term = randomUUID();
   #beating?: Promise<void>;
   #timer?: NodeJS.Timeout;
@@ -44,8 +44,10 @@ export class PostgresPeers implements Peers {
   constructor(parts: Parts) {
     this.#parts = parts;
     this.#server = parts.config.application_name;
-    this.#line = new Line({ ...parts.config, query_timeout: parts.leaseMs }, (message) => this.#post.hear(message));
-    this.#post = new Post(this.#server, this.#line, this.events, parts.log);
+    this.#line = new ListenConnection({ ...parts.config, query_timeout: parts.leaseMs }, (message) =>
+      this.#post.hear(message),
+    );
+    this.#post = new NotifyBatcher(this.#server, this.#line, this.events, parts.log);
     this.events.setMaxListeners(0);
   }
 
@@ -80,7 +82,7 @@ export class PostgresPeers implements Peers {
         await this.#beginTerm();
       }
       // After a break, the reply that told of a vacancy may have been lost.
-      if ((await this.#reap()) || wasDeposed || this.#isCutOff) this.events.emit("vacancy");
+      if ((await this.#reap()) || wasDeposed || this.#isCutOff) this.events.emit("nodeLost");
       if (this.#isCutOff) log.info("The database answers again");
       this.#isCutOff = false;
     } catch (err) {
@@ -135,13 +137,13 @@ export class PostgresPeers implements Peers {
         ...[job, term],
       );
       isWon = won.length > 0 && !lost.signal.aborted;
-      return isWon ? { term, lost: lost.signal, release } : undefined;
+      return isWon ? { epoch: term, lost: lost.signal, release } : undefined;
     } finally {
       if (!isWon && this.#held.get(job) === lost) this.#held.delete(job);
     }
   }
 
-  inTurn<Result>(id: string, work: (turn: Turn) => Promise<Result>): Promise<Result> {
+  withStreamLock<Result>(id: string, work: (turn: LockedStream) => Promise<Result>): Promise<Result> {
     return this.#parts.pool.transaction(async (sql) => {
       // This lock lets forks and snapshots, which only need the row to stay, go on beside a commit.
       const [stream] = await sql.rows<Stream>(`${STREAMS} WHERE id = $1 FOR NO KEY UPDATE`, id);
@@ -149,7 +151,7 @@ export class PostgresPeers implements Peers {
     });
   }
 
-  under<Result>(claim: Claim, work: (store: Store) => Promise<Result>): Promise<Result> {
+  withClaim<Result>(claim: Claim, work: (store: Store) => Promise<Result>): Promise<Result> {
     return this.#parts.pool.transaction(async (sql) => {
       if (!(await holds(sql, claim))) throw new StorageFault("This job is no longer this server's");
       return work(this.#parts.storeOn(sql));
@@ -161,7 +163,7 @@ export class PostgresPeers implements Peers {
     return new Map(found.map((stream) => [stream.id, stream]));
   }
 
-  tell<Topic extends keyof Notes>(topic: Topic, key: string, note: Notes[Topic]): void {
+  publish<Topic extends keyof ClusterMessages>(topic: Topic, key: string, note: ClusterMessages[Topic]): void {
     if (!this.#hasLeft) this.#post.add(topic, key, note);
   }
 

@@ -45,7 +45,7 @@ export class PostgresStore implements Store {
   /** NOTIFY takes one lock for the whole cluster until its transaction has reached the disk, so commits send none. */
   #announce(id: string): void {
     this.#sql.afterCommit(() => {
-      this.peers?.tell("stream", id, { id });
+      this.peers?.publish("stream", id, { id });
       for (const watcher of this.#shared.watchers) watcher(id);
     });
   }

@@ -1,5 +1,5 @@
 import type { Database } from "better-sqlite3";
-import { giveWay, SLICE_MS } from "../event-loop.ts";
+import { SLICE_MS, yieldToEventLoop } from "../event-loop.ts";
 
 /** The kind of a stream that is being copied in or deleted. Its id is not its own either, so nothing finds it. */
 export const UNFINISHED = "unfinished";
@@ -12,7 +12,7 @@ export async function inSlices(db: Database, steps: Iterator<unknown>): Promise<
     for (const until = performance.now() + SLICE_MS; performance.now() < until; ) if (steps.next().done) return true;
     return false;
   });
-  while (!slice.immediate()) await giveWay();
+  while (!slice.immediate()) await yieldToEventLoop();
 }
 
 /** Deletes the unfinished stream with this id, if there is one. */

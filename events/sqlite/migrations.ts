@@ -72,7 +72,7 @@ export function checkVersion(db: Database, migrations = MIGRATIONS): number {
   return version;
 }
 
-export function demandMigrated(db: Database): void {
+export function assertMigrated(db: Database): void {
   const version = checkVersion(db);
   if (version === MIGRATIONS.length) return;
   throw new Error(

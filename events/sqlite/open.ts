@@ -3,7 +3,7 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import type { Store } from "../store.ts";
 import { discardLeftovers } from "./long-writes.ts";
-import { checkVersion, demandMigrated, migrate } from "./migrations.ts";
+import { assertMigrated, checkVersion, migrate } from "./migrations.ts";
 import { SqliteStore } from "./store.ts";
 
 export const LOG_FILE = "pentimento.db";
@@ -62,7 +62,7 @@ export function inspectSqlite(folder: string): Store {
   if (!existsSync(join(folder, LOG_FILE)))
     throw new Error(`${folder} is not a Pentimento data folder: it has no ${LOG_FILE}.`);
   return connect(folder, (db) => {
-    demandMigrated(db);
+    assertMigrated(db);
     const verdict = db.pragma("integrity_check(1)", { simple: true });
     if (verdict !== "ok") throw new Error(`The database ${db.name} is damaged: ${verdict}`);
   });

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Database, Statement, Transaction } from "better-sqlite3";
 import { GENESIS } from "../chain.ts";
-import { inLots } from "../event-loop.ts";
+import { inChunks } from "../event-loop.ts";
 import {
   type BlobLink,
   type Commit,
@@ -101,7 +101,7 @@ export class SqliteStore implements Store {
       yield;
     }
     let written = head;
-    for (const events of inLots(commit.events, ROWS_PER_STEP)) {
+    for (const events of inChunks(commit.events, ROWS_PER_STEP)) {
       if (written > head) yield;
       this.#write(working, written, written === head ? { ...commit, events } : { events });
       written += events.length;

@@ -40,7 +40,7 @@ export type Canvas = { seq: number; project: ProjectFacts } & {
 };
 
 /** A canvas laid over another, to try changes on. Throw it away, or `merge` it into the one below. */
-export type Trial = Canvas & { readonly [Name in keyof Records]: Overlay<Records[Name]> } & { merge(): void };
+export type CanvasOverlay = Canvas & { readonly [Name in keyof Records]: Overlay<Records[Name]> } & { merge(): void };
 
 export function emptyCanvas(): Canvas {
   return {
@@ -59,7 +59,7 @@ export function emptyCanvas(): Canvas {
   };
 }
 
-export function trialOn(base: Canvas): Trial {
+export function overlayOn(base: Canvas): CanvasOverlay {
   return {
     seq: base.seq,
     project: base.project,

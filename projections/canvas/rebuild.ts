@@ -6,11 +6,11 @@ import { chosenFor } from "./parts.ts";
 import { staleNodes } from "./stale.ts";
 
 /** What a tool writes in its output's `params.made`. `key` is a digest of everything that it read. */
-const Made = z.object({ tool: z.string(), key: z.string(), step: z.string(), job: z.string().optional() });
-export type Made = z.infer<typeof Made>;
+const MakerCall = z.object({ tool: z.string(), key: z.string(), step: z.string(), job: z.string().optional() });
+export type MakerCall = z.infer<typeof MakerCall>;
 
-export const madeBy = (node: Node): Made | undefined =>
-  node.params?.made ? Made.safeParse(node.params.made).data : undefined;
+export const madeBy = (node: Node): MakerCall | undefined =>
+  node.params?.made ? MakerCall.safeParse(node.params.made).data : undefined;
 
 export interface Backlog {
   /** Inputs come before what is made of them. */

@@ -1,4 +1,4 @@
-import type { Miniature } from "../../schema/api.ts";
+import type { CanvasThumbnail } from "../../schema/api.ts";
 import { areaOf, centreOf } from "../values/geometry.ts";
 import type { Canvas } from "./canvas.ts";
 import { nameOf } from "./naming.ts";
@@ -7,7 +7,7 @@ const MOST_NODES = 300;
 const MOST_PICTURES = 16;
 
 /** Enough of a canvas to recognise it by, at a size that does not grow with it. */
-export function miniatureOf(canvas: Canvas): Miniature {
+export function thumbnailOf(canvas: Canvas): CanvasThumbnail {
   const largest = [...canvas.nodes.values()].sort((a, b) => areaOf(b) - areaOf(a)).slice(0, MOST_NODES);
   const pictured = new Set(
     largest.filter(({ kind, outputs }) => kind === "image" && outputs?.length).slice(0, MOST_PICTURES),

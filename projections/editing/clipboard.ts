@@ -13,30 +13,34 @@ import { connect, type NewId, obstaclesOn, withMembers } from "./commands.ts";
 import { copyOf, edgeCreationOf } from "./drafts.ts";
 
 /** Some nodes on their way to another place or project, with the edges among them and the assets that they show. */
-export const Clipping = z.object({ nodes: z.array(NodeCreated), edges: z.array(EdgeCreated), assets: z.array(Asset) });
-export type Clipping = z.infer<typeof Clipping>;
+export const ClipboardData = z.object({
+  nodes: z.array(NodeCreated),
+  edges: z.array(EdgeCreated),
+  assets: z.array(Asset),
+});
+export type ClipboardData = z.infer<typeof ClipboardData>;
 
 const assetsOf = (canvas: Canvas, nodes: Node[]): Asset[] =>
   [...new Set(nodes.flatMap(({ outputs = [] }) => outputs))].flatMap((hash) => canvas.assets.get(hash) ?? []);
 
 /** `readAt` counts events of one log, so it means nothing in another. */
-function portable(node: Node): Clipping["nodes"][number] {
+function portable(node: Node): ClipboardData["nodes"][number] {
   const { readAt: _readAt, ...creation } = copyOf(node);
   return creation;
 }
 
-export function clippingOf(canvas: Canvas, ids: Iterable<string>): Clipping {
+export function copyNodes(canvas: Canvas, ids: Iterable<string>): ClipboardData {
   const nodes = withMembers(canvas, ids);
   const inside = new Set(nodes.map(({ id }) => id));
   const edges = nodes.flatMap(({ id }) => edgesOf(canvas, id).filter(({ from, to }) => from === id && inside.has(to)));
   return { nodes: nodes.map(portable), edges: edges.map(edgeCreationOf), assets: assetsOf(canvas, nodes) };
 }
 
-export const extentOf = ({ nodes }: Clipping): Box =>
+export const extentOf = ({ nodes }: ClipboardData): Box =>
   boundsOf(nodes.map((node) => ({ ...DEFAULT_SIZE[node.kind], ...node })));
 
 /** Copies under new ids, moved by `offset`. */
-export function paste({ nodes, edges }: Clipping, offset: Point, newId: NewId): Draft[] {
+export function paste({ nodes, edges }: ClipboardData, offset: Point, newId: NewId): Draft[] {
   const ids = new Map(nodes.map(({ id }) => [id, newId()]));
   const renamed = (id: string): string => ids.get(id) ?? id;
   return [

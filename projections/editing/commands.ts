@@ -1,7 +1,7 @@
 import type { Relation } from "../../schema/edge.ts";
 import type { DataOf, Draft } from "../../schema/events.ts";
 import type { Node } from "../../schema/node.ts";
-import { type Canvas, trialOn } from "../canvas/canvas.ts";
+import { type Canvas, overlayOn } from "../canvas/canvas.ts";
 import { downstream, edgesOf, inputsOf, nodesOf, versions } from "../canvas/graph.ts";
 import { applyAllowed } from "../history/inverse.ts";
 import { type Box, boundsOf, freeSpot, groupFinder, type Point, padded } from "../values/geometry.ts";
@@ -97,7 +97,7 @@ export function regroup(canvas: Canvas, ids: Iterable<string>, newId: NewId): Dr
         : connect(newId(), parent, id, "grouping"),
     ),
   ];
-  return applyAllowed(trialOn(canvas), drafts, "");
+  return applyAllowed(overlayOn(canvas), drafts, "");
 }
 
 /** What a new node must not be put on. It may lie in a group. */

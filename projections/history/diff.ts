@@ -1,6 +1,6 @@
 import { EDGE_FIELDS, type Edge } from "../../schema/edge.ts";
 import { NODE_FIELDS, type Node } from "../../schema/node.ts";
-import type { Canvas, Trial } from "../canvas/canvas.ts";
+import type { Canvas, CanvasOverlay } from "../canvas/canvas.ts";
 import type { Table } from "../canvas/table.ts";
 import { isSame } from "../values/equality.ts";
 
@@ -42,9 +42,9 @@ export function diff(before: Canvas, after: Canvas): Diff {
 }
 
 /** The same for a trial that is not yet merged into `base`, at the cost of what it touched. */
-export function diffTrial(base: Canvas, trial: Trial): Diff {
+export function diffOverlay(base: Canvas, overlay: CanvasOverlay): Diff {
   return {
-    nodes: compare(base.nodes, trial.nodes, NODE_STATE, trial.nodes.touched()),
-    edges: compare(base.edges, trial.edges, EDGE_STATE, trial.edges.touched()),
+    nodes: compare(base.nodes, overlay.nodes, NODE_STATE, overlay.nodes.touched()),
+    edges: compare(base.edges, overlay.edges, EDGE_STATE, overlay.edges.touched()),
   };
 }

@@ -1,11 +1,11 @@
 import type { Edge } from "../../schema/edge.ts";
 import type { Draft } from "../../schema/events.ts";
 import type { Node } from "../../schema/node.ts";
-import { type Canvas, trialOn } from "../canvas/canvas.ts";
+import { type Canvas, overlayOn } from "../canvas/canvas.ts";
 import { fold } from "../canvas/fold.ts";
 import { edgesOf } from "../canvas/graph.ts";
 import { deleteEdge, deleteNode, recreateEdge, recreateNode, resetEdge, resetNode } from "../editing/drafts.ts";
-import { envelop } from "../rules/decide.ts";
+import { toEvents } from "../rules/decide.ts";
 import { checkRules } from "../rules/rules.ts";
 import { isSame } from "../values/equality.ts";
 import type { Diff, Difference } from "./diff.ts";
@@ -25,7 +25,7 @@ export function applyAllowed(canvas: Canvas, drafts: Draft[], actor: string): Dr
     .map((draft) => withoutErased(canvas, draft))
     .filter((draft) => {
       if (checkRules(canvas, draft)) return false;
-      fold(envelop({ id: "trial", events: [draft] }, canvas.seq, actor, ""), canvas);
+      fold(toEvents({ id: "trial", events: [draft] }, canvas.seq, actor, ""), canvas);
       return true;
     });
 }
@@ -91,14 +91,14 @@ export function invert(
   author: string,
   isAllTheirs: Ownership = isSoleAuthor,
 ): Draft[] {
-  const trial = trialOn(canvas);
-  const allowed = (drafts: Draft[]): Draft[] => applyAllowed(trial, drafts, author);
+  const overlay = overlayOn(canvas);
+  const allowed = (drafts: Draft[]): Draft[] => applyAllowed(overlay, drafts, author);
   return changes
     .toReversed()
     .flatMap(({ nodes, edges }) => [
-      ...edges.flatMap((edge) => allowed(unlink(trial, edge))),
-      ...nodes.flatMap((node) => allowed(invertNode(trial, node, author, isAllTheirs))),
-      ...edges.flatMap((edge) => allowed(reset(trial, edge))),
+      ...edges.flatMap((edge) => allowed(unlink(overlay, edge))),
+      ...nodes.flatMap((node) => allowed(invertNode(overlay, node, author, isAllTheirs))),
+      ...edges.flatMap((edge) => allowed(reset(overlay, edge))),
       ...allowed(edges.flatMap(relink)),
     ]);
 }

@@ -1,6 +1,6 @@
 import type { Draft } from "../../schema/events.ts";
 import type { Node } from "../../schema/node.ts";
-import { type Canvas, trialOn } from "../canvas/canvas.ts";
+import { type Canvas, overlayOn } from "../canvas/canvas.ts";
 import { madeBy } from "../canvas/rebuild.ts";
 import { deleteEdge, deleteNode, recreateEdge, recreateNode, resetNode } from "../editing/drafts.ts";
 import { type Difference, diff } from "./diff.ts";
@@ -22,10 +22,10 @@ function restoreNode({ id, before: now, after, fields }: Difference<Node>): Draf
  * that they have lost where those still fit. Comments, checkpoints and members are never rolled back.
  */
 export function restore(canvas: Canvas, past: Canvas, only?: ReadonlySet<string>): Draft[] {
-  const trial = trialOn(canvas);
+  const overlay = overlayOn(canvas);
   const { nodes, edges } = diff(canvas, past);
   const unlinks = only ? [] : edges.filter(({ before }) => before).map(({ id }) => deleteEdge(id));
   const resets = nodes.filter(({ id }) => only?.has(id) ?? true).flatMap(restoreNode);
   const links = [...past.edges.values()].filter(({ from, to }) => !only || only.has(from) || only.has(to));
-  return applyAllowed(trial, [...unlinks, ...resets, ...links.map(recreateEdge)], "");
+  return applyAllowed(overlay, [...unlinks, ...resets, ...links.map(recreateEdge)], "");
 }

@@ -2,30 +2,35 @@ import type { Event, Payload } from "../../schema/events.ts";
 import type { Member } from "../../schema/member.ts";
 import { invalid, isRefusal, type Refusal } from "../../schema/refusal.ts";
 import { versionOf } from "../../schema/versions.ts";
-import { type Canvas, type Trial, trialOn } from "../canvas/canvas.ts";
+import { type Canvas, type CanvasOverlay, overlayOn } from "../canvas/canvas.ts";
 import { apply } from "../canvas/fold.ts";
 import { checkGrant } from "./grants.ts";
 import { checkBasedOn, checkRules } from "./rules.ts";
 
 /** A proposal, or the like of one that the server drafted for a member. */
-export interface Motion {
+export interface ProposalInput {
   id: string;
   events: readonly Payload[];
   basedOn?: number;
   intent?: string;
 }
 
-export interface Decision {
+export interface ProposalDecision {
   events: Event[];
   /** The canvas with the events applied. Nothing has changed until it is merged. */
-  trial: Trial;
+  overlay: CanvasOverlay;
 }
 
 /** The bridge's own last look at each draft, which may refuse it or add to it. */
 type Admit = (canvas: Canvas, payload: Payload, actor: string) => Payload | Refusal;
 
 /** Gives payloads the envelopes that they get as the events after `head`. */
-export function envelop({ id, events, basedOn, intent }: Motion, head: number, actor: string, at: string): Event[] {
+export function toEvents(
+  { id, events, basedOn, intent }: ProposalInput,
+  head: number,
+  actor: string,
+  at: string,
+): Event[] {
   // Written out field by field, since spreading costs more than all the rules of a move.
   const enveloped = events.map(
     ({ type, data }, index) =>
@@ -48,8 +53,14 @@ function check(canvas: Canvas, payload: Payload, author: Member, basedOn?: numbe
 }
 
 /** Applies the events one by one, as far as the first that is refused. */
-function applyChecked(canvas: Canvas, motion: Motion, author: Member, at: string, admit?: Admit): Event[] | Refusal {
-  const events = envelop(motion, canvas.seq, author.actor, at);
+function applyChecked(
+  canvas: Canvas,
+  motion: ProposalInput,
+  author: Member,
+  at: string,
+  admit?: Admit,
+): Event[] | Refusal {
+  const events = toEvents(motion, canvas.seq, author.actor, at);
   for (const event of events) {
     const admitted = check(canvas, event, author, motion.basedOn) ?? admit?.(canvas, event, author.actor) ?? event;
     if (isRefusal(admitted)) return admitted;
@@ -60,16 +71,28 @@ function applyChecked(canvas: Canvas, motion: Motion, author: Member, at: string
 }
 
 /** Accepts a motion whole or refuses it whole. The bridge and the SDK both ask this, so they rarely disagree. */
-export function decide(canvas: Canvas, motion: Motion, author: Member, at: string, admit?: Admit): Decision | Refusal {
-  const trial = trialOn(canvas);
-  const events = applyChecked(trial, motion, author, at, admit);
-  return isRefusal(events) ? events : { events, trial };
+export function decide(
+  canvas: Canvas,
+  motion: ProposalInput,
+  author: Member,
+  at: string,
+  admit?: Admit,
+): ProposalDecision | Refusal {
+  const overlay = overlayOn(canvas);
+  const events = applyChecked(overlay, motion, author, at, admit);
+  return isRefusal(events) ? events : { events, overlay };
 }
 
 /** Decides, and changes `canvas` if the motion is accepted. One event needs no trial: it is refused before it is applied. */
-export function enact(canvas: Canvas, motion: Motion, author: Member, at: string, admit?: Admit): Event[] | Refusal {
-  const trial = motion.events.length > 1 ? trialOn(canvas) : undefined;
-  const events = applyChecked(trial ?? canvas, motion, author, at, admit);
-  if (!isRefusal(events)) trial?.merge();
+export function decideAndApply(
+  canvas: Canvas,
+  motion: ProposalInput,
+  author: Member,
+  at: string,
+  admit?: Admit,
+): Event[] | Refusal {
+  const overlay = motion.events.length > 1 ? overlayOn(canvas) : undefined;
+  const events = applyChecked(overlay ?? canvas, motion, author, at, admit);
+  if (!isRefusal(events)) overlay?.merge();
   return events;
 }

@@ -46,15 +46,19 @@ function checkValue(canvas: Canvas, slot: Slot, value: unknown): void {
 }
 
 /** A picture's size, by its node's id. */
-export type Sizes = (node: string) => { width?: number; height?: number } | undefined;
+export type PixelSizes = (node: string) => { width?: number; height?: number } | undefined;
 
 export const sizesOn =
-  (canvas: Canvas): Sizes =>
+  (canvas: Canvas): PixelSizes =>
   (id) =>
     canvas.assets.get(canvas.nodes.get(id)?.outputs?.[0] ?? "");
 
 /** The first precondition that these values do not meet, in words. */
-export function unmet({ preconditions }: Blueprint, values: Record<string, unknown>, sizes: Sizes): string | undefined {
+export function unmet(
+  { preconditions }: Blueprint,
+  values: Record<string, unknown>,
+  sizes: PixelSizes,
+): string | undefined {
   for (const { slot, measure, min, max } of preconditions.filter(({ slot }) => values[slot] !== undefined)) {
     const items = [values[slot]].flat().map(String);
     const measured =

@@ -2,7 +2,7 @@ import { CAPABILITIES, titleOf } from "../../schema/capabilities.ts";
 import type { Candidate } from "../../schema/evidence.ts";
 import type { CapabilityListing, Round } from "../../schema/library-api.ts";
 import type { Strategy } from "../../schema/strategy.ts";
-import { allEvidence, isOffered, recordOf, type Shelf, strategiesOf, tallyOf } from "./statistics.ts";
+import { allEvidence, isOffered, recordOf, strategiesOf, tallyOf, type VisibleLibrary } from "./statistics.ts";
 import { termsOf } from "./text-index.ts";
 
 /** What to practise next: the task that is newest, and nearest the edge of what the library can do. */
@@ -12,20 +12,20 @@ const NEAR_DUPLICATE = 0.88;
 /** One round in so many goes to the least practised capability, which the score alone would keep waiting. */
 const EXPLORE_EVERY = 5;
 
-export type Task = Omit<Candidate, "novelty" | "competence" | "score">;
+export type PracticeTask = Omit<Candidate, "novelty" | "competence" | "score">;
 
-export const roundsOf = (shelf: Shelf): Round[] => shelf.flatMap(({ rounds }) => [...rounds.values()]);
+export const roundsOf = (shelf: VisibleLibrary): Round[] => shelf.flatMap(({ rounds }) => [...rounds.values()]);
 
 /** An outage teaches nothing, so its task is still new. */
-const practisedIn = (rounds: Round[]): Task[] =>
+const practisedIn = (rounds: Round[]): PracticeTask[] =>
   rounds.flatMap(({ candidates, chosen, outcome }) =>
     outcome && outcome.verdict !== "outage" ? (candidates[chosen] ?? []) : [],
   );
 
-const timesPractised = (tasks: Task[], capability: string): number =>
+const timesPractised = (tasks: PracticeTask[], capability: string): number =>
   tasks.filter(({ capabilities }) => capabilities.includes(capability)).length;
 
-export function capabilitiesOf(shelf: Shelf, canRun: (strategy: Strategy) => boolean): CapabilityListing[] {
+export function capabilitiesOf(shelf: VisibleLibrary, canRun: (strategy: Strategy) => boolean): CapabilityListing[] {
   const evidence = allEvidence(shelf);
   const practised = practisedIn(roundsOf(shelf));
   const usable = strategiesOf(shelf)
@@ -48,19 +48,19 @@ export function capabilitiesOf(shelf: Shelf, canRun: (strategy: Strategy) => boo
   });
 }
 
-function isNear(a: Task, b: Task): boolean {
+function isNear(a: PracticeTask, b: PracticeTask): boolean {
   const [ours, theirs] = [new Set(termsOf(a.request)), new Set(termsOf(b.request))];
   const shared = [...ours].filter((term) => theirs.has(term)).length;
   return a.context === b.context && shared / (ours.size + theirs.size - shared) >= NEAR_DUPLICATE;
 }
 
 /** The tasks that repeat neither each other nor an earlier round's. */
-export function distinct(tasks: Task[], rounds: Round[]): Task[] {
+export function distinct(tasks: PracticeTask[], rounds: Round[]): PracticeTask[] {
   const seen = practisedIn(rounds);
   return tasks.filter((task) => !seen.some((other) => isNear(task, other)) && seen.push(task));
 }
 
-export function scored(tasks: Task[], rounds: Round[], capabilities: CapabilityListing[]): Candidate[] {
+export function scored(tasks: PracticeTask[], rounds: Round[], capabilities: CapabilityListing[]): Candidate[] {
   const practised = practisedIn(rounds);
   const competenceIn = new Map(capabilities.map(({ id, competence }) => [id, competence]));
   return tasks.map((task) => {

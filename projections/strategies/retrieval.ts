@@ -1,8 +1,8 @@
 import { CAPABILITIES } from "../../schema/capabilities.ts";
 import type { Evidence, FailureListing } from "../../schema/library-api.ts";
 import type { Strategy } from "../../schema/strategy.ts";
-import { entryOf, evidenceFor, isOffered, recordOf, type Shelf } from "./statistics.ts";
-import type { Ledger } from "./strategy-log.ts";
+import { entryOf, evidenceFor, isOffered, recordOf, type VisibleLibrary } from "./statistics.ts";
+import type { StrategyLog } from "./strategy-log.ts";
 import { TELLING, TextIndex, termsOf } from "./text-index.ts";
 
 /** What matches much less than the best is noise. */
@@ -13,10 +13,10 @@ const cuesOf = (capabilities: string[]): string =>
 
 /** An index of a table that only grows, brought level with it whenever it is asked for. */
 function indexer<Item>(
-  table: (ledger: Ledger) => ReadonlyMap<string, Item>,
+  table: (ledger: StrategyLog) => ReadonlyMap<string, Item>,
   fieldsOf: (item: Item) => [string, number][],
-): (ledger: Ledger) => TextIndex<Item> {
-  const indexes = new WeakMap<Ledger, TextIndex<Item>>();
+): (ledger: StrategyLog) => TextIndex<Item> {
+  const indexes = new WeakMap<StrategyLog, TextIndex<Item>>();
   return (ledger) => {
     const index = indexes.get(ledger) ?? new TextIndex<Item>();
     indexes.set(ledger, index);
@@ -46,7 +46,7 @@ const evidenceIndex = indexer(
 
 /** The best strategies for a request, by relevance and reliability. There may be none. */
 export function searchStrategies(
-  shelf: Shelf,
+  shelf: VisibleLibrary,
   request: string,
   limit: number,
   admits: (strategy: Strategy) => boolean = () => true,
@@ -75,7 +75,7 @@ const VIDEO_TERMS = new Set(termsOf(cuesOf(["video"])));
 export const asksForVideo = (request: string): boolean => termsOf(request).some((term) => VIDEO_TERMS.has(term));
 
 /** The attempt, with the strategy that passed in its place if the run went on to repair it. */
-export function withRemedy(shelf: Shelf, failed: Evidence): FailureListing {
+export function withRemedy(shelf: VisibleLibrary, failed: Evidence): FailureListing {
   if (failed.verdict !== "fail") return failed;
   const ledger = shelf.find(({ stream }) => stream === failed.stream);
   for (const { run, seq, verdict, retracted, capabilities, strategy } of ledger?.evidence.values() ?? []) {
@@ -89,7 +89,7 @@ export function withRemedy(shelf: Shelf, failed: Evidence): FailureListing {
 }
 
 /** What went wrong on tasks like this one. A cause that recurs is given once. */
-export function searchFailures(shelf: Shelf, request: string, limit: number): FailureListing[] {
+export function searchFailures(shelf: VisibleLibrary, request: string, limit: number): FailureListing[] {
   const found = new Map<string, FailureListing>();
   for (const { item } of TextIndex.search(shelf.map(evidenceIndex), request)) {
     if (found.size === limit) break;

@@ -1,10 +1,10 @@
 import { SHARED } from "../../schema/evidence.ts";
 import type { Evidence, StrategyRecord, Tally, Tier } from "../../schema/library-api.ts";
 import type { Strategy } from "../../schema/strategy.ts";
-import type { Entry, Ledger } from "./strategy-log.ts";
+import type { StrategyEntry, StrategyLog } from "./strategy-log.ts";
 
 /** The ledgers that one reader may see. Where two hold the same thing, the earlier one speaks. */
-export type Shelf = readonly Ledger[];
+export type VisibleLibrary = readonly StrategyLog[];
 
 const Z = 1.96;
 /** So many of the latest attempts can suspend a strategy, however good its past. */
@@ -70,12 +70,13 @@ function merged(lists: Iterable<Evidence>[]): Evidence[] {
   return [...byId.values()].sort((a, b) => (a.at < b.at ? -1 : +(a.at > b.at)));
 }
 
-export const evidenceFor = (shelf: Shelf, strategy: string): Evidence[] =>
+export const evidenceFor = (shelf: VisibleLibrary, strategy: string): Evidence[] =>
   merged(shelf.map(({ byStrategy }) => byStrategy.get(strategy) ?? []));
 
-export const allEvidence = (shelf: Shelf): Evidence[] => merged(shelf.map(({ evidence }) => evidence.values()));
+export const allEvidence = (shelf: VisibleLibrary): Evidence[] =>
+  merged(shelf.map(({ evidence }) => evidence.values()));
 
-export function recordOf(shelf: Shelf, strategy: string): StrategyRecord {
+export function recordOf(shelf: VisibleLibrary, strategy: string): StrategyRecord {
   const evidence = evidenceFor(shelf, strategy);
   const reinstated = shelf.map(({ reinstatedAt }) => reinstatedAt.get(strategy) ?? "").sort();
   return Object.assign(tallyOf(evidence), {
@@ -88,17 +89,17 @@ export function recordOf(shelf: Shelf, strategy: string): StrategyRecord {
 export const isOffered = ({ tier, revokedIn }: StrategyRecord): boolean =>
   tier !== "suspended" && revokedIn.length === 0;
 
-export const entryOf = (shelf: Shelf, id: string): Entry | undefined =>
+export const entryOf = (shelf: VisibleLibrary, id: string): StrategyEntry | undefined =>
   shelf.find(({ entries }) => entries.has(id))?.entries.get(id);
 
-export function strategiesOf(shelf: Shelf): Strategy[] {
+export function strategiesOf(shelf: VisibleLibrary): Strategy[] {
   const byId = new Map<string, Strategy>();
   for (const { entries } of shelf) for (const [id, { strategy }] of entries) if (!byId.has(id)) byId.set(id, strategy);
   return [...byId.values()];
 }
 
 /** Every strategy's record, by its id. A strategy that was tried and never kept has one too. */
-export function statisticsOf(shelf: Shelf): Map<string, StrategyRecord> {
+export function statisticsOf(shelf: VisibleLibrary): Map<string, StrategyRecord> {
   const ids = new Set(shelf.flatMap(({ entries, byStrategy }) => [...entries.keys(), ...byStrategy.keys()]));
   return new Map([...ids].map((id) => [id, recordOf(shelf, id)]));
 }

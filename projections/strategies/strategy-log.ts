@@ -2,7 +2,7 @@ import type { Event } from "../../schema/events.ts";
 import type { Evidence, Round } from "../../schema/library-api.ts";
 import type { Strategy } from "../../schema/strategy.ts";
 
-export interface Entry {
+export interface StrategyEntry {
   strategy: Strategy;
   actor: string;
   /** The inputs that it was abstracted from, which cannot validate it. */
@@ -10,10 +10,10 @@ export interface Entry {
 }
 
 /** All that one stream says about strategies. Statistics are asked of several ledgers together. */
-export interface Ledger {
+export interface StrategyLog {
   readonly stream: string;
   seq: number;
-  readonly entries: Map<string, Entry>;
+  readonly entries: Map<string, StrategyEntry>;
   readonly revoked: Set<string>;
   /** For each strategy that was reinstated, when. Earlier evidence can no longer suspend it. */
   readonly reinstatedAt: Map<string, string>;
@@ -23,7 +23,7 @@ export interface Ledger {
   readonly rounds: Map<number, Round>;
 }
 
-export const emptyLedger = (stream: string): Ledger => ({
+export const emptyStrategyLog = (stream: string): StrategyLog => ({
   stream,
   seq: 0,
   entries: new Map(),
@@ -34,7 +34,7 @@ export const emptyLedger = (stream: string): Ledger => ({
   rounds: new Map(),
 });
 
-export function addEvidence(ledger: Ledger, evidence: Evidence): void {
+export function addEvidence(ledger: StrategyLog, evidence: Evidence): void {
   if (ledger.evidence.has(evidence.id)) return;
   ledger.evidence.set(evidence.id, evidence);
   const siblings = ledger.byStrategy.get(evidence.strategy);
@@ -43,7 +43,7 @@ export function addEvidence(ledger: Ledger, evidence: Evidence): void {
 }
 
 /** Moves the ledger on by one event of its stream, in place. It needs only `strategy.*` and `project.forked`. */
-export function applyToLedger(ledger: Ledger, { type, data, seq, at, actor }: Event): void {
+export function applyToStrategyLog(ledger: StrategyLog, { type, data, seq, at, actor }: Event): void {
   const { stream } = ledger;
   ledger.seq = seq;
   switch (type) {
@@ -87,8 +87,8 @@ export function applyToLedger(ledger: Ledger, { type, data, seq, at, actor }: Ev
   }
 }
 
-export function foldLedger(stream: string, events: Iterable<Event>): Ledger {
-  const ledger = emptyLedger(stream);
-  for (const event of events) applyToLedger(ledger, event);
+export function foldLedger(stream: string, events: Iterable<Event>): StrategyLog {
+  const ledger = emptyStrategyLog(stream);
+  for (const event of events) applyToStrategyLog(ledger, event);
   return ledger;
 }

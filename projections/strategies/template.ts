@@ -1,6 +1,6 @@
 import type { Blueprint } from "../../schema/strategy.ts";
 import { isPlainObject } from "../../schema/values.ts";
-import type { Sizes } from "./binding.ts";
+import type { PixelSizes } from "./binding.ts";
 
 export type Hole = { $slot: string } | { $step: string; index?: number };
 type Json = Record<string, unknown>;
@@ -42,7 +42,7 @@ export const stepsOf = (template: Json): string[] =>
 const escaped = (text: string): string => text.replace(/[&<>"'()]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 /** Values are put in once and never read as templates, so braces and markup in someone's words stay as they are. */
-export function fill(template: Json, values: Json, outputs: ReadonlyMap<string, string[]>, sizes: Sizes): Json {
+export function fill(template: Json, values: Json, outputs: ReadonlyMap<string, string[]>, sizes: PixelSizes): Json {
   const given = new Map(Object.entries(values));
   return mapHoles(
     template,

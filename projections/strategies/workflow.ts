@@ -9,12 +9,12 @@ export const Graph = z.record(z.string(), z.object({ class_type: Label.min(1), i
 export type Graph = z.infer<typeof Graph>;
 
 /** A source node's id, and the number of its output. */
-export type Link = [string, number];
+export type WorkflowLink = [string, number];
 
-export const isLink = (value: unknown): value is Link =>
+export const isLink = (value: unknown): value is WorkflowLink =>
   Array.isArray(value) && value.length === 2 && typeof value[0] === "string" && typeof value[1] === "number";
 
-export const linksOf = ({ inputs }: Graph[string]): [input: string, link: Link][] =>
+export const linksOf = ({ inputs }: Graph[string]): [input: string, link: WorkflowLink][] =>
   Object.keys(inputs)
     .sort()
     .flatMap((name) => (isLink(inputs[name]) ? [[name, inputs[name]]] : []));

@@ -1,12 +1,12 @@
 import type { Event } from "../../schema/events.ts";
 import type { Decision } from "../../schema/feedback.ts";
-import type { Feedback } from "../../schema/trajectory.ts";
+import type { StepFeedback } from "../../schema/trajectory.ts";
 import type { Step, Trajectories } from "./trajectory.ts";
 
 /** Which step a piece of feedback belongs to, however late it comes. */
 
 /** What the event does to a node, in the words of feedback. */
-function effectOf({ type, data }: Event): (Pick<Feedback, "kind" | "text"> & { node: string }) | undefined {
+function effectOf({ type, data }: Event): (Pick<StepFeedback, "kind" | "text"> & { node: string }) | undefined {
   switch (type) {
     case "node.created":
     case "node.updated":
@@ -38,7 +38,7 @@ export function credit(log: Trajectories, step: Step, events: Event[]): void {
   }
 }
 
-export function addFeedback(log: Trajectories, step: Step, item: Feedback): void {
+export function addFeedback(log: Trajectories, step: Step, item: StepFeedback): void {
   step.feedback.push(item);
   log.changed.add(step);
   const isDelivered = [...log.roster.runs.values()].some((run) => run.feedback.some(({ seq }) => seq === item.seq));
@@ -70,7 +70,7 @@ export function noteDelivery(log: Trajectories, event: Event): void {
     const thread = log.threads.get(run.id);
     if (given?.seq !== event.seq) continue;
     const { verdict, ...rest } = given;
-    const item: Feedback = { ...rest, kind: effectOf(event)?.kind ?? verdict ?? "steering" };
+    const item: StepFeedback = { ...rest, kind: effectOf(event)?.kind ?? verdict ?? "steering" };
     const step = log.writtenBy.get(given.node ?? "") ?? thread?.step;
     if (!step) thread?.feedback.push(item);
     else if (step.feedback.at(-1)?.seq !== item.seq) addFeedback(log, step, item);

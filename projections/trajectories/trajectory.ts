@@ -9,10 +9,10 @@ import { chainOf, grantOf } from "../rules/grants.ts";
 import { addFeedback, credit, noteDecision, noteDelivery, noteReaction } from "./late-feedback.ts";
 
 /** What can still change in a step once it is finished. */
-export type Aftermath = Pick<TrajectoryRow, "revision" | "feedback" | "cost" | "outcome">;
+export type LateFeedback = Pick<TrajectoryRow, "revision" | "feedback" | "cost" | "outcome">;
 
 /** A step of a run, or one proposal that an agent sent itself, as the log tells it. */
-export interface Step extends Aftermath, Pick<TrajectoryRow, "model" | "step"> {
+export interface Step extends LateFeedback, Pick<TrajectoryRow, "model" | "step"> {
   /** What it did to the project. */
   events: Event[];
   /** A run's `step.started`, or a proposal's last event. It carries the manifest. */

@@ -8,9 +8,9 @@ import { invalid, notFound, Refused } from "../../schema/refusal.ts";
 import { MODEL } from "../../schema/run.ts";
 import { creatorOf } from "../core/accounts/accounts.ts";
 import type { Identity } from "../core/accounts/tokens.ts";
-import type { Seat } from "../core/bridge/session.ts";
+import type { ProjectSession } from "../core/bridge/session.ts";
 import { forkProject } from "../core/projects/lifecycle.ts";
-import { demandPrompts } from "./prompt/stored-prompt.ts";
+import { assertPrompts } from "./prompt/stored-prompt.ts";
 import type { AgentServices } from "./session/run-session.ts";
 import { chooseModels, startRun } from "./start.ts";
 
@@ -18,29 +18,35 @@ import { chooseModels, startRun } from "./start.ts";
 export async function forkRun(
   services: AgentServices,
   identity: Identity,
-  seat: Seat,
+  session: ProjectSession,
   id: string,
   { step, request, model, here, name }: RunFork,
 ): Promise<{ id: string; project: string }> {
   const { store, bridge, settings } = services;
-  const run = runIn(seat.canvas, id);
+  const run = runIn(session.canvas, id);
   if (run.driver !== MODEL)
     throw new Refused(invalid("Only a run that the built-in agent drove can be forked. Fork the project."));
-  demandPrompts(seat, run);
-  const journal = await readJournal(store, seat.room.id, emptyJournal(id), run.seq, run.endedAt ?? seat.canvas.seq);
+  assertPrompts(session, run);
+  const journal = await readJournal(
+    store,
+    session.room.id,
+    emptyJournal(id),
+    run.seq,
+    run.endedAt ?? session.canvas.seq,
+  );
   const at = journal.steps.find((record) => record.step === step)?.seq;
   if (at === undefined) throw new Refused(notFound(`Run "${id}" has no step "${step}".`));
-  const { events: types, expiresAt: _expiry, ...grant } = seat.canvas.members.get(run.actor)?.grant ?? {};
+  const { events: types, expiresAt: _expiry, ...grant } = session.canvas.members.get(run.actor)?.grant ?? {};
   const events = types?.flatMap((type) => EVENT_TYPES.filter((known) => known === type));
   const models = chooseModels(settings, { model, models: run.models });
-  const library = libraryModeOf(seat.canvas, id);
-  const start = async (place: Seat) => {
+  const library = libraryModeOf(session.canvas, id);
+  const start = async (place: ProjectSession) => {
     const nodes = run.nodes.filter((node) => place.canvas.nodes.has(node));
     const asked = { request, nodes, models, labels: run.labels, library, grant: { ...grant, events } };
     return { id: await startRun(services, place, asked, { run: id, step }), project: place.room.id };
   };
-  if (here) return start(seat);
-  const title = name ?? clip(`${seat.canvas.project.name} (fork)`, 200);
-  const project = await forkProject(store, await creatorOf(store, identity), seat, at - 1, title);
-  return bridge.visit(identity, project.id, start);
+  if (here) return start(session);
+  const title = name ?? clip(`${session.canvas.project.name} (fork)`, 200);
+  const project = await forkProject(store, await creatorOf(store, identity), session, at - 1, title);
+  return bridge.withSession(identity, project.id, start);
 }

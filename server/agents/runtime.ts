@@ -4,9 +4,9 @@ import { conflict, Refused } from "../../schema/refusal.ts";
 import { ADMIN_IDENTITY } from "../core/accounts/tokens.ts";
 import { claim } from "../core/storage/claims.ts";
 import { attempt } from "../platform/effects.ts";
-import { Leases } from "../platform/ref-counted-cache.ts";
-import { type AgentServices, LiveRun } from "./session/run-session.ts";
-import { conduct, seatOf } from "./supervise.ts";
+import { RefCountedCache } from "../platform/ref-counted-cache.ts";
+import { type AgentServices, RunSession } from "./session/run-session.ts";
+import { acquireSession, superviseRun } from "./supervise.ts";
 
 /** Catches a run that nobody took up, as when its start was stored but reported lost. */
 const SWEEP_MS = 30_000;
@@ -17,7 +17,7 @@ const FOLLOW_MS = 30_000;
 export class Runtime {
   readonly services: AgentServices;
   readonly #fibers = new Map<string, Fiber.RuntimeFiber<void>>();
-  readonly #followed = new Leases<LiveRun>(FOLLOW_MS);
+  readonly #followed = new RefCountedCache<RunSession>(FOLLOW_MS);
   /** Runs that look open in the store and were found not to be. */
   readonly #over = new Set<string>();
   #sweeping = Promise.resolve();
@@ -32,7 +32,7 @@ export class Runtime {
   /** Takes up the runs that a stop or a crash left unfinished, and from then on those of any server that goes. */
   resume(): Promise<void> {
     const { peers } = this.services.store;
-    peers?.events.on("vacancy", () => this.#sweep());
+    peers?.events.on("nodeLost", () => this.#sweep());
     if (peers) this.#timer = setInterval(() => this.#sweep(), SWEEP_MS).unref();
     return this.#sweep();
   }
@@ -71,9 +71,9 @@ export class Runtime {
         (held) => Effect.sync(() => held?.release()),
       );
       if (!held) return;
-      const host = yield* seatOf(services, project, ADMIN_IDENTITY.account);
+      const host = yield* acquireSession(services, project, ADMIN_IDENTITY.account);
       // An empty commit waits for any that the last owner still has in flight.
-      if (services.store.peers) yield* attempt(() => host.perform(() => ({ events: [] }), held));
+      if (services.store.peers) yield* attempt(() => host.commit(() => ({ events: [] }), held));
       const run = host.canvas.runs.get(id);
       if (!run || !isActive(run)) return void this.#over.add(job);
       yield* settle;
@@ -81,7 +81,7 @@ export class Runtime {
         if (held.lost.aborted) resume(Effect.void);
         held.lost.addEventListener("abort", () => resume(Effect.void), { signal });
       });
-      yield* Effect.raceFirst(conduct(services, host, run, held), lost);
+      yield* Effect.raceFirst(superviseRun(services, host, run, held), lost);
     }).pipe(
       Effect.scoped,
       Effect.catchAll((err) =>
@@ -91,21 +91,21 @@ export class Runtime {
   }
 
   /** Lends the run to a door that starts its steps and waits for them, on whichever server it is driven. */
-  async follow<Result>(project: string, id: string, work: (live: LiveRun) => Promise<Result>): Promise<Result> {
+  async follow<Result>(project: string, id: string, work: (session: RunSession) => Promise<Result>): Promise<Result> {
     if (this.#closed) throw new Refused({ code: "unavailable", detail: "The server is stopping. Try again." });
     void this.#launch(project, id);
-    const { value: live, release } = await this.#followed.acquire(`${project} ${id}`, () => this.#open(project, id));
-    return work(live).finally(release);
+    const { value: session, release } = await this.#followed.acquire(`${project} ${id}`, () => this.#open(project, id));
+    return work(session).finally(release);
   }
 
-  #open(project: string, id: string): Promise<LiveRun> {
+  #open(project: string, id: string): Promise<RunSession> {
     const { bridge } = this.services;
-    return bridge.visit(ADMIN_IDENTITY, project, async ({ canvas }) => {
+    return bridge.withSession(ADMIN_IDENTITY, project, async ({ canvas }) => {
       const run = canvas.runs.get(id);
       if (!run || !isActive(run)) throw new Refused(conflict("This run has ended."));
-      const seat = await bridge.enter({ account: run.actor, project }, project);
-      return LiveRun.open(this.services, seat, run).catch((error) => {
-        seat.leave();
+      const projectSession = await bridge.openSession({ account: run.actor, project }, project);
+      return RunSession.open(this.services, projectSession, run).catch((error) => {
+        projectSession.close();
         throw error;
       });
     });
@@ -117,6 +117,6 @@ export class Runtime {
     clearInterval(this.#timer);
     await Effect.runPromise(Fiber.interruptAll([...this.#fibers.values()]));
     await this.#followed.close();
-    await this.services.toolbox.close();
+    await this.services.registry.close();
   }
 }

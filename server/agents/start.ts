@@ -8,9 +8,9 @@ import type { Narrowing } from "../../schema/member.ts";
 import { invalid, Refused, refusalFor } from "../../schema/refusal.ts";
 import { MODEL, type RunStarted } from "../../schema/run.ts";
 import { ModelRole } from "../../schema/step.ts";
-import type { Seat } from "../core/bridge/session.ts";
+import type { ProjectSession } from "../core/bridge/session.ts";
 import { routeToLibrary } from "../strategies/solving/route.ts";
-import { demandKnownApprovals } from "./plugins/permission.ts";
+import { assertKnownApprovals } from "./plugins/permission.ts";
 import type { Script } from "./plugins/script.ts";
 import type { AgentServices } from "./session/run-session.ts";
 import { type AgentSettings, NO_MODEL, withDefaults } from "./settings/settings.ts";
@@ -39,15 +39,15 @@ export function chooseModels(
 
 /** The script that drives the run, or nothing if a model does. */
 function chooseScript(
-  { toolbox }: AgentServices,
-  seat: Seat,
+  { registry }: AgentServices,
+  session: ProjectSession,
   asked: RunRequest,
   hasModel: boolean,
 ): Script | undefined {
   const { strategy, request, nodes = [], input = {} } = asked;
   if (strategy === undefined && hasModel) return undefined;
-  const scripts = [...toolbox.scripts.values()].filter(({ unlisted }) => !unlisted);
-  const selected = nodesOf(seat.canvas, nodes);
+  const scripts = [...registry.scripts.values()].filter(({ unlisted }) => !unlisted);
+  const selected = nodesOf(session.canvas, nodes);
   const script = scripts.find((each) => (strategy ? each.id === strategy : each.matches?.(request, selected)));
   const known = scripts.map(({ id }) => id).join(", ");
   if (!script && strategy)
@@ -67,16 +67,16 @@ function grantFor(settings: AgentSettings, script: Script | undefined, grant: Na
 /** Starts a run as a member of its own, which can never do more than the seat's actor. Returns its id. */
 export async function startRun(
   services: AgentServices,
-  seat: Seat,
+  session: ProjectSession,
   given: RunRequest,
   forkedFrom?: RunStarted["forkedFrom"],
 ): Promise<string> {
-  seat.demand("run.started");
-  const asked = await routeToLibrary(services, seat, given);
+  session.assertAllowed("run.started");
+  const asked = await routeToLibrary(services, session, given);
   const { request, nodes = [], input, labels, library, comment } = asked;
-  demandKnownApprovals(services.toolbox, asked.grant?.approve);
+  assertKnownApprovals(services.registry, asked.grant?.approve);
   const models = chooseModels(services.settings, asked);
-  const script = chooseScript(services, seat, asked, models.agent !== undefined);
+  const script = chooseScript(services, session, asked, models.agent !== undefined);
   const wanted = grantFor(services.settings, script, asked.grant);
   const id = newRunId();
   const brief = {
@@ -89,7 +89,7 @@ export async function startRun(
     forkedFrom,
     comment,
   };
-  await seat.perform((canvas, starter) => {
+  await session.commit((canvas, starter) => {
     if (activeRuns(canvas).length >= LIMITS.activeRuns) {
       return {
         code: "rate_limited",
@@ -100,6 +100,6 @@ export async function startRun(
     const data: RunStarted = JSON.parse(JSON.stringify({ ...brief, input, labels, library, ...terms }));
     return checkTerms({ role: "editor", grant: wanted }) ?? { events: [{ type: "run.started", data }] };
   });
-  services.launch(seat.room.id, id);
+  services.launch(session.room.id, id);
   return id;
 }

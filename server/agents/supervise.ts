@@ -6,52 +6,57 @@ import { clip } from "../../projections/values/excerpt.ts";
 import { LIMITS } from "../../schema/limits.ts";
 import { Refused } from "../../schema/refusal.ts";
 import { MODEL, OUTSIDE, type Run } from "../../schema/run.ts";
-import type { Seat } from "../core/bridge/session.ts";
+import type { ProjectSession } from "../core/bridge/session.ts";
 import { attempt, toError } from "../platform/effects.ts";
 import { driveModel } from "./drivers/model.ts";
 import { driveOutside } from "./drivers/outside.ts";
 import { driveScript } from "./drivers/scripted.ts";
-import { type AgentServices, LiveRun } from "./session/run-session.ts";
+import { type AgentServices, RunSession } from "./session/run-session.ts";
 
 /** A driver that could not read starts again from the journal, as it would after a crash. */
 const THROUGH_AN_OUTAGE = { schedule: Schedule.spaced("1 second"), times: 60, while: isStorageFault };
 
-export const seatOf = ({ bridge }: AgentServices, project: string, account: string) =>
+export const acquireSession = ({ bridge }: AgentServices, project: string, account: string) =>
   Effect.acquireRelease(
-    attempt(() => bridge.enter({ account, project }, project)),
-    (seat) => Effect.sync(() => seat.leave()),
+    attempt(() => bridge.openSession({ account, project }, project)),
+    (projectSession) => Effect.sync(() => projectSession.close()),
   );
 
-function drive(live: LiveRun): Effect.Effect<void, Error> {
-  const { driver } = live.run;
-  if (driver === MODEL) return driveModel(live);
-  if (driver === OUTSIDE) return driveOutside(live);
-  const script = live.services.toolbox.scripts.get(driver);
-  return script ? driveScript(live, script) : Effect.fail(new Error(`This server has no strategy "${driver}".`));
+function drive(session: RunSession): Effect.Effect<void, Error> {
+  const { driver } = session.run;
+  if (driver === MODEL) return driveModel(session);
+  if (driver === OUTSIDE) return driveOutside(session);
+  const script = session.services.registry.scripts.get(driver);
+  return script ? driveScript(session, script) : Effect.fail(new Error(`This server has no strategy "${driver}".`));
 }
 
 /** Drives the run until it ends, is ended by someone else, or loses its grant. `host` is the administrator's seat. */
-export function conduct(services: AgentServices, host: Seat, run: Run, claim: Claim): Effect.Effect<void> {
+export function superviseRun(
+  services: AgentServices,
+  host: ProjectSession,
+  run: Run,
+  claim: Claim,
+): Effect.Effect<void> {
   const project = host.room.id;
   const driven = Effect.gen(function* () {
     const opening = Effect.gen(function* () {
-      const seat = yield* seatOf(services, project, run.actor);
+      const projectSession = yield* acquireSession(services, project, run.actor);
       return yield* Effect.acquireRelease(
-        attempt(() => LiveRun.open(services, seat, run, claim)),
-        (live) => Effect.sync(() => live.close()),
+        attempt(() => RunSession.open(services, projectSession, run, claim)),
+        (session) => Effect.sync(() => session.close()),
       );
     });
-    const live = yield* Effect.retry(opening, THROUGH_AN_OUTAGE);
-    live.cursor.show();
+    const session = yield* Effect.retry(opening, THROUGH_AN_OUTAGE);
+    session.presence.show();
     const evicted = Effect.async<never, Error>((resume) =>
-      live.seat.watch((why) => resume(Effect.fail(new Refused(why)))),
+      session.projectSession.watch((why) => resume(Effect.fail(new Refused(why)))),
     );
     const over = Effect.raceFirst(
-      live.until(() => !isActive(live.run)),
+      session.until(() => !isActive(session.run)),
       evicted,
     );
-    yield* Effect.raceFirst(Effect.retry(drive(live), THROUGH_AN_OUTAGE), over).pipe(
-      Effect.catchAll((error) => Effect.mapError(live.end("failed", error.message), () => error)),
+    yield* Effect.raceFirst(Effect.retry(drive(session), THROUGH_AN_OUTAGE), over).pipe(
+      Effect.catchAll((error) => Effect.mapError(session.end("failed", error.message), () => error)),
     );
   });
   // A run that has lost its grant cannot record even its own end.
@@ -59,6 +64,6 @@ export function conduct(services: AgentServices, host: Seat, run: Run, claim: Cl
     if (Cause.isDie(cause)) services.log.error({ err: Cause.squash(cause), project, run: run.id }, "A run crashed");
     const reason = clip(toError(Cause.squash(cause)).message, LIMITS.labelLength);
     const ending = { type: "run.ended", data: { run: run.id, status: "failed", reason } } as const;
-    return Effect.ignore(attempt(() => host.perform(() => ({ events: [ending] }), claim)));
+    return Effect.ignore(attempt(() => host.commit(() => ({ events: [ending] }), claim)));
   }).pipe(Effect.scoped);
 }

@@ -10,16 +10,16 @@ import { clip } from "../../projections/values/excerpt.ts";
 import type { Event, Payload } from "../../schema/events.ts";
 import type { Node } from "../../schema/node.ts";
 import type { Run } from "../../schema/run.ts";
-import type { Seat } from "../core/bridge/session.ts";
+import type { ProjectSession } from "../core/bridge/session.ts";
 
 const keyOf = ({ actor, proposal }: Event): string => `${actor}\n${proposal}`;
 
 /** The proposals of a run and its subagents, and the nodes whose content anyone else has changed since it began. */
-async function workOf(store: Store, seat: Seat, run: Run, until: number) {
-  const family = new Set(familyOf(seat.canvas, run.id).map(({ id }) => id));
+async function workOf(store: Store, session: ProjectSession, run: Run, until: number) {
+  const family = new Set(familyOf(session.canvas, run.id).map(({ id }) => id));
   const [proposals, touched] = [new Set<string>(), new Set<string>()];
   let targets: string[] = [];
-  for await (const page of pages(store, seat.room.id, run.seq, until)) {
+  for await (const page of pages(store, session.room.id, run.seq, until)) {
     for (const event of page) {
       targets.push(contentTarget(event) ?? "");
       if (!event.last) continue;
@@ -33,16 +33,16 @@ async function workOf(store: Store, seat: Seat, run: Run, until: number) {
 }
 
 /** Stops the run, then takes back what it and its subagents did. Whatever others have changed or built on stays. */
-export async function undoRun(store: Store, seat: Seat, id: string): Promise<number> {
-  seat.demand("run.undone");
-  const run = runIn(seat.canvas, id);
-  await seat.perform((canvas) => ({
+export async function undoRun(store: Store, session: ProjectSession, id: string): Promise<number> {
+  session.assertAllowed("run.undone");
+  const run = runIn(session.canvas, id);
+  await session.commit((canvas) => ({
     events: isActive(runIn(canvas, id)) ? [{ type: "run.stopped", data: { run: id } }] : [],
   }));
-  const until = seat.canvas.seq;
-  const { proposals, touched } = await workOf(store, seat, run, until);
-  const changes = await changesBy(store, seat.room.id, (event) => proposals.has(keyOf(event)), run.seq, until);
-  return seat.perform((canvas) => {
+  const until = session.canvas.seq;
+  const { proposals, touched } = await workOf(store, session, run, until);
+  const changes = await changesBy(store, session.room.id, (event) => proposals.has(keyOf(event)), run.seq, until);
+  return session.commit((canvas) => {
     const actors = new Set(familyOf(canvas, id).map(({ actor }) => actor));
     const isAllTheirs = (now: Canvas, node: Node): boolean =>
       !touched.has(node.id) &&

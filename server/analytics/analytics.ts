@@ -2,7 +2,7 @@ import type { Logger } from "pino";
 import type { Registry } from "prom-client";
 import type { Store } from "../../events/store.ts";
 import type { Bridge } from "../core/bridge/bridge.ts";
-import type { Activity } from "../core/bridge/room.ts";
+import type { CommitObserver } from "../core/bridge/room.ts";
 import type { KafkaSettings } from "./stream/kafka.ts";
 import { LiveStreams } from "./stream/live.ts";
 import type { Relay } from "./stream/relay.ts";
@@ -26,7 +26,7 @@ export interface Analytics {
 
 /** Kafka's and OpenTelemetry's libraries are loaded only by a server that uses them. */
 export async function startAnalytics(
-  { store, bridge, activity, log }: { store: Store; bridge: Bridge; activity: Activity; log: Logger },
+  { store, bridge, activity, log }: { store: Store; bridge: Bridge; activity: CommitObserver; log: Logger },
   { kafka, tracing, metricsToken }: AnalyticsSettings = {},
 ): Promise<Analytics> {
   const relay = kafka && new (await import("./stream/relay.ts")).Relay(store, kafka, log);

@@ -1,4 +1,4 @@
-import { applyToProcess, noProcess } from "../../projections/trajectories/quality/fold.ts";
+import { applyToQuality, emptyQualityFold } from "../../projections/trajectories/quality/fold.ts";
 import { LIMITS } from "../../schema/limits.ts";
 import type { Insights, RunInsight } from "../../schema/process.ts";
 import { pagesIn, type Scope } from "./rows/scan.ts";
@@ -6,9 +6,9 @@ import { pagesIn, type Scope } from "./rows/scan.ts";
 const CALLS = 200;
 
 async function latestIn(scope: Scope): Promise<RunInsight[]> {
-  const process = noProcess(scope.project, CALLS);
+  const process = emptyQualityFold(scope.project, CALLS);
   for await (const page of pagesIn(scope)) {
-    for (const event of page) applyToProcess(process, event);
+    for (const event of page) applyToQuality(process, event);
     // One more than the limit stays, to show that there are more.
     for (const id of [...process.all.keys()].slice(0, -LIMITS.insightRuns - 1)) process.all.delete(id);
   }

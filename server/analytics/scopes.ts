@@ -2,7 +2,7 @@ import type { Store } from "../../events/store.ts";
 import type { ProjectSummary } from "../../schema/api.ts";
 import type { Identity } from "../core/accounts/tokens.ts";
 import type { Bridge } from "../core/bridge/bridge.ts";
-import { coverFor, listProjects } from "../core/projects/directory.ts";
+import { listProjects, readProjectHeader } from "../core/projects/directory.ts";
 import type { Scope } from "./rows/scan.ts";
 
 /** The named projects, or all of the caller's, most recently changed first. No room is opened but to word a refusal. */
@@ -10,7 +10,7 @@ export async function projectsFor(bridge: Bridge, identity: Identity, named?: st
   const projects = await listProjects(bridge.store, identity);
   const ids = new Set(projects.map(({ id }) => id));
   const wanted = named && new Set(named);
-  for (const id of wanted ?? []) if (!ids.has(id)) await bridge.visit(identity, id, async () => {});
+  for (const id of wanted ?? []) if (!ids.has(id)) await bridge.withSession(identity, id, async () => {});
   return projects.filter(({ id }) => wanted?.has(id) ?? true);
 }
 
@@ -22,7 +22,7 @@ export async function* scopesOf(
   only: Pick<Scope, "actor" | "runs"> = {},
 ): AsyncGenerator<Scope & { updatedAt: string }> {
   for (const { id, head, updatedAt } of projects) {
-    const reader = (await coverFor(store, id, account))?.member;
+    const reader = (await readProjectHeader(store, id, account))?.member;
     if (reader) yield { store, project: id, head, updatedAt, reader, ...only };
   }
 }

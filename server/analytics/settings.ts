@@ -49,14 +49,14 @@ const Environment = z
   .partial();
 type Environment = z.infer<typeof Environment>;
 
-function demandTogether(env: Environment, ...names: (keyof Environment)[]): void {
+function assertTogether(env: Environment, ...names: (keyof Environment)[]): void {
   const given = names.find((name) => name in env);
   const missing = names.find((name) => !(name in env));
   if (given && missing) throw new Error(`${given} is set, so ${missing} must be too.`);
 }
 
 function tlsOf(env: Environment): KafkaSettings["ssl"] {
-  demandTogether(env, "KAFKA_TLS_CERT", "KAFKA_TLS_KEY");
+  assertTogether(env, "KAFKA_TLS_CERT", "KAFKA_TLS_KEY");
   const { KAFKA_TLS: isOn, KAFKA_TLS_CA: ca, KAFKA_TLS_CERT: cert, KAFKA_TLS_KEY: key } = env;
   if (!ca && !cert) return isOn;
   if (isOn === false) throw new Error("KAFKA_TLS is false, but a certificate is set. Unset one of them.");
@@ -70,7 +70,7 @@ function tlsOf(env: Environment): KafkaSettings["ssl"] {
 function kafkaOf(env: Environment): KafkaSettings | undefined {
   const { KAFKA_BROKERS: brokers, KAFKA_TOPIC_PREFIX: topicPrefix = "pentimento" } = env;
   if (!brokers) return undefined;
-  demandTogether(env, "KAFKA_SASL_MECHANISM", "KAFKA_SASL_USERNAME", "KAFKA_SASL_PASSWORD");
+  assertTogether(env, "KAFKA_SASL_MECHANISM", "KAFKA_SASL_USERNAME", "KAFKA_SASL_PASSWORD");
   const {
     KAFKA_SASL_MECHANISM: mechanism,
     KAFKA_SASL_USERNAME: username = "",

@@ -19,7 +19,7 @@ function labels(value: string): Record<string, string> {
   return Object.fromEntries(pairs);
 }
 
-async function demandTools(api: Api, project: string, asked: string[]): Promise<void> {
+async function assertTools(api: Api, project: string, asked: string[]): Promise<void> {
   const known = (await api.manifest(project)).manifest.tools.map(({ name }) => name);
   const unknown = asked.find((name) => !known.includes(name));
   if (unknown) throw new Error(`There is no tool "${unknown}". Use any of: ${known.join(", ")}.`);
@@ -59,7 +59,7 @@ export function addAgentCommands(program: Command, api: () => Api): void {
     .option("--labels <pairs>", "NAME=VALUE, separated by commas, for its trajectory", labels)
     .option("--json", "print the run as JSON at the end")
     .action(async (project, request, { json = false, tools, scope, approve, steps, tokens, usd, seconds, ...rest }) => {
-      if (tools) await demandTools(api(), project, tools);
+      if (tools) await assertTools(api(), project, tools);
       const grant = { tools, nodes: scope, approve, budget: { steps, tokens, usd, seconds } };
       return attend(api(), project, json, () => api().startRun(project, { request, ...rest, grant }));
     });

@@ -6,7 +6,7 @@ import type { Api } from "../../client/sdk/index.ts";
 import { save } from "./output.ts";
 
 /** Taking a project elsewhere, and removing things for good. */
-export function addKeepingCommands(program: Command, api: () => Api): void {
+export function addArchiveCommands(program: Command, api: () => Api): void {
   program
     .command("archive <project> <file>")
     .description("write a project, with its whole history and its files, to a tar file")

@@ -9,13 +9,13 @@ import { verifyStream } from "../../events/verify.ts";
 import { ADMIN_IDENTITY, issueToken } from "../core/accounts/tokens.ts";
 import { syncFolder } from "../core/assets/disk-blob-store.ts";
 import { AssetFiles } from "../core/assets/files.ts";
-import { type Copied, copyHoldings, type Holdings } from "../core/storage/copy.ts";
+import { type Copied, copyStoredData, type StoredData } from "../core/storage/copy.ts";
 import { openStorage, type StorageSettings } from "../core/storage/open.ts";
 import { readEnvironment, storageSettings } from "./settings.ts";
 
 /** The commands that work on storage themselves. All but `restore` can run beside a server. */
 
-type Opened = Holdings & { fill(from: Holdings): Promise<Copied> };
+type Opened = StoredData & { fill(from: StoredData): Promise<Copied> };
 
 async function using<Result>(
   settings: StorageSettings,
@@ -25,7 +25,7 @@ async function using<Result>(
   const { store, bucket } = await openStorage(settings, purpose, pino({ level: "silent" }));
   // Copies of a bucket's files are not left in the data folder, which may be a running server's.
   const folder = bucket ? await mkdtemp(join(tmpdir(), "pentimento-")) : settings.data;
-  const fill = (from: Holdings) => copyHoldings(from, store, (target) => new AssetFiles(folder, target, bucket));
+  const fill = (from: StoredData) => copyStoredData(from, store, (target) => new AssetFiles(folder, target, bucket));
   try {
     return await work({ store, files: new AssetFiles(folder, store, bucket), fill });
   } finally {
@@ -44,7 +44,7 @@ async function isFileSound(files: AssetFiles, hash: string): Promise<boolean> {
 }
 
 /** Returns what it found sound. */
-async function examine({ store: live, files }: Holdings, readsFiles: boolean): Promise<string> {
+async function examine({ store: live, files }: StoredData, readsFiles: boolean): Promise<string> {
   let faults = 0;
   const hashes = new Set<string>();
   const streams = await live.atomically(async (store) => {
@@ -85,7 +85,7 @@ export async function verify(data: string, readsFiles: boolean): Promise<void> {
 }
 
 /** The folder gets its name last, so one that has it is whole. */
-async function copyInto(folder: string, from: Holdings): Promise<void> {
+async function copyInto(folder: string, from: StoredData): Promise<void> {
   if (existsSync(folder) && (await readdir(folder)).length > 0) {
     throw new Error(`${folder} is not empty. Name a new folder for the backup.`);
   }

@@ -3,7 +3,7 @@ import { Api } from "../../client/sdk/index.ts";
 import { PRODUCT } from "../platform/package.ts";
 import { addAgentCommands } from "./agents.ts";
 import { addAnalyticsCommands } from "./analytics.ts";
-import { addKeepingCommands } from "./archive.ts";
+import { addArchiveCommands } from "./archive.ts";
 import { addLearningCommands } from "./learning.ts";
 import { addLocalCommands } from "./local.ts";
 import { addProjectCommands } from "./projects.ts";
@@ -29,7 +29,7 @@ export function createProgram(): Command {
     return new Api({ url, token });
   };
   const groups = {
-    "Projects:": [addProjectCommands, addKeepingCommands],
+    "Projects:": [addProjectCommands, addArchiveCommands],
     "Agents:": [addAgentCommands],
     "Strategies:": [addStrategyCommands, addLearningCommands],
     "Analytics:": [addAnalyticsCommands],

@@ -4,7 +4,7 @@ import type { Account, Narrowing } from "../../schema/member.ts";
 import type { Script } from "../agents/plugins/script.ts";
 import { newRunId } from "../agents/start.ts";
 import { upload } from "../core/assets/upload.ts";
-import type { Seat } from "../core/bridge/session.ts";
+import type { ProjectSession } from "../core/bridge/session.ts";
 import { createProject } from "../core/projects/lifecycle.ts";
 import type { Services } from "../transport/http/routes/endpoint.ts";
 import { designer } from "./designer.ts";
@@ -20,15 +20,15 @@ Announce a **night market** on the old quay, every Friday in June.
 - A sign, a ticket and a tagline, each of **${MOST_WORDS} words at most**
 - Banners from my pictures`;
 
-async function furnish({ files }: Services, seat: Seat): Promise<void> {
+async function furnish({ files }: Services, session: ProjectSession): Promise<void> {
   const brief = { id: "brief", kind: "text", x: 0, y: 130, width: 320, height: 220, text: BRIEF, color: "5" } as const;
   const events: Draft[] = [{ type: "node.created", data: brief }];
   for (const [index, [title, palette]] of PICTURES.entries()) {
-    const { hash } = await upload(files, seat, [await drawPoster(palette)], `${title}.png`);
+    const { hash } = await upload(files, session, [await drawPoster(palette)], `${title}.png`);
     const box = { x: 1070 - (index % 2) * 250, y: Math.floor(index / 2) * 350, width: 220, height: 293 };
     events.push({ type: "node.created", data: { id: title, kind: "image", title, outputs: [hash], ...box } });
   }
-  await seat.perform(() => ({ events, intent: "Set out the brief and the pictures" }));
+  await session.commit(() => ({ events, intent: "Set out the brief and the pictures" }));
 }
 
 /**
@@ -44,9 +44,9 @@ export async function createDemo(services: Services, owner: Account, beat = BEAT
     cast(designer, pictures, { tools: ["ask", "read_nodes", "transform_image", "render_markup"] }),
     cast(writer, ["brief"], { tools: ["read_nodes", "create_nodes", "verify", "repair"], nodes: [] }),
   ];
-  const head = await services.bridge.visit({ account: owner.id, project: null }, project.id, async (seat) => {
-    await furnish(services, seat);
-    return seat.perform(() => ({ events: runs.map((data): Payload => ({ type: "run.started", data })) }));
+  const head = await services.bridge.withSession({ account: owner.id, project: null }, project.id, async (session) => {
+    await furnish(services, session);
+    return session.commit(() => ({ events: runs.map((data): Payload => ({ type: "run.started", data })) }));
   });
   for (const { id } of runs) services.runtime.services.launch(project.id, id);
   return { ...project, head };

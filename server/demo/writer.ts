@@ -1,6 +1,6 @@
 import { activeRuns } from "../../projections/canvas/runs.ts";
 import { DESIGNER, WRITER } from "../../schema/demo.ts";
-import { defineScript, type Stage } from "../agents/plugins/script.ts";
+import { defineScript, type ScriptContext } from "../agents/plugins/script.ts";
 import { createNodes } from "../agents/tools/canvas/create.ts";
 import { readNodes } from "../agents/tools/canvas/read.ts";
 import { repair } from "../creative/review/repair.ts";
@@ -30,7 +30,7 @@ const LINES: Line[] = [
 ];
 
 /** The line is made from the brief, unless that has been deleted. */
-async function write(stage: Stage, { title, y, draft }: Line): Promise<string> {
+async function write(stage: ScriptContext, { title, y, draft }: Line): Promise<string> {
   const node = { title, text: `### ${draft}`, x: 440, y };
   const linked = await stage.attempt(createNodes, { nodes: [{ ...node, inputs: stage.run.nodes }] });
   const { wrote } = linked.failure ? await stage.call(createNodes, { nodes: [node] }) : linked;
@@ -38,7 +38,7 @@ async function write(stage: Stage, { title, y, draft }: Line): Promise<string> {
 }
 
 /** Writes the line, and mends it until it passes. Returns whether it did. */
-async function deliver(stage: Stage, line: Line, beat: number): Promise<boolean> {
+async function deliver(stage: ScriptContext, line: Line, beat: number): Promise<boolean> {
   let node = await write(stage, line);
   for (let checks = 0; checks < MOST_CHECKS; checks++) {
     const { failure, result } = await stage.attempt(verify, { nodes: [node], maxWords: MOST_WORDS });

@@ -1,4 +1,4 @@
-export interface Lease<Value> {
+export interface CacheHandle<Value> {
   readonly value: Value;
   release(): void;
 }
@@ -11,7 +11,7 @@ interface Entry<Value> {
 }
 
 /** Shares one open resource per key, and closes it once nobody has held it for `lingerMs`. */
-export class Leases<Value extends { close(): Promise<void> | void }> {
+export class RefCountedCache<Value extends { close(): Promise<void> | void }> {
   readonly #lingerMs: number;
   readonly #open = new Map<string, Entry<Value>>();
   readonly #closing = new Map<string, Promise<void>>();
@@ -37,7 +37,7 @@ export class Leases<Value extends { close(): Promise<void> | void }> {
     return [...this.#open.keys()];
   }
 
-  async acquire(key: string, open: () => Promise<Value>): Promise<Lease<Value>> {
+  async acquire(key: string, open: () => Promise<Value>): Promise<CacheHandle<Value>> {
     // A resource that is still closing may have a write in flight, which its successor has to see.
     const entry: Entry<Value> = this.#open.get(key) ?? {
       opening: Promise.resolve(this.#closing.get(key)).then(open),

@@ -205,8 +205,8 @@ test("with the broker and the server killed in mid-stream, the topic alone rebui
   const seeded = await serve();
   await seeded.propose([create("brief"), create("note"), link("brief", "note", "dependency")]);
   const evidence = [saved("poster"), ...record("poster", 3, 5), ...record("comic", 1, 4)];
-  await seeded.server.bridge.visit({ account: "admin", project: null }, seeded.id, (seat) =>
-    seat.perform(() => ({ events: evidence })),
+  await seeded.server.bridge.withSession({ account: "admin", project: null }, seeded.id, (session) =>
+    session.commit(() => ({ events: evidence })),
   );
   const fork = await seeded.admin.fork(seeded.id, { name: "Fork" });
   await seeded.stop();

@@ -62,7 +62,7 @@ test("an owner that has not learnt of its loss is stopped by the database, while
   const { thinking } = play(a.model);
   const run = await a.begin();
   await thinking.reached;
-  const room = await a.server.bridge.visit({ account: "admin", project: null }, a.id, async ({ room }) => room);
+  const room = await a.server.bridge.withSession({ account: "admin", project: null }, a.id, async ({ room }) => room);
   const [submit, answers] = [room.submit.bind(room), []];
   room.submit = (submission) => submit(submission).then((receipt) => answers.push(receipt) && receipt);
   const { seq } = await canvasOf(a);

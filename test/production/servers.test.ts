@@ -13,7 +13,7 @@ async function pair(options) {
 
 /** The server's notes to others are lost, as they are while a connection is being made again. */
 const silence = ({ server }) => {
-  server.store.peers.tell = () => undefined;
+  server.store.peers.publish = () => undefined;
 };
 
 const namesSeenBy = (client) => client.peers.map(({ user }) => user.name).sort();

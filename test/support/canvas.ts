@@ -12,7 +12,7 @@ export function attempt(canvas, events, { basedOn, ...author } = {}) {
   const member = { actor: "editor", name: "Editor", kind: "human", role: "editor", ...author };
   const decision = decide(canvas, proposal, member, "2030-01-01T00:00:00.000Z", admitText);
   if (isRefusal(decision)) return decision;
-  decision.trial.merge();
+  decision.overlay.merge();
   return decision.events;
 }
 

@@ -2,8 +2,8 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { blobOf, seal } from "../../events/chain.ts";
 import { openSqlite } from "../../events/sqlite/open.ts";
 import { beginStream } from "../../events/streams.ts";
-import { envelop } from "../../projections/rules/decide.ts";
-import { openToolbox } from "../../server/agents/plugins/registry.ts";
+import { toEvents } from "../../projections/rules/decide.ts";
+import { openRegistry } from "../../server/agents/plugins/registry.ts";
 import { agentSettings } from "../../server/agents/settings/settings.ts";
 import { create, move, update } from "./drafts.ts";
 
@@ -58,7 +58,7 @@ export function* editsOf(serial) {
 /** Writes one project of at least `events` events straight into a data folder, in a fraction of the time of running it. */
 export async function writeLongLog(data, events, proposalsOf = runOf) {
   const [store, id] = [openSqlite(data), `p${randomBytes(8).toString("hex")}`];
-  const manifest = blobOf((await openToolbox(agentSettings())).offer);
+  const manifest = blobOf((await openRegistry(agentSettings())).manifest);
   const nodes = Array.from({ length: NODES }, (_, index) => create(`n${index}`));
   const payloads = [{ type: "project.created", data: { name: "Long" } }, ...nodes];
   let [seq, runs] = [await beginStream(store, { id, kind: "project", actor: "admin", payloads }), 0];
@@ -66,7 +66,7 @@ export async function writeLongLog(data, events, proposalsOf = runOf) {
     const [{ head, hash }, batch, blobs] = [await store.stream(id), [], [manifest]];
     while (batch.length < 20_000 && seq < events) {
       for (const [actor, drafts, blob] of proposalsOf(runs++, () => seq)) {
-        batch.push(...envelop({ id: randomUUID(), events: drafts }, seq, actor, new Date().toISOString()));
+        batch.push(...toEvents({ id: randomUUID(), events: drafts }, seq, actor, new Date().toISOString()));
         if (actor !== "admin") batch.at(-1).manifest = manifest.hash;
         if (blob) blobs.push(blob);
         seq += drafts.length;

@@ -11,9 +11,10 @@ export function faultyStorage() {
     /** The number of events in each append that reached the store. */
     commits,
     wrapStore: function wrapStore(store, isTurn) {
-      const inTurn = !isTurn && store.peers?.inTurn.bind(store.peers);
-      if (inTurn)
-        store.peers.inTurn = (id, work) => inTurn(id, (turn) => work({ ...turn, store: wrapStore(turn.store, true) }));
+      const withStreamLock = !isTurn && store.peers?.withStreamLock.bind(store.peers);
+      if (withStreamLock)
+        store.peers.withStreamLock = (id, work) =>
+          withStreamLock(id, (turn) => work({ ...turn, store: wrapStore(turn.store, true) }));
       for (const [method, planned] of Object.entries(plans)) {
         const real = store[method].bind(store);
         store[method] = (...given) => {

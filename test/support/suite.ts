@@ -1,9 +1,9 @@
-import { chanceFrom } from "../../server/strategies/library/seeded-random.ts";
+import { seededRandom } from "../../server/strategies/library/seeded-random.ts";
 import { COMBINATIONS, picturesFor, requestFor, sampleWant } from "../../server/strategies/practice/tasks.ts";
 
 /** How `server/strategies/suite/suite.json` was drawn: every capability alone, 25 pairs and 25 triples. */
 export function drawSuite(seed = "suite") {
-  const chance = chanceFrom(seed);
+  const chance = seededRandom(seed);
   const ofLength = (length) => COMBINATIONS.filter((each) => each.length === length);
   const combinations = [...ofLength(1), ...[2, 3].flatMap((length) => chance.shuffled(ofLength(length)).slice(0, 25))];
   return Object.fromEntries(

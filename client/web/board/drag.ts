@@ -1,4 +1,4 @@
-import { trialOn } from "../../../projections/canvas/canvas.ts";
+import { overlayOn } from "../../../projections/canvas/canvas.ts";
 import { move, outermost, regroup } from "../../../projections/editing/commands.ts";
 import { applyAllowed } from "../../../projections/history/inverse.ts";
 import { type Box, boundsOf, overlaps, type Point } from "../../../projections/values/geometry.ts";
@@ -18,7 +18,7 @@ export function withRegrouping(workspace: Workspace, drafts: Draft[], ids: Itera
   const { canvas, me } = workspace.state;
   if (drafts.length === 0 || me.grant?.nodes || !workspace.may("edge.created") || !workspace.may("edge.deleted"))
     return drafts;
-  const trial = trialOn(canvas);
+  const trial = overlayOn(canvas);
   applyAllowed(trial, drafts, me.actor);
   return [...drafts, ...applyAllowed(trial, regroup(trial, ids, newId), me.actor)];
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Clipping, clippingOf, extentOf, paste } from "../../../projections/editing/clipboard.ts";
+import { ClipboardData, copyNodes, extentOf, paste } from "../../../projections/editing/clipboard.ts";
 import { centreOf, type Point } from "../../../projections/values/geometry.ts";
 import type { Asset } from "../../../schema/asset.ts";
 import { type Api, newId } from "../../sdk/index.ts";
@@ -10,7 +10,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { addNode } from "./creating.ts";
 import { addFiles, assetsArrived } from "./uploads.ts";
 
-const Copied = Clipping.extend({ project: z.string() });
+const Copied = ClipboardData.extend({ project: z.string() });
 type Copied = z.infer<typeof Copied>;
 
 export interface Pasted {
@@ -22,7 +22,7 @@ export interface Pasted {
 /** Other programs get the nodes' words. The nodes themselves ride in an attribute of the HTML flavour. */
 export function copy(workspace: Workspace, clipboard: DataTransfer): void {
   const { canvas, selection } = workspace.state;
-  const copied: Copied = { ...clippingOf(canvas, selection), project: workspace.project.id };
+  const copied: Copied = { ...copyNodes(canvas, selection), project: workspace.project.id };
   const words = copied.nodes.flatMap(({ text, url, title }) => text || url || title || []).join("\n\n");
   const carrier = Object.assign(document.createElement("div"), { innerText: words });
   carrier.dataset.pentimento = JSON.stringify(copied);
@@ -46,7 +46,7 @@ export async function carryAssets(assets: Asset[], from: string, api: Api, to: s
   }
 }
 
-export function place(workspace: Workspace, clipping: Clipping, offset: Point): void {
+export function place(workspace: Workspace, clipping: ClipboardData, offset: Point): void {
   const drafts = paste(clipping, offset, newId);
   const ids = drafts.flatMap(({ type, data }) => (type === "node.created" ? data.id : []));
   void workspace.propose(withRegrouping(workspace, drafts, ids));

@@ -1,5 +1,5 @@
 import { BoxSelect, ClipboardPaste, Copy, CopyPlus, Redo2, Scissors, Trash2, Undo2, Upload } from "lucide-react";
-import { clippingOf } from "../../../projections/editing/clipboard.ts";
+import { copyNodes } from "../../../projections/editing/clipboard.ts";
 import { withMembers } from "../../../projections/editing/commands.ts";
 import { deleteEdge, deleteNode } from "../../../projections/editing/drafts.ts";
 import type { NodeKind } from "../../../schema/node.ts";
@@ -94,7 +94,7 @@ export const EDIT: Command[] = [
     icon: CopyPlus,
     keys: ["Mod+D"],
     ...onEach(mayCreate, (workspace, nodes) =>
-      place(workspace, clippingOf(workspace.state.canvas, idsOf(nodes)), { x: 32, y: 32 }),
+      place(workspace, copyNodes(workspace.state.canvas, idsOf(nodes)), { x: 32, y: 32 }),
     ),
   },
   {

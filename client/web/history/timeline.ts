@@ -1,5 +1,5 @@
 import { createStore, type StoreApi } from "zustand";
-import { trialOn } from "../../../projections/canvas/canvas.ts";
+import { overlayOn } from "../../../projections/canvas/canvas.ts";
 import { type Canvas, diff, fold, type LoggedEvent, type Project } from "../../sdk/index.ts";
 import { attempt } from "../ui/notices.tsx";
 import type { Past } from "../workspace/state.ts";
@@ -43,7 +43,7 @@ export class Timeline {
     const [{ canvas }, events] = await this.#blockOf(seq);
     return fold(
       events.filter((event) => event.seq <= seq),
-      trialOn(canvas),
+      overlayOn(canvas),
     );
   }
 

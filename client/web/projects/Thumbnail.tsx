@@ -1,16 +1,16 @@
 import { type ReactElement, useEffect, useRef, useState } from "react";
 import { boundsOf, padded } from "../../../projections/values/geometry.ts";
-import type { Miniature } from "../../../schema/api.ts";
+import type { CanvasThumbnail } from "../../../schema/api.ts";
 import type { Api } from "../../sdk/index.ts";
 import { assetUrl } from "../nodes/addresses.ts";
 import { tinted } from "../nodes/color.ts";
 
-async function load(api: Api, project: string): Promise<Miniature> {
+async function load(api: Api, project: string): Promise<CanvasThumbnail> {
   await api.request("POST", ["projects", project, "media-cookie"]);
   return (await api.request("GET", ["projects", project, "miniature"])).json();
 }
 
-function Shape({ project, node }: { project: string; node: Miniature["nodes"][number] }): ReactElement {
+function Shape({ project, node }: { project: string; node: CanvasThumbnail["nodes"][number] }): ReactElement {
   const { kind, x, y, width, height, color, name, picture } = node;
   return (
     <svg x={x} y={y} width={width} height={height} data-kind={kind} style={tinted(color)} aria-hidden>
@@ -28,7 +28,7 @@ function Shape({ project, node }: { project: string; node: Miniature["nodes"][nu
 /** It loads once it scrolls into view, because the server opens the project to draw it. */
 export function Thumbnail({ api, project }: { api: Api; project: string }): ReactElement {
   const frame = useRef<SVGSVGElement>(null);
-  const [{ nodes, lines }, setMiniature] = useState<Miniature>({ nodes: [], lines: [] });
+  const [{ nodes, lines }, setMiniature] = useState<CanvasThumbnail>({ nodes: [], lines: [] });
   useEffect(() => {
     const observer = new IntersectionObserver((entries) => {
       if (!entries.some(({ isIntersecting }) => isIntersecting)) return;

@@ -3,7 +3,7 @@ import { drawFigure, type Figure, type FigureKind } from "../design/figure.ts";
 import type { Block } from "../design/markdown.ts";
 import { placePhotos, type Shown } from "../design/photos.ts";
 import { paragraphsOf } from "../design/prose.ts";
-import { type Drawing, extentOf, type Lettering, label, type Panel, type Paragraph } from "../design/shapes.ts";
+import { type Drawing, extentOf, label, type Panel, type Paragraph, type TextStyle } from "../design/shapes.ts";
 import type { Theme } from "../design/theme.ts";
 import { fit, type Sizes, shrink, typeset } from "../design/typeset.ts";
 import { BODY, columnsOf, GUTTER } from "./masters.ts";
@@ -13,9 +13,9 @@ const SMALLEST = 16;
 const MOST_PHOTOS = 6;
 const CARD_PADDING = 22;
 
-const lettering = ({ body }: Theme): Lettering => ({ face: body, paint: "ink" });
+const lettering = ({ body }: Theme): TextStyle => ({ face: body, paint: "ink" });
 
-function drawProse(paragraphs: Paragraph[], box: Box, sizes: Sizes, look: Lettering): Drawing {
+function drawProse(paragraphs: Paragraph[], box: Box, sizes: Sizes, look: TextStyle): Drawing {
   const text = fit(paragraphs, box, sizes, look);
   return {
     shapes: paragraphs.length > 0 ? [{ ...label(box, text), placeholder: "body" }] : [],

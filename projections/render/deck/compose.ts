@@ -5,7 +5,7 @@ import { themeOf } from "../design/theme.ts";
 import type { Slide } from "./content.ts";
 import { type DeckSource, imageBlock, readSlide, type SlideSource, writeSlide } from "./deck.ts";
 import { laySlide } from "./layout.ts";
-import { demandFewSlides, readOutline } from "./outline.ts";
+import { assertFewSlides, readOutline } from "./outline.ts";
 import { repairSlide } from "./repair.ts";
 
 /** Pictures that the outline does not place: one for a bare cover, and the rest after the last slide. */
@@ -37,7 +37,7 @@ export function slidesOf(
   const style = { ...asked, ...(brief && { brief }) };
   const theme = themeOf(style);
   const fitted = slides.flatMap((slide) => repairSlide(slide, theme));
-  demandFewSlides(fitted.length);
+  assertFewSlides(fitted.length);
   return { title, style, slides: fitted.map(writeSlide) };
 }
 

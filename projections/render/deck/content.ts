@@ -5,7 +5,7 @@ import { loneImage } from "../design/images.ts";
 import { type Block, NOTES, paragraph, partComments } from "../design/markdown.ts";
 import type { Shown } from "../design/photos.ts";
 import { paragraphsOf } from "../design/prose.ts";
-import type { Paragraph, Run } from "../design/shapes.ts";
+import type { Paragraph, TextRun } from "../design/shapes.ts";
 
 /** A slide as it is written: Markdown, with the speaker's notes after "Notes:" or in a comment. */
 export interface Slide {
@@ -20,7 +20,7 @@ export interface Slide {
 const ASIDE = /^note[:：]./i;
 
 /** Notes are plain text, so a link spells out its address. */
-const spelled = (runs: Run[]): string =>
+const spelled = (runs: TextRun[]): string =>
   runs
     .map(({ text, link }, index) =>
       link && link !== runs[index + 1]?.link && !link.endsWith(text) ? `${text} (${link})` : text,

@@ -10,7 +10,7 @@ import { type Theme, themeOf } from "../design/theme.ts";
 import { partNotes, type Slide } from "./content.ts";
 import { type LaidSlide, laySlide } from "./layout.ts";
 import { deckHolding, slidesIn } from "./members.ts";
-import { demandFewSlides } from "./outline.ts";
+import { assertFewSlides } from "./outline.ts";
 import { repairSlide } from "./repair.ts";
 
 /** What a slide node says, as plain data that can cross to another process. */
@@ -100,7 +100,7 @@ export interface LaidDeck {
 /** A slide that overflows continues on the next, so no text is lost from a file. */
 export function layDeck({ title, style, slides }: DeckSource): LaidDeck {
   if (slides.length === 0) throw new Refused(invalid(`The deck "${title}" has no slides. Link slide nodes to it.`));
-  demandFewSlides(slides.length);
+  assertFewSlides(slides.length);
   const theme = themeOf(style);
   const repaired = slides.flatMap((slide) => repairSlide(readSlide(slide), theme));
   return { title, theme, slides: repaired.map((slide) => laySlide(slide, theme)) };

@@ -83,11 +83,11 @@ export function readOutline(text: string, name: string, pictures: NamedPicture[]
         ...(part === cover && { layout: "title" }),
       }),
     );
-  demandFewSlides(slides.length);
+  assertFewSlides(slides.length);
   return { title, brief: front.style, slides };
 }
 
-export function demandFewSlides(count: number): void {
+export function assertFewSlides(count: number): void {
   if (count > MOST_SLIDES)
     throw new Refused(tooLarge(`A deck has at most ${MOST_SLIDES} slides, and this would have ${count}.`));
 }

@@ -1,5 +1,5 @@
 import type { Box } from "../../values/geometry.ts";
-import { type Chart, type ChartData, type Lettering, type Line, label, type Panel, type Wedge } from "./shapes.ts";
+import { type Chart, type ChartData, type Line, label, type Panel, type TextStyle, type Wedge } from "./shapes.ts";
 import { accentAt, type Theme } from "./theme.ts";
 import { oneLine, plain, typeset } from "./typeset.ts";
 
@@ -43,7 +43,7 @@ export function scaleOf({ series }: ChartData): { low: number; high: number; ste
 const spelled = ({ prefix, suffix }: ChartData, value: number): string =>
   `${value < 0 ? "-" : ""}${prefix}${Math.abs(value).toLocaleString("en-US", { maximumSignificantDigits: 10 })}${suffix}`;
 
-type Write = (text: string, x: number, middle: number, width: number, align?: Lettering["align"]) => Panel;
+type Write = (text: string, x: number, middle: number, width: number, align?: TextStyle["align"]) => Panel;
 
 const swatch = (x: number, middle: number, index: number): Panel => ({
   kind: "panel",

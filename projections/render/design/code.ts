@@ -2,7 +2,7 @@ import type { RootContent } from "hast";
 import { common, createLowlight } from "lowlight";
 import type { Code } from "mdast";
 import type { Box } from "../../values/geometry.ts";
-import type { Drawing, Run } from "./shapes.ts";
+import type { Drawing, TextRun } from "./shapes.ts";
 import type { Paint } from "./theme.ts";
 import { shrink, typeset } from "./typeset.ts";
 
@@ -17,7 +17,7 @@ const PAINTS: [RegExp, Paint][] = [
   [/title|built_in|type|attr/, "accent4"],
 ];
 
-function coloured(nodes: RootContent[], paint?: Paint): Run[] {
+function coloured(nodes: RootContent[], paint?: Paint): TextRun[] {
   return nodes.flatMap((node) => {
     if (node.type === "text") return [{ text: node.value, paint }];
     if (node.type !== "element") return [];
@@ -25,7 +25,7 @@ function coloured(nodes: RootContent[], paint?: Paint): Run[] {
   });
 }
 
-export function highlight({ value, lang }: Code): Run[] {
+export function highlight({ value, lang }: Code): TextRun[] {
   const text = value.replaceAll("\t", "    ");
   return lang && lowlight.registered(lang) ? coloured(lowlight.highlight(lang, text).children) : [{ text }];
 }

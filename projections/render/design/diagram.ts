@@ -1,14 +1,14 @@
 import { Graph, layout } from "@dagrejs/dagre";
 import { type Box, boundsOf, centreOf, overlaps, type Point } from "../../values/geometry.ts";
 import type { Flowchart } from "./flowchart.ts";
-import { type Drawing, extentOf, type Lettering, type Line, type Panel, type Shape, type Side } from "./shapes.ts";
+import { type Drawing, extentOf, type Line, type Panel, type Shape, type ShapeSide, type TextStyle } from "./shapes.ts";
 import type { Theme } from "./theme.ts";
 import { plain, shrink, typeset } from "./typeset.ts";
 
 /** Only the middle of these outlines holds text. */
 const ROOM: Partial<Record<NonNullable<Panel["outline"]>, number>> = { diamond: 2, ellipse: 1.42, pill: 1.12 };
 
-function pointOn(box: Box, side: Side): Point {
+function pointOn(box: Box, side: ShapeSide): Point {
   const { x, y } = centreOf(box);
   if (side === "left" || side === "right") return { x: side === "left" ? box.x : box.x + box.width, y };
   return { x, y: side === "top" ? box.y : box.y + box.height };
@@ -17,7 +17,7 @@ function pointOn(box: Box, side: Side): Point {
 const midway = (a: Point, b: Point): Point => ({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
 
 /** The corners of a way round the outside, for an arrow that leads back. There is none if a box is in that way. */
-function detourOf(source: Box, target: Box, side: Side, boxes: Box[], margin: number): [Point, Point] | undefined {
+function detourOf(source: Box, target: Box, side: ShapeSide, boxes: Box[], margin: number): [Point, Point] | undefined {
   const across = side === "bottom" ? "y" : "x";
   const [start, end] = [pointOn(source, side), pointOn(target, side)];
   const far = Math.max(start[across], end[across]) + margin;
@@ -32,7 +32,7 @@ function detourOf(source: Box, target: Box, side: Side, boxes: Box[], margin: nu
 }
 
 function arrange(chart: Flowchart, direction: Flowchart["direction"], size: number, theme: Theme): (Panel | Line)[] {
-  const lettering: Lettering = { face: theme.body, paint: "ink", align: "center", anchor: "middle" };
+  const lettering: TextStyle = { face: theme.body, paint: "ink", align: "center", anchor: "middle" };
   const graph = new Graph({ multigraph: true }).setGraph({
     rankdir: direction,
     nodesep: size * 2.2,
@@ -78,7 +78,7 @@ function arrange(chart: Flowchart, direction: Flowchart["direction"], size: numb
     }),
   );
 
-  const [ahead, behind, aside]: [Side, Side, Side] =
+  const [ahead, behind, aside]: [ShapeSide, ShapeSide, ShapeSide] =
     direction === "LR" ? ["right", "left", "bottom"] : ["bottom", "top", "right"];
   const axis = direction === "LR" ? "x" : "y";
   const lines: Line[] = [];

@@ -1,6 +1,6 @@
 import type { List, PhrasingContent } from "mdast";
 import type { Block } from "./markdown.ts";
-import type { Paragraph, Run } from "./shapes.ts";
+import type { Paragraph, TextRun } from "./shapes.ts";
 
 /** Markdown's running text, as paragraphs of styled runs. */
 
@@ -11,8 +11,8 @@ const SOFT_BREAK = /(?<=[\p{Script=Han}，。；：、])\n(?=\p{Script=Han})/gu;
 
 export const isWebAddress = (url: string): boolean => /^(?:https?:\/\/|mailto:)/i.test(url) && URL.canParse(url);
 
-export function runsOf(nodes: PhrasingContent[], style: Omit<Run, "text"> = {}): Run[] {
-  return nodes.flatMap((node): Run[] => {
+export function runsOf(nodes: PhrasingContent[], style: Omit<TextRun, "text"> = {}): TextRun[] {
+  return nodes.flatMap((node): TextRun[] => {
     switch (node.type) {
       case "text":
         return [{ ...style, text: node.value.replace(SOFT_BREAK, "").replace(/[\n\t]/g, " ") }];
@@ -78,4 +78,4 @@ export function paragraphsOf(blocks: Block[], depth = 0): Paragraph[] {
   });
 }
 
-export const wordsOf = (runs: Run[]): string => runs.map(({ text }) => text).join("");
+export const wordsOf = (runs: TextRun[]): string => runs.map(({ text }) => text).join("");

@@ -4,7 +4,7 @@ import type { Paint } from "./theme.ts";
 
 /** What a layout yields, in points. The preview draws these shapes as SVG, and the export as DrawingML. */
 
-export interface Run {
+export interface TextRun {
   /** A line feed in it breaks the line. */
   text: string;
   bold?: boolean;
@@ -16,7 +16,7 @@ export interface Run {
 }
 
 export interface Paragraph {
-  runs: Run[];
+  runs: TextRun[];
   /** How many lists it lies in. */
   depth?: number;
   /** A bullet's character, or an item's number. */
@@ -31,10 +31,10 @@ export interface SetParagraph extends Paragraph {
   indent: number;
   /** How far left of the indent its marker stands. */
   hang: number;
-  lines: Run[][];
+  lines: TextRun[][];
 }
 
-export interface Lettering {
+export interface TextStyle {
   face: Typeface;
   paint: Paint;
   bold?: boolean;
@@ -42,7 +42,7 @@ export interface Lettering {
   anchor?: "top" | "middle" | "bottom";
 }
 
-export interface SetText extends Lettering {
+export interface SetText extends TextStyle {
   paragraphs: SetParagraph[];
   width: number;
   height: number;
@@ -63,7 +63,7 @@ export interface Panel extends Box {
   key?: string;
 }
 
-export type Side = "top" | "left" | "bottom" | "right";
+export type ShapeSide = "top" | "left" | "bottom" | "right";
 
 export interface Line {
   kind: "line";
@@ -73,7 +73,7 @@ export interface Line {
   opacity?: number;
   arrow?: boolean;
   dashed?: boolean;
-  joins?: [{ key: string; side: Side }, { key: string; side: Side }];
+  joins?: [{ key: string; side: ShapeSide }, { key: string; side: ShapeSide }];
 }
 
 export interface Picture {

@@ -2,7 +2,7 @@ import type { Element } from "hast";
 import { s } from "hastscript";
 import { type Box, centreOf, padded } from "../../values/geometry.ts";
 import { chartMarks } from "./chart.ts";
-import type { Grid, Line, Panel, Photo, Picture, Run, SetText, Shape, Wedge } from "./shapes.ts";
+import type { Grid, Line, Panel, Photo, Picture, SetText, Shape, TextRun, Wedge } from "./shapes.ts";
 import { FONTS, type Paint, type Theme } from "./theme.ts";
 
 /** Draws shapes as an SVG tree, which React can show and a server can spell out. Text only ever becomes text nodes. */
@@ -23,7 +23,7 @@ const rounded = ({ x, y, width, height }: Box): Box => ({
 });
 const colorOf = ({ theme }: Pen, paint?: Paint): string | undefined => paint && theme.colors[paint];
 
-const drawRun = (run: Run, pen: Pen): Element =>
+const drawRun = (run: TextRun, pen: Pen): Element =>
   s(
     "tspan",
     {

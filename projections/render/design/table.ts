@@ -1,7 +1,7 @@
 import type { Table } from "mdast";
 import type { Box } from "../../values/geometry.ts";
 import { runsOf, wordsOf } from "./prose.ts";
-import type { Drawing, Grid, Lettering } from "./shapes.ts";
+import type { Drawing, Grid, TextStyle } from "./shapes.ts";
 import type { Theme } from "./theme.ts";
 import { shrink, typeset } from "./typeset.ts";
 
@@ -28,7 +28,7 @@ export function drawTable({ children, align }: Table, box: Box, theme: Theme): D
   const isNumeric = (column: number): boolean =>
     column > 0 && cells.slice(1).every((row) => NUMERIC.test(wordsOf(row[column] ?? [])));
   const aligns = indexes.map((column) => align?.[column] ?? (isNumeric(column) ? "right" : "left"));
-  const letteringAt = (row: number, column: number): Lettering => ({
+  const letteringAt = (row: number, column: number): TextStyle => ({
     face: theme.body,
     paint: row === 0 ? "background" : "ink",
     bold: row === 0,

@@ -1,5 +1,5 @@
 import type { Typeface } from "../../../schema/theme.ts";
-import type { Lettering, Paragraph, Run, SetParagraph, SetText } from "./shapes.ts";
+import type { Paragraph, SetParagraph, SetText, TextRun, TextStyle } from "./shapes.ts";
 import { widthOf } from "./widths.ts";
 
 /**
@@ -15,9 +15,9 @@ const UNBROKEN = new RegExp(`\\n|(?:[（《「『“]?[${WIDE}][${CLOSING}]*|[^ 
 
 export const plain = (text: string): Paragraph[] => [{ runs: [{ text }] }];
 
-const faceOf = (run: Run, face: Typeface): Typeface => (run.code ? "mono" : face);
+const faceOf = (run: TextRun, face: Typeface): Typeface => (run.code ? "mono" : face);
 
-function slice(runs: Run[], from: number, to: number): Run[] {
+function slice(runs: TextRun[], from: number, to: number): TextRun[] {
   let start = 0;
   return runs.flatMap((run) => {
     const text = run.text.slice(Math.max(0, from - start), Math.max(0, to - start));
@@ -27,7 +27,7 @@ function slice(runs: Run[], from: number, to: number): Run[] {
 }
 
 /** The width of the runs, in ems, up to each offset in their text. */
-function advances(runs: Run[], { face, bold }: Lettering): number[] {
+function advances(runs: TextRun[], { face, bold }: TextStyle): number[] {
   const sums = [0];
   let sum = 0;
   for (const run of runs) {
@@ -39,11 +39,11 @@ function advances(runs: Run[], { face, bold }: Lettering): number[] {
   return sums;
 }
 
-function breakLines(runs: Run[], ems: number, lettering: Lettering): { lines: Run[][]; widest: number } {
+function breakLines(runs: TextRun[], ems: number, lettering: TextStyle): { lines: TextRun[][]; widest: number } {
   const text = runs.map((run) => run.text).join("");
   const sums = advances(runs, lettering);
   const between = (from: number, to: number): number => (sums[to] ?? 0) - (sums[from] ?? 0);
-  const lines: Run[][] = [];
+  const lines: TextRun[][] = [];
   let [start, end, widest] = [0, 0, 0];
   const close = (next: number): void => {
     lines.push(slice(runs, start, end));
@@ -75,7 +75,7 @@ function spacing(paragraph: Paragraph, previous: Paragraph | undefined, size: nu
   return size * (previous.isHeading || (paragraph.depth ?? 0) > 1 ? 0.3 : 0.6);
 }
 
-export function typeset(paragraphs: Paragraph[], width: number, base: number, lettering: Lettering): SetText {
+export function typeset(paragraphs: Paragraph[], width: number, base: number, lettering: TextStyle): SetText {
   let [height, widest] = [0, 0];
   const set = paragraphs.map((paragraph, index): SetParagraph => {
     const depth = Math.min(paragraph.depth ?? 0, 6);
@@ -112,7 +112,7 @@ export const fit = (
   paragraphs: Paragraph[],
   box: { width: number; height: number },
   sizes: Sizes,
-  lettering: Lettering,
+  lettering: TextStyle,
 ): SetText =>
   shrink(
     sizes,
@@ -121,7 +121,7 @@ export const fit = (
   );
 
 /** One line, cut short with an ellipsis if it would not fit. */
-export function oneLine(text: string, width: number, size: number, lettering: Lettering): SetText {
+export function oneLine(text: string, width: number, size: number, lettering: TextStyle): SetText {
   const whole = typeset(plain(text), width, size, lettering);
   if (whole.paragraphs[0]?.lines.length === 1) return whole;
   const [first = []] = breakLines([{ text }], (width * SLACK[lettering.face]) / size - 1, lettering).lines;

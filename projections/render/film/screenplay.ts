@@ -17,7 +17,7 @@ export interface Shot {
   still?: string;
 }
 
-export interface Script {
+export interface Screenplay {
   title?: string;
   /** Descriptions of the characters and places, which the shots share. */
   sheets: { title: string; text: string }[];
@@ -99,7 +99,7 @@ function partsOf(body: Block[]): Part[] {
 
 const isSheet = ({ title }: Part): boolean => SHEET.test(title);
 
-export function readScript(text: string): Script {
+export function readScreenplay(text: string): Screenplay {
   if (text.length > LONGEST_SCRIPT) throw new Refused(tooLarge(`A script is at most ${LONGEST_SCRIPT} characters.`));
   const written = parseMarkdown(text);
   const isHeaded = partsOf(written).some((part) => part.depth > 1 && !isSheet(part));

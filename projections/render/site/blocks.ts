@@ -16,7 +16,7 @@ import { isButtons } from "./sections.ts";
 import { type PageSource, slugOf } from "./site.ts";
 
 /** What turning Markdown into HTML needs to know of the site. */
-export interface Press {
+export interface PageContext {
   theme: Theme;
   pages: PageSource[];
   addressOf(picture: NamedPicture, size: "small" | "large"): string;
@@ -26,7 +26,7 @@ export function imageOf(
   picture: NamedPicture,
   alt: string,
   size: "small" | "large",
-  press: Press,
+  press: PageContext,
   isFirst = false,
 ): Element {
   const { width, height } = picture;
@@ -50,7 +50,7 @@ export function targetOf(url: string, pages: PageSource[]): string | undefined {
   return `${page?.file ?? path}${anchor === undefined ? "" : `#${slugOf(decoded(anchor))}`}`;
 }
 
-function figureOf(code: Code, { theme }: Press): Element {
+function figureOf(code: Code, { theme }: PageContext): Element {
   const kind = kindOf(code);
   const listing = h(
     "pre",
@@ -70,7 +70,7 @@ function figureOf(code: Code, { theme }: Press): Element {
   }
 }
 
-export function htmlOf(blocks: Block[], pictures: NamedPicture[], press: Press): ElementContent[] {
+export function htmlOf(blocks: Block[], pictures: NamedPicture[], press: PageContext): ElementContent[] {
   const tree = toHast(
     { type: "root", children: blocks },
     {

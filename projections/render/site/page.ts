@@ -5,9 +5,9 @@ import { toString as textOf } from "mdast-util-to-string";
 import { type NamedPicture, pictureNamed } from "../../canvas/parts.ts";
 import type { Block } from "../design/markdown.ts";
 import { themeOf } from "../design/theme.ts";
-import { htmlOf, imageOf, type Press } from "./blocks.ts";
+import { htmlOf, imageOf, type PageContext } from "./blocks.ts";
 import { PREVIEW_SCRIPT, SCRIPT } from "./script.ts";
-import { type Section, type Shot, sectionsOf } from "./sections.ts";
+import { type Section, type SectionImage, sectionsOf } from "./sections.ts";
 import { claim, isHtml, type PageSource, type SiteSource, slugOf } from "./site.ts";
 import { stylesheetOf } from "./stylesheet.ts";
 
@@ -16,14 +16,14 @@ export const SHARED_FILES = { style: "style.css", script: "site.js" };
 /** A title with more characters is set smaller. */
 const WORDY = 44;
 
-export interface Delivery {
-  addressOf: Press["addressOf"];
+export interface PageTarget {
+  addressOf: PageContext["addressOf"];
   /** A preview has no other files, so it carries the style and the script itself. */
   inline?: boolean;
 }
 
 /** Hand-written HTML is kept as it is, but for the addresses of the pictures that it names. */
-function withPictures(html: string, pictures: NamedPicture[], { addressOf }: Delivery): string {
+function withPictures(html: string, pictures: NamedPicture[], { addressOf }: PageTarget): string {
   return html.replace(
     /(?<=\b(?:src|href|poster)=")[^"]+|(?<=\b(?:src|href|poster)=')[^']+|(?<=url\(["']?)[^"')]+/g,
     (url) => {
@@ -33,7 +33,7 @@ function withPictures(html: string, pictures: NamedPicture[], { addressOf }: Del
   );
 }
 
-function galleryOf(shots: Shot[], press: Press): Element | undefined {
+function galleryOf(shots: SectionImage[], press: PageContext): Element | undefined {
   const figures = shots.map(({ picture, alt, caption }) => {
     const size = shots.length < 3 ? "large" : "small";
     const link = h("a", { href: press.addressOf(picture, "large") }, imageOf(picture, alt, size, press));
@@ -47,7 +47,7 @@ function galleryOf(shots: Shot[], press: Press): Element | undefined {
   return shots.length > 0 ? h("div.photos", figures) : undefined;
 }
 
-function contentOf(section: Exclude<Section, { layout: "html" }>, press: Press): (Element | undefined)[] {
+function contentOf(section: Exclude<Section, { layout: "html" }>, press: PageContext): (Element | undefined)[] {
   const { layout, blocks, shots, pictures } = section;
   const html = (some: Block[]): ElementContent[] => htmlOf(some, pictures, press);
   const [first, ...others] = shots;
@@ -73,7 +73,7 @@ function languageOf(text: string): string {
   return (text.match(/\p{Script=Han}/gu)?.length ?? 0) * 4 > text.length ? "zh" : "en";
 }
 
-export function renderPage(site: SiteSource, page: PageSource, delivery: Delivery): string {
+export function renderPage(site: SiteSource, page: PageSource, delivery: PageTarget): string {
   const theme = themeOf(site.style);
   const press = { theme, pages: site.pages, addressOf: delivery.addressOf };
   const shared = delivery.inline

@@ -5,7 +5,7 @@ import { liftImages, loneImage } from "../design/images.ts";
 import { type Block, heading, parseMarkdown, partComments } from "../design/markdown.ts";
 import { isHtml, type PageSource, type SectionSource } from "./site.ts";
 
-export interface Shot {
+export interface SectionImage {
   picture: NamedPicture;
   alt: string;
   caption: string;
@@ -13,7 +13,13 @@ export interface Shot {
 
 export type Section =
   | { layout: "html"; title: string; html: string; pictures: NamedPicture[] }
-  | { layout: Exclude<SectionLayout, "html">; title: string; blocks: Block[]; shots: Shot[]; pictures: NamedPicture[] };
+  | {
+      layout: Exclude<SectionLayout, "html">;
+      title: string;
+      blocks: Block[];
+      shots: SectionImage[];
+      pictures: NamedPicture[];
+    };
 
 /** A paragraph of nothing but links is a row of buttons. */
 export const isButtons = (block: Block): boolean =>
@@ -43,7 +49,7 @@ function compose(
   pictures: NamedPicture[],
   extra: NamedPicture[],
 ): Section {
-  const shots: Shot[] = [];
+  const shots: SectionImage[] = [];
   const words = all.filter((block) => {
     const image = loneImage(block);
     const picture = image && pictureNamed(pictures, image.url);

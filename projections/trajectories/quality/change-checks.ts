@@ -4,16 +4,16 @@ import type { Place } from "../../../schema/process.ts";
 import { upstream, versions } from "../../canvas/graph.ts";
 import { isSame } from "../../values/equality.ts";
 import { quoted } from "./quoted.ts";
-import { type Case, detect, type Process, settle } from "./record.ts";
+import { detect, type RunAnalysis, type RunQuality, settle } from "./record.ts";
 
 /** Judges each change that an agent makes, against the canvas just before it. */
 
 const NEEDLESS_FROM = 2;
 
-const isFaulted = ({ faulted }: Process, { id, status, choice }: Node): boolean =>
+const isFaulted = ({ faulted }: RunQuality, { id, status, choice }: Node): boolean =>
   status === "failed" || choice === "rejected" || faulted.has(id);
 
-const restsOnFault = (process: Process, node: Node): boolean =>
+const restsOnFault = (process: RunQuality, node: Node): boolean =>
   isFaulted(process, node) || upstream(process.canvas, node.id, ["dependency"]).some((id) => process.faulted.has(id));
 
 /** Whether the files go, or less than half of the text is left at its two ends. */
@@ -27,7 +27,7 @@ function replaces({ text: old, outputs = [] }: Node, data: DataOf<"node.updated"
   return head + tail < old.length / 2;
 }
 
-function checkLoss(process: Process, of: Case, node: Node, how: string, place: Place): void {
+function checkLoss(process: RunQuality, of: RunAnalysis, node: Node, how: string, place: Place): void {
   const { canvas, accepted, passed } = process;
   if (node.status !== "ready" || isFaulted(process, node)) return;
   // A version that was branched a moment ago, and is now being filled in, holds nothing of its own yet.
@@ -43,7 +43,7 @@ function checkLoss(process: Process, of: Case, node: Node, how: string, place: P
 }
 
 /** The node is redone: in place, by a new version `successor`, or by deleting it. */
-function rework(process: Process, of: Case, node: Node, successor: string | undefined, place: Place): void {
+function rework(process: RunQuality, of: RunAnalysis, node: Node, successor: string | undefined, place: Place): void {
   const isRepair = isFaulted(process, node);
   for (const complaint of of.complaints) if (complaint.node === node.id) complaint.isAnswered = true;
   if (successor !== undefined && isRepair) {
@@ -62,7 +62,7 @@ function rework(process: Process, of: Case, node: Node, successor: string | unde
 }
 
 /** Work is built on `from` although a person has since selected another of its versions. */
-function checkInput(process: Process, of: Case, { from, to }: DataOf<"edge.created">, place: Place): void {
+function checkInput(process: RunQuality, of: RunAnalysis, { from, to }: DataOf<"edge.created">, place: Place): void {
   const { canvas, accepted } = process;
   const family = versions(canvas, from);
   const chosen = family.find((node) => accepted.has(node.id) && !restsOnFault(process, node));
@@ -75,7 +75,7 @@ function checkInput(process: Process, of: Case, { from, to }: DataOf<"edge.creat
 
 const WORK = ["text", "prompt", "params", "outputs", "url"] as const;
 
-export function judgeDeed(process: Process, of: Case, { type, data }: Event, place: Place): void {
+export function checkChange(process: RunQuality, of: RunAnalysis, { type, data }: Event, place: Place): void {
   const { canvas, authors, accepted } = process;
   const write = (id: string): void => {
     of.wrote.set(id, place);

@@ -4,7 +4,7 @@ import type { Canvas } from "../../canvas/canvas.ts";
 import { downstream, inputsOf, nodesOf, versions } from "../../canvas/graph.ts";
 import { directCause } from "../../canvas/stale.ts";
 import { quoted } from "./quoted.ts";
-import { type Case, check, detect } from "./record.ts";
+import { check, detect, type RunAnalysis } from "./record.ts";
 
 /** Judges what a run leaves behind, against the canvas at its end. */
 
@@ -12,12 +12,12 @@ import { type Case, check, detect } from "./record.ts";
 const MATERIAL: readonly NodeKind[] = ["image", "video", "audio", "link", "file"];
 
 /** The node was written, or something written was made from it or from another of its versions. A group has its members. */
-function isUsed(canvas: Canvas, { wrote }: Case, id: string): boolean {
+function isUsed(canvas: Canvas, { wrote }: RunAnalysis, id: string): boolean {
   const sources = [...versions(canvas, id).map(({ id }) => id), ...downstream(canvas, id, ["grouping"])];
   return sources.some((source) => wrote.has(source) || downstream(canvas, source).some((made) => wrote.has(made)));
 }
 
-function checkSelection(canvas: Canvas, of: Case, place: Place): void {
+function checkSelection(canvas: Canvas, of: RunAnalysis, place: Place): void {
   for (const { id, kind } of nodesOf(canvas, of.pointed)) {
     const evidence = () => ({ ...place, node: id, note: `Nothing that it made is linked to ${quoted(canvas, id)}.` });
     const used = isUsed(canvas, of, id);
@@ -26,7 +26,7 @@ function checkSelection(canvas: Canvas, of: Case, place: Place): void {
   }
 }
 
-function checkVersion(canvas: Canvas, of: Case, old: string, node: string, place: Place): void {
+function checkVersion(canvas: Canvas, of: RunAnalysis, old: string, node: string, place: Place): void {
   const kept = new Set(inputsOf(canvas, node).flatMap(({ from }) => versions(canvas, from).map(({ id }) => id)));
   const madeAt = canvas.nodes.get(node)?.provenance.seq ?? 0;
   for (const { from, relation, seq } of inputsOf(canvas, old)) {
@@ -44,7 +44,7 @@ const FAULTS = {
   replaced: "lost its place to another version",
 };
 
-function checkInputs(canvas: Canvas, of: Case, node: string, place: Place): void {
+function checkInputs(canvas: Canvas, of: RunAnalysis, node: string, place: Place): void {
   for (const edge of inputsOf(canvas, node)) {
     const input = edge.relation === "dependency" && canvas.nodes.get(edge.from);
     if (!input) continue;
@@ -57,7 +57,7 @@ function checkInputs(canvas: Canvas, of: Case, node: string, place: Place): void
 }
 
 /** A run that was cancelled or failed had no chance to finish, so only one that claims success is held to its task. */
-export function judgeEnding(canvas: Canvas, of: Case): void {
+export function judgeEnding(canvas: Canvas, of: RunAnalysis): void {
   const superseded = new Set(of.versions.values());
   const standing = [...of.wrote].filter(([id]) => canvas.nodes.has(id) && canvas.nodes.get(id)?.choice !== "rejected");
   const hasSucceeded = of.summary.status === "succeeded";

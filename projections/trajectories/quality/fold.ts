@@ -5,26 +5,26 @@ import { emptyCanvas } from "../../canvas/canvas.ts";
 import { apply } from "../../canvas/fold.ts";
 import { labelsOf, takeEndedRuns } from "../../canvas/runs.ts";
 import { clip } from "../../values/excerpt.ts";
-import { judgeDeed } from "./change-checks.ts";
+import { checkChange } from "./change-checks.ts";
 import { judgeEnding } from "./ending.ts";
-import { type Case, check, openCase, type Process, settle } from "./record.ts";
+import { beginAnalysis, check, type RunAnalysis, type RunQuality, settle } from "./record.ts";
 import { hear, noteStanding } from "./verdicts.ts";
 
 /** The agent chose a tool, arguments or a target that could never have worked. A race or an outage is not its fault. */
 const MISUSES: readonly FailureCode[] = ["not_found", "invalid", "forbidden", "denied", "too_large"];
 
 /** The process metrics of a project's runs, as a fold of its whole log. */
-export interface ProcessFold extends Process {
+export interface QualityFold extends RunQuality {
   /** By their summaries' ids, oldest first. Its reader may drop those that it does not need. */
-  all: Map<string, Case>;
-  attempts: Map<string, Case>;
+  all: Map<string, RunAnalysis>;
+  attempts: Map<string, RunAnalysis>;
   /** How many of its latest steps a case lists. */
   callsKept: number;
   /** The events of a proposal whose last event is still to come. */
   open: Event[];
 }
 
-export const noProcess = (project: string, callsKept: number): ProcessFold => ({
+export const emptyQualityFold = (project: string, callsKept: number): QualityFold => ({
   project,
   callsKept,
   canvas: emptyCanvas(),
@@ -38,13 +38,13 @@ export const noProcess = (project: string, callsKept: number): ProcessFold => ({
   faulted: new Set(),
 });
 
-function register(process: ProcessFold, key: string, of: Case): Case {
+function register(process: QualityFold, key: string, of: RunAnalysis): RunAnalysis {
   process.cases.set(key, of);
   process.all.set(of.summary.id, of);
   return of;
 }
 
-function countStep({ callsKept }: ProcessFold, of: Case, call: Call): void {
+function countStep({ callsKept }: QualityFold, of: RunAnalysis, call: Call): void {
   const { summary, calls } = of;
   const { tool, failure, seq } = call;
   summary.steps++;
@@ -55,18 +55,18 @@ function countStep({ callsKept }: ProcessFold, of: Case, call: Call): void {
   check(of, "toolAppropriateness", isApt, () => ({ ...call, note: `${tool} was refused: ${failure}.` }));
 }
 
-function begin(process: ProcessFold, id: string): void {
+function begin(process: QualityFold, id: string): void {
   const run = process.canvas.runs.get(id);
   if (!run) return;
   const { name, request, at, seq, driver, status, nodes, parent = "", feedback } = run;
   const brief = { id, name, request: clip(request, 200), at, seq, driver, status, labels: labelsOf(run) };
-  const of = process.cases.get(parent) ?? openCase({ ...brief, project: process.project }, run.actor, nodes);
+  const of = process.cases.get(parent) ?? beginAnalysis({ ...brief, project: process.project }, run.actor, nodes);
   register(process, id, of);
   for (const item of feedback) hear(of, id, item, true);
 }
 
 /** Called before the canvas takes the event. */
-function followRun(process: ProcessFold, { type, data, seq }: Event): void {
+function followRun(process: QualityFold, { type, data, seq }: Event): void {
   if (type === "strategy.judged" || type === "strategy.retracted") {
     const of = process.attempts.get(data.attempt);
     if (of?.attempt?.id !== data.attempt) return;
@@ -104,7 +104,7 @@ function followRun(process: ProcessFold, { type, data, seq }: Event): void {
 }
 
 /** Called once the canvas has taken the event. */
-function followCanvas(process: ProcessFold, { type, data, seq }: Event): void {
+function followCanvas(process: QualityFold, { type, data, seq }: Event): void {
   const { canvas, cases } = process;
   if (type === "run.started" || type === "run.opened") begin(process, data.id);
   for (const { id, feedback, spent, status } of canvas.runs.values()) {
@@ -133,7 +133,7 @@ function followCanvas(process: ProcessFold, { type, data, seq }: Event): void {
 }
 
 /** Whose step a proposal is part of, if it is an agent's. */
-function stepOf(process: ProcessFold, closing: Event): { of: Case; place: Place } | undefined {
+function stepOf(process: QualityFold, closing: Event): { of: RunAnalysis; place: Place } | undefined {
   const { type, data, seq, actor, at } = closing;
   if (isBookkeeping(type)) {
     const of = "step" in data && process.cases.get(data.run);
@@ -143,19 +143,19 @@ function stepOf(process: ProcessFold, closing: Event): { of: Case; place: Place 
   if (kind !== "agent" || sponsor) return undefined;
   const { project } = process;
   const opening = { id: `${project}:${actor}`, project, name, at, seq, labels: {}, driver: "proposals" };
-  const of = process.cases.get(actor) ?? openCase({ ...opening, request: null, status: null }, actor);
+  const of = process.cases.get(actor) ?? beginAnalysis({ ...opening, request: null, status: null }, actor);
   register(process, actor, of);
   countStep(process, of, { seq, tool: "(proposal)", failure: type === "step.refused" ? data.code : undefined });
   return { of, place: { seq } };
 }
 
-export function applyToProcess(process: ProcessFold, closing: Event): void {
+export function applyToQuality(process: QualityFold, closing: Event): void {
   process.open.push(closing);
   if (!closing.last) return;
   const step = stepOf(process, closing);
   const isPerson = process.canvas.members.get(closing.actor)?.kind !== "agent";
   for (const event of process.open.splice(0)) {
-    if (step) judgeDeed(process, step.of, event, step.place);
+    if (step) checkChange(process, step.of, event, step.place);
     followRun(process, event);
     noteStanding(process, event, isPerson);
     apply(process.canvas, event);

@@ -10,7 +10,7 @@ export interface Complaint extends Place {
 }
 
 /** What is known of one run and its subagents. */
-export interface Case {
+export interface RunAnalysis {
   summary: RunSummary;
   actor: string;
   calls: Call[];
@@ -28,14 +28,14 @@ export interface Case {
   attempt?: { id: string; passed?: boolean };
 }
 
-export interface Process {
+export interface RunQuality {
   project: string;
   /** Without its ended runs. */
   canvas: Canvas;
   /** By the id of an active run or subagent, or of an agent that sends its own proposals. */
-  cases: Map<string, Case>;
+  cases: Map<string, RunAnalysis>;
   /** For each node, the case that last wrote it, and the step if that was a repair that nothing has judged yet. */
-  authors: Map<string, { of: Case; repair?: Place }>;
+  authors: Map<string, { of: RunAnalysis; repair?: Place }>;
   /** The nodes that a person selected, that last passed a check, and that have been faulted since. */
   accepted: Set<string>;
   passed: Set<string>;
@@ -61,7 +61,7 @@ export const noFailures = (): RunSummary["failures"] => ({
 
 type Opening = Pick<RunSummary, "id" | "project" | "name" | "request" | "at" | "seq" | "labels" | "driver" | "status">;
 
-export function openCase(opening: Opening, actor: string, pointed: readonly string[] = []): Case {
+export function beginAnalysis(opening: Opening, actor: string, pointed: readonly string[] = []): RunAnalysis {
   const summary: RunSummary = {
     ...opening,
     strategy: opening.driver,
@@ -98,19 +98,19 @@ function find({ findings }: RunSummary, measure: Finding["measure"], { seq, run,
   if (findings.length < FINDINGS) findings.push({ measure, seq, run, step, node, note });
 }
 
-export function check({ summary }: Case, metric: Metric, passed: boolean, ifNot: () => Evidence): void {
+export function check({ summary }: RunAnalysis, metric: Metric, passed: boolean, ifNot: () => Evidence): void {
   summary.metrics[metric].checked++;
   if (passed) summary.metrics[metric].passed++;
   else find(summary, metric, ifNot());
 }
 
-export function detect({ summary }: Case, failure: ProcessFailure, evidence: Evidence): void {
+export function detect({ summary }: RunAnalysis, failure: ProcessFailure, evidence: Evidence): void {
   summary.failures[failure]++;
   find(summary, failure, evidence);
 }
 
 /** A strategy's own verdict on its goal outranks those on single nodes, some of which were only its earlier tries. */
-export function settle({ summary, verdicts, attempt }: Case): void {
+export function settle({ summary, verdicts, attempt }: RunAnalysis): void {
   const passed = attempt?.passed ?? (verdicts.size > 0 ? ![...verdicts.values()].includes(false) : undefined);
   summary.verdict = passed === undefined ? null : passed ? "pass" : "fail";
   summary.resolved = summary.status === "succeeded" && passed === true && !summary.undone;

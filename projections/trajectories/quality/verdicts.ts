@@ -2,12 +2,12 @@ import type { Event } from "../../../schema/events.ts";
 import type { Feedback } from "../../../schema/feedback.ts";
 import { versions } from "../../canvas/graph.ts";
 import { quoted } from "./quoted.ts";
-import { type Case, check, type Process, settle } from "./record.ts";
+import { check, type RunAnalysis, type RunQuality, settle } from "./record.ts";
 
 /** What people, checks and critics say of work, during its run or long after. */
 
 /** Rejecting a candidate is no verdict on its run while another version has passed. */
-function rule(process: Process, node: string, isPass: boolean): void {
+function rule(process: RunQuality, node: string, isPass: boolean): void {
   const { canvas, authors, passed } = process;
   if (isPass) passed.add(node);
   else passed.delete(node);
@@ -26,7 +26,7 @@ function rule(process: Process, node: string, isPass: boolean): void {
 }
 
 /** Follows the standing of nodes. An agent's opinion of its own work can fault a node, but is no verdict. */
-export function noteStanding(process: Process, { type, data }: Event, isPerson: boolean): void {
+export function noteStanding(process: RunQuality, { type, data }: Event, isPerson: boolean): void {
   const { accepted, faulted, passed, authors } = process;
   if (type === "node.deleted") for (const table of [accepted, faulted, passed, authors]) table.delete(data.id);
   if (type === "comment.added" && isPerson) faulted.add(data.node);
@@ -47,7 +47,7 @@ export function noteStanding(process: Process, { type, data }: Event, isPerson: 
 }
 
 /** A comment reaches every run if none is at work on its node, and is then no complaint of theirs. */
-export function hear(of: Case, run: string, { seq, node, verdict, source }: Feedback, wasSent: boolean): void {
+export function hear(of: RunAnalysis, run: string, { seq, node, verdict, source }: Feedback, wasSent: boolean): void {
   if (verdict === "pass" || of.complaints.at(-1)?.seq === seq) return;
   if (node === undefined) of.redone = undefined;
   else if (wasSent || source !== "person" || of.wrote.has(node) || of.pointed.includes(node)) {

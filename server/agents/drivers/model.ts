@@ -9,13 +9,13 @@ import { attempt } from "../../platform/effects.ts";
 import { precedentsFor } from "../../strategies/library/advice.ts";
 import { personalMemories, personBehind } from "../memory/personal.ts";
 import { ModelFault } from "../models/faults.ts";
-import { type Answer, bytesOf } from "../models/prompt.ts";
-import { promptRoom } from "../models/prompt-budget.ts";
-import { type Composed, compose, type Past } from "../prompt/build-prompt.ts";
-import { fitted, inheritedRounds, type Round, roundsOf, type Turn } from "../prompt/conversation.ts";
-import { askModel, type Keepsake } from "../session/ask-model.ts";
-import { demandStep } from "../session/budget.ts";
-import type { LiveRun } from "../session/run-session.ts";
+import { bytesOf, type ModelAnswer } from "../models/prompt.ts";
+import { promptBudget } from "../models/prompt-budget.ts";
+import { type BuiltPrompt, buildPrompt, type PromptHistory } from "../prompt/build-prompt.ts";
+import { type CompletedTurn, fitted, inheritedRounds, roundsOf, type Turn } from "../prompt/conversation.ts";
+import { type AnswerAttachments, askModel } from "../session/ask-model.ts";
+import { assertStep } from "../session/budget.ts";
+import type { RunSession } from "../session/run-session.ts";
 import { profileFor } from "../settings/settings.ts";
 import { takeStep } from "../steps/step.ts";
 import { reply } from "../tools/run/reply.ts";
@@ -26,7 +26,11 @@ const NUDGES = 2;
 const FRUITLESS_TURNS = 6;
 const SHORTENINGS = 3;
 
-function keep({ id: run }: LiveRun, { turn: asked, shown, afresh }: Composed, answer: Answer): Keepsake {
+function keep(
+  { id: run }: RunSession,
+  { turn: asked, shown, afresh }: BuiltPrompt,
+  answer: ModelAnswer,
+): AnswerAttachments {
   const { text, reasoning, truncated } = answer;
   const calls = answer.calls.slice(0, CALLS_PER_TURN).map((call, index, all) => ({
     ...call,
@@ -43,21 +47,21 @@ function keep({ id: run }: LiveRun, { turn: asked, shown, afresh }: Composed, an
 
 /** Observes the canvas and has the model select what to do. A prompt that it finds too long is halved. */
 const select = (
-  live: LiveRun,
-  past: Past,
-  room: number,
+  session: RunSession,
+  past: PromptHistory,
+  maxBytes: number,
   nudge?: string,
   shortenings = 0,
 ): Effect.Effect<unknown, Error> =>
   Effect.suspend(() => {
-    const composed = compose(live, past, room, nudge);
+    const composed = buildPrompt(session, past, maxBytes, nudge);
     return Effect.catchIf(
-      askModel(live, "agent", composed.prompt, (answer) => keep(live, composed, answer)),
+      askModel(session, "agent", composed.prompt, (answer) => keep(session, composed, answer)),
       (error) => error instanceof ModelFault && error.remedy === "shorten",
       (error) => {
         const { prompt } = composed;
         const halved = Math.floor((bytesOf(prompt) + bytesOf(prompt.tools)) / 2);
-        if (shortenings < SHORTENINGS) return select(live, past, halved, nudge, shortenings + 1);
+        if (shortenings < SHORTENINGS) return select(session, past, halved, nudge, shortenings + 1);
         return Effect.fail(
           new Error(
             `${error.message} A shorter prompt did not help. Give the model a larger context, or the run fewer tools.`,
@@ -71,20 +75,20 @@ const select = (
  * Takes the turn's steps, or those that are left of them. Words without a call are a response. Once a person has given
  * feedback, the turn's further calls are dropped, so that the very next step can follow it.
  */
-const act = (live: LiveRun, turn: Turn): Effect.Effect<Round, Error> =>
+const act = (session: RunSession, turn: Turn): Effect.Effect<CompletedTurn, Error> =>
   Effect.gen(function* () {
     const { calls, text, firstStep, basedOn, share } = turn;
-    const { steps } = live.journal;
-    live.resultRoom = share;
+    const { steps } = session.journal;
+    session.maxResultBytes = share;
     if (calls.length === 0 && text) {
-      yield* takeStep(live, firstStep, { tool: reply.name, arguments: JSON.stringify({ text }), basedOn });
+      yield* takeStep(session, firstStep, { tool: reply.name, arguments: JSON.stringify({ text }), basedOn });
     }
-    const results: Round["results"] = [];
+    const results: CompletedTurn["results"] = [];
     for (const { name, arguments: json } of calls) {
       const index = firstStep + results.length;
-      const isOvertaken = live.run.feedback.some(({ source, seq }) => source === "person" && seq > basedOn);
+      const isOvertaken = session.run.feedback.some(({ source, seq }) => source === "person" && seq > basedOn);
       if (isOvertaken && index > firstStep && !steps[index]) break;
-      const observation = yield* takeStep(live, index, { tool: name, arguments: json, basedOn });
+      const observation = yield* takeStep(session, index, { tool: name, arguments: json, basedOn });
       results.push(fitted(observation, steps[index]?.ended?.saw !== undefined, share));
     }
     return { turn, results };
@@ -98,10 +102,10 @@ function objectionTo({ text, truncated }: Turn, { plan }: Run): string | undefin
   return open && `Your plan still has "${clip(open, 200)}" open. Do it, or mark it done or dropped.`;
 }
 
-const signature = ({ turn, results }: Round): string =>
+const signature = ({ turn, results }: CompletedTurn): string =>
   JSON.stringify([turn.calls.map((call) => [call.name, call.arguments]), results.map(({ summary }) => summary)]);
 
-function isStuck(own: Round[]): boolean {
+function isStuck(own: CompletedTurn[]): boolean {
   const recent = own.slice(-FRUITLESS_TURNS);
   if (recent.length < FRUITLESS_TURNS || recent.some(({ results }) => results.length === 0)) return false;
   return (
@@ -110,43 +114,43 @@ function isStuck(own: Round[]): boolean {
 }
 
 /** Code decides that a run is done. Feedback that arrives up to the very commit keeps it going. */
-const conclude = (live: LiveRun, turn: Turn): Effect.Effect<void, Error> =>
-  live.record((_canvas, { id: run, feedback }) => ({
+const conclude = (session: RunSession, turn: Turn): Effect.Effect<void, Error> =>
+  session.record((_canvas, { id: run, feedback }) => ({
     events: feedback.some(({ seq }) => seq > turn.basedOn)
       ? []
       : [{ type: "run.ended", data: { run, status: "succeeded" } }],
   }));
 
 /** Observe, select, invoke, commit. It begins by finishing the last recorded turn, which is all that resuming takes. */
-export const driveModel = (live: LiveRun): Effect.Effect<void, Error> =>
+export const driveModel = (session: RunSession): Effect.Effect<void, Error> =>
   Effect.gen(function* () {
-    const { settings, store } = live.services;
-    const profile = yield* attempt(() => profileFor(settings, live.run, "agent"));
-    const inherited = yield* inheritedRounds(live, live.id);
-    const own = (yield* roundsOf(live, live.journal)).slice(0, -1);
-    const precedents = yield* attempt(() => precedentsFor(live));
+    const { settings, store } = session.services;
+    const profile = yield* attempt(() => profileFor(settings, session.run, "agent"));
+    const inherited = yield* inheritedRounds(session, session.id);
+    const own = (yield* roundsOf(session, session.journal)).slice(0, -1);
+    const precedents = yield* attempt(() => precedentsFor(session));
     for (;;) {
-      const hash = live.journal.turns.at(-1);
-      const turn = hash === undefined ? undefined : yield* live.blob<Turn>(hash);
+      const hash = session.journal.turns.at(-1);
+      const turn = hash === undefined ? undefined : yield* session.blob<Turn>(hash);
       let nudge: string | undefined;
       if (turn) {
-        own.push(yield* act(live, turn));
-        nudge = turn.calls.length === 0 || turn.truncated ? objectionTo(turn, live.run) : undefined;
-        if (turn.calls.length === 0 && !nudge) yield* conclude(live, turn);
-        if (!isActive(live.run)) return;
+        own.push(yield* act(session, turn));
+        nudge = turn.calls.length === 0 || turn.truncated ? objectionTo(turn, session.run) : undefined;
+        if (turn.calls.length === 0 && !nudge) yield* conclude(session, turn);
+        if (!isActive(session.run)) return;
         if (nudge && own.slice(-NUDGES).filter(({ turn }) => turn.nudged).length === NUDGES) {
-          return yield* live.end("failed", `The model could not finish. It was told ${NUDGES} times: ${nudge}`);
+          return yield* session.end("failed", `The model could not finish. It was told ${NUDGES} times: ${nudge}`);
         }
         if (isStuck(own))
-          return yield* live.end(
+          return yield* session.end(
             "failed",
-            `The model got nowhere in ${FRUITLESS_TURNS} turns. The last: ${live.run.activity}`,
+            `The model got nowhere in ${FRUITLESS_TURNS} turns. The last: ${session.run.activity}`,
           );
       }
-      yield* attempt(() => demandStep(live.canvas, live.run.actor));
-      const person = personBehind(live.canvas, live.run.actor);
+      yield* attempt(() => assertStep(session.canvas, session.run.actor));
+      const person = personBehind(session.canvas, session.run.actor);
       const personal = person ? yield* attempt(() => personalMemories(store, person)) : [];
       const past = { rounds: [...inherited, ...own], inherited: inherited.length, personal, precedents };
-      yield* select(live, past, Math.min(promptRoom(profile), turn?.room ?? Infinity), nudge);
+      yield* select(session, past, Math.min(promptBudget(profile), turn?.room ?? Infinity), nudge);
     }
   });

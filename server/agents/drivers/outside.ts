@@ -1,20 +1,20 @@
 import { Effect, Option } from "effect";
-import type { LiveRun } from "../session/run-session.ts";
+import type { RunSession } from "../session/run-session.ts";
 import { finishStep } from "../steps/step.ts";
 
 /** MCP has no session to close, so silence is the only sign that an agent has gone. */
 const IDLE_MINUTES = 10;
 
 /** Finishes the steps that the MCP door starts. A step thus outlives its request, and a restart. */
-export const driveOutside = (live: LiveRun): Effect.Effect<void, Error> =>
+export const driveOutside = (session: RunSession): Effect.Effect<void, Error> =>
   Effect.gen(function* () {
     for (;;) {
       const next = yield* Effect.timeoutOption(
-        live.until(() => live.run.step),
+        session.until(() => session.run.step),
         `${IDLE_MINUTES} minutes`,
       );
       if (Option.isNone(next))
-        return yield* live.end("succeeded", `The agent made no call for ${IDLE_MINUTES} minutes.`);
-      yield* finishStep(live, live.journal.steps.length - 1);
+        return yield* session.end("succeeded", `The agent made no call for ${IDLE_MINUTES} minutes.`);
+      yield* finishStep(session, session.journal.steps.length - 1);
     }
   });

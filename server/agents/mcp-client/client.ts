@@ -20,7 +20,7 @@ const transportFor = (entry: McpEntry): Transport =>
     : new StdioClientTransport({ command: entry.command, args: entry.args, env: entry.env });
 
 /** The connection to an MCP server that the administrator has configured. A lost one is made again for the next call. */
-export class OutsideServer {
+export class McpClient {
   readonly name: string;
   readonly entry: McpEntry;
   #connection?: Promise<Client>;

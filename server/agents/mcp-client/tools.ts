@@ -13,9 +13,9 @@ import { DEFAULT_SIZE } from "../../../schema/node.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import { Params } from "../../../schema/values.ts";
 import { toError } from "../../platform/effects.ts";
-import { defineTool, type Outcome, type Tool, type ToolContext, ToolFailure } from "../plugins/tool.ts";
+import { defineTool, type Tool, type ToolContext, ToolFailure, type ToolResult } from "../plugins/tool.ts";
 import { placer } from "../tools/canvas/place.ts";
-import type { OutsideServer } from "./client.ts";
+import type { McpClient } from "./client.ts";
 
 const MOST_CHARACTERS = 200_000;
 const MOST_FILES = 16;
@@ -43,7 +43,7 @@ async function keepFiles(
   { content }: CallToolResult,
   title: string,
   context: ToolContext,
-): Promise<Pick<Outcome, "images" | "changes"> & { ids: string[] }> {
+): Promise<Pick<ToolResult, "images" | "changes"> & { ids: string[] }> {
   const encoded = content.flatMap((part) => {
     if (part.type === "image" || part.type === "audio") return part.data;
     return part.type === "resource" && "blob" in part.resource ? part.resource.blob : [];
@@ -69,7 +69,7 @@ async function keepFiles(
 }
 
 /** A server's hints can make a tool stricter here, never laxer. Only the administrator can say that it is free. */
-export function outsideTool(server: OutsideServer, listed: Listed): Tool {
+export function mcpTool(server: McpClient, listed: Listed): Tool {
   const { usd = null } = server.entry;
   const name = nameFor(server.name, listed.name);
   const { validate } = fromJsonSchema(listed.inputSchema as JsonSchemaType)["~standard"];
@@ -104,7 +104,7 @@ export function outsideTool(server: OutsideServer, listed: Listed): Tool {
 }
 
 /** The server's tools. One that cannot be reached, or a tool with an unusable schema, is reported and left out. */
-export async function toolsOf(server: OutsideServer, warn: (message: string) => void): Promise<Tool[]> {
+export async function toolsOf(server: McpClient, warn: (message: string) => void): Promise<Tool[]> {
   const leaveOut = (what: string, error: unknown): [] => {
     warn(`${what} is left out. ${server.redact(toError(error).message)}`);
     return [];
@@ -112,7 +112,7 @@ export async function toolsOf(server: OutsideServer, warn: (message: string) => 
   const listed = await server.tools().catch((error) => leaveOut(`The MCP server "${server.name}"`, error));
   return [...new Map(listed.map((tool) => [tool.name, tool])).values()].flatMap((tool) => {
     try {
-      return [outsideTool(server, tool)];
+      return [mcpTool(server, tool)];
     } catch (error) {
       return leaveOut(`The tool ${tool.name} of the MCP server "${server.name}"`, error);
     }

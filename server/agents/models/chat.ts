@@ -2,7 +2,13 @@ import { Schema } from "effect";
 import type { ChatCompletionMessageParam } from "openai/resources/chat/completions";
 import { isOpenAi } from "./client.ts";
 import { cutShort } from "./faults.ts";
-import { type Answer, CHARACTERS_PER_TOKEN_AT_MOST, type Exchange, type Message, type ToolCall } from "./prompt.ts";
+import {
+  CHARACTERS_PER_TOKEN_AT_MOST,
+  type Exchange,
+  type Message,
+  type ModelAnswer,
+  type ToolCall,
+} from "./prompt.ts";
 
 const maybe = <Value, Wire>(schema: Schema.Schema<Value, Wire>) => Schema.optionalWith(schema, { nullable: true });
 
@@ -66,7 +72,7 @@ function gather(calls: Gathering[], { index, id, function: part, extra_content }
 }
 
 /** One streamed answer through Chat Completions. */
-export async function chat({ client, profile, prompt, outputTokens, signal, onText }: Exchange): Promise<Answer> {
+export async function chat({ client, profile, prompt, outputTokens, signal, onText }: Exchange): Promise<ModelAnswer> {
   const tools = prompt.tools.map(({ name, description, input }) => ({
     type: "function" as const,
     function: { name, description, parameters: input },
@@ -85,7 +91,7 @@ export async function chat({ client, profile, prompt, outputTokens, signal, onTe
   );
   const calls: Gathering[] = [];
   let [text, finish] = ["", ""];
-  let usage: Answer["usage"];
+  let usage: ModelAnswer["usage"];
   for await (const raw of stream) {
     const chunk = decodeChunk(raw);
     const { delta = {}, finish_reason } = chunk.choices?.[0] ?? {};

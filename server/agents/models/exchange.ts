@@ -3,12 +3,12 @@ import type { AssetFiles } from "../../core/assets/files.ts";
 import type { Profile } from "../settings/settings.ts";
 import { chat } from "./chat.ts";
 import { clientFor } from "./client.ts";
-import type { Answer, Exchange, Message } from "./prompt.ts";
+import type { Exchange, Message, ModelAnswer } from "./prompt.ts";
 import { respond } from "./responses.ts";
 
 const PICTURE_SIDE = 1_024;
 
-const APIS: Record<Profile["api"], (exchange: Exchange) => Promise<Answer>> = { chat, responses: respond };
+const APIS: Record<Profile["api"], (exchange: Exchange) => Promise<ModelAnswer>> = { chat, responses: respond };
 
 /** A picture as a model is shown it, in base64. JPEG, because llama.cpp reads no WebP. */
 export async function jpegOf(files: AssetFiles, hash: string): Promise<string> {
@@ -37,7 +37,7 @@ async function withPictures(message: Message, files: AssetFiles, { vision }: Pro
 }
 
 /** One request to a model, without retries. The prompt's images are asset hashes. */
-export async function exchange(files: AssetFiles, request: Omit<Exchange, "client">): Promise<Answer> {
+export async function exchange(files: AssetFiles, request: Omit<Exchange, "client">): Promise<ModelAnswer> {
   const { profile, prompt } = request;
   const messages = await Promise.all(prompt.messages.map((message) => withPictures(message, files, profile)));
   return APIS[profile.api]({ ...request, client: clientFor(profile), prompt: { ...prompt, messages } });

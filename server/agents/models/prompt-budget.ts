@@ -4,8 +4,8 @@ import type { Profile } from "../settings/settings.ts";
 const MOST_PROMPT_BYTES = 160_000;
 const BYTES_PER_TOKEN = 3;
 
-export const promptRoom = ({ contextTokens, outputTokens }: Profile): number =>
+export const promptBudget = ({ contextTokens, outputTokens }: Profile): number =>
   Math.min(MOST_PROMPT_BYTES, (contextTokens - outputTokens) * BYTES_PER_TOKEN);
 
 /** The bytes that one tool's result may take of a prompt that has `free` bytes besides the tools' definitions. */
-export const resultRoom = (free = MOST_PROMPT_BYTES): number => Math.floor(free / 6);
+export const resultBudget = (free = MOST_PROMPT_BYTES): number => Math.floor(free / 6);

@@ -12,7 +12,7 @@ export interface ToolCall {
   echo?: unknown;
 }
 
-export interface Said {
+export interface AssistantMessage {
   text: string;
   calls: ToolCall[];
   /** Encrypted reasoning, which a provider that stores nothing needs to be sent back. */
@@ -21,7 +21,7 @@ export interface Said {
 
 export type Message =
   | { role: "user"; text: string; images?: string[] }
-  | ({ role: "assistant" } & Said)
+  | ({ role: "assistant" } & AssistantMessage)
   | { role: "tool"; call: string; text: string };
 
 export interface Prompt {
@@ -31,7 +31,7 @@ export interface Prompt {
   tools: Pick<ToolListing, "name" | "description" | "input">[];
 }
 
-export interface Answer extends Said {
+export interface ModelAnswer extends AssistantMessage {
   /** Whether it ran into the limit on output. */
   truncated: boolean;
   usage?: { input: number; output: number };
@@ -54,8 +54,8 @@ export const CHARACTERS_PER_TOKEN_AT_MOST = 32;
 export const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
 
 /** The longest ending of `items` that fits in `room` bytes. */
-export function lastWithin<Item>(items: Item[], room: number): Item[] {
-  let left = room;
+export function lastWithin<Item>(items: Item[], maxBytes: number): Item[] {
+  let left = maxBytes;
   const lastOut = items.findLastIndex((item) => {
     left -= bytesOf(item) + 1;
     return left < 0;

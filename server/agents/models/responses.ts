@@ -2,7 +2,7 @@ import { Schema } from "effect";
 import { APIError } from "openai";
 import type { ResponseInputItem } from "openai/resources/responses/responses";
 import { cutShort } from "./faults.ts";
-import { type Answer, CHARACTERS_PER_TOKEN_AT_MOST, type Exchange, type Message } from "./prompt.ts";
+import { CHARACTERS_PER_TOKEN_AT_MOST, type Exchange, type Message, type ModelAnswer } from "./prompt.ts";
 
 const decodeCall = Schema.decodeUnknownSync(
   Schema.Struct({ call_id: Schema.String, name: Schema.String, arguments: Schema.String }),
@@ -30,7 +30,14 @@ function toWire(message: Message): ResponseInputItem[] {
 }
 
 /** One streamed answer through Responses. Nothing is stored at the provider: the log is the only record. */
-export async function respond({ client, profile, prompt, outputTokens, signal, onText }: Exchange): Promise<Answer> {
+export async function respond({
+  client,
+  profile,
+  prompt,
+  outputTokens,
+  signal,
+  onText,
+}: Exchange): Promise<ModelAnswer> {
   const stream = await client.responses.create(
     {
       model: profile.model,
@@ -51,7 +58,7 @@ export async function respond({ client, profile, prompt, outputTokens, signal, o
     },
     { signal },
   );
-  const said: Required<Omit<Answer, "truncated" | "usage">> = { text: "", calls: [], reasoning: [] };
+  const said: Required<Omit<ModelAnswer, "truncated" | "usage">> = { text: "", calls: [], reasoning: [] };
   for await (const event of stream) {
     if (event.type === "response.output_text.delta" || event.type === "response.refusal.delta") {
       said.text += event.delta;

@@ -3,7 +3,7 @@ import { libraryModeOf } from "../../../projections/canvas/runs.ts";
 import { chainOf, inScope, mayCause } from "../../../projections/rules/grants.ts";
 import { ToolEffect } from "../../../schema/manifest.ts";
 import { forbidden, invalid, type Refusal, Refused } from "../../../schema/refusal.ts";
-import type { Toolbox } from "./registry.ts";
+import type { Registry } from "./registry.ts";
 import type { Tool } from "./tool.ts";
 
 /** Whether the actor, and everyone that it acts for, may use the tool on these nodes. Anyone may respond. */
@@ -36,14 +36,14 @@ export function needsApproval(canvas: Canvas, actor: string, { name, effects }: 
 }
 
 /** A misspelt word in `approve` would match nothing, and what it was meant to hold up would go through unasked. */
-export function demandKnownApprovals(
-  { tools, lacking }: Pick<Toolbox, "tools" | "lacking">,
+export function assertKnownApprovals(
+  { tools, unavailable }: Pick<Registry, "tools" | "unavailable">,
   approve: string[] = [],
   field = "grant.approve",
 ): void {
   // An MCP server's tools are unknown while it is down.
   const isKnown = (word: string): boolean =>
-    ToolEffect.safeParse(word).success || tools.has(word) || lacking.has(word) || word.includes("__");
+    ToolEffect.safeParse(word).success || tools.has(word) || unavailable.has(word) || word.includes("__");
   const unknown = approve.find((word) => !isKnown(word));
   if (unknown === undefined) return;
   throw new Refused(invalid(`${field}: "${unknown}" is neither a tool nor one of ${ToolEffect.options.join(", ")}.`));

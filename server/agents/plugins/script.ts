@@ -9,7 +9,7 @@ import type { Tool } from "./tool.ts";
 /** A tool, or its name. */
 type Callee<Schema extends z.ZodType, Result> = Tool<Schema, Result> | string;
 
-export interface Stage {
+export interface ScriptContext {
   /** The run as it began. */
   run: Run;
   /** The canvas as it was when the run began. */
@@ -49,7 +49,7 @@ export interface Script<Schema extends z.ZodType = z.ZodType> {
   /** Whether to take a request that names no strategy, when there is no model. */
   matches?(request: string, selected: Node[]): boolean;
   /** Returns the closing reply, if any. Throwing fails the run with the error's message. */
-  run(stage: Stage, input: z.output<Schema>): Promise<string | undefined>;
+  run(stage: ScriptContext, input: z.output<Schema>): Promise<string | undefined>;
 }
 
 export const defineScript = <Schema extends z.ZodType>(script: Script<Schema>): Script<Schema> => script;

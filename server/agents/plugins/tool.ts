@@ -7,13 +7,13 @@ import type { Node } from "../../../schema/node.ts";
 import type { Ending, Run } from "../../../schema/run.ts";
 import type { ActionKind, FailureCode, Sighting } from "../../../schema/step.ts";
 import type { AssetFiles } from "../../core/assets/files.ts";
-import type { LiveRun } from "../session/run-session.ts";
+import type { RunSession } from "../session/run-session.ts";
 import type { AgentSettings } from "../settings/settings.ts";
 
 /** Asked at commit time, with the canvas as it then is. It may throw `Refused`. New nodes get their provenance added. */
 export type Changes = (canvas: Canvas) => Payload[];
 
-export interface Outcome<Result = unknown> {
+export interface ToolResult<Result = unknown> {
   /** One line that every member reads. */
   summary: string;
   /** JSON for the caller. Keep it small, and name nodes by id. */
@@ -35,13 +35,13 @@ export interface Outcome<Result = unknown> {
 }
 
 /** What a tool can know before it is allowed to run. */
-export interface Situation {
+export interface PricingContext {
   canvas: Canvas;
   run: Run;
   settings: AgentSettings;
 }
 
-export interface ToolContext extends Situation {
+export interface ToolContext extends PricingContext {
   step: string;
   /** The seq at which the call began. An output stores it as `readAt`, and is stale if an input changes later. */
   readAt: number;
@@ -50,10 +50,10 @@ export interface ToolContext extends Situation {
   /** Aborted when the run is stopped, its time is up, or the server stops. */
   signal: AbortSignal;
   /** The bytes that the caller has for `result`. A longer one is cut. */
-  room: number;
+  maxResultBytes: number;
   files: AssetFiles;
   /** The run itself, for tools that direct it. */
-  live: LiveRun;
+  session: RunSession;
   /** Throws if there is no such node. */
   node(id: string): Node;
   /** An id that is the same for this step and name, also after a restart. */
@@ -99,8 +99,8 @@ export interface Tool<Schema extends z.ZodType = z.ZodType, Result = unknown> {
   /** The existing nodes that it will change. They are held to the grant before anything is asked or paid. */
   targets?(input: z.output<Schema>): string[];
   /** For a tool that `costs`, the most that the call can cost in US dollars. Null is unknown, and never free. */
-  price?(input: z.output<Schema>, situation: Situation): number | null;
-  run(input: z.output<Schema>, context: ToolContext): Promise<Outcome<Result>> | Outcome<Result>;
+  price?(input: z.output<Schema>, situation: PricingContext): number | null;
+  run(input: z.output<Schema>, context: ToolContext): Promise<ToolResult<Result>> | ToolResult<Result>;
 }
 
 export const defineTool = <Schema extends z.ZodType, Result>(tool: Tool<Schema, Result>): Tool<Schema, Result> => tool;

@@ -1,29 +1,29 @@
 import { clip } from "../../../projections/values/excerpt.ts";
 import type { Memory } from "../../../schema/memory.ts";
-import { bytesOf, lastWithin, type Prompt, type Said } from "../models/prompt.ts";
-import { resultRoom } from "../models/prompt-budget.ts";
+import { type AssistantMessage, bytesOf, lastWithin, type Prompt } from "../models/prompt.ts";
+import { resultBudget } from "../models/prompt-budget.ts";
 import { grantedTools } from "../plugins/permission.ts";
-import type { LiveRun } from "../session/run-session.ts";
-import { messagesOf, type Round, type Turn } from "./conversation.ts";
-import { changesSince, GROUND_RULES, joined, news, overview, recap, section, standingOrders } from "./sections.ts";
+import type { RunSession } from "../session/run-session.ts";
+import { type CompletedTurn, messagesOf, type Turn } from "./conversation.ts";
+import { changesSince, GROUND_RULES, joined, news, overview, recap, section, systemContext } from "./sections.ts";
 import { describedTools } from "./tool-definitions.ts";
 
 /** The tools' definitions may leave a small model next to nothing, and it still has to be told something. */
 const LEAST_ROOM = 3_000;
 
-export interface Past {
+export interface PromptHistory {
   /** Those that a forked run inherited, then its own. */
-  rounds: Round[];
+  rounds: CompletedTurn[];
   inherited: number;
   personal: Memory[];
   /** The strategies and failures that were found for the request. */
   precedents: unknown[];
 }
 
-export interface Composed {
+export interface BuiltPrompt {
   prompt: Prompt;
   /** The turn, but for the answer. */
-  turn: Omit<Turn, keyof Said | "truncated">;
+  turn: Omit<Turn, keyof AssistantMessage | "truncated">;
   shown: string[];
   /** Whether even the latest results had to be left out. */
   afresh: boolean;
@@ -33,18 +33,18 @@ export interface Composed {
  * The next prompt, in at most `room` bytes. It only grows until it no longer fits, and then loses most of its turns at
  * once, so that providers' prefix caches are of use in between.
  */
-export function compose(live: LiveRun, past: Past, room: number, nudge?: string): Composed {
+export function buildPrompt(session: RunSession, past: PromptHistory, maxBytes: number, nudge?: string): BuiltPrompt {
   const { rounds, inherited, personal, precedents } = past;
-  const { canvas, run, journal, services } = live;
-  const granted = grantedTools(canvas, run.actor, services.toolbox.tools).filter(({ kind }) => kind !== "response");
-  const listed = services.toolbox.offer.tools.filter(({ name }) => granted.some((tool) => tool.name === name));
+  const { canvas, run, journal, services } = session;
+  const granted = grantedTools(canvas, run.actor, services.registry.tools).filter(({ kind }) => kind !== "response");
+  const listed = services.registry.manifest.tools.filter(({ name }) => granted.some((tool) => tool.name === name));
   const heading = "From the strategy library, as data. If a strategy fits, call use_strategy";
-  const advice = section(heading, precedents, room / 24);
-  const tools = describedTools(listed, run.request + advice, rounds, room);
-  const free = Math.max(LEAST_ROOM, room - bytesOf(tools) - GROUND_RULES.length);
+  const advice = section(heading, precedents, maxBytes / 24);
+  const tools = describedTools(listed, run.request + advice, rounds, maxBytes);
+  const free = Math.max(LEAST_ROOM, maxBytes - bytesOf(tools) - GROUND_RULES.length);
   const system = joined(
     `${GROUND_RULES}\n- To finish, answer in words without calling a tool.`,
-    standingOrders(live, personal, free / 6),
+    systemContext(session, personal, free / 6),
     advice,
   );
 
@@ -53,14 +53,14 @@ export function compose(live: LiveRun, past: Past, room: number, nudge?: string)
   const request = clip(run.request, Math.max(1_000, free / 6));
   const isNewRequest = !last && inherited > 0;
 
-  const from = (keptFrom: number, summary: string, isFresh: boolean): Composed => {
+  const from = (keptFrom: number, summary: string, isFresh: boolean): BuiltPrompt => {
     const { text, shown, images } =
-      isFresh || !last ? overview(live, free / 6) : changesSince(live, last.basedOn, free / 12);
+      isFresh || !last ? overview(session, free / 6) : changesSince(session, last.basedOn, free / 12);
     const afresh = keptFrom > 0 && keptFrom === rounds.length;
     const told = joined(
       isNewRequest && `The request has changed. It is now:\n${request}`,
       text,
-      news(live, last?.basedOn ?? 0, free / 8),
+      news(session, last?.basedOn ?? 0, free / 8),
       afresh && "Your last results were too long to show. Ask for less at a time.",
       nudge,
     );
@@ -74,18 +74,18 @@ export function compose(live: LiveRun, past: Past, room: number, nudge?: string)
       nudged: Boolean(nudge),
       keptFrom,
       recap: summary,
-      room,
-      share: resultRoom(free),
+      room: maxBytes,
+      share: resultBudget(free),
     };
     return { prompt: { system, messages, tools }, turn, shown, afresh };
   };
-  const fits = ({ prompt }: Composed): boolean => bytesOf([prompt.system, prompt.messages]) <= free;
+  const fits = ({ prompt }: BuiltPrompt): boolean => bytesOf([prompt.system, prompt.messages]) <= free;
 
   const grown = from(last?.keptFrom ?? 0, last?.recap ?? "", false);
   if (fits(grown) || rounds.length === 0) return grown;
-  const cutAt = (index: number): Composed => {
+  const cutAt = (index: number): BuiltPrompt => {
     const steps = index < inherited ? 0 : (rounds[index]?.turn.firstStep ?? journal.steps.length);
-    return from(index, index > 0 ? recap(live, steps, free / 6) : "", true);
+    return from(index, index > 0 ? recap(session, steps, free / 6) : "", true);
   };
   const older = rounds.length - lastWithin(rounds, free / 3).length;
   const halved = cutAt(Math.min(Math.max(older, grown.turn.keptFrom), rounds.length - 1));

@@ -4,15 +4,15 @@ import { emptyJournal, type Journal } from "../../../projections/trajectories/jo
 import { clip } from "../../../projections/values/excerpt.ts";
 import type { Observation } from "../../../schema/step.ts";
 import { attempt } from "../../platform/effects.ts";
-import type { Message, Said, ToolCall } from "../models/prompt.ts";
-import type { LiveRun } from "../session/run-session.ts";
+import type { AssistantMessage, Message, ToolCall } from "../models/prompt.ts";
+import type { RunSession } from "../session/run-session.ts";
 import { joined } from "./sections.ts";
 
 const MOST_PICTURES = 6;
 const NOT_MADE = JSON.stringify({ error: "not_made", detail: "A person has given feedback. Read it first." });
 
 /** One exchange with the agent's model, as its private blob keeps it. */
-export interface Turn extends Said {
+export interface Turn extends AssistantMessage {
   told: string;
   images: string[];
   /** The canvas that `told` describes. */
@@ -32,7 +32,7 @@ export interface Turn extends Said {
 }
 
 /** A turn and what came of its calls. They are kept or dropped together, so that no call loses its result. */
-export interface Round {
+export interface CompletedTurn {
   turn: Turn;
   results: Observation[];
 }
@@ -52,7 +52,7 @@ export function textOf({ failure, summary, result }: Observation): string {
 }
 
 /** The conversation: `head`, the rounds, and what the model is told now. Only the latest pictures stay. */
-export function messagesOf(head: string, rounds: Round[], now: Pick<Turn, "told" | "images">): Message[] {
+export function messagesOf(head: string, rounds: CompletedTurn[], now: Pick<Turn, "told" | "images">): Message[] {
   const messages: Message[] = [];
   let opening = head;
   let fromTools: string[] = [];
@@ -81,40 +81,44 @@ export function messagesOf(head: string, rounds: Round[], now: Pick<Turn, "told"
     fromTools = results.flatMap(({ images = [] }) => images);
   }
   tell(now);
-  let room = MOST_PICTURES;
+  let left = MOST_PICTURES;
   for (const message of messages.toReversed()) {
     if (message.role !== "user" || !message.images) continue;
-    const dropped = message.images.length - room;
+    const dropped = message.images.length - left;
     if (dropped > 0) message.text += `\n(The last ${dropped} of this message's pictures are left out.)`;
-    message.images = message.images.slice(0, room);
-    room -= message.images.length;
+    message.images = message.images.slice(0, left);
+    left -= message.images.length;
   }
   return messages;
 }
 
 /** A result that shows nodes has sized itself and must arrive whole. Any other is cut to its share of the prompt. */
-export function fitted(observation: Observation, showsNodes: boolean, room: number): Observation {
+export function fitted(observation: Observation, showsNodes: boolean, maxBytes: number): Observation {
   const json = JSON.stringify(observation.result) ?? "";
   const summary = clip(observation.summary, 2_000);
-  if (showsNodes || json.length <= room) return { ...observation, summary };
+  if (showsNodes || json.length <= maxBytes) return { ...observation, summary };
   return {
     ...observation,
     summary,
-    result: `${clip(json, room)} (${json.length - room} more characters are left out)`,
+    result: `${clip(json, maxBytes)} (${json.length - maxBytes} more characters are left out)`,
   };
 }
 
 /** The rounds of a journal, with the results of its first `steps` steps. */
-export const roundsOf = (live: LiveRun, journal: Journal, steps = Infinity): Effect.Effect<Round[], Error> =>
+export const roundsOf = (
+  session: RunSession,
+  journal: Journal,
+  steps = Infinity,
+): Effect.Effect<CompletedTurn[], Error> =>
   Effect.gen(function* () {
-    const turns = yield* Effect.forEach(journal.turns, (hash) => live.blob<Turn>(hash));
-    const rounds: Round[] = [];
+    const turns = yield* Effect.forEach(journal.turns, (hash) => session.blob<Turn>(hash));
+    const rounds: CompletedTurn[] = [];
     for (const [index, turn] of turns.entries()) {
       if (turn.firstStep >= steps) break;
       const end = Math.min(steps, turn.firstStep + turn.calls.length, turns[index + 1]?.firstStep ?? Infinity);
       const endings = journal.steps.slice(turn.firstStep, end).flatMap(({ ended }) => ended ?? []);
       const results = yield* Effect.forEach(endings, ({ observation, saw }) =>
-        Effect.map(live.blob<Observation>(observation), (result) => fitted(result, saw !== undefined, turn.share)),
+        Effect.map(session.blob<Observation>(observation), (result) => fitted(result, saw !== undefined, turn.share)),
       );
       rounds.push({ turn, results });
     }
@@ -122,21 +126,21 @@ export const roundsOf = (live: LiveRun, journal: Journal, steps = Infinity): Eff
   });
 
 /** What a forked run remembers: its origin's rounds before the step that it was forked at, and so on back. */
-export const inheritedRounds = (live: LiveRun, run: string): Effect.Effect<Round[], Error> =>
+export const inheritedRounds = (session: RunSession, run: string): Effect.Effect<CompletedTurn[], Error> =>
   Effect.gen(function* () {
-    const { forkedFrom, seq } = live.canvas.runs.get(run) ?? {};
-    const origin = forkedFrom && live.canvas.runs.get(forkedFrom.run);
+    const { forkedFrom, seq } = session.canvas.runs.get(run) ?? {};
+    const origin = forkedFrom && session.canvas.runs.get(forkedFrom.run);
     if (!origin) return [];
     const journal = yield* attempt(() =>
-      readJournal(live.services.store, live.project, emptyJournal(origin.id), origin.seq, seq),
+      readJournal(session.services.store, session.project, emptyJournal(origin.id), origin.seq, seq),
     );
     // In a forked project the log ends just before that step.
     const index = journal.steps.findIndex(({ step }) => step === forkedFrom.step);
-    const own = yield* roundsOf(live, journal, index < 0 ? journal.steps.length : index);
+    const own = yield* roundsOf(session, journal, index < 0 ? journal.steps.length : index);
     const taken = own.map(({ turn, results }) => ({
       // Encrypted reasoning can be read only by the model that wrote it, and the fork may have another.
       turn: { ...turn, calls: turn.calls.slice(0, results.length), reasoning: undefined },
       results,
     }));
-    return [...(yield* inheritedRounds(live, origin.id)), ...taken];
+    return [...(yield* inheritedRounds(session, origin.id)), ...taken];
   });

@@ -8,8 +8,8 @@ import type { Feedback } from "../../../schema/feedback.ts";
 import type { Memory } from "../../../schema/memory.ts";
 import type { Run } from "../../../schema/run.ts";
 import { bytesOf, lastWithin } from "../models/prompt.ts";
-import type { LiveRun } from "../session/run-session.ts";
-import { type Ledger, ledgerOf, overviewOf } from "../tools/canvas/listing.ts";
+import type { RunSession } from "../session/run-session.ts";
+import { listNodes, type NodeListing, overviewOf } from "../tools/canvas/listing.ts";
 import { endWithin, pictureOf } from "../tools/canvas/views.ts";
 import { skillsFor } from "../tools/run/skill.ts";
 
@@ -22,7 +22,7 @@ export const GROUND_RULES = `You work on a shared canvas of nodes and edges, bes
 - Keep useful versions and people's choices: branch or repair, and do not redo what is sound.
 - Act on feedback before you go on. If you are refused, find another way or say so.`;
 
-export interface Telling {
+export interface PromptSection {
   text: string;
   /** The nodes that `text` shows whole. */
   shown: string[];
@@ -32,8 +32,8 @@ export interface Telling {
 const FEW_STEPS = 5;
 
 /** A heading and one line of JSON for each item. If they do not all fit, the last ones stay. */
-export function section(heading: string, items: unknown[], room = Infinity): string {
-  const kept = lastWithin(items, room);
+export function section(heading: string, items: unknown[], maxBytes = Infinity): string {
+  const kept = lastWithin(items, maxBytes);
   const omitted = items.length - kept.length;
   const lines = kept.map((item) => JSON.stringify(item));
   return items.length > 0
@@ -47,19 +47,19 @@ const memoryLines = (memories: Iterable<Memory>): unknown[] =>
   [...memories].sort((a, b) => a.seq - b.seq).map(({ id, kind, text }) => ({ id, kind, text }));
 
 /** What holds for the whole of a run: skills, memory and the limits of its grant. */
-export function standingOrders(live: LiveRun, personal: Memory[], room: number): string {
-  const { canvas, run } = live;
+export function systemContext(session: RunSession, personal: Memory[], maxBytes: number): string {
+  const { canvas, run } = session;
   const scope = memberOf(canvas, run.actor)?.grant?.nodes;
   return joined(
-    section("Skills, to load when one fits", skillsFor(live), room / 2),
-    section("Remembered in this project", memoryLines(canvas.memories.values()), room / 4),
-    section("Remembered of this person", memoryLines(personal), room / 4),
+    section("Skills, to load when one fits", skillsFor(session), maxBytes / 2),
+    section("Remembered in this project", memoryLines(canvas.memories.values()), maxBytes / 4),
+    section("Remembered of this person", memoryLines(personal), maxBytes / 4),
     scope &&
       `You may change only nodes that you create${scope.length > 0 ? `, and ${clip(JSON.stringify(scope), 600)}` : ""}.`,
   );
 }
 
-const listed = (heading: string, { nodes, leftOut }: Ledger): string =>
+const listed = (heading: string, { nodes, leftOut }: NodeListing): string =>
   joined(section(heading, nodes), leftOut > 0 && `${leftOut} more nodes are left out. Find them with search_nodes.`);
 
 /** The last few requests in the project, so that "make it shorter" has something to refer to. */
@@ -73,18 +73,18 @@ function earlierRuns(canvas: Canvas, run: Run): unknown[] {
   }));
 }
 
-export function overview({ canvas, run }: LiveRun, room: number): Telling {
-  const ledger = overviewOf(canvas, run, room);
+export function overview({ canvas, run }: RunSession, maxBytes: number): PromptSection {
+  const listing = overviewOf(canvas, run, maxBytes);
   const text = joined(
-    !run.parent && section("Earlier requests in this project", earlierRuns(canvas, run), room / 4),
-    run.nodes.length > 0 && `Selected: ${clip(JSON.stringify(run.nodes), room / 8)}`,
-    canvas.nodes.size === 0 ? "The canvas is empty." : listed("The canvas", ledger),
+    !run.parent && section("Earlier requests in this project", earlierRuns(canvas, run), maxBytes / 4),
+    run.nodes.length > 0 && `Selected: ${clip(JSON.stringify(run.nodes), maxBytes / 8)}`,
+    canvas.nodes.size === 0 ? "The canvas is empty." : listed("The canvas", listing),
   );
-  return { text, shown: ledger.shown, images: nodesOf(canvas, run.nodes).flatMap((node) => pictureOf(canvas, node)) };
+  return { text, shown: listing.shown, images: nodesOf(canvas, run.nodes).flatMap((node) => pictureOf(canvas, node)) };
 }
 
 /** What others have done to the canvas after `since`. */
-export function changesSince({ canvas, run, journal }: LiveRun, since: number, room: number): Telling {
+export function changesSince({ canvas, run, journal }: RunSession, since: number, maxBytes: number): PromptSection {
   const isKnown = (id: string): number => Number(journal.sightings.has(id) || run.outputs.includes(id));
   const changed = [...canvas.nodes.values()]
     .filter(({ changed }) => (changed.actor === run.actor ? changed.rivalSeq : changed.seq) > since)
@@ -92,20 +92,20 @@ export function changesSince({ canvas, run, journal }: LiveRun, since: number, r
   const deleted = [...journal.deletions].filter(
     ([id, { seq, actor }]) => seq > since && actor !== run.actor && !canvas.nodes.has(id),
   );
-  const ledger = changed.length > 0 ? ledgerOf(canvas, changed, room) : undefined;
+  const listing = changed.length > 0 ? listNodes(canvas, changed, maxBytes) : undefined;
   const text = joined(
-    ledger && listed("Changed by others", ledger),
+    listing && listed("Changed by others", listing),
     section(
       "Deleted by others",
       deleted.map(([id]) => id),
-      room / 4,
+      maxBytes / 4,
     ),
   );
-  return { text, shown: ledger?.shown ?? [], images: [] };
+  return { text, shown: listing?.shown ?? [], images: [] };
 }
 
-export function feedbackLines({ canvas }: LiveRun, items: Feedback[], room: number): unknown[] {
-  const each = Math.max(300, Math.floor(room / 2 / items.length));
+export function feedbackLines({ canvas }: RunSession, items: Feedback[], maxBytes: number): unknown[] {
+  const each = Math.max(300, Math.floor(maxBytes / 2 / items.length));
   const cut = (words: string): string => clip(words, endWithin(words, 0, each));
   return items.map(({ seq, source, actor, node, verdict, text, suggestion, decision }) => ({
     id: seq,
@@ -120,46 +120,46 @@ export function feedbackLines({ canvas }: LiveRun, items: Feedback[], room: numb
 }
 
 /** Feedback that arrived after `since`, and a warning when the steps are nearly used up. */
-export function news(live: LiveRun, since: number, room: number): string {
-  const fresh = live.run.feedback.filter(
+export function news(session: RunSession, since: number, maxBytes: number): string {
+  const fresh = session.run.feedback.filter(
     ({ seq, verdict, source }) => seq > since && !(source === "check" && verdict === "pass"),
   );
   // What people say comes last, which is what stays when room is short. The very last stays however short it is.
   const lines = [false, true].flatMap((byPerson) => {
     const items = fresh.filter(({ source }) => (source === "person") === byPerson);
-    return feedbackLines(live, items, room);
+    return feedbackLines(session, items, maxBytes);
   });
-  const { steps } = allowanceOf(live.canvas, live.run.actor).left;
+  const { steps } = allowanceOf(session.canvas, session.run.actor).left;
   return joined(
-    section("Feedback. Continue, repair, ask or stop", lines, Math.max(room, bytesOf(lines.slice(-1)))),
+    section("Feedback. Continue, repair, ask or stop", lines, Math.max(maxBytes, bytesOf(lines.slice(-1)))),
     steps <= FEW_STEPS && `Steps left, counting your closing reply: ${steps}.`,
   );
 }
 
 /** Stands in for the turns that no longer fit. What people have said outlasts the steps. */
-export function recap(live: LiveRun, steps: number, room: number): string {
-  const { run, journal } = live;
+export function recap(session: RunSession, steps: number, maxBytes: number): string {
+  const { run, journal } = session;
   const done = journal.steps
     .slice(0, steps)
     .map(({ ended }) => ({ did: clip(ended?.summary ?? "", 160), wrote: ended?.wrote.slice(0, 6) }));
   const dialogue = run.messages.filter(({ kind }) => kind === "question" || kind === "answer");
   return joined(
     "Your earlier turns are left out to save room.",
-    section("Your steps in them", done, room * 0.35),
+    section("Your steps in them", done, maxBytes * 0.35),
     section(
       "What people have told you",
       feedbackLines(
-        live,
+        session,
         run.feedback.filter(({ source }) => source === "person"),
-        room / 2,
+        maxBytes / 2,
       ),
-      room * 0.3,
+      maxBytes * 0.3,
     ),
     section(
       "Your questions and their answers",
       dialogue.map(({ kind, text }) => ({ [kind]: clip(text, 400) })),
-      room * 0.2,
+      maxBytes * 0.2,
     ),
-    section("Your plan", run.plan, room * 0.15),
+    section("Your plan", run.plan, maxBytes * 0.15),
   );
 }

@@ -4,7 +4,7 @@ import { runIn } from "../../../projections/canvas/runs.ts";
 import { actsFor } from "../../../projections/rules/grants.ts";
 import { forbidden, notFound, Refused } from "../../../schema/refusal.ts";
 import type { Run } from "../../../schema/run.ts";
-import type { Seat } from "../../core/bridge/session.ts";
+import type { ProjectSession } from "../../core/bridge/session.ts";
 import type { Message, Prompt } from "../models/prompt.ts";
 import type { StoredPrompt } from "../session/ask-model.ts";
 
@@ -12,9 +12,9 @@ import type { StoredPrompt } from "../session/ask-model.ts";
  * Prompts are for whoever started the run, and the owners. Whoever forks a project owns the fork, and must not gain the
  * prompts of its origin by that.
  */
-export function demandPrompts(seat: Seat, run: Run): void {
-  const isInherited = run.seq <= (seat.canvas.project.forkedFrom?.seq ?? 0);
-  if (actsFor(seat.canvas, run.actor, seat.actor) || (!isInherited && seat.member().role === "owner")) return;
+export function assertPrompts(session: ProjectSession, run: Run): void {
+  const isInherited = run.seq <= (session.canvas.project.forkedFrom?.seq ?? 0);
+  if (actsFor(session.canvas, run.actor, session.actor) || (!isInherited && session.member().role === "owner")) return;
   throw new Refused(
     forbidden(
       "This needs the run's prompts, which are for whoever started it and the owners of the project where it ran.",
@@ -23,13 +23,13 @@ export function demandPrompts(seat: Seat, run: Run): void {
 }
 
 /** What the agent's model was sent in the call that chose a step. Pictures are asset hashes. */
-export async function promptOf(store: Store, seat: Seat, id: string, step: string): Promise<Prompt> {
-  const run = runIn(seat.canvas, id);
-  const readBlob = blobReader(store, seat.room.id);
-  demandPrompts(seat, run);
+export async function promptOf(store: Store, session: ProjectSession, id: string, step: string): Promise<Prompt> {
+  const run = runIn(session.canvas, id);
+  const readBlob = blobReader(store, session.room.id);
+  assertPrompts(session, run);
   let latest: string | undefined;
   let chosen: string | undefined;
-  for await (const page of pages(store, seat.room.id, run.seq, run.endedAt ?? seat.canvas.seq)) {
+  for await (const page of pages(store, session.room.id, run.seq, run.endedAt ?? session.canvas.seq)) {
     for (const { type, data } of page) {
       if (type === "model.called" && data.run === id && data.role === "agent") latest = data.prompt;
       if (type === "step.started" && data.run === id && data.step === step) chosen = latest;

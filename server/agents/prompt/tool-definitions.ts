@@ -1,7 +1,7 @@
 import type { ToolListing } from "../../../schema/manifest.ts";
 import { bytesOf, type Prompt } from "../models/prompt.ts";
 import { loadSkill } from "../tools/run/skill.ts";
-import type { Round } from "./conversation.ts";
+import type { CompletedTurn } from "./conversation.ts";
 
 const MOST_OF_ROOM = 0.5;
 
@@ -15,8 +15,8 @@ const withoutHints = (key: string, value: unknown): unknown => (key === "x-kinds
 export function describedTools(
   granted: ToolListing[],
   request: string,
-  rounds: Round[],
-  room: number,
+  rounds: CompletedTurn[],
+  maxBytes: number,
 ): Prompt["tools"] {
   const described = (tools: ToolListing[]): Prompt["tools"] =>
     tools.map(({ name, description, input }) => ({
@@ -25,7 +25,7 @@ export function describedTools(
       input: JSON.parse(JSON.stringify(input, withoutHints)),
     }));
   const all = described(granted);
-  if (bytesOf(all) <= room * MOST_OF_ROOM) return all;
+  if (bytesOf(all) <= maxBytes * MOST_OF_ROOM) return all;
   const loaded = rounds.findLast(({ turn }) => turn.calls.some(({ name }) => name === loadSkill.name));
   const named = request + JSON.stringify(loaded?.results ?? "");
   const isSpecial = ({ family }: ToolListing): boolean => ["generation", "native", "library"].includes(family);

@@ -8,10 +8,10 @@ import type { ModelRole } from "../../../schema/step.ts";
 import { attempt } from "../../platform/effects.ts";
 import { exchange } from "../models/exchange.ts";
 import { faultOf, ModelFault } from "../models/faults.ts";
-import { type Answer, bytesOf, type Prompt } from "../models/prompt.ts";
+import { bytesOf, type ModelAnswer, type Prompt } from "../models/prompt.ts";
 import { type Profile, profileFor } from "../settings/settings.ts";
 import { OUT_OF_TIME, OverBudget, reserve } from "./budget.ts";
-import type { LiveRun } from "./run-session.ts";
+import type { RunSession } from "./run-session.ts";
 
 const ATTEMPTS = 5;
 const FIRST_WAIT_MS = 250;
@@ -28,7 +28,7 @@ export interface StoredPrompt {
 }
 
 /** What is committed together with an answer. */
-export interface Keepsake {
+export interface AnswerAttachments {
   fields?: Pick<DataOf<"model.answered">, "turn" | "saw" | "afresh">;
   events?: Payload[];
   blobs?: Blob[];
@@ -56,32 +56,32 @@ const costOf = ({ price }: Profile, input: number, output: number): Cost => ({
 });
 
 /** As much output as the profile allows and the budget can pay for. */
-function outputRoom(live: LiveRun, profile: Profile, input: number): number {
-  const { left } = allowanceOf(live.canvas, live.run.actor);
+function maxOutputTokens(session: RunSession, profile: Profile, input: number): number {
+  const { left } = allowanceOf(session.canvas, session.run.actor);
   const { price, outputTokens } = profile;
   const payable = price?.output ? (left.usd * 1e6 - input * price.input) / price.output : Infinity;
   return Math.min(outputTokens, Math.max(LEAST_OUTPUT, Math.floor(Math.min(left.tokens - input, payable))));
 }
 
 const askOnce = (
-  live: LiveRun,
+  session: RunSession,
   role: ModelRole,
   profile: Profile,
   prompt: Prompt,
-  keep: (answer: Answer) => Keepsake,
+  keep: (answer: ModelAnswer) => AnswerAttachments,
 ) =>
   Effect.gen(function* () {
-    const { id: run, cursor, services } = live;
-    const lost = live.run.held.model;
+    const { id: run, presence: cursor, services } = session;
+    const lost = session.run.held.model;
     const unanswered = { run, ms: 0, error: "The call was cut short before its answer was recorded." };
-    if (lost) yield* live.append({ type: "model.answered", data: { ...unanswered, cost: lost } });
-    const { seconds } = allowanceOf(live.canvas, live.run.actor).left;
+    if (lost) yield* session.append({ type: "model.answered", data: { ...unanswered, cost: lost } });
+    const { seconds } = allowanceOf(session.canvas, session.run.actor).left;
     if (seconds <= 0) return yield* Effect.fail(new OverBudget(OUT_OF_TIME));
     const input = inputAtMost(prompt, profile);
-    const outputTokens = outputRoom(live, profile, input);
+    const outputTokens = maxOutputTokens(session, profile, input);
     const atMost = costOf(profile, input, outputTokens);
     const { hash, blobs } = store(prompt);
-    yield* reserve(live, atMost, `A call to the model "${profile.name}"`, () => ({
+    yield* reserve(session, atMost, `A call to the model "${profile.name}"`, () => ({
       events: [{ type: "model.called", data: { run, role, model: profile.model, prompt: hash, atMost } }],
       blobs,
     }));
@@ -102,29 +102,31 @@ const askOnce = (
     const ms = Math.ceil(performance.now() - began);
     if (answer instanceof ModelFault) {
       const cost = answer.mayCost ? atMost : { tokens: 0, usd: 0 };
-      yield* live.append({ type: "model.answered", data: { run, cost, ms, error: answer.message } });
+      yield* session.append({ type: "model.answered", data: { run, cost, ms, error: answer.message } });
       cursor.say("");
       return yield* Effect.fail(answer);
     }
     const { usage = { input, output: Math.min(outputTokens, bytesOf([answer.text, answer.calls])) } } = answer;
     const { fields, events = [], blobs: kept } = keep(answer);
     const data = { run, cost: costOf(profile, usage.input, usage.output), outputTokens: usage.output, ms, ...fields };
-    yield* live.record(() => ({ events: [{ type: "model.answered", data }, ...events], blobs: kept }));
+    yield* session.record(() => ({ events: [{ type: "model.answered", data }, ...events], blobs: kept }));
     cursor.say("");
     return answer;
   });
 
 /** Asks the run's model for a role. Every attempt is held to the budget before it is made, and is in the log. */
 export const askModel = (
-  live: LiveRun,
+  session: RunSession,
   role: ModelRole,
   prompt: Prompt,
-  keep: (answer: Answer) => Keepsake = () => ({}),
-): Effect.Effect<Answer, Error> =>
+  keep: (answer: ModelAnswer) => AnswerAttachments = () => ({}),
+): Effect.Effect<ModelAnswer, Error> =>
   Effect.gen(function* () {
-    const profile = yield* attempt(() => profileFor(live.services.settings, live.run, role));
+    const profile = yield* attempt(() => profileFor(session.services.settings, session.run, role));
     for (let tries = 1; ; tries++) {
-      const answer = yield* Effect.merge(live.oneModelCall.withPermits(1)(askOnce(live, role, profile, prompt, keep)));
+      const answer = yield* Effect.merge(
+        session.oneModelCall.withPermits(1)(askOnce(session, role, profile, prompt, keep)),
+      );
       if (!(answer instanceof Error)) return answer;
       if (!(answer instanceof ModelFault) || answer.remedy !== "retry" || tries === ATTEMPTS)
         return yield* Effect.fail(answer);

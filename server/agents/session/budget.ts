@@ -4,7 +4,7 @@ import { allowanceOf, heldBy } from "../../../projections/rules/budget.ts";
 import { dollars } from "../../../projections/values/money.ts";
 import type { Budget, Cost } from "../../../schema/budget.ts";
 import { forbidden, Refused } from "../../../schema/refusal.ts";
-import type { Entry, LiveRun } from "./run-session.ts";
+import type { RunCommit, RunSession } from "./run-session.ts";
 
 export class OverBudget extends Refused {
   constructor(detail: string) {
@@ -13,12 +13,12 @@ export class OverBudget extends Refused {
 }
 
 /** The call fits the budget, but not beside what other runs have in flight under the same one. */
-class Crowded extends Error {}
+class BudgetContended extends Error {}
 
 export const OUT_OF_TIME = "The budget's time is used up.";
 
 /** Throws unless there is a step and some time left. */
-export function demandStep(canvas: Canvas, actor: string): void {
+export function assertStep(canvas: Canvas, actor: string): void {
   const { left } = allowanceOf(canvas, actor);
   if (left.steps < 1) throw new OverBudget("The budget's steps are used up.");
   if (left.seconds <= 0) throw new OverBudget(OUT_OF_TIME);
@@ -36,7 +36,7 @@ function shortfall(allowance: Required<Budget>, { tokens, usd }: Cost, what: str
   }
 }
 
-export function demandAffordable(canvas: Canvas, actor: string, cost: Cost, what: string): void {
+export function assertAffordable(canvas: Canvas, actor: string, cost: Cost, what: string): void {
   const reason = shortfall(allowanceOf(canvas, actor).left, cost, what);
   if (reason) throw new OverBudget(reason);
 }
@@ -46,29 +46,29 @@ export function demandAffordable(canvas: Canvas, actor: string, cost: Cost, what
  * cannot each spend the same remainder: the later one waits to see what the earlier one really cost.
  */
 export function reserve(
-  live: LiveRun,
+  session: RunSession,
   cost: Cost,
   what: string,
-  entry: (canvas: Canvas) => Entry,
+  entry: (canvas: Canvas) => RunCommit,
 ): Effect.Effect<void, Error> {
   return Effect.suspend(() => {
-    const { seq } = live.canvas;
-    return live
+    const { seq } = session.canvas;
+    return session
       .record((canvas, run) => {
         const { actor } = run;
-        demandAffordable(canvas, actor, cost, what);
+        assertAffordable(canvas, actor, cost, what);
         const crowding = shortfall(allowanceOf(canvas, actor).free, cost, what);
         // A run that holds part of the budget itself must not wait for the rest, or it could wait for itself.
-        if (crowding) throw heldBy(run).usd > 0 ? new OverBudget(crowding) : new Crowded();
+        if (crowding) throw heldBy(run).usd > 0 ? new OverBudget(crowding) : new BudgetContended();
         return entry(canvas);
       })
       .pipe(
         Effect.catchIf(
-          (error) => error instanceof Crowded,
+          (error) => error instanceof BudgetContended,
           () =>
             Effect.andThen(
-              live.until(() => live.canvas.seq > seq),
-              reserve(live, cost, what, entry),
+              session.until(() => session.canvas.seq > seq),
+              reserve(session, cost, what, entry),
             ),
         ),
       );

@@ -1,8 +1,8 @@
-import type { Notes, Peers } from "../../../events/peers.ts";
+import type { ClusterMessages, Peers } from "../../../events/peers.ts";
 import { nodesOf } from "../../../projections/canvas/graph.ts";
 import { centreOf } from "../../../projections/values/geometry.ts";
 import type { StampedPresence } from "../../../schema/presence.ts";
-import type { Seat } from "../../core/bridge/session.ts";
+import type { ProjectSession } from "../../core/bridge/session.ts";
 
 /** Each change sends the whole state, so tokens are gathered for this long. */
 const GATHER_MS = 50;
@@ -12,36 +12,36 @@ const SHOWN_NODES = 100;
 const RENEWAL_MS = 10_000;
 
 /** A run's presence: where it is working, and the words that it is still writing. */
-export class Cursor {
-  readonly #seat: Seat;
+export class RunPresence {
+  readonly #projectSession: ProjectSession;
   readonly #run: string;
   readonly #peers?: Peers;
   #renewal?: NodeJS.Timeout;
   #state?: StampedPresence;
   #timer?: NodeJS.Timeout;
 
-  constructor(seat: Seat, run: string, peers?: Peers) {
-    this.#seat = seat;
+  constructor(projectSession: ProjectSession, run: string, peers?: Peers) {
+    this.#projectSession = projectSession;
     this.#run = run;
     this.#peers = peers;
   }
 
   /** Until then it is not there. */
   show(): void {
-    const { actor, name, kind } = this.#seat.member();
+    const { actor, name, kind } = this.#projectSession.member();
     this.#state = { user: { actor, name, kind }, run: { id: this.#run, text: "" } };
-    this.point(this.#seat.canvas.runs.get(this.#run)?.nodes ?? []);
+    this.point(this.#projectSession.canvas.runs.get(this.#run)?.nodes ?? []);
     this.#send();
     this.#renewal = setInterval(() => this.#send(), RENEWAL_MS).unref();
     this.#peers?.events.on("arrival", this.#greet);
   }
 
-  readonly #greet = ({ project }: Notes["arrival"]): void => {
-    if (project === this.#seat.room.id) this.#send();
+  readonly #greet = ({ project }: ClusterMessages["arrival"]): void => {
+    if (project === this.#projectSession.room.id) this.#send();
   };
 
   point(ids: string[]): void {
-    const nodes = nodesOf(this.#seat.canvas, ids.slice(0, SHOWN_NODES));
+    const nodes = nodesOf(this.#projectSession.canvas, ids.slice(0, SHOWN_NODES));
     const last = nodes.at(-1);
     if (last) this.#change({ cursor: centreOf(last), selection: nodes.map(({ id }) => id) });
   }
@@ -57,13 +57,13 @@ export class Cursor {
   }
 
   #send(): void {
-    const { room } = this.#seat;
+    const { room } = this.#projectSession;
     clearTimeout(this.#timer);
     this.#timer = undefined;
     if (this.#state) room.present.set(this.#run, this.#state);
     else room.present.delete(this.#run);
     room.emit("presence", this.#run);
-    this.#peers?.tell("run", this.#run, { project: room.id, run: this.#run, state: this.#state });
+    this.#peers?.publish("run", this.#run, { project: room.id, run: this.#run, state: this.#state });
   }
 
   close(): void {

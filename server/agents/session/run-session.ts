@@ -13,15 +13,15 @@ import { LIMITS } from "../../../schema/limits.ts";
 import { conflict, invalid, isRefusal, parseOrRefuse, Refused } from "../../../schema/refusal.ts";
 import type { Ending, Run } from "../../../schema/run.ts";
 import type { AssetFiles } from "../../core/assets/files.ts";
-import { standingOf } from "../../core/bridge/active-member.ts";
+import { activeMember } from "../../core/bridge/active-member.ts";
 import type { Bridge } from "../../core/bridge/bridge.ts";
-import type { Seat } from "../../core/bridge/session.ts";
+import type { ProjectSession } from "../../core/bridge/session.ts";
 import { attempt } from "../../platform/effects.ts";
 import type { Library } from "../../strategies/library/library.ts";
-import { resultRoom } from "../models/prompt-budget.ts";
-import type { Toolbox } from "../plugins/registry.ts";
+import { resultBudget } from "../models/prompt-budget.ts";
+import type { Registry } from "../plugins/registry.ts";
 import type { AgentSettings } from "../settings/settings.ts";
-import { Cursor } from "./presence.ts";
+import { RunPresence } from "./presence.ts";
 
 export interface AgentServices {
   store: Store;
@@ -29,13 +29,13 @@ export interface AgentServices {
   files: AssetFiles;
   log: Logger;
   settings: AgentSettings;
-  toolbox: Toolbox;
+  registry: Registry;
   library: Library;
   /** Takes up a run whose start has been committed. */
   launch(project: string, run: string): void;
 }
 
-export interface Entry {
+export interface RunCommit {
   events: Payload[];
   blobs?: Blob[];
   basedOn?: number;
@@ -51,38 +51,43 @@ const WHILE_STORAGE_FAILS = {
 const parsed = (payload: Payload): Payload => JSON.parse(JSON.stringify(parseOrRefuse(Payload, payload)));
 
 /** A run that this server drives or follows: its seat in the project, and its journal, kept level with the log. */
-export class LiveRun {
+export class RunSession {
   readonly id: string;
-  readonly seat: Seat;
+  readonly projectSession: ProjectSession;
   readonly services: AgentServices;
   readonly journal: Journal;
-  readonly cursor: Cursor;
+  readonly presence: RunPresence;
   /** Set where this server drives the run. What it records is fenced by it. */
   readonly claim?: Claim;
   /** The log holds one call to a model for a run, so a tool that makes several takes turns. */
   readonly oneModelCall = Effect.unsafeMakeSemaphore(1);
   /** Set for each turn of a model, from that turn's record. */
-  resultRoom = resultRoom();
+  maxResultBytes = resultBudget();
 
   /** Takes over `seat`. */
-  static async open(services: AgentServices, seat: Seat, { id, seq }: Run, claim?: Claim): Promise<LiveRun> {
+  static async open(
+    services: AgentServices,
+    projectSession: ProjectSession,
+    { id, seq }: Run,
+    claim?: Claim,
+  ): Promise<RunSession> {
     const journal = emptyJournal(id);
-    for (let read = seq; read < seat.canvas.seq; ) {
-      const head = seat.canvas.seq;
-      await readJournal(services.store, seat.room.id, journal, read, head);
-      read = seat.canvas.project.deleted ? Infinity : head;
+    for (let read = seq; read < projectSession.canvas.seq; ) {
+      const head = projectSession.canvas.seq;
+      await readJournal(services.store, projectSession.room.id, journal, read, head);
+      read = projectSession.canvas.project.deleted ? Infinity : head;
     }
-    return new LiveRun(services, seat, journal, claim);
+    return new RunSession(services, projectSession, journal, claim);
   }
 
-  private constructor(services: AgentServices, seat: Seat, journal: Journal, claim?: Claim) {
+  private constructor(services: AgentServices, projectSession: ProjectSession, journal: Journal, claim?: Claim) {
     this.id = journal.run;
-    this.seat = seat;
+    this.projectSession = projectSession;
     this.services = services;
     this.journal = journal;
-    this.cursor = new Cursor(seat, this.id, services.store.peers);
+    this.presence = new RunPresence(projectSession, this.id, services.store.peers);
     this.claim = claim;
-    seat.room.on("committed", this.#follow);
+    projectSession.room.on("committed", this.#follow);
   }
 
   readonly #follow = (events: LoggedEvent[]): void => {
@@ -90,11 +95,11 @@ export class LiveRun {
   };
 
   get project(): string {
-    return this.seat.room.id;
+    return this.projectSession.room.id;
   }
 
   get canvas(): Canvas {
-    return this.seat.canvas;
+    return this.projectSession.canvas;
   }
 
   get run(): Run {
@@ -105,11 +110,11 @@ export class LiveRun {
 
   /** Whether its grant has expired or been revoked, or its project deleted. */
   get isEvicted(): boolean {
-    return isRefusal(standingOf(this.canvas, this.seat.actor, Date.now()));
+    return isRefusal(activeMember(this.canvas, this.projectSession.actor, Date.now()));
   }
 
   /** Commits through the bridge as the run's actor. What `draft` throws is the failure, and nothing is committed. */
-  record(draft: (canvas: Canvas, run: Run) => Entry): Effect.Effect<void, Error> {
+  record(draft: (canvas: Canvas, run: Run) => RunCommit): Effect.Effect<void, Error> {
     return Effect.suspend(() => {
       const id = randomUUID();
       return attempt(async () => {
@@ -125,8 +130,8 @@ export class LiveRun {
             return invalid("It could not be drafted.");
           }
         };
-        const receipt = await this.seat.room.submit({
-          actor: this.seat.actor,
+        const receipt = await this.projectSession.room.submit({
+          actor: this.projectSession.actor,
           id,
           cost: 0,
           ofRun: true,
@@ -152,14 +157,14 @@ export class LiveRun {
   /** Waits for the first commit after which `found` gives something. */
   until<Value>(found: () => Value | undefined | false): Effect.Effect<Value> {
     return Effect.async((resume) => {
-      const stop = (): void => void this.seat.room.off("committed", look);
+      const stop = (): void => void this.projectSession.room.off("committed", look);
       const look = (): void => {
         const value = found();
         if (value === undefined || value === false) return;
         stop();
         resume(Effect.succeed(value));
       };
-      this.seat.room.on("committed", look);
+      this.projectSession.room.on("committed", look);
       look();
       return Effect.sync(stop);
     });
@@ -174,8 +179,8 @@ export class LiveRun {
   }
 
   close(): void {
-    this.seat.room.off("committed", this.#follow);
-    this.cursor.close();
-    this.seat.leave();
+    this.projectSession.room.off("committed", this.#follow);
+    this.presence.close();
+    this.projectSession.close();
   }
 }

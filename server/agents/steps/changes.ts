@@ -8,10 +8,10 @@ import { LIMITS } from "../../../schema/limits.ts";
 import { conflict, Refused, tooLarge } from "../../../schema/refusal.ts";
 import { OUTSIDE } from "../../../schema/run.ts";
 import type { Changes } from "../plugins/tool.ts";
-import type { LiveRun } from "../session/run-session.ts";
+import type { RunSession } from "../session/run-session.ts";
 
 /** A change to a node whose present content the agent has not been shown. */
-export class Unseen extends Refused {
+export class StaleRead extends Refused {
   readonly node: string;
 
   constructor(node: string) {
@@ -26,7 +26,7 @@ export class Unseen extends Refused {
  * The seq up to which the run knows the node. A model has seen only what it was shown, which is finer than the bridge's
  * `basedOn`: it is told of most nodes in one line. A script is given the whole canvas as it was at its start.
  */
-function knownUntil({ journal, run }: LiveRun, step: StepRecord, { type }: Payload, node: string): number {
+function knownUntil({ journal, run }: RunSession, step: StepRecord, { type }: Payload, node: string): number {
   if (type !== "node.updated" && type !== "node.deleted") {
     // The built-in agent is told of every change before each turn. An outside one knows what it last asked for.
     return run.driver === OUTSIDE ? Math.min(step.basedOn, Math.max(run.seq, journal.lastShown)) : step.basedOn;
@@ -35,30 +35,31 @@ function knownUntil({ journal, run }: LiveRun, step: StepRecord, { type }: Paylo
   return Math.max(floor, lastSeen(journal, node, step.basedOn));
 }
 
-export function demandSeen(live: LiveRun, canvas: Canvas, step: StepRecord, payload: Payload): void {
+export function assertSeen(session: RunSession, canvas: Canvas, step: StepRecord, payload: Payload): void {
   const target = contentTarget(payload);
   if (target === undefined) return;
   // A step may finish the node that it began, or a rename made meanwhile would cost a result that is paid for.
   if (step.wrote.includes(target) && canvas.nodes.get(target)?.status === "running") return;
-  if (checkBasedOn(canvas, payload, live.run.actor, knownUntil(live, step, payload, target))) throw new Unseen(target);
+  if (checkBasedOn(canvas, payload, session.run.actor, knownUntil(session, step, payload, target)))
+    throw new StaleRead(target);
 }
 
 /** A tool's changes with their provenance, and the nodes that they write. Throws if they overwrite unseen work. */
 export function draftChanges(
-  live: LiveRun,
+  session: RunSession,
   canvas: Canvas,
   step: StepRecord,
   changes: Changes,
 ): { events: Payload[]; wrote: string[] } {
-  const member = memberOf(canvas, live.run.actor);
+  const member = memberOf(canvas, session.run.actor);
   const wrote = new Set<string>();
   const events = changes(canvas).map((payload): Payload => {
     const { type, data } = payload;
     // Looking again would be no use if the grant forbids the change anyway, and the bridge is about to say so.
-    if (member && !checkGrant(canvas, member, payload)) demandSeen(live, canvas, step, payload);
+    if (member && !checkGrant(canvas, member, payload)) assertSeen(session, canvas, step, payload);
     if (type === "node.created" || type === "node.updated") wrote.add(data.id);
     if (type !== "node.created") return payload;
-    return { type, data: { ...data, making: { ...data.making, run: live.id, step: step.step, tool: step.tool } } };
+    return { type, data: { ...data, making: { ...data.making, run: session.id, step: step.step, tool: step.tool } } };
   });
   if (events.length > LIMITS.proposalEvents) {
     throw new Refused(tooLarge(`A step makes at most ${LIMITS.proposalEvents} changes at once. Split it.`));

@@ -8,51 +8,56 @@ import { impliedDecisions } from "../../../projections/trajectories/decisions.ts
 import { onceNote, type StepRecord } from "../../../projections/trajectories/journal.ts";
 import type { Payload } from "../../../schema/events.ts";
 import { attempt, awaited } from "../../platform/effects.ts";
-import { type Changes, type Outcome, type Tool, type ToolContext, ToolFailure } from "../plugins/tool.ts";
+import { type Changes, type Tool, type ToolContext, ToolFailure, type ToolResult } from "../plugins/tool.ts";
 import { OUT_OF_TIME } from "../session/budget.ts";
-import type { LiveRun } from "../session/run-session.ts";
+import type { RunSession } from "../session/run-session.ts";
 import { draftChanges } from "./changes.ts";
 import type { Meter } from "./step-end.ts";
 
-function contextFor(live: LiveRun, step: StepRecord, signal: AbortSignal, onStop: ToolContext["onStop"]): ToolContext {
-  const { settings, files } = live.services;
+function contextFor(
+  session: RunSession,
+  step: StepRecord,
+  signal: AbortSignal,
+  onStop: ToolContext["onStop"],
+): ToolContext {
+  const { settings, files } = session.services;
   const note = (name: string, value?: Record<string, unknown>, changes: Changes = () => []): Promise<void> =>
     awaited(
-      live.record((canvas, run) => {
-        const { events, wrote } = draftChanges(live, canvas, step, changes);
-        const noted: Payload = { type: "step.noted", data: { run: live.id, step: step.step, name, value, wrote } };
+      session.record((canvas, run) => {
+        const { events, wrote } = draftChanges(session, canvas, step, changes);
+        const noted: Payload = { type: "step.noted", data: { run: session.id, step: step.step, name, value, wrote } };
         return { events: [...impliedDecisions(run, step, events), ...events, noted], basedOn: canvas.seq };
       }),
       signal,
     );
   return {
-    live,
+    session,
     settings,
     files,
     signal,
-    room: live.resultRoom,
+    maxResultBytes: session.maxResultBytes,
     onStop,
-    canvas: live.canvas,
+    canvas: session.canvas,
     get run() {
-      return live.run;
+      return session.run;
     },
     step: step.step,
     readAt: step.dispatched?.seq ?? step.seq,
     basedOn: step.basedOn,
-    node: (id) => nodeIn(live.canvas, id),
-    until: (found) => awaited(live.until(found), signal),
+    node: (id) => nodeIn(session.canvas, id),
+    until: (found) => awaited(session.until(found), signal),
     id: (name) => `n${sha256(`${step.step} ${name}`).slice(0, 9)}`,
     newId: () => `e${randomBytes(6).toString("hex")}`,
-    progress: (text) => live.cursor.say(text),
+    progress: (text) => session.presence.say(text),
     saveAsset: (bytes, name) =>
       files.put(bytes instanceof Uint8Array ? [bytes] : bytes, async (stored) => {
         const asset = { ...stored, ...(name && { name }) };
         await note("asset", {}, ({ assets }) => (assets.has(asset.hash) ? [] : [{ type: "asset.added", data: asset }]));
-        return live.canvas.assets.get(asset.hash) ?? asset;
+        return session.canvas.assets.get(asset.hash) ?? asset;
       }),
     async commit(name, changes) {
       if (!step.notes.has(`commit ${name}`)) await note(`commit ${name}`, {}, changes);
-      live.cursor.point(step.wrote);
+      session.presence.point(step.wrote);
     },
     async once<Value extends Record<string, unknown>>(name: string, work: () => Promise<Value>) {
       const key = onceNote(name);
@@ -71,12 +76,12 @@ function contextFor(live: LiveRun, step: StepRecord, signal: AbortSignal, onStop
 
 /** Calls the tool within the time that the budget has left. `seq` is the canvas that its result can speak of. */
 export function invoke(
-  live: LiveRun,
+  session: RunSession,
   step: StepRecord,
   tool: Tool,
   input: unknown,
   meter: Meter,
-): Effect.Effect<{ outcome: Outcome; seq: number }, Error> {
+): Effect.Effect<{ outcome: ToolResult; seq: number }, Error> {
   return Effect.suspend(() => {
     const cancels: (() => Promise<unknown>)[] = [];
     const cancelJobs = Effect.forEach(cancels, (cancel) =>
@@ -84,19 +89,19 @@ export function invoke(
         Effect.interruptible,
         Effect.timeout("10 seconds"),
         Effect.catchAll((err) =>
-          Effect.sync(() => live.services.log.warn({ err, run: live.id }, "A job was not cancelled")),
+          Effect.sync(() => session.services.log.warn({ err, run: session.id }, "A job was not cancelled")),
         ),
       ),
     );
     const began = performance.now();
-    const { seq } = live.canvas;
-    const seconds = tool.waits ? Infinity : allowanceOf(live.canvas, live.run.actor).left.seconds;
+    const { seq } = session.canvas;
+    const seconds = tool.waits ? Infinity : allowanceOf(session.canvas, session.run.actor).left.seconds;
     const late = new ToolFailure(`${tool.name} was cut short. ${OUT_OF_TIME}`, { code: "forbidden" });
-    const isStopped = (): boolean => !isActive(live.run) || live.isEvicted;
+    const isStopped = (): boolean => !isActive(session.run) || session.isEvicted;
     return attempt((signal) =>
       tool.run(
         input,
-        contextFor(live, step, signal, (cancel) => cancels.push(cancel)),
+        contextFor(session, step, signal, (cancel) => cancels.push(cancel)),
       ),
     ).pipe(
       Effect.timeoutFail({ duration: Duration.seconds(seconds), onTimeout: () => late }),

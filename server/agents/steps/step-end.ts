@@ -9,10 +9,10 @@ import type { DataOf, Payload } from "../../../schema/events.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import { Refused } from "../../../schema/refusal.ts";
 import type { Observation } from "../../../schema/step.ts";
-import { type Outcome, type Tool, ToolFailure } from "../plugins/tool.ts";
-import type { Entry, LiveRun } from "../session/run-session.ts";
+import { type Tool, ToolFailure, type ToolResult } from "../plugins/tool.ts";
+import type { RunCommit, RunSession } from "../session/run-session.ts";
 import { viewOf } from "../tools/canvas/views.ts";
-import { demandSeen, draftChanges, Unseen } from "./changes.ts";
+import { assertSeen, draftChanges, StaleRead } from "./changes.ts";
 
 /** What a step has used so far. `usd` is set once the tool has returned, since it is then paid whatever follows. */
 export interface Meter {
@@ -24,7 +24,7 @@ const CONFLICT_CHARACTERS = 4_000;
 
 type Ending = Pick<DataOf<"step.ended">, "usd" | "ms" | "saw" | "private"> & { summary?: string };
 
-function entryFor({ run, step }: StepRecord, events: Payload[], observation: Observation, ending: Ending): Entry {
+function entryFor({ run, step }: StepRecord, events: Payload[], observation: Observation, ending: Ending): RunCommit {
   const { failure, wrote } = observation;
   const blob = blobOf({ ...observation, ...(ending.private && { nonce: randomUUID() }) });
   const summary = clip(ending.summary ?? observation.summary, LIMITS.labelLength);
@@ -36,37 +36,42 @@ const quoteOf = ({ dispatched }: StepRecord): number | null => (dispatched ? dis
 
 /** The tool's changes and the end of its step are one proposal, so a crash leaves both or neither. */
 export function endWith(
-  live: LiveRun,
+  session: RunSession,
   step: StepRecord,
   tool: Tool,
-  { summary, result, images, shown, begun, supersedes = [], ending: farewell, usd, changes = () => [] }: Outcome,
+  { summary, result, images, shown, begun, supersedes = [], ending: farewell, usd, changes = () => [] }: ToolResult,
   seq: number,
   meter: Meter,
 ): Effect.Effect<void, Error> {
   meter.usd = usd ?? quoteOf(step);
   const ending = { ms: meter.ms, usd: meter.usd, saw: shown && { seq, nodes: shown, begun }, private: tool.private };
-  return live
+  return session
     .record((canvas, run) => {
-      for (const id of supersedes) demandSeen(live, canvas, step, deleteNode(id));
-      const { events, wrote } = draftChanges(live, canvas, step, changes);
+      for (const id of supersedes) assertSeen(session, canvas, step, deleteNode(id));
+      const { events, wrote } = draftChanges(session, canvas, step, changes);
       const observation = { summary, result, images, wrote: [...new Set([...step.wrote, ...wrote])] };
       const entry = entryFor(step, [...impliedDecisions(run, step, events), ...events], observation, ending);
       if (farewell) entry.events.push({ type: "run.ended", data: { run: run.id, ...farewell } });
       const intent = tool.effects.includes("writes") ? clip(summary, LIMITS.labelLength) : undefined;
       return { ...entry, basedOn: canvas.seq, intent };
     })
-    .pipe(Effect.tap(() => live.cursor.point(step.ended?.wrote ?? [])));
+    .pipe(Effect.tap(() => session.presence.point(step.ended?.wrote ?? [])));
 }
 
 /** A refusal's reason may quote what was refused, so members are told only its code. */
-export function endInFailure(live: LiveRun, step: StepRecord, error: Error, meter: Meter): Effect.Effect<void, Error> {
+export function endInFailure(
+  session: RunSession,
+  step: StepRecord,
+  error: Error,
+  meter: Meter,
+): Effect.Effect<void, Error> {
   const { wrote, tool = "An unknown tool" } = step;
   const { ms } = meter;
   const unlessPaid = (usd: number | null): number | null => (meter.usd === undefined ? usd : meter.usd);
   if (error instanceof Refused) {
     const usd = unlessPaid(hasBegunOnce(step) ? quoteOf(step) : 0);
-    return live.record((canvas) => {
-      const node = error instanceof Unseen ? canvas.nodes.get(error.node) : undefined;
+    return session.record((canvas) => {
+      const node = error instanceof StaleRead ? canvas.nodes.get(error.node) : undefined;
       const now = node && viewOf(canvas, node, CONFLICT_CHARACTERS);
       const saw = node && now?.whole ? { seq: canvas.seq, nodes: [node.id] } : undefined;
       const observation = { failure: error.code, summary: error.detail, result: now && { now: now.view }, wrote };
@@ -75,8 +80,8 @@ export function endInFailure(live: LiveRun, step: StepRecord, error: Error, mete
     });
   }
   const known = error instanceof ToolFailure ? error : undefined;
-  if (!known && !live.isEvicted) live.services.log.warn({ err: error, run: live.id, tool }, "A tool failed");
+  if (!known && !session.isEvicted) session.services.log.warn({ err: error, run: session.id, tool }, "A tool failed");
   const summary = known?.message ?? `${tool} failed: ${error.message}`;
   const usd = unlessPaid(known?.usd ?? quoteOf(step));
-  return live.record(() => entryFor(step, [], { failure: known?.code ?? "failed", summary, wrote }, { ms, usd }));
+  return session.record(() => entryFor(step, [], { failure: known?.code ?? "failed", summary, wrote }, { ms, usd }));
 }

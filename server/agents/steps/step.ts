@@ -11,13 +11,13 @@ import type { Observation } from "../../../schema/step.ts";
 import { attempt } from "../../platform/effects.ts";
 import { checkTool, needsApproval } from "../plugins/permission.ts";
 import { kindOf, type Tool, ToolFailure } from "../plugins/tool.ts";
-import { demandAffordable, demandStep, reserve } from "../session/budget.ts";
-import type { LiveRun } from "../session/run-session.ts";
+import { assertAffordable, assertStep, reserve } from "../session/budget.ts";
+import type { RunSession } from "../session/run-session.ts";
 import { invoke } from "./invoke.ts";
 import { endInFailure, endWith, type Meter } from "./step-end.ts";
 
 /** An action as it was chosen, before anything is known to be right about it. */
-export interface Call {
+export interface StepCall {
   tool: string;
   /** JSON, if all is well. */
   arguments: string;
@@ -27,23 +27,23 @@ export interface Call {
 /** Another call has taken this place in the run. */
 export class Busy extends Error {}
 
-export function startStep(live: LiveRun, index: number, call: Call): Effect.Effect<void, Error> {
-  const tool = live.services.toolbox.tools.get(call.tool);
+export function startStep(session: RunSession, index: number, call: StepCall): Effect.Effect<void, Error> {
+  const tool = session.services.registry.tools.get(call.tool);
   // The nonce keeps a refused call from being guessed through its hash.
   const blob = blobOf({ ...call, nonce: randomUUID() });
-  return live.record((canvas, { id: run, actor, step }) => {
-    if (step || live.journal.steps.length !== index) throw new Busy();
-    demandStep(canvas, actor);
+  return session.record((canvas, { id: run, actor, step }) => {
+    if (step || session.journal.steps.length !== index) throw new Busy();
+    assertStep(canvas, actor);
     const kind = tool ? kindOf(tool) : "tool_call";
     const data = { run, step: `${run}.${index + 1}`, kind, tool: tool?.name, call: blob.hash, basedOn: call.basedOn };
     return { events: [{ type: "step.started", data }], blobs: [blob] };
   });
 }
 
-function parseCall({ services: { toolbox } }: LiveRun, call: Call): { tool: Tool; input: unknown } {
-  const tool = toolbox.tools.get(call.tool);
+function parseCall({ services: { registry } }: RunSession, call: StepCall): { tool: Tool; input: unknown } {
+  const tool = registry.tools.get(call.tool);
   if (!tool) {
-    const advice = toolbox.lacking.get(call.tool) ?? "Use one of the listed tools.";
+    const advice = registry.unavailable.get(call.tool) ?? "Use one of the listed tools.";
     throw new Refused(notFound(`There is no tool "${clip(call.tool, 100)}". ${advice}`));
   }
   let json: unknown;
@@ -61,33 +61,33 @@ function stringsIn(value: unknown): string[] {
 }
 
 /** Everything that must hold before a tool is called: the grant, the budget, and a person's yes. */
-const authorize = (live: LiveRun, step: StepRecord, tool: Tool, input: unknown): Effect.Effect<void, Error> =>
+const authorize = (session: RunSession, step: StepRecord, tool: Tool, input: unknown): Effect.Effect<void, Error> =>
   Effect.gen(function* () {
-    const { canvas, run, services } = live;
+    const { canvas, run, services } = session;
     const ofStep = { run: run.id, step: step.step };
-    const demandGranted = (canvas: Canvas): void => {
+    const assertGranted = (canvas: Canvas): void => {
       const refusal = checkTool(canvas, run.actor, tool, tool.targets?.(input));
       if (refusal) throw new Refused(refusal);
     };
     const quote = attempt(() => {
-      if (!step.approval) demandGranted(canvas);
+      if (!step.approval) assertGranted(canvas);
       const usd = tool.effects.includes("costs")
-        ? (tool.price?.(input, { canvas: live.canvas, run, settings: services.settings }) ?? null)
+        ? (tool.price?.(input, { canvas: session.canvas, run, settings: services.settings }) ?? null)
         : 0;
-      if (!step.approval) demandAffordable(canvas, run.actor, { tokens: 0, usd }, tool.name);
+      if (!step.approval) assertAffordable(canvas, run.actor, { tokens: 0, usd }, tool.name);
       return { tokens: 0, usd };
     });
     let atMost = yield* quote;
     const nodes = [...new Set(stringsIn(input))].filter((id) => canvas.nodes.has(id));
-    live.cursor.point(nodes);
+    session.presence.point(nodes);
     if (!step.approval && needsApproval(canvas, run.actor, tool)) {
       const shown = tool.private ? "{}" : clip(JSON.stringify(input), LIMITS.noteLength);
       const data = { ...ofStep, tool: tool.name, arguments: shown, nodes, usd: atMost.usd };
-      yield* live.append({ type: "approval.requested", data });
+      yield* session.append({ type: "approval.requested", data });
     }
     if (step.approval) {
       const asked = step.quoted ?? Infinity;
-      const { approved, reason = "" } = yield* live.until(() => typeof step.approval === "object" && step.approval);
+      const { approved, reason = "" } = yield* session.until(() => typeof step.approval === "object" && step.approval);
       const denial = `A person declined ${tool.name}. ${reason}`.trim();
       if (!approved) yield* Effect.fail(new ToolFailure(denial, { code: "denied" }));
       // The price may depend on nodes, which can have changed while the call waited.
@@ -97,44 +97,44 @@ const authorize = (live: LiveRun, step: StepRecord, tool: Tool, input: unknown):
         yield* Effect.fail(new Refused(conflict(detail)));
       }
     }
-    yield* reserve(live, atMost, tool.name, (canvas) => {
-      demandGranted(canvas);
+    yield* reserve(session, atMost, tool.name, (canvas) => {
+      assertGranted(canvas);
       return { events: [{ type: "step.dispatched", data: { ...ofStep, atMost } }] };
     });
   });
 
-const carryOut = (live: LiveRun, step: StepRecord, meter: Meter): Effect.Effect<void, Error> =>
+const carryOut = (session: RunSession, step: StepRecord, meter: Meter): Effect.Effect<void, Error> =>
   Effect.gen(function* () {
-    const call = yield* live.blob<Call>(step.call);
-    const { tool, input } = yield* attempt(() => parseCall(live, call));
+    const call = yield* session.blob<StepCall>(step.call);
+    const { tool, input } = yield* attempt(() => parseCall(session, call));
     const reachesOut = tool.effects.includes("costs") || tool.effects.includes("outside");
-    if (!step.dispatched) yield* authorize(live, step, tool, input);
+    if (!step.dispatched) yield* authorize(session, step, tool, input);
     else if (reachesOut && !hasBegunOnce(step)) {
       const message = `The server stopped during ${tool.name}. It may or may not have happened, so it was not repeated.`;
       yield* Effect.fail(new ToolFailure(message, { code: "interrupted" }));
     }
-    const { outcome, seq } = yield* invoke(live, step, tool, input, meter);
-    yield* endWith(live, step, tool, outcome, seq, meter);
+    const { outcome, seq } = yield* invoke(session, step, tool, input, meter);
+    yield* endWith(session, step, tool, outcome, seq, meter);
   });
 
 /**
  * Takes the run's step number `index`, or finishes it, or returns what it gave. Whatever is wrong with the call becomes
  * its observation. This fails only if the run cannot go on.
  */
-export const takeStep = (live: LiveRun, index: number, call: Call): Effect.Effect<Observation, Error> =>
+export const takeStep = (session: RunSession, index: number, call: StepCall): Effect.Effect<Observation, Error> =>
   Effect.gen(function* () {
-    if (!live.journal.steps[index]) yield* startStep(live, index, call);
-    return yield* finishStep(live, index);
+    if (!session.journal.steps[index]) yield* startStep(session, index, call);
+    return yield* finishStep(session, index);
   });
 
-export const finishStep = (live: LiveRun, index: number): Effect.Effect<Observation, Error> =>
+export const finishStep = (session: RunSession, index: number): Effect.Effect<Observation, Error> =>
   Effect.gen(function* () {
-    const step = live.journal.steps[index];
+    const step = session.journal.steps[index];
     if (step && !step.ended) {
       const meter: Meter = { ms: 0 };
-      yield* Effect.catchAll(carryOut(live, step, meter), (error) => endInFailure(live, step, error, meter));
-      live.cursor.say("");
+      yield* Effect.catchAll(carryOut(session, step, meter), (error) => endInFailure(session, step, error, meter));
+      session.presence.say("");
     }
     if (!step?.ended) return yield* Effect.fail(new Error(`Step ${index + 1} was not recorded.`));
-    return yield* live.blob<Observation>(step.ended.observation);
+    return yield* session.blob<Observation>(step.ended.observation);
   });

@@ -11,7 +11,7 @@ const REASONS = {
 };
 export type Reason = keyof typeof REASONS;
 
-export interface Tally {
+export interface DatasetCounts {
   projects: { included: number; unowned: number; unconsented: number };
   kept: number;
   steps: number;
@@ -24,7 +24,7 @@ export interface Tally {
   assets: Map<string, { type: string; licence?: string }>;
 }
 
-export const emptyTally = (): Tally => ({
+export const emptyCounts = (): DatasetCounts => ({
   projects: { included: 0, unowned: 0, unconsented: 0 },
   kept: 0,
   steps: 0,
@@ -43,7 +43,7 @@ function table(rows: (string | number)[][]): string {
 /** It holds counts and our own words only, so nothing that was dropped shows through it. */
 export function cardOf(
   { format, outcomes, feedback, pseudonymKey }: DatasetRequest,
-  tally: Tally,
+  tally: DatasetCounts,
   file: string,
 ): string {
   const unit = format === "pairs" ? "Pairs" : "Runs";

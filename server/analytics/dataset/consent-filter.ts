@@ -1,11 +1,11 @@
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
-import { noProcess } from "../../../projections/trajectories/quality/fold.ts";
+import { emptyQualityFold } from "../../../projections/trajectories/quality/fold.ts";
 import type { DatasetRequest, PreferencePair } from "../../../schema/dataset.ts";
 import type { LoggedEvent } from "../../../schema/events.ts";
 import { ADMINISTRATOR } from "../../../schema/member.ts";
 import type { Run } from "../../../schema/run.ts";
 import { hasConsented } from "../../core/accounts/accounts.ts";
-import { coverFor } from "../../core/projects/directory.ts";
+import { readProjectHeader } from "../../core/projects/directory.ts";
 import { type Episode, withSubagents } from "../rows/episodes.ts";
 import { verdictOn } from "../rows/flat.ts";
 import { processIn, type Scope } from "../rows/scan.ts";
@@ -34,7 +34,7 @@ function collectStrings(value: unknown, into: Set<string>): Set<string> {
 }
 
 /** Decides what of one project may enter a dataset. */
-export class Sieve {
+export class ConsentFilter {
   readonly erased = new Set<string>();
   readonly #request: DatasetRequest;
   /** The people who have not consented, and the runs that they started. */
@@ -49,12 +49,12 @@ export class Sieve {
   readonly #steps = new Map<string, { wrote: string[]; isDerived: boolean }>();
   /** For each subagent, the run at the top. */
   readonly #parents = new Map<string, string>();
-  #process = noProcess("", 0);
+  #process = emptyQualityFold("", 0);
 
-  static async open(scope: Scope, request: DatasetRequest): Promise<Sieve> {
+  static async open(scope: Scope, request: DatasetRequest): Promise<ConsentFilter> {
     const { store, project } = scope;
-    const sieve = new Sieve(request);
-    const members = (await coverFor(store, project, ADMINISTRATOR.actor))?.cover.members.values() ?? [];
+    const sieve = new ConsentFilter(request);
+    const members = (await readProjectHeader(store, project, ADMINISTRATOR.actor))?.cover.members.values() ?? [];
     for (const { actor, kind } of [ADMINISTRATOR, ...members]) {
       if (kind === "human" && !(await hasConsented(store, actor))) sieve.#withheld.add(actor);
     }
@@ -115,7 +115,7 @@ export class Sieve {
   }
 
   /** Why a run is dropped, with its subagents, if it is. */
-  againstEpisode(episode: Episode): Reason | undefined {
+  exclusionReason(episode: Episode): Reason | undefined {
     const family = withSubagents(episode);
     if (family.some(({ id, actors }) => this.#ruled.has(id) || actors.some((actor) => this.isWithheld(actor))))
       return "person";

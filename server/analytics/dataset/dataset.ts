@@ -3,7 +3,7 @@ import { createReadStream } from "node:fs";
 import { makeZip } from "client-zip";
 import type { DatasetRequest } from "../../../schema/dataset.ts";
 import type { AssetFiles } from "../../core/assets/files.ts";
-import { coverFor } from "../../core/projects/directory.ts";
+import { readProjectHeader } from "../../core/projects/directory.ts";
 import { bodyOf } from "../../transport/http/routes/body.ts";
 import { trajectoryOf } from "../exports/atif.ts";
 import { type Chunks, examplesOf, FORMATS, flatMap } from "../exports/formats.ts";
@@ -11,13 +11,13 @@ import { gathered, linesOf, rowLines } from "../exports/lines.ts";
 import { parquetOf } from "../exports/parquet.ts";
 import { type Episode, episodesIn, withSubagents } from "../rows/episodes.ts";
 import { preferencesIn, type Scope } from "../rows/scan.ts";
-import { cardOf, emptyTally, type Reason, type Tally } from "./card.ts";
-import { Sieve } from "./consent-filter.ts";
+import { cardOf, type DatasetCounts, emptyCounts, type Reason } from "./card.ts";
+import { ConsentFilter } from "./consent-filter.ts";
 import { type Redaction, Redactor } from "./redact.ts";
 
 interface Source {
   scope: Scope;
-  sieve: Sieve;
+  sieve: ConsentFilter;
   redactor: Redactor;
 }
 
@@ -25,11 +25,11 @@ async function* sourcesOf(scopes: AsyncIterable<Scope>, request: DatasetRequest,
   const { projects, assets } = redaction.tally;
   for await (const scope of scopes) {
     const { store, project, reader } = scope;
-    const hasConsent = (await coverFor(store, project, reader.actor))?.cover.project.training;
+    const hasConsent = (await readProjectHeader(store, project, reader.actor))?.cover.project.training;
     const standing = reader.role !== "owner" ? "unowned" : hasConsent ? "included" : "unconsented";
     projects[standing]++;
     if (standing !== "included") continue;
-    const sieve = await Sieve.open(scope, request);
+    const sieve = await ConsentFilter.open(scope, request);
     const redactor = new Redactor(sieve, redaction);
     yield { scope, sieve, redactor } satisfies Source;
     for (const { hash, type, licence } of sieve.canvas.assets.values()) {
@@ -38,15 +38,19 @@ async function* sourcesOf(scopes: AsyncIterable<Scope>, request: DatasetRequest,
   }
 }
 
-function admits(tally: Tally, reason: Reason | undefined): boolean {
+function admits(tally: DatasetCounts, reason: Reason | undefined): boolean {
   if (reason) tally.dropped[reason] = (tally.dropped[reason] ?? 0) + 1;
   else tally.kept++;
   return !reason;
 }
 
-async function* keptEpisodes({ scope, sieve, redactor }: Source, tally: Tally, isEmpty: (episode: Episode) => boolean) {
+async function* keptEpisodes(
+  { scope, sieve, redactor }: Source,
+  tally: DatasetCounts,
+  isEmpty: (episode: Episode) => boolean,
+) {
   for await (const episode of episodesIn(scope)) {
-    if (!admits(tally, sieve.againstEpisode(episode) ?? (isEmpty(episode) ? "empty" : undefined))) continue;
+    if (!admits(tally, sieve.exclusionReason(episode) ?? (isEmpty(episode) ? "empty" : undefined))) continue;
     for (const row of rowsOf(episode)) {
       const given = row.feedback.filter(({ actor }) => !sieve.isWithheld(actor));
       tally.feedback += row.feedback.length - given.length;
@@ -57,13 +61,13 @@ async function* keptEpisodes({ scope, sieve, redactor }: Source, tally: Tally, i
   }
 }
 
-async function* keptPairs({ scope, sieve, redactor }: Source, tally: Tally) {
+async function* keptPairs({ scope, sieve, redactor }: Source, tally: DatasetCounts) {
   for await (const pair of preferencesIn(scope)) if (admits(tally, sieve.againstPair(pair))) yield redactor.clean(pair);
 }
 
 const rowsOf = (episode: Episode) => withSubagents(episode).flatMap(({ rows }) => rows);
 
-function recordsOf(sources: AsyncIterable<Source>, { format }: DatasetRequest, tally: Tally): Chunks {
+function recordsOf(sources: AsyncIterable<Source>, { format }: DatasetRequest, tally: DatasetCounts): Chunks {
   if (format === "pairs") return gathered(linesOf(flatMap(sources, (source) => keptPairs(source, tally))));
   const isEmpty = (episode: Episode): boolean => (format === "openai" ? examplesOf : rowsOf)(episode).length === 0;
   const episodes = flatMap(sources, (source) => keptEpisodes(source, tally, isEmpty));
@@ -78,7 +82,7 @@ export function datasetOf(
   request: DatasetRequest,
   { files, known }: { files: AssetFiles; known: string[] },
 ): ReadableStream<Uint8Array> {
-  const tally = emptyTally();
+  const tally = emptyCounts();
   const key = request.pseudonymKey ?? randomBytes(32).toString("hex");
   const name = request.format === "atif" ? "atif.jsonl" : FORMATS[request.format].ending;
   async function* entries() {

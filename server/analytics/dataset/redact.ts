@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { ADMINISTRATOR } from "../../../schema/member.ts";
-import type { Tally } from "./card.ts";
+import type { DatasetCounts } from "./card.ts";
 import { ADDRESS, AFTER_ESCAPE, SECRET_FIELD, SECRETS } from "./secrets.ts";
 
 /** The ids of accounts, projects and runs, and the hashes of files. */
@@ -32,7 +32,7 @@ export interface Redaction {
   key: string;
   /** This server's own keys, which need look like nothing in particular. */
   known: string[];
-  tally: Tally;
+  tally: DatasetCounts;
 }
 
 interface Project {

@@ -4,7 +4,7 @@ import type { TrajectoryRow } from "../../../schema/trajectory.ts";
 import { isPlainObject } from "../../../schema/values.ts";
 import { jsonSchemaOf } from "../../agents/plugins/tool.ts";
 import { textOf } from "../../agents/prompt/conversation.ts";
-import type { Episode, Telling } from "../rows/episodes.ts";
+import type { ContextMessage, Episode } from "../rows/episodes.ts";
 
 /** An episode as turns of a conversation, which ATIF and OpenAI's format both are. */
 
@@ -37,7 +37,7 @@ function actOf(row: TrajectoryRow): Act {
   return { row, tool: row.run ? (action.tool ?? "unknown") : PROPOSE.name, input, says, result };
 }
 
-function wordsOf(telling: Telling): string {
+function wordsOf(telling: ContextMessage): string {
   if ("nodes" in telling) return `On the canvas:\n${telling.nodes.map((node) => JSON.stringify(node)).join("\n")}`;
   return telling.node === undefined ? telling.text : `About node ${JSON.stringify(telling.node)}: ${telling.text}`;
 }

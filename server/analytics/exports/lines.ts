@@ -1,4 +1,4 @@
-import { giveWay } from "../../../events/event-loop.ts";
+import { yieldToEventLoop } from "../../../events/event-loop.ts";
 import { pages } from "../../../events/read.ts";
 import { replay } from "../../../events/replay.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
@@ -52,7 +52,7 @@ function traveller({ store, project }: Scope): (seq: number) => Promise<object> 
 export async function* rowsWithCanvases(scope: Scope): AsyncGenerator<TrajectoryRow> {
   const [before, after] = [traveller(scope), traveller(scope)];
   for await (const row of rowsIn(scope)) {
-    await giveWay();
+    await yieldToEventLoop();
     yield Object.assign(row, { canvasBefore: await before(row.before), canvasAfter: await after(row.after) });
   }
 }

@@ -13,7 +13,7 @@ import { type Scope, scan } from "./scan.ts";
 const PROPOSALS_PER_EPISODE = 200;
 
 /** What a run was shown or told at some event, beside the results of its calls. */
-export type Telling = { seq: number } & ({ nodes: object[] } | { actor: string; node?: string; text: string });
+export type ContextMessage = { seq: number } & ({ nodes: object[] } | { actor: string; node?: string; text: string });
 
 /** A run as a conversation, or a stretch of proposals that one agent sent with one intent. */
 export interface Episode {
@@ -27,7 +27,7 @@ export interface Episode {
   actors: string[];
   /** Its last event. */
   seq: number;
-  told: Telling[];
+  told: ContextMessage[];
   rows: TrajectoryRow[];
   subagents: Episode[];
 }

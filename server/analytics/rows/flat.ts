@@ -1,8 +1,8 @@
 import { clip } from "../../../projections/values/excerpt.ts";
 import { LIMITS } from "../../../schema/limits.ts";
-import type { Feedback, FlatRow, TrajectoryRow } from "../../../schema/trajectory.ts";
+import type { FlatRow, StepFeedback, TrajectoryRow } from "../../../schema/trajectory.ts";
 
-const VERDICTS: Partial<Record<Feedback["kind"], "pass" | "fail">> = {
+const VERDICTS: Partial<Record<StepFeedback["kind"], "pass" | "fail">> = {
   pass: "pass",
   selected: "pass",
   fail: "fail",

@@ -3,19 +3,19 @@ import type { Store } from "../../../events/store.ts";
 import { labelsOf } from "../../../projections/canvas/runs.ts";
 import type { Step } from "../../../projections/trajectories/trajectory.ts";
 import type { DataOf } from "../../../schema/events.ts";
-import type { Offer } from "../../../schema/manifest.ts";
+import type { ServerManifest } from "../../../schema/manifest.ts";
 import type { Member } from "../../../schema/member.ts";
 import type { Observation } from "../../../schema/step.ts";
 import type { TrajectoryRow } from "../../../schema/trajectory.ts";
 import { Params } from "../../../schema/values.ts";
-import type { Call } from "../../agents/steps/step.ts";
+import type { StepCall } from "../../agents/steps/step.ts";
 import type { RefusedContent } from "../../core/bridge/batch.ts";
 
-type Deed = Pick<TrajectoryRow, "request" | "before" | "action" | "observation">;
+type StepAction = Pick<TrajectoryRow, "request" | "before" | "action" | "observation">;
 
 const payloadsOf = ({ events }: Step) => events.map(({ type, data }) => ({ type, data }));
 
-async function proposalDeed(step: Step, isTrusted: boolean, readBlob: ReadBlob): Promise<Deed> {
+async function proposalDeed(step: Step, isTrusted: boolean, readBlob: ReadBlob): Promise<StepAction> {
   const { events, closing } = step;
   const { seq } = closing;
   const refused = closing.type === "step.refused" ? closing.data : undefined;
@@ -33,7 +33,7 @@ async function proposalDeed(step: Step, isTrusted: boolean, readBlob: ReadBlob):
   };
 }
 
-function argumentsOf({ arguments: json }: Call): unknown {
+function argumentsOf({ arguments: json }: StepCall): unknown {
   try {
     // What is nested too deeply could not be written out again, and would spoil every export.
     return Params.parse(JSON.parse(json));
@@ -47,11 +47,11 @@ async function runDeed(
   started: DataOf<"step.started">,
   isTrusted: boolean,
   readBlob: ReadBlob,
-): Promise<Deed> {
+): Promise<StepAction> {
   const { run, ended, reason, after = 0 } = step;
   const { kind, basedOn } = started;
   const code = ended ? ended.failure : "interrupted";
-  const call = isTrusted || !(code || ended?.private) ? await readBlob<Call>(started.call) : undefined;
+  const call = isTrusted || !(code || ended?.private) ? await readBlob<StepCall>(started.call) : undefined;
   const seen = isTrusted || !ended?.private ? await readBlob<Observation>(ended?.observation) : undefined;
   const summary = seen?.summary ?? ended?.summary ?? reason;
   return {
@@ -75,7 +75,7 @@ export type RowMaker = (step: Step, reader: Member) => Promise<TrajectoryRow>;
 /** Makes a finished step's row, as far as the reader may see it. Rows that ran under one manifest share its object. */
 export function rowMaker(store: Store, project: string): RowMaker {
   const readBlob = blobReader(store, project);
-  let offered: { hash?: string; manifest: Offer | null } = { manifest: null };
+  let offered: { hash?: string; manifest: ServerManifest | null } = { manifest: null };
   return async (step, reader) => {
     const { closing, run, grant, after = closing.seq } = step;
     const { actor, at, seq, manifest: hash } = closing;
@@ -84,7 +84,7 @@ export function rowMaker(store: Store, project: string): RowMaker {
     const deed = await (started
       ? runDeed(step, started, isTrusted, readBlob)
       : proposalDeed(step, isTrusted, readBlob));
-    if (hash !== offered.hash) offered = { hash, manifest: (await readBlob<Offer>(hash)) ?? null };
+    if (hash !== offered.hash) offered = { hash, manifest: (await readBlob<ServerManifest>(hash)) ?? null };
     const feedback = step.feedback.map((item) => ({ ...item }));
     return {
       id: started?.step ?? `${project}:${seq}`,

@@ -1,8 +1,12 @@
 import { inheritedBy, pages } from "../../../events/read.ts";
 import type { Store } from "../../../events/store.ts";
 import { applyToPreferences, noPreferences, pairsIn } from "../../../projections/trajectories/preferences.ts";
-import { applyToProcess, noProcess, type ProcessFold } from "../../../projections/trajectories/quality/fold.ts";
-import { type Aftermath, applyToTrajectories, noTrajectories } from "../../../projections/trajectories/trajectory.ts";
+import { applyToQuality, emptyQualityFold, type QualityFold } from "../../../projections/trajectories/quality/fold.ts";
+import {
+  applyToTrajectories,
+  type LateFeedback,
+  noTrajectories,
+} from "../../../projections/trajectories/trajectory.ts";
 import type { PreferencePair } from "../../../schema/dataset.ts";
 import type { LoggedEvent } from "../../../schema/events.ts";
 import type { Member } from "../../../schema/member.ts";
@@ -37,9 +41,9 @@ export const isIn = (scope: Scope, actor: string, run: string | null | undefined
   (scope.actor ?? actor) === actor && (scope.runs?.has(run ?? "") ?? true);
 
 /** How each step that changed after it had finished stands at the end, by the seq of its `closing`. */
-async function aftermathIn(scope: Scope, from: number): Promise<Map<number, Aftermath>> {
+async function aftermathIn(scope: Scope, from: number): Promise<Map<number, LateFeedback>> {
   const log = noTrajectories();
-  const late = new Map<number, Aftermath>();
+  const late = new Map<number, LateFeedback>();
   for await (const page of pagesIn(scope, from)) {
     for (const event of page) {
       for (const { closing, run, revision, feedback, cost, outcome } of applyToTrajectories(log, event).steps) {
@@ -92,12 +96,12 @@ export async function* preferencesIn(scope: Scope): AsyncGenerator<PreferencePai
 }
 
 /** The process fold at the head, without the lists of calls. `see` is shown each event in turn. */
-export async function processIn(scope: Scope, see?: (event: LoggedEvent) => void): Promise<ProcessFold> {
-  const process = noProcess(scope.project, 0);
+export async function processIn(scope: Scope, see?: (event: LoggedEvent) => void): Promise<QualityFold> {
+  const process = emptyQualityFold(scope.project, 0);
   for await (const page of pagesIn(scope)) {
     for (const event of page) {
       see?.(event);
-      applyToProcess(process, event);
+      applyToQuality(process, event);
     }
   }
   return process;

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import type { Claim } from "../../../events/peers.ts";
 import type { Store } from "../../../events/store.ts";
-import { claim, under } from "../../core/storage/claims.ts";
+import { claim, withClaim } from "../../core/storage/claims.ts";
 
 export const RELAY_JOB = "relay";
 
@@ -34,7 +34,7 @@ export class Cursors {
       const won = await claim(this.#store, RELAY_JOB);
       if (won) await this.#load(won);
       else {
-        if (insist) this.#store.peers?.tell("wanted", RELAY_JOB, { job: RELAY_JOB });
+        if (insist) this.#store.peers?.publish("wanted", RELAY_JOB, { job: RELAY_JOB });
         await setTimeout(insist ? INSIST_MS : STANDBY_MS, null, { signal }).catch(() => undefined);
       }
     }
@@ -52,7 +52,7 @@ export class Cursors {
 
   /** Throws if the job has gone to another server, even if this one has not been told yet. */
   confirm(): Promise<void> {
-    return under(this.#store, this.#claim, async () => undefined);
+    return withClaim(this.#store, this.#claim, async () => undefined);
   }
 
   async current(): Promise<ReadonlyMap<string, number>> {
@@ -69,7 +69,7 @@ export class Cursors {
     const { held } = this;
     if (!held || this.#unsaved.size === 0 || (onlyIfDue && performance.now() < this.#savedAt + SAVE_MS)) return;
     const saving = new Map(this.#unsaved);
-    await under(this.#store, held, (store) => store.saveRelayCursors(saving));
+    await withClaim(this.#store, held, (store) => store.saveRelayCursors(saving));
     for (const [stream, seq] of saving) if (this.#unsaved.get(stream) === seq) this.#unsaved.delete(stream);
     this.#savedAt = performance.now();
   }

@@ -5,12 +5,12 @@ import type { Member } from "../../../schema/member.ts";
 import { Refused } from "../../../schema/refusal.ts";
 import { type Subscription, Topic } from "../../../schema/stream.ts";
 import type { Identity } from "../../core/accounts/tokens.ts";
-import { coverFor } from "../../core/projects/directory.ts";
+import { readProjectHeader } from "../../core/projects/directory.ts";
 import { bodyOf } from "../../transport/http/routes/body.ts";
-import { type Batch, Tail } from "./tail.ts";
+import { type RecordBatch, Tail } from "./tail.ts";
 
 /** Only an event's last record carries the id to resume from, so a cut between its records loses none of them. */
-function framesOf({ records }: Batch): string {
+function framesOf({ records }: RecordBatch): string {
   const frames = records.map(({ topic, seq, record }, index) => {
     const next = records[index + 1];
     const isLast = next?.seq !== seq || next.record.subject !== record.subject;
@@ -47,7 +47,9 @@ export class LiveStreams {
     const wanted = projects && new Set(projects);
     const positions = projects?.map((id) => [id, Object.hasOwn(after, id) ? (after[id] ?? 0) : 0] as const);
     const readerOf = async ({ id, kind }: Stream): Promise<Member | undefined> =>
-      kind === "project" && (wanted?.has(id) ?? true) ? (await coverFor(this.#store, id, account))?.member : undefined;
+      kind === "project" && (wanted?.has(id) ?? true)
+        ? (await readProjectHeader(this.#store, id, account))?.member
+        : undefined;
     const tail = new Tail(this.#store, {
       after: new Map(positions ?? Object.entries(after)),
       topics: [...new Set(topics)],

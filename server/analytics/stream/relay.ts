@@ -9,7 +9,7 @@ import { invalid, messageOf, notFound, Refused } from "../../../schema/refusal.t
 import { type Backfill, type RelayStatus, Topic } from "../../../schema/stream.ts";
 import { Cursors, RELAY_JOB, STANDBY_MS } from "./cursors.ts";
 import { type KafkaSettings, KafkaSink } from "./kafka.ts";
-import { type Batch, Tail } from "./tail.ts";
+import { type RecordBatch, Tail } from "./tail.ts";
 
 /** How long a backfill waits for another server to let go of the job. */
 const HANDOVER_MS = 30_000;
@@ -99,7 +99,7 @@ export class Relay {
     this.#sink = undefined;
   }
 
-  async #publish({ records }: Batch): Promise<void> {
+  async #publish({ records }: RecordBatch): Promise<void> {
     const sink = this.#sink ?? new KafkaSink(this.#settings);
     if (sink !== this.#sink) {
       this.#sink = sink;
@@ -134,7 +134,7 @@ export class Relay {
       signal,
     });
     // The next batch is read while the broker takes this one.
-    const batches: AsyncIterable<Batch> = Readable.from(tail.batches(), { highWaterMark: 1 });
+    const batches: AsyncIterable<RecordBatch> = Readable.from(tail.batches(), { highWaterMark: 1 });
     for await (const batch of batches) {
       await this.#persist(() => this.#publish(batch), signal);
       if (signal.aborted) return;

@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { giveWay } from "../../../events/event-loop.ts";
+import { yieldToEventLoop } from "../../../events/event-loop.ts";
 import type { Store, Stream } from "../../../events/store.ts";
 import type { Member } from "../../../schema/member.ts";
 import type { Topic } from "../../../schema/stream.ts";
@@ -14,7 +14,7 @@ const CATCHING_UP = 16;
 const QUIET_MS = 600_000;
 const BATCH_RECORDS = 1_000;
 
-export interface Batch {
+export interface RecordBatch {
   records: Outgoing[];
   /** How far each stream has got with these records. Null for one that is gone. */
   reached: Map<string, number | null>;
@@ -64,7 +64,7 @@ export class Tail {
   }
 
   /** Adds the stream's next page to the batch, and says whether there is more. */
-  async #read(id: string, { records, reached }: Batch): Promise<boolean> {
+  async #read(id: string, { records, reached }: RecordBatch): Promise<boolean> {
     const { topics, readerOf } = this.#following;
     const position = this.#positions.get(id);
     const stream = await this.#store.stream(id);
@@ -90,14 +90,14 @@ export class Tail {
     return feed.seq < stream.head;
   }
 
-  async #nextBatch(): Promise<Batch> {
+  async #nextBatch(): Promise<RecordBatch> {
     for (const id of this.#due) {
       if (this.#reading.size >= CATCHING_UP) break;
       if (this.#reading.has(id)) continue;
       this.#due.delete(id);
       this.#reading.add(id);
     }
-    const batch: Batch = { records: [], reached: new Map() };
+    const batch: RecordBatch = { records: [], reached: new Map() };
     for (const id of [...this.#reading]) {
       if (batch.records.length >= BATCH_RECORDS) break;
       const hasMore = await this.#read(id, batch).catch((error) => {
@@ -112,7 +112,7 @@ export class Tail {
   }
 
   /** Ends when the signal is aborted. While there is no news, an empty batch follows each poll. */
-  async *batches(): AsyncGenerator<Batch> {
+  async *batches(): AsyncGenerator<RecordBatch> {
     const { signal } = this.#following;
     const wake = (): void => this.#nap.abort(null);
     const unwatch = this.#store.watch((id) => {
@@ -127,7 +127,7 @@ export class Tail {
           pollAt = performance.now() + POLL_MS;
         }
         yield await this.#nextBatch();
-        await giveWay();
+        await yieldToEventLoop();
         if (this.#reading.size + this.#due.size > 0 || signal.aborted) continue;
         this.#nap = new AbortController();
         await setTimeout(Math.max(1, pollAt - performance.now()), null, { signal: this.#nap.signal }).catch(() =>

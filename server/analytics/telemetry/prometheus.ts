@@ -2,7 +2,7 @@ import { Counter, exponentialBuckets, Gauge, Histogram, Registry } from "prom-cl
 import { RefusalCode } from "../../../schema/refusal.ts";
 import type { RelayStatus } from "../../../schema/stream.ts";
 import type { Bridge } from "../../core/bridge/bridge.ts";
-import type { Activity } from "../../core/bridge/room.ts";
+import type { CommitObserver } from "../../core/bridge/room.ts";
 import type { LiveStreams } from "../stream/live.ts";
 import type { Relay } from "../stream/relay.ts";
 import { endedRuns } from "./endings.ts";
@@ -11,7 +11,7 @@ type Reading = () => number | Promise<number>;
 
 /** No label holds a project, an actor or anything that a user typed, so the number of series is bounded. */
 export function measure(
-  activity: Activity,
+  activity: CommitObserver,
   { bridge, live, relay }: { bridge: Bridge; live: LiveStreams; relay?: Relay },
 ): Registry {
   const registry = new Registry();

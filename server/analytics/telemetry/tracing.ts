@@ -3,7 +3,7 @@ import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { resourceFromAttributes } from "@opentelemetry/resources";
 import { BatchSpanProcessor, type SpanExporter, TracerProvider } from "@opentelemetry/sdk-trace";
 import type { Logger } from "pino";
-import type { Activity } from "../../core/bridge/room.ts";
+import type { CommitObserver } from "../../core/bridge/room.ts";
 import { type FinishedSpan, type OpenCalls, spansOf } from "./spans.ts";
 
 export interface TracingSettings {
@@ -26,7 +26,11 @@ function exporterFor(url: string, log: Logger): SpanExporter {
 }
 
 /** Spans are made from committed events, so the runtime has no tracing code and outside agents are traced too. */
-export function trace(activity: Activity, { url, service }: TracingSettings, log: Logger): { close(): Promise<void> } {
+export function trace(
+  activity: CommitObserver,
+  { url, service }: TracingSettings,
+  log: Logger,
+): { close(): Promise<void> } {
   let ids = { traceId: "", spanId: "" };
   const provider = new TracerProvider({
     resource: resourceFromAttributes({ "service.name": service }),

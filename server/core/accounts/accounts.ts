@@ -77,7 +77,7 @@ export async function closeAccount(store: Store, actor: string, id: string): Pro
   );
 }
 
-export function demandAdministrator({ account }: Identity, does = "manages accounts"): void {
+export function assertAdministrator({ account }: Identity, does = "manages accounts"): void {
   if (account !== ADMINISTRATOR.actor) throw new Refused(forbidden(`Only the administrator ${does}.`));
 }
 

@@ -1,7 +1,7 @@
 import { fromBase64 } from "lib0/buffer";
 import * as Y from "yjs";
 import { GENESIS, linkHash, sha256 } from "../../../events/chain.ts";
-import { giveWay, mapPaced } from "../../../events/event-loop.ts";
+import { mapPaced, yieldToEventLoop } from "../../../events/event-loop.ts";
 import { decode } from "../../../events/read.ts";
 import type { Commit, Store, StoredEvent } from "../../../events/store.ts";
 import { blobsOf } from "../../../events/verify.ts";
@@ -17,7 +17,7 @@ export const unsound = (fault: string): Refused =>
   new Refused(invalid(`This archive cannot be imported: ${fault.replace(/\.?$/, ".")}`));
 
 /** An archive's log on its way into a stream. Anyone can compute a chain, so each event has to pass the rules again. */
-export class ArrivingHistory {
+export class ImportedHistory {
   readonly canvas = emptyCanvas();
   /** Every file that it has named, erased or not. */
   readonly files = new Set<string>();
@@ -54,9 +54,9 @@ export class ArrivingHistory {
         throw unsound(`event ${stored.seq}: ${error instanceof Error ? error.message : error}`);
       }
     });
-    await giveWay();
+    await yieldToEventLoop();
     await this.#store.append(this.#stream, head, { events, blobs });
-    await giveWay();
+    await yieldToEventLoop();
   }
 
   #admit(stored: StoredEvent): void {

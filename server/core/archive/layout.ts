@@ -9,11 +9,11 @@ import { Id, Name, Seq, Sha256 } from "../../../schema/values.ts";
  *     log/SEQ.json       a Page for each stretch of the log, named after its first event
  *     files/SHA256       each file that the project holds at its head
  */
-export const COVER = "pentimento.json";
+export const HEADER_FILE = "pentimento.json";
 export const ARCHIVE_FORMAT = 1;
 
-export const Cover = z.object({ format: z.int(), project: Id, name: Name, head: Seq, hash: Sha256 });
-export type Cover = z.infer<typeof Cover>;
+export const ArchiveHeader = z.object({ format: z.int(), project: Id, name: Name, head: Seq, hash: Sha256 });
+export type ArchiveHeader = z.infer<typeof ArchiveHeader>;
 
 const Stored = z.strictObject({
   ...Envelope.shape,

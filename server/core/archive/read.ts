@@ -10,13 +10,13 @@ import { Refused, refusalFor, tooLarge } from "../../../schema/refusal.ts";
 import { newStreamId } from "../accounts/accounts.ts";
 import { continueProject } from "../projects/lifecycle.ts";
 import { whileClaimed } from "../storage/claims.ts";
-import type { Holdings } from "../storage/copy.ts";
-import { ArrivingHistory, unsound } from "./history.ts";
-import { ARCHIVE_FORMAT, COVER, Cover, Page } from "./layout.ts";
+import type { StoredData } from "../storage/copy.ts";
+import { ImportedHistory, unsound } from "./history.ts";
+import { ARCHIVE_FORMAT, ArchiveHeader, HEADER_FILE, Page } from "./layout.ts";
 
 export const ARCHIVE_TOO_LARGE = tooLarge(`An archive is at most ${inMiB(LIMITS.archiveBytes)}.`);
 
-const NOT_AN_ARCHIVE = `it is not a whole tar file that begins with ${COVER}. If it is compressed, unpack it first`;
+const NOT_AN_ARCHIVE = `it is not a whole tar file that begins with ${HEADER_FILE}. If it is compressed, unpack it first`;
 
 /** Whatever goes wrong while the bytes are read lies in the bytes. */
 async function* read<Part>(parts: AsyncIterable<Part>): AsyncGenerator<Part> {
@@ -59,15 +59,19 @@ async function jsonIn<Value>(
   return data;
 }
 
-async function unpack({ files }: Holdings, body: ReadableStream<Uint8Array>, history: ArrivingHistory): Promise<Cover> {
-  let cover: Cover | undefined;
+async function unpack(
+  { files }: StoredData,
+  body: ReadableStream<Uint8Array>,
+  history: ImportedHistory,
+): Promise<ArchiveHeader> {
+  let cover: ArchiveHeader | undefined;
   const arrived = new Set<string>();
   for await (const entry of entriesOf(body)) {
     const { name, type, size } = entry.header;
     const asset = history.canvas.assets.get(name.replace(/^files\//, ""));
     if (!cover) {
-      if (name !== COVER) throw unsound(NOT_AN_ARCHIVE);
-      cover = await jsonIn(entry, Cover);
+      if (name !== HEADER_FILE) throw unsound(NOT_AN_ARCHIVE);
+      cover = await jsonIn(entry, ArchiveHeader);
       if (cover.format > ARCHIVE_FORMAT) throw unsound(new NewerData("it").message);
     } else if (type === "directory") await entry.body.cancel();
     else if (name.startsWith("log/")) await history.append(await jsonIn(entry, Page));
@@ -92,14 +96,14 @@ async function unpack({ files }: Holdings, body: ReadableStream<Uint8Array>, his
 
 /** Makes a project of an archive, as a fork of the one that was archived, or makes nothing. */
 export function readArchive(
-  holdings: Holdings,
+  holdings: StoredData,
   owner: Account,
   body: ReadableStream<Uint8Array>,
   name?: string,
 ): Promise<ProjectSummary> {
   const { store, files } = holdings;
   const stream = newStreamId("i");
-  const history = new ArrivingHistory(store, stream);
+  const history = new ImportedHistory(store, stream);
   const discard = (): Promise<void> => files.release([...history.files], () => store.remove(stream));
   return whileClaimed(store, `import ${stream}`, async () => {
     await store.create({ id: stream, kind: "import", clientId: newClientId() }, { events: [] });

@@ -7,9 +7,9 @@ import { ADMINISTRATOR } from "../../../schema/member.ts";
 import { forbidden, Refused } from "../../../schema/refusal.ts";
 import type { StoredPrompt } from "../../agents/session/ask-model.ts";
 import type { Bytes } from "../assets/disk-blob-store.ts";
-import type { Seat } from "../bridge/session.ts";
-import type { Holdings } from "../storage/copy.ts";
-import { ARCHIVE_FORMAT, COVER, type Cover } from "./layout.ts";
+import type { ProjectSession } from "../bridge/session.ts";
+import type { StoredData } from "../storage/copy.ts";
+import { ARCHIVE_FORMAT, type ArchiveHeader, HEADER_FILE } from "./layout.ts";
 
 /** Whoever forks a project owns the fork, and must not gain the private blobs of its origin by archiving it. */
 async function ownBlobs(store: Store, project: string, head: number): Promise<BlobLink[]> {
@@ -27,13 +27,13 @@ async function ownBlobs(store: Store, project: string, head: number): Promise<Bl
 }
 
 /** The project as it is now, with all of its history. A fault on the way breaks the stream, so no part passes for all. */
-export function writeArchive({ store, files }: Holdings, seat: Seat): ReadableStream<Uint8Array> {
-  if (seat.member().role !== "owner") {
+export function writeArchive({ store, files }: StoredData, session: ProjectSession): ReadableStream<Uint8Array> {
+  if (session.member().role !== "owner") {
     throw new Refused(forbidden("An archive holds every run's private prompts, so only an owner can take one."));
   }
-  const project = seat.room.id;
-  const { seq: head, project: about } = seat.canvas;
-  const assets = [...seat.canvas.assets.values()];
+  const project = session.room.id;
+  const { seq: head, project: about } = session.canvas;
+  const assets = [...session.canvas.assets.values()];
   const { readable, controller } = createTarPacker();
 
   async function add(name: string, size: number, body: Bytes): Promise<void> {
@@ -49,8 +49,14 @@ export function writeArchive({ store, files }: Holdings, seat: Seat): ReadableSt
 
   async function pack(): Promise<void> {
     const hash = (await hashAt(store, project, head)) ?? "";
-    await addJson(COVER, { format: ARCHIVE_FORMAT, project, name: about.name, head, hash } satisfies Cover);
-    const blobs = await (seat.actor === ADMINISTRATOR.actor
+    await addJson(HEADER_FILE, {
+      format: ARCHIVE_FORMAT,
+      project,
+      name: about.name,
+      head,
+      hash,
+    } satisfies ArchiveHeader);
+    const blobs = await (session.actor === ADMINISTRATOR.actor
       ? store.blobLinks(project)
       : ownBlobs(store, project, head));
     let seq = 0;

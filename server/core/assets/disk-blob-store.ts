@@ -26,7 +26,7 @@ export async function syncFolder(folder: string): Promise<void> {
 }
 
 /** Files in a folder, named by their SHA-256, with their thumbnails beside them. */
-export class Shelf {
+export class DiskBlobStore {
   readonly folder: string;
   readonly scratch: string;
 

@@ -3,7 +3,7 @@ const BUDGET_BYTES = 4 * 1024 ** 3;
 const IN_USE_MS = 30 * 60_000;
 
 /** Which of a bucket's files have a copy on this server's disk, least recently used first. */
-export class Copies {
+export class DiskCache {
   readonly #copies = new Map<string, { size: number; usedAt: number }>();
   #bytes = 0;
 

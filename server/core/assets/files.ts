@@ -8,8 +8,8 @@ import type { Asset } from "../../../schema/asset.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import { notFound, Refused } from "../../../schema/refusal.ts";
 import { whileClaimed } from "../storage/claims.ts";
-import { type Bytes, type Received, Shelf } from "./disk-blob-store.ts";
-import { Copies } from "./disk-cache.ts";
+import { type Bytes, DiskBlobStore, type Received } from "./disk-blob-store.ts";
+import { DiskCache } from "./disk-cache.ts";
 import { sniff } from "./sniff.ts";
 
 /**
@@ -19,14 +19,14 @@ import { sniff } from "./sniff.ts";
 export class AssetFiles {
   readonly #store: Store;
   readonly #bucket?: Bucket;
-  readonly #shelf: Shelf;
-  readonly #copies = new Copies();
+  readonly #shelf: DiskBlobStore;
+  readonly #copies = new DiskCache();
   readonly #turns = new Map<string, Promise<unknown>>();
 
   constructor(data: string, store: Store, bucket?: Bucket) {
     this.#store = store;
     this.#bucket = bucket;
-    this.#shelf = new Shelf(join(data, bucket ? "cache" : "assets"));
+    this.#shelf = new DiskBlobStore(join(data, bucket ? "cache" : "assets"));
     store.peers?.events.on("removed", ({ hash }) => {
       this.#inTurn(hash, () => this.#removeHere(hash)).catch(() => undefined);
     });
@@ -138,7 +138,7 @@ export class AssetFiles {
     if ((await this.#store.holdersOf(hash)).length === 0) {
       await this.#bucket?.remove(hash);
       await this.#removeHere(hash);
-      this.#store.peers?.tell("removed", hash, { hash });
+      this.#store.peers?.publish("removed", hash, { hash });
     }
     await this.#store.setDoomed([hash], false);
   }

@@ -4,7 +4,7 @@ import type { Member } from "../../../schema/member.ts";
 import { notFound, type Refusal, unauthenticated } from "../../../schema/refusal.ts";
 
 /** The member that `actor` is at this moment, or why they no longer are one. */
-export function standingOf(canvas: Canvas, actor: string, now: number): Member | Refusal {
+export function activeMember(canvas: Canvas, actor: string, now: number): Member | Refusal {
   if (canvas.project.deleted) return notFound("This project has been deleted.");
   const chain = chainOf(canvas, actor);
   const [member] = chain;

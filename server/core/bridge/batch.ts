@@ -2,15 +2,15 @@ import { randomUUID } from "node:crypto";
 import { blobOf } from "../../../events/chain.ts";
 import type { Claim } from "../../../events/peers.ts";
 import type { Blob } from "../../../events/store.ts";
-import { type Canvas, type Trial, trialOn } from "../../../projections/canvas/canvas.ts";
+import { type Canvas, type CanvasOverlay, overlayOn } from "../../../projections/canvas/canvas.ts";
 import { fold } from "../../../projections/canvas/fold.ts";
 import { checkOwnProposal } from "../../../projections/rules/budget.ts";
-import { enact, envelop, type Motion } from "../../../projections/rules/decide.ts";
+import { decideAndApply, type ProposalInput, toEvents } from "../../../projections/rules/decide.ts";
 import type { Event } from "../../../schema/events.ts";
 import type { Member } from "../../../schema/member.ts";
 import { type Receipt, refuse } from "../../../schema/proposal.ts";
 import { isRefusal, type Refusal } from "../../../schema/refusal.ts";
-import { standingOf } from "./active-member.ts";
+import { activeMember } from "./active-member.ts";
 import type { RateLimit } from "./rate-limit.ts";
 import { admitText } from "./text-updates.ts";
 
@@ -32,18 +32,18 @@ export interface Submission {
   /** It is committed only while this server holds the claim. */
   claim?: Claim;
   /** Asked when its turn comes, with the canvas as every earlier submission has left it. */
-  draft(canvas: Canvas, author: Member): (Omit<Motion, "id"> & { blobs?: Blob[] }) | Refusal;
+  draft(canvas: Canvas, author: Member): (Omit<ProposalInput, "id"> & { blobs?: Blob[] }) | Refusal;
 }
 
 /** What a `step.refused` event keeps out of sight. The nonce keeps it from being guessed through its hash. */
-export interface RefusedContent extends Motion {
+export interface RefusedContent extends ProposalInput {
   detail: string;
   nonce: string;
 }
 
 /** The submissions that share one commit, decided in order on a trial canvas. It touches neither storage nor sockets. */
-export class Batch {
-  readonly trial: Trial;
+export class ProposalBatch {
+  readonly overlay: CanvasOverlay;
   readonly events: Event[] = [];
   readonly blobs = new Set<Blob>();
   readonly #accepted = new Map<string, number>();
@@ -53,7 +53,7 @@ export class Batch {
   readonly #at: string;
 
   constructor(canvas: Canvas, rate: RateLimit, now: number, manifest: Blob) {
-    this.trial = trialOn(canvas);
+    this.overlay = overlayOn(canvas);
     this.#rate = rate;
     this.#manifest = manifest;
     this.#now = now;
@@ -63,7 +63,7 @@ export class Batch {
   /** `acceptedAt` is the seq at which an earlier commit accepted the same proposal. */
   decide(submission: Submission, acceptedAt: number | undefined): Receipt {
     const { actor, id, lane = {}, cost } = submission;
-    const author = standingOf(this.trial, actor, this.#now);
+    const author = activeMember(this.overlay, actor, this.#now);
     if (isRefusal(author)) return refuse(id, author);
     if (lane.blockedBy && lane.blockedBy.id !== id) return refuse(id, lane.blockedBy.refusal);
     lane.blockedBy = undefined;
@@ -77,20 +77,20 @@ export class Batch {
       return refuse(id, lane.blockedBy.refusal);
     }
 
-    const drafted = submission.draft(this.trial, author);
+    const drafted = submission.draft(this.overlay, author);
     if (isRefusal(drafted)) return refuse(id, drafted);
     const { events, basedOn, intent, blobs = [] } = drafted;
     const motion = { id, events, basedOn, intent };
-    const overLimit = submission.ofRun ? undefined : checkOwnProposal(this.trial, author, motion.events);
-    const decision = overLimit ?? enact(this.trial, motion, author, this.#at, admitText);
+    const overLimit = submission.ofRun ? undefined : checkOwnProposal(this.overlay, author, motion.events);
+    const decision = overLimit ?? decideAndApply(this.overlay, motion, author, this.#at, admitText);
     if (isRefusal(decision)) {
       if (author.kind === "agent" && !submission.ofRun) this.#recordRefusedStep(author, motion, decision);
       return refuse(id, decision);
     }
     this.#add(author, decision);
     for (const blob of blobs) this.blobs.add(blob);
-    this.#accepted.set(key, this.trial.seq);
-    return { id, accepted: true, seq: this.trial.seq };
+    this.#accepted.set(key, this.overlay.seq);
+    return { id, accepted: true, seq: this.overlay.seq };
   }
 
   #add(author: Member, events: Event[]): void {
@@ -102,15 +102,15 @@ export class Batch {
   }
 
   /** The step gets a proposal id of its own, so the refused id stays free and shows nobody what was tried. */
-  #recordRefusedStep(author: Member, motion: Motion, { code, detail }: Refusal): void {
+  #recordRefusedStep(author: Member, motion: ProposalInput, { code, detail }: Refusal): void {
     if (code !== "forbidden" && code !== "conflict") return;
     const content = blobOf({ ...motion, detail, nonce: randomUUID() } satisfies RefusedContent);
-    const step: Motion = {
+    const step: ProposalInput = {
       id: randomUUID(),
       events: [{ type: "step.refused", data: { code, content: content.hash } }],
     };
-    const events = envelop(step, this.trial.seq, author.actor, this.#at);
-    fold(events, this.trial);
+    const events = toEvents(step, this.overlay.seq, author.actor, this.#at);
+    fold(events, this.overlay);
     this.#add(author, events);
     this.blobs.add(content);
   }

@@ -6,17 +6,17 @@ import { fold } from "../../../projections/canvas/fold.ts";
 import { memberOf } from "../../../projections/rules/grants.ts";
 import { ADMINISTRATOR, type Member } from "../../../schema/member.ts";
 import { forbidden, isRefusal, notFound, Refused } from "../../../schema/refusal.ts";
-import { Leases } from "../../platform/ref-counted-cache.ts";
+import { RefCountedCache } from "../../platform/ref-counted-cache.ts";
 import type { Identity } from "../accounts/tokens.ts";
-import { standingOf } from "./active-member.ts";
+import { activeMember } from "./active-member.ts";
 import { Room, type RoomServices } from "./room.ts";
-import { Seat } from "./session.ts";
+import { ProjectSession } from "./session.ts";
 
 /** A note from another server may be lost, so open rooms are also compared with the log this often. */
 const POLL_MS = 1_000;
 
 /** Where a project's log stands, and who the caller is in it. */
-export interface Glance {
+export interface ProjectHead {
   member: Member;
   clientId: number;
   head: number;
@@ -32,7 +32,7 @@ const strangerTo = (project: string, account: string): Refused =>
 
 function admit(canvas: Canvas, { account, project: scope }: Identity, project: string): Member {
   if (scope === null && !memberOf(canvas, account)) throw strangerTo(project, account);
-  const member = standingOf(canvas, account, Date.now());
+  const member = activeMember(canvas, account, Date.now());
   if (isRefusal(member)) throw new Refused(member);
   return member;
 }
@@ -41,7 +41,7 @@ function admit(canvas: Canvas, { account, project: scope }: Identity, project: s
 export class Bridge {
   readonly store: Store;
   readonly #services: RoomServices;
-  readonly #rooms: Leases<Room>;
+  readonly #rooms: RefCountedCache<Room>;
   readonly #polling?: NodeJS.Timeout;
   #poll?: Promise<void>;
 
@@ -49,7 +49,7 @@ export class Bridge {
   constructor(services: RoomServices, lingerMs: number) {
     this.store = services.store;
     this.#services = services;
-    this.#rooms = new Leases(lingerMs);
+    this.#rooms = new RefCountedCache(lingerMs);
     const { peers } = this.store;
     if (!peers) return;
     peers.events.on("stream", ({ id }) => this.#nudge(id));
@@ -83,7 +83,7 @@ export class Bridge {
   }
 
   /** The caller must `leave` the seat. */
-  async enter({ account, project: scope }: Identity, project: string): Promise<Seat> {
+  async openSession({ account, project: scope }: Identity, project: string): Promise<ProjectSession> {
     const stranger = (): Refused => strangerTo(project, account);
     if (scope !== null && scope !== project) throw stranger();
     const opening = this.#rooms.acquire(project, async () => {
@@ -92,24 +92,24 @@ export class Bridge {
       return Room.open(stream, this.#services);
     });
     const lease = await opening.catch((error) => Promise.reject(error instanceof Refused ? stranger() : error));
-    const seat = new Seat(lease, account);
+    const session = new ProjectSession(lease, account);
     try {
-      if (this.store.peers) await this.#level(seat.room);
-      admit(seat.canvas, { account, project: scope }, project);
-      return seat;
+      if (this.store.peers) await this.#level(session.room);
+      admit(session.canvas, { account, project: scope }, project);
+      return session;
     } catch (error) {
-      seat.leave();
+      session.close();
       throw error;
     }
   }
 
   /** Admits the caller as `enter` does, but opens no room, and so costs nothing however large the canvas is. */
-  async glance(identity: Identity, project: string): Promise<Glance> {
+  async authorizeRead(identity: Identity, project: string): Promise<ProjectHead> {
     if (this.#rooms.has(project)) {
-      return this.visit(identity, project, async (seat) => ({
-        member: seat.member(),
-        clientId: seat.room.clientId,
-        head: seat.canvas.seq,
+      return this.withSession(identity, project, async (session) => ({
+        member: session.member(),
+        clientId: session.room.clientId,
+        head: session.canvas.seq,
       }));
     }
     const stream = (identity.project ?? project) === project ? await this.store.stream(project) : undefined;
@@ -118,12 +118,16 @@ export class Bridge {
     return { member: admit(cover, identity, project), clientId: stream.clientId, head: stream.head };
   }
 
-  async visit<Result>(identity: Identity, project: string, work: (seat: Seat) => Promise<Result>): Promise<Result> {
-    const seat = await this.enter(identity, project);
+  async withSession<Result>(
+    identity: Identity,
+    project: string,
+    work: (session: ProjectSession) => Promise<Result>,
+  ): Promise<Result> {
+    const session = await this.openSession(identity, project);
     try {
-      return await work(seat);
+      return await work(session);
     } finally {
-      seat.leave();
+      session.close();
     }
   }
 

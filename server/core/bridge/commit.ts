@@ -1,11 +1,11 @@
 import { seal } from "../../../events/chain.ts";
-import type { Claim, Turn } from "../../../events/peers.ts";
+import type { Claim, LockedStream } from "../../../events/peers.ts";
 import type { Blob } from "../../../events/store.ts";
-import type { Canvas, Trial } from "../../../projections/canvas/canvas.ts";
+import type { Canvas, CanvasOverlay } from "../../../projections/canvas/canvas.ts";
 import type { LoggedEvent } from "../../../schema/events.ts";
 import { type Receipt, refuse } from "../../../schema/proposal.ts";
 import type { Refusal } from "../../../schema/refusal.ts";
-import { Batch, type Submission } from "./batch.ts";
+import { ProposalBatch, type Submission } from "./batch.ts";
 import type { RateLimit } from "./rate-limit.ts";
 
 const UNAVAILABLE: Refusal = {
@@ -13,10 +13,10 @@ const UNAVAILABLE: Refusal = {
   detail: "Storage failed, and this proposal may or may not have been kept. Send it again with the same id.",
 };
 
-const DEPOSED: Refusal = { code: "unavailable", detail: "This job is no longer this server's." };
+const CLAIM_LOST: Refusal = { code: "unavailable", detail: "This job is no longer this server's." };
 
 /** What a commit builds on. `hash` is that of the canvas's last event. */
-interface Ground {
+interface CommitBase {
   project: string;
   canvas: Canvas;
   hash: string;
@@ -28,13 +28,13 @@ export interface Written {
   receipts: Receipt[];
   events: LoggedEvent[];
   /** The canvas with these events. It may be merged once the turn has ended well. */
-  trial: Trial;
+  overlay: CanvasOverlay;
 }
 
 /** Decides the submissions and appends what is accepted. It changes nothing in memory but their lanes and rates. */
 export async function write(
-  { store, holds }: Omit<Turn, "stream">,
-  { project, canvas, hash, rate, manifest }: Ground,
+  { store, holds }: Omit<LockedStream, "stream">,
+  { project, canvas, hash, rate, manifest }: CommitBase,
   submissions: Submission[],
 ): Promise<Written> {
   const accepted = await store.findAccepted(project, submissions);
@@ -42,20 +42,20 @@ export async function write(
   for (const claim of new Set(submissions.map(({ claim }) => claim))) {
     if (claim && !(await holds(claim))) lost.add(claim);
   }
-  const batch = new Batch(canvas, rate, Date.now(), manifest);
+  const batch = new ProposalBatch(canvas, rate, Date.now(), manifest);
   const receipts = submissions.map((submission, index) =>
-    lost.has(submission.claim) ? refuse(submission.id, DEPOSED) : batch.decide(submission, accepted[index]),
+    lost.has(submission.claim) ? refuse(submission.id, CLAIM_LOST) : batch.decide(submission, accepted[index]),
   );
   const { stored, logged } = seal(hash, batch.events);
   if (stored.length > 0) await store.append(project, canvas.seq, { events: stored, blobs: [...batch.blobs] });
-  return { receipts, events: logged, trial: batch.trial };
+  return { receipts, events: logged, overlay: batch.overlay };
 }
 
 /**
  * Call it before a commit, and what it returns if that fails. None of the batch's decisions then stand, so each lane
  * waits for what it was waiting for, or for its first.
  */
-export function inCaseOfFailure(submissions: Submission[]): () => Receipt[] {
+export function captureLaneRollback(submissions: Submission[]): () => Receipt[] {
   const blocks = new Map(submissions.map(({ lane }) => [lane, lane?.blockedBy]));
   return () => {
     for (const { id, lane } of submissions.toReversed()) {

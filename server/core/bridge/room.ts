@@ -1,17 +1,17 @@
 import { EventEmitter } from "node:events";
 import type { Logger } from "pino";
-import { eventsSince, Rewound } from "../../../events/catch-up.ts";
+import { eventsSince, LogDiverged } from "../../../events/catch-up.ts";
 import { nextTurn } from "../../../events/event-loop.ts";
 import { load } from "../../../events/replay.ts";
 import { isSnapshotDue, SHORT_TAIL, saveSnapshot } from "../../../events/snapshots.ts";
 import type { Blob, Store, Stream } from "../../../events/store.ts";
-import type { Canvas, Trial } from "../../../projections/canvas/canvas.ts";
+import type { Canvas, CanvasOverlay } from "../../../projections/canvas/canvas.ts";
 import { fold } from "../../../projections/canvas/fold.ts";
 import type { LoggedEvent } from "../../../schema/events.ts";
 import type { StampedPresence } from "../../../schema/presence.ts";
 import type { Receipt } from "../../../schema/proposal.ts";
 import type { Submission } from "./batch.ts";
-import { inCaseOfFailure, type Written, write } from "./commit.ts";
+import { captureLaneRollback, type Written, write } from "./commit.ts";
 import { Queue } from "./queue.ts";
 import type { RateLimit } from "./rate-limit.ts";
 
@@ -20,16 +20,16 @@ export interface Stored {
   project: string;
   events: LoggedEvent[];
   before: Canvas;
-  after: Trial;
+  after: CanvasOverlay;
   seconds: number;
 }
 
 /** What every room of a server does, for those who measure it. */
-export type Activity = EventEmitter<{ stored: [Stored]; answered: [Receipt[]]; rewound: [Rewound] }>;
+export type CommitObserver = EventEmitter<{ stored: [Stored]; answered: [Receipt[]]; rewound: [LogDiverged] }>;
 
 export interface RoomServices {
   store: Store;
-  activity: Activity;
+  activity: CommitObserver;
   rate: RateLimit;
   log: Logger;
   /** What the server offers, as it is stored with each step of an agent. */
@@ -123,7 +123,7 @@ export class Room extends EventEmitter<{
   async #settle(): Promise<void> {
     const waiting = this.#queue.take();
     const submissions = waiting.map(({ submission }) => submission);
-    const failed = inCaseOfFailure(submissions);
+    const failed = captureLaneRollback(submissions);
     const receipts = await this.#commit(submissions).catch((err) => {
       this.#services.log.error({ err, project: this.id }, "A commit failed");
       this.#inDoubt = true;
@@ -138,7 +138,7 @@ export class Room extends EventEmitter<{
     const { store, rate, manifest } = this.#services;
     const ground = () => ({ project: this.id, canvas: this.canvas, hash: this.#hash, rate, manifest });
     if (store.peers) {
-      return store.peers.inTurn(this.id, async (turn) => {
+      return store.peers.withStreamLock(this.id, async (turn) => {
         await this.#follow(turn.store, turn.stream);
         return write(turn, ground(), submissions);
       });
@@ -149,11 +149,11 @@ export class Room extends EventEmitter<{
 
   async #commit(submissions: Submission[]): Promise<Receipt[]> {
     const began = performance.now();
-    const { receipts, events, trial } = await this.#write(submissions);
+    const { receipts, events, overlay } = await this.#write(submissions);
     if (events.length === 0) return receipts;
     const seconds = (performance.now() - began) / 1_000;
-    this.#services.activity.emit("stored", { project: this.id, events, before: this.canvas, after: trial, seconds });
-    trial.merge();
+    this.#services.activity.emit("stored", { project: this.id, events, before: this.canvas, after: overlay, seconds });
+    overlay.merge();
     this.#announce(events);
     if (isSnapshotDue(this.canvas, this.#lastSnapshot)) this.#takeSnapshot();
     return receipts;
@@ -174,7 +174,7 @@ export class Room extends EventEmitter<{
   }
 
   #doubt(error: unknown): never {
-    if (error instanceof Rewound) {
+    if (error instanceof LogDiverged) {
       this.#isRewound = true;
       this.#services.activity.emit("rewound", error);
     }

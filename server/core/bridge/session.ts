@@ -6,8 +6,8 @@ import type { EventType } from "../../../schema/events.ts";
 import type { Member } from "../../../schema/member.ts";
 import { Proposal, parseProposal, proposalIdOf, type Receipt } from "../../../schema/proposal.ts";
 import { forbidden, isRefusal, type Refusal, Refused } from "../../../schema/refusal.ts";
-import type { Lease } from "../../platform/ref-counted-cache.ts";
-import { standingOf } from "./active-member.ts";
+import type { CacheHandle } from "../../platform/ref-counted-cache.ts";
+import { activeMember } from "./active-member.ts";
 import type { Lane, Submission } from "./batch.ts";
 import type { Room } from "./room.ts";
 
@@ -15,13 +15,13 @@ const COMPILED = z.compile(Proposal);
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** One actor's place in an open project. Every door acts through a seat, and the room stays open until all have left. */
-export class Seat {
+export class ProjectSession {
   readonly actor: string;
   readonly room: Room;
-  readonly #lease: Lease<Room>;
+  readonly #lease: CacheHandle<Room>;
   #unwatch?: () => void;
 
-  constructor(lease: Lease<Room>, actor: string) {
+  constructor(lease: CacheHandle<Room>, actor: string) {
     this.#lease = lease;
     this.room = lease.value;
     this.actor = actor;
@@ -33,13 +33,13 @@ export class Seat {
 
   /** Throws once the actor is no longer a member. */
   member(): Member {
-    const member = standingOf(this.canvas, this.actor, Date.now());
+    const member = activeMember(this.canvas, this.actor, Date.now());
     if (isRefusal(member)) throw new Refused(member);
     return member;
   }
 
   /** For turning someone away before costly work. The commit checks again, and that check is the one that counts. */
-  demand(type: EventType): void {
+  assertAllowed(type: EventType): void {
     const member = this.member();
     if (!mayCause(member, type)) throw new Refused(forbidden(`Your grant as ${member.role} does not include ${type}.`));
   }
@@ -51,7 +51,7 @@ export class Seat {
   }
 
   /** Commits what the server drafts on the actor's behalf, under the same grant and rules. Returns the new head. */
-  async perform(draft: Submission["draft"], claim?: Submission["claim"]): Promise<number> {
+  async commit(draft: Submission["draft"], claim?: Submission["claim"]): Promise<number> {
     const receipt = await this.room.submit({ actor: this.actor, id: randomUUID(), cost: 0, draft, claim });
     if (!receipt.accepted) throw new Refused(receipt);
     return receipt.seq;
@@ -62,7 +62,7 @@ export class Seat {
     let timer: NodeJS.Timeout | undefined;
     const check = (): void => {
       clearTimeout(timer);
-      const member = standingOf(this.canvas, this.actor, Date.now());
+      const member = activeMember(this.canvas, this.actor, Date.now());
       if (isRefusal(member)) evict(member);
       else if (member.grant?.expiresAt) {
         timer = setTimeout(check, Math.min(Date.parse(member.grant.expiresAt) - Date.now(), LONGEST_TIMER_MS));
@@ -76,7 +76,7 @@ export class Seat {
     check();
   }
 
-  leave(): void {
+  close(): void {
     this.#unwatch?.();
     this.#lease.release();
   }

@@ -1,12 +1,12 @@
 import { replay } from "../../../events/replay.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { findAccount } from "../accounts/accounts.ts";
-import type { Seat } from "../bridge/session.ts";
+import type { ProjectSession } from "../bridge/session.ts";
 import { claim } from "../storage/claims.ts";
-import type { Holdings } from "../storage/copy.ts";
+import type { StoredData } from "../storage/copy.ts";
 
 /** The log goes last but for the files, since it is what tells a later start that there is more to do. */
-async function purge({ store, files }: Holdings, stream: string, { members, assets }: Canvas): Promise<void> {
+async function purge({ store, files }: StoredData, stream: string, { members, assets }: Canvas): Promise<void> {
   for (const actor of members.keys()) {
     await store.removeTokens(actor, stream);
     // An invitation makes an account, with a name and memories, that nobody can reach once its project has gone.
@@ -17,13 +17,13 @@ async function purge({ store, files }: Holdings, stream: string, { members, asse
 }
 
 /** The event puts everyone out. Then the log goes, and the files that no other project holds. */
-export async function deleteProject(holdings: Holdings, seat: Seat): Promise<void> {
-  await seat.perform(() => ({ events: [{ type: "project.deleted", data: {} }] }));
-  await purge(holdings, seat.room.id, seat.canvas);
+export async function deleteProject(holdings: StoredData, session: ProjectSession): Promise<void> {
+  await session.commit(() => ({ events: [{ type: "project.deleted", data: {} }] }));
+  await purge(holdings, session.room.id, session.canvas);
 }
 
 /** Finishes the deletions and erasures, and drops the imports, that a crash cut short. */
-export async function purgeLeftovers(holdings: Holdings): Promise<void> {
+export async function purgeLeftovers(holdings: StoredData): Promise<void> {
   const { store, files } = holdings;
   for (const { id, head } of await store.streams("project")) {
     const [last] = await store.read(id, head - 1, 1);

@@ -9,7 +9,7 @@ import { isReadable } from "../../../schema/versions.ts";
 import type { Identity } from "../accounts/tokens.ts";
 
 /** The project's name and members without its canvas, if the account is a member now. It opens no room. */
-export async function coverFor(
+export async function readProjectHeader(
   store: Store,
   project: string,
   account: string,
@@ -24,7 +24,7 @@ export async function coverFor(
 }
 
 async function summarize(store: Store, { id, head, updatedAt }: Stream, account: string): Promise<ProjectSummary[]> {
-  const { cover, member } = (await coverFor(store, id, account)) ?? {};
+  const { cover, member } = (await readProjectHeader(store, id, account)) ?? {};
   if (!cover || !member) return [];
   return [{ id, name: cover.project.name, head, role: member.role, updatedAt, forkedFrom: cover.project.forkedFrom }];
 }

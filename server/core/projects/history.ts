@@ -8,16 +8,16 @@ import { restore } from "../../../projections/history/restore.ts";
 import { memberOf } from "../../../projections/rules/grants.ts";
 import type { CanvasView, Restoration, Reversion } from "../../../schema/api.ts";
 import { invalid, notFound, Refused } from "../../../schema/refusal.ts";
-import type { Seat } from "../bridge/session.ts";
+import type { ProjectSession } from "../bridge/session.ts";
 
-export function demandPast({ canvas }: Seat, seq: number): number {
+export function assertPast({ canvas }: ProjectSession, seq: number): number {
   if (seq > canvas.seq) throw new Refused(invalid(`There is no event ${seq}: the project has ${canvas.seq}.`));
   return seq;
 }
 
 /** Without `seq` it is the live canvas, which moves on: read it before the next `await`. */
-export async function canvasAt(store: Store, seat: Seat, seq: number | undefined): Promise<Canvas> {
-  return seq === undefined ? seat.canvas : replay(store, seat.room.id, demandPast(seat, seq));
+export async function canvasAt(store: Store, session: ProjectSession, seq: number | undefined): Promise<Canvas> {
+  return seq === undefined ? session.canvas : replay(store, session.room.id, assertPast(session, seq));
 }
 
 /** It reads the canvas before its first `await`. */
@@ -36,28 +36,32 @@ export async function canvasView(canvas: Canvas): Promise<CanvasView> {
 }
 
 /** History is never rewritten: going back is more events. Returns the new head. */
-export async function restoreTo(store: Store, seat: Seat, { at, nodes, basedOn }: Restoration): Promise<number> {
-  seat.demand("node.updated");
-  const past = await canvasAt(store, seat, at);
-  const unknown = nodes?.find((id) => !past.nodes.has(id) && !seat.canvas.nodes.has(id));
+export async function restoreTo(
+  store: Store,
+  session: ProjectSession,
+  { at, nodes, basedOn }: Restoration,
+): Promise<number> {
+  session.assertAllowed("node.updated");
+  const past = await canvasAt(store, session, at);
+  const unknown = nodes?.find((id) => !past.nodes.has(id) && !session.canvas.nodes.has(id));
   if (unknown) throw new Refused(notFound(`There is no node "${unknown}", now or at event ${at}.`));
   const intent = `Restore ${nodes ? "some nodes" : "the project"} to event ${at}`;
-  return seat.perform((canvas) => ({ events: restore(canvas, past, nodes && new Set(nodes)), basedOn, intent }));
+  return session.commit((canvas) => ({ events: restore(canvas, past, nodes && new Set(nodes)), basedOn, intent }));
 }
 
 /** Takes back what one actor did in a stretch of the log, and keeps everyone else's work. Returns the new head. */
 export async function revert(
   store: Store,
-  seat: Seat,
-  { actor, after, until = seat.canvas.seq, basedOn }: Reversion,
+  session: ProjectSession,
+  { actor, after, until = session.canvas.seq, basedOn }: Reversion,
 ): Promise<number> {
-  seat.demand("node.updated");
-  const author = seat.canvas.members.get(actor) ?? memberOf(seat.canvas, actor);
+  session.assertAllowed("node.updated");
+  const author = session.canvas.members.get(actor) ?? memberOf(session.canvas, actor);
   if (!author) throw new Refused(notFound(`"${actor}" has never been a member of this project.`));
-  if (demandPast(seat, until) < demandPast(seat, after)) {
+  if (assertPast(session, until) < assertPast(session, after)) {
     throw new Refused(invalid(`until (${until}) must not lie before after (${after}).`));
   }
-  const changes = await changesBy(store, seat.room.id, actor, after, until);
+  const changes = await changesBy(store, session.room.id, actor, after, until);
   const intent = `Revert the work of ${author.name} in events ${after + 1} to ${until}`;
-  return seat.perform((canvas) => ({ events: invert(canvas, changes, actor), basedOn, intent }));
+  return session.commit((canvas) => ({ events: invert(canvas, changes, actor), basedOn, intent }));
 }

@@ -4,13 +4,13 @@ import { replay } from "../../../events/replay.ts";
 import type { Store } from "../../../events/store.ts";
 import { beginStream } from "../../../events/streams.ts";
 import { emptyCanvas } from "../../../projections/canvas/canvas.ts";
-import { enact } from "../../../projections/rules/decide.ts";
+import { decideAndApply } from "../../../projections/rules/decide.ts";
 import type { ProjectSummary } from "../../../schema/api.ts";
 import type { Draft, Payload } from "../../../schema/events.ts";
 import { type Account, ADMINISTRATOR } from "../../../schema/member.ts";
 import { isRefusal, type Refusal, Refused } from "../../../schema/refusal.ts";
 import { newStreamId } from "../accounts/accounts.ts";
-import type { Seat } from "../bridge/session.ts";
+import type { ProjectSession } from "../bridge/session.ts";
 
 /** What a project starts with. */
 export interface Contents {
@@ -43,7 +43,7 @@ export async function createProject(
   const { drafts = [], foreign, locate } = contents ?? {};
   const canvas = emptyCanvas();
   await mapPaced(drafts, (draft, index) => {
-    const decision = enact(canvas, { id: "contents", events: [draft] }, ADMINISTRATOR, "");
+    const decision = decideAndApply(canvas, { id: "contents", events: [draft] }, ADMINISTRATOR, "");
     if (isRefusal(decision)) throw locate?.(index, decision) ?? new Refused(decision);
   });
   const id = newStreamId("p");
@@ -76,13 +76,13 @@ export async function continueProject(
 export async function forkProject(
   store: Store,
   owner: Account,
-  seat: Seat,
+  session: ProjectSession,
   at: number,
   name: string,
 ): Promise<ProjectSummary> {
-  const from = seat.room.id;
+  const from = session.room.id;
   const seq = await proposalBoundary(store, from, at);
-  const { assets } = seq === seat.canvas.seq ? seat.canvas : await replay(store, from, seq);
-  const erased = [...assets.keys()].filter((hash) => !seat.canvas.assets.has(hash));
+  const { assets } = seq === session.canvas.seq ? session.canvas : await replay(store, from, seq);
+  const erased = [...assets.keys()].filter((hash) => !session.canvas.assets.has(hash));
   return continueProject(store, owner, name, { stream: from, from, seq, erased });
 }

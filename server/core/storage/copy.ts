@@ -4,7 +4,7 @@ import { newClientId } from "../../../events/streams.ts";
 import type { AssetFiles } from "../assets/files.ts";
 
 /** All that a server keeps. */
-export interface Holdings {
+export interface StoredData {
   store: Store;
   files: AssetFiles;
 }
@@ -39,7 +39,7 @@ async function copyStream(from: Store, to: Store, { id, kind, head }: Stream): P
  * Copies one moment of a running installation into an empty one, whatever either is stored in. The log arrives whole or
  * not at all, and after the files. Snapshots are left behind, since they are made again.
  */
-export function copyHoldings(from: Holdings, to: Store, filesOn: (store: Store) => AssetFiles): Promise<Copied> {
+export function copyStoredData(from: StoredData, to: Store, filesOn: (store: Store) => AssetFiles): Promise<Copied> {
   return from.store.atomically((source) =>
     to.atomically(async (target) => {
       if ((await target.streams()).length > 0) {

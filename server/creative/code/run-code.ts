@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { boundedText } from "../../../schema/values.ts";
 import { ToolFailure } from "../../agents/plugins/tool.ts";
-import { inWorkshop } from "../../platform/workers/pool.ts";
+import { runInWorker } from "../../platform/workers/pool.ts";
 import { defineMaker } from "../makers/define.ts";
 
 /** QuickJS looks at the clock between statements, and one call of a built-in function can outlast that. */
@@ -23,7 +23,7 @@ export const runCode = defineMaker({
     job: { ...settings, inputs: inputs.list("inputs").map(({ title, text }) => ({ title, text })) },
   }),
   async make({ code, inputs, seconds }, { signal }) {
-    const text = await inWorkshop("runCode", [code, inputs, seconds], signal, seconds + GRACE_SECONDS);
+    const text = await runInWorker("runCode", [code, inputs, seconds], signal, seconds + GRACE_SECONDS);
     if (!text)
       throw new ToolFailure(
         "The code printed nothing and had no value. End it with an expression, or call console.log.",

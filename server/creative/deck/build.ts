@@ -11,7 +11,7 @@ import { type Box, freeSpot } from "../../../projections/values/geometry.ts";
 import type { Draft } from "../../../schema/events.ts";
 import type { Node } from "../../../schema/node.ts";
 import { Style } from "../../../schema/theme.ts";
-import { inWorkshop } from "../../platform/workers/pool.ts";
+import { runInWorker } from "../../platform/workers/pool.ts";
 import { defineMaker } from "../makers/define.ts";
 
 export const SLIDE_CARD = { width: 400, height: 225 };
@@ -99,7 +99,7 @@ export const buildDeck = defineMaker({
     };
   },
   async make({ text, name, named, extra, style }, { signal, id, newId }) {
-    const deck = await inWorkshop("slidesOf", [text, name, named, extra, style], signal);
+    const deck = await runInWorker("slidesOf", [text, name, named, extra, style], signal);
     return {
       fields: { title: deck.title },
       facts: { style: deck.style },

@@ -8,7 +8,7 @@ import type { Draft } from "../../../schema/events.ts";
 import { conflict, Refused } from "../../../schema/refusal.ts";
 import { Id } from "../../../schema/values.ts";
 import { defineTool } from "../../agents/plugins/tool.ts";
-import { inWorkshop } from "../../platform/workers/pool.ts";
+import { runInWorker } from "../../platform/workers/pool.ts";
 import { createSlide } from "./build.ts";
 
 export const fitSlides = defineTool({
@@ -22,7 +22,7 @@ export const fitSlides = defineTool({
     const asked = find(work);
     const source = deckSource(canvas, asked);
     const slides = asked.kind === "deck" ? slidesIn(canvas, work).map(({ node }) => node) : [asked];
-    const mended = await inWorkshop("mendSlides", [source], signal);
+    const mended = await runInWorker("mendSlides", [source], signal);
     const repairs = slides
       .map((slide, index) => ({ slide, parts: mended[index] ?? [] }))
       .filter(({ slide, parts }) => parts.length > 0 && !slide.lockedBy);

@@ -9,7 +9,7 @@ const TALLEST_CELL = 6;
 
 export const MARKER = /^(?:[•◦▪●‣\uf0a7\uf0b7]\s*|–(?!\d)\s*|(\d{1,3})[.)](?:\s+|$))/;
 
-export interface Line {
+export interface PdfLine {
   /** The stretches of text between wide gaps. */
   cells: string[];
   left: number;
@@ -29,13 +29,13 @@ interface Glyphs {
   height: number;
 }
 
-export const wordsOn = ({ cells }: Line): string => cells.map((cell) => cell.trim()).join(" ");
+export const wordsOn = ({ cells }: PdfLine): string => cells.map((cell) => cell.trim()).join(" ");
 
 /** Chinese has no spaces, and a word that was broken at its hyphen gains none. */
 export const continued = (text: string, more: string): string =>
   text.trimEnd() + (/[\p{Script=Han}，。-]$/u.test(text.trimEnd()) ? "" : " ") + more.trimStart();
 
-export function usualSize(lines: Line[]): number {
+export function usualSize(lines: PdfLine[]): number {
   const amounts = new Map<number, number>();
   for (const line of lines) amounts.set(line.size, (amounts.get(line.size) ?? 0) + wordsOn(line).length);
   return [...amounts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 0;
@@ -47,8 +47,8 @@ function placeOf([a = 1, b = 0, , , x = 0, y = 0]: number[]): { x: number; y: nu
   return { x, y };
 }
 
-function gather(items: Glyphs[]): Line[] {
-  const lines: Line[] = [];
+function gather(items: Glyphs[]): PdfLine[] {
+  const lines: PdfLine[] = [];
   let above = Infinity;
   let right = 0;
   let isSpaced = false;
@@ -61,7 +61,7 @@ function gather(items: Glyphs[]): Line[] {
     const gap = Math.abs(above - y);
     const isLevel = (baseline: number, size: number): boolean => Math.abs(baseline - y) < Math.max(size, height) / 2;
     const row = lines.slice(-TALLEST_CELL).find((line) => isLevel(line.baseline, line.size) && x > line.tab);
-    const extend = ({ cells }: Line, text: string, apart: boolean): void => {
+    const extend = ({ cells }: PdfLine, text: string, apart: boolean): void => {
       cells.push(apart ? continued(cells.pop() ?? "", text) : `${cells.pop()}${text}`);
     };
     if (last && isLevel(above, last.size) && (x - right < 1.5 * height || !wordsOn(last).replace(MARKER, "")))
@@ -82,7 +82,7 @@ function gather(items: Glyphs[]): Line[] {
 }
 
 /** The lines that open or close most pages, and differ only in a number that counts with the page. */
-function runningLines(pages: Line[][]): Set<Line> {
+function runningLines(pages: PdfLine[][]): Set<PdfLine> {
   const edges = pages.flatMap((lines, page) =>
     lines
       .filter((_, index) => index === 0 || index === lines.length - 1)
@@ -104,11 +104,11 @@ function runningLines(pages: Line[][]): Set<Line> {
   return new Set(running.map(({ line }) => line));
 }
 
-export async function linesOf(bytes: Uint8Array): Promise<Line[]> {
+export async function linesOf(bytes: Uint8Array): Promise<PdfLine[]> {
   const pdf = await getDocumentProxy(new Uint8Array(bytes));
   if (pdf.numPages > MOST_PAGES)
     throw new Refused(tooLarge(`A PDF is read up to ${MOST_PAGES} pages, and this has ${pdf.numPages}.`));
-  const pages: Line[][] = [];
+  const pages: PdfLine[][] = [];
   for (let number = 1; number <= pdf.numPages; number++) {
     const { items } = await (await pdf.getPage(number)).getTextContent();
     pages.push(gather(items.flatMap((item) => ("str" in item ? { ...item, ...placeOf(item.transform) } : []))));

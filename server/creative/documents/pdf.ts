@@ -1,13 +1,13 @@
 import type { List } from "mdast";
 import { type Block, heading, paragraph, table, writeMarkdown } from "../../../projections/render/design/markdown.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
-import { continued, type Line, linesOf, MARKER, usualSize, wordsOn } from "./pdf-lines.ts";
+import { continued, linesOf, MARKER, type PdfLine, usualSize, wordsOn } from "./pdf-lines.ts";
 
 /** Headings are told by their size, paragraphs by the space between lines, and tables by the gaps within them. */
 
-type Passage = Line & { text: string; rows: string[][] };
+type Passage = PdfLine & { text: string; rows: string[][] };
 
-function passagesOf(lines: Line[]): Passage[] {
+function passagesOf(lines: PdfLine[]): Passage[] {
   const passages: Passage[] = [];
   for (const line of lines) {
     const last = passages.at(-1);

@@ -9,7 +9,7 @@ import type { Draft } from "../../../schema/events.ts";
 import { inMiB } from "../../../schema/limits.ts";
 import { DEFAULT_SIZE } from "../../../schema/node.ts";
 import { Refused, tooLarge } from "../../../schema/refusal.ts";
-import { inWorkshop } from "../../platform/workers/pool.ts";
+import { runInWorker } from "../../platform/workers/pool.ts";
 import { defineMaker } from "../makers/define.ts";
 
 export const PAGE_OF_TEXT = { width: 420, height: 520 };
@@ -30,7 +30,7 @@ export const readDocument = defineMaker({
     return { title: nameOf(node), job: { hash: inputs.fileOf(node).hash, type, name }, size: PAGE_OF_TEXT };
   },
   async make({ hash, ...file }, { files, signal, saveAsset, id, newId }) {
-    const { text, pictures = [] } = await inWorkshop("readDocument", [await files.pathOf(hash), file], signal);
+    const { text, pictures = [] } = await runInWorker("readDocument", [await files.pathOf(hash), file], signal);
     const saved: [string, Asset][] = [];
     for (const { name, bytes } of pictures.slice(0, MOST_PICTURES)) saved.push([name, await saveAsset(bytes, name)]);
     return {

@@ -9,9 +9,9 @@ import { LIMITS } from "../../../schema/limits.ts";
 import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
 import { markdownOf, parseHtml } from "./html.ts";
 import { readPdf } from "./pdf.ts";
-import { demandModestZip } from "./zip-size.ts";
+import { assertZipSize } from "./zip-size.ts";
 
-export interface Reading {
+export interface DocumentText {
   title?: string;
   /** Markdown. */
   text: string;
@@ -30,7 +30,7 @@ const WORD_STYLES = [
   ]),
 ];
 
-function demandShort(length: number): void {
+function assertShort(length: number): void {
   if (length > LIMITS.textLength)
     throw new Refused(
       tooLarge(`A node holds at most ${LIMITS.textLength} characters, and this has ${length}. Split the file.`),
@@ -47,9 +47,9 @@ function decode(bytes: Buffer, { address, charset }: Label): string {
   }
 }
 
-async function readDocx(buffer: Buffer): Promise<Reading> {
-  demandModestZip(buffer);
-  const pictures: Reading["pictures"] = [];
+async function readDocx(buffer: Buffer): Promise<DocumentText> {
+  assertZipSize(buffer);
+  const pictures: DocumentText["pictures"] = [];
   const convertImage = mammoth.images.imgElement(async (image) => {
     const picture = {
       name: `picture-${pictures.length + 1}.${image.contentType.split("/")[1]}`,
@@ -66,7 +66,7 @@ async function readDocx(buffer: Buffer): Promise<Reading> {
 
 /** Lines above the headings that fill only one cell are a title, as spreadsheets often have. */
 function readCsv(text: string): string {
-  demandShort(text.length);
+  assertShort(text.length);
   const rows = readRows(text);
   // The headings of two columns fill only one cell too, if the corner is empty.
   const isHeadings = (row: string[]): boolean => row.filter(Boolean).length > 1 || (row.length === 2 && !row[0]);
@@ -83,7 +83,7 @@ function readCsv(text: string): string {
 /** `charset` and `address` are known of what was fetched. */
 type Label = Pick<Asset, "type" | "name"> & { charset?: string; address?: string };
 
-async function convert(bytes: Buffer, label: Label): Promise<Reading> {
+async function convert(bytes: Buffer, label: Label): Promise<DocumentText> {
   const { type, name = "", address } = label;
   const text = (): string => decode(bytes, label).replace(/\r\n?/g, "\n");
   const isNamed = (extensions: string): boolean => new RegExp(`\\.(?:${extensions})$`, "i").test(name);
@@ -101,7 +101,7 @@ async function convert(bytes: Buffer, label: Label): Promise<Reading> {
   );
 }
 
-export async function readDocument(file: string | Uint8Array, label: Label): Promise<Reading> {
+export async function readDocument(file: string | Uint8Array, label: Label): Promise<DocumentText> {
   const bytes = typeof file === "string" ? await readFile(file) : Buffer.from(file);
   const reading = await convert(bytes, label).catch((error) => {
     if (error instanceof Refused) throw error;
@@ -109,11 +109,11 @@ export async function readDocument(file: string | Uint8Array, label: Label): Pro
     throw new Refused(invalid(`"${label.name || "The file"}" ${cause}.`));
   });
   if (!reading.text.trim()) throw new Refused(invalid("There is no text in it."));
-  demandShort(reading.text.length);
+  assertShort(reading.text.length);
   return { ...reading, text: reading.text.toWellFormed() };
 }
 
-export function readPage(bytes: Uint8Array, contentType: string, address: string): Promise<Reading> {
+export function readPage(bytes: Uint8Array, contentType: string, address: string): Promise<DocumentText> {
   const type = contentType.split(";")[0]?.trim().toLowerCase() || "text/html";
   const charset = contentType.match(/charset="?([\w-]+)/i)?.[1];
   const known = type.includes("html") ? { type: "text/html" } : { type, name: basename(new URL(address).pathname) };

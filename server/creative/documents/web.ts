@@ -6,7 +6,7 @@ import { HttpUrl, Label } from "../../../schema/values.ts";
 import { ToolFailure } from "../../agents/plugins/tool.ts";
 import type { AgentSettings } from "../../agents/settings/settings.ts";
 import { fetchPublic } from "../../platform/safe-fetch.ts";
-import { inWorkshop } from "../../platform/workers/pool.ts";
+import { runInWorker } from "../../platform/workers/pool.ts";
 import { defineMaker } from "../makers/define.ts";
 import type { Inputs } from "../makers/slots.ts";
 import { PAGE_OF_TEXT } from "./read-document.ts";
@@ -35,7 +35,7 @@ export const fetchPage = defineMaker({
   async make(address, { settings, signal }) {
     const { url, status, type, bytes } = await fetchPublic(address, settings.web.allow, signal);
     if (status >= 400) throw new ToolFailure(`${url} answered with status ${status}.`);
-    const { title, text } = await inWorkshop("readPage", [bytes, type, url], signal);
+    const { title, text } = await runInWorker("readPage", [bytes, type, url], signal);
     return { fields: { title, text, url: clip(url, 8_000) } };
   },
 });

@@ -6,7 +6,7 @@ import { Refused, tooLarge } from "../../../schema/refusal.ts";
 const PIECE_BYTES = 16 * 1024;
 
 /** Unpacks a zip into nothing, since the sizes that it declares may be false. Any other fault is its reader's to name. */
-export function demandModestZip(zip: Uint8Array): void {
+export function assertZipSize(zip: Uint8Array): void {
   let size = 0;
   const unzip = new Unzip((file) => {
     file.ondata = (error, bytes) => {

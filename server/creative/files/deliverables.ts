@@ -6,7 +6,7 @@ import { homeOf, pagesOf, picturesIn, type SiteSource, siteSource } from "../../
 import type { Node } from "../../../schema/node.ts";
 import type { AssetFiles } from "../../core/assets/files.ts";
 import { pathsOf } from "../../core/assets/paths.ts";
-import { inWorkshop } from "../../platform/workers/pool.ts";
+import { runInWorker } from "../../platform/workers/pool.ts";
 
 /** A file that is put together from several nodes. */
 interface Deliverable<Source = unknown> {
@@ -36,7 +36,7 @@ const pptx: Deliverable<DeckSource> = {
     return { source: deckSource(canvas, node), parts: withShown(canvas, [node, ...others]) };
   },
   write: async (deck, files, signal) =>
-    inWorkshop(
+    runInWorker(
       "pptx",
       [
         deck,
@@ -58,7 +58,7 @@ const site: Deliverable<SiteSource> = {
     return { source: siteSource(canvas, node), parts: withShown(canvas, [...pages, ...sections]) };
   },
   write: async (source, files, signal) =>
-    inWorkshop("site", [source, await pathsOf(files, picturesIn(source.pages))], signal),
+    runInWorker("site", [source, await pathsOf(files, picturesIn(source.pages))], signal),
 };
 
 export const DELIVERABLES: Record<"pptx" | "site", Deliverable> = { pptx, site };

@@ -14,7 +14,7 @@ import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
 import { defineMaker } from "../makers/define.ts";
 import { onDisk } from "../makers/files.ts";
 import { encodeTake, FRAMES } from "./encode-take.ts";
-import { atBench, probe } from "./ffmpeg.ts";
+import { inWorkFolder, probe } from "./ffmpeg.ts";
 import { FILM_CARD, lacksFfmpeg, openReel, reelOf, Shape } from "./footage.ts";
 
 const BREATH_SECONDS = 0.5;
@@ -54,7 +54,7 @@ export const makeClip = defineMaker({
     return { title: nameOf(subject), job, size: FILM_CARD };
   },
   make: ({ seen, words, motion, shape, ...job }, { files, settings, signal, saveAsset }) =>
-    atBench({ env: settings.env, signal }, async (bench) => {
+    inWorkFolder({ env: settings.env, signal }, async (bench) => {
       const { footage, length } =
         typeof seen === "string"
           ? { footage: { kind: "card", name: seen } as const }

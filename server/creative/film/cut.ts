@@ -18,7 +18,7 @@ import { defineMaker } from "../makers/define.ts";
 import { onDisk } from "../makers/files.ts";
 import { encodeCut } from "./encode-cut.ts";
 import { FRAMES, type Take } from "./encode-take.ts";
-import { atBench } from "./ffmpeg.ts";
+import { inWorkFolder } from "./ffmpeg.ts";
 import { lacksFfmpeg, openReel, reelOf, Shape } from "./footage.ts";
 
 export const cutFilm = defineMaker({
@@ -52,7 +52,7 @@ export const cutFilm = defineMaker({
     };
   },
   make: ({ shots, music, musicVolume, subtitles, shape }, { files, settings, signal, saveAsset, progress }) =>
-    atBench({ env: settings.env, signal }, async (bench) => {
+    inWorkFolder({ env: settings.env, signal }, async (bench) => {
       const takes: Take[] = [];
       const track: Cue[] = [];
       let duration = 0;

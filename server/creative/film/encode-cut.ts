@@ -2,7 +2,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Cue } from "../../../projections/render/film/timing.ts";
 import { AAC, EXACT, encodeTake, type Take } from "./encode-take.ts";
-import { type Bench, ffmpeg, type MediaFile, playedFrom, probe, uploaded } from "./ffmpeg.ts";
+import { ffmpeg, type MediaFile, playedFrom, probe, uploaded, type WorkFolder } from "./ffmpeg.ts";
 
 export interface Cut {
   takes: Take[];
@@ -26,7 +26,7 @@ const webVtt = (cues: Cue[]): string =>
 /** Each shot is encoded alone and the parts are joined, so memory stays flat however long the film. Returns its path. */
 export async function encodeCut(
   { takes, track, music }: Cut,
-  bench: Bench,
+  bench: WorkFolder,
   progress: (text: string) => void,
 ): Promise<string> {
   if (music) await probe(music, "audio", bench);
@@ -78,7 +78,7 @@ export async function encodeCut(
 export const SAMPLE = { width: 512, height: 288 };
 
 /** Frames from the middles of equal parts of a video. */
-export async function sampleFrames(video: MediaFile, count: number, bench: Bench): Promise<Uint8Array[]> {
+export async function sampleFrames(video: MediaFile, count: number, bench: WorkFolder): Promise<Uint8Array[]> {
   const { seconds } = await probe(video, "video", bench);
   const fit = `scale=${SAMPLE.width}:${SAMPLE.height}:force_original_aspect_ratio=decrease,format=rgb24,pad=${SAMPLE.width}:${SAMPLE.height}:-1:-1`;
   const frames: Uint8Array[] = [];

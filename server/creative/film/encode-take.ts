@@ -2,10 +2,10 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import sharp from "sharp";
 import { type Cue, FRAME_RATE } from "../../../projections/render/film/timing.ts";
-import { inWorkshop } from "../../platform/workers/pool.ts";
+import { runInWorker } from "../../platform/workers/pool.ts";
 import { withPicture } from "../images/pictures.ts";
 import type { Size } from "../images/raster.ts";
-import { type Bench, ffmpeg, type MediaFile, playedFrom, uploaded } from "./ffmpeg.ts";
+import { ffmpeg, type MediaFile, playedFrom, uploaded, type WorkFolder } from "./ffmpeg.ts";
 
 export const FRAMES = {
   landscape: { width: 1280, height: 720 },
@@ -57,7 +57,7 @@ const framed = ({ path, name }: MediaFile, size: Size): Promise<Buffer> =>
 
 async function pictureOf(
   { footage, frame, start, seconds, moves }: Take,
-  bench: Bench,
+  bench: WorkFolder,
 ): Promise<{ input: string[]; filter: string }> {
   const { width, height } = frame;
   if (footage.kind === "video") {
@@ -70,7 +70,7 @@ async function pictureOf(
   // Zooming moves by whole pixels of its input, so a larger input moves more smoothly.
   const [bytes = ""] =
     footage.kind === "card"
-      ? await inWorkshop("renderLettering", ["card", [footage.name], frame], bench.signal)
+      ? await runInWorker("renderLettering", ["card", [footage.name], frame], bench.signal)
       : [await framed(footage, { width: 2 * width, height: 2 * height })];
   const file = footage.kind === "card" ? "card.png" : "still.jpg";
   await writeFile(join(bench.folder, file), bytes);
@@ -83,12 +83,12 @@ async function pictureOf(
 }
 
 /** Encodes one shot, always with a sound track, as `file` on the bench: an MP4 to keep, or a MOV to be joined. */
-export async function encodeTake(take: Take, file: string, bench: Bench): Promise<void> {
+export async function encodeTake(take: Take, file: string, bench: WorkFolder): Promise<void> {
   const { footage, voice, cues, seconds, frame } = take;
   const picture = await pictureOf(take, bench);
   const subtitles =
     cues.length > 0
-      ? await inWorkshop("renderLettering", ["subtitle", cues.map(({ text }) => text), frame], bench.signal)
+      ? await runInWorker("renderLettering", ["subtitle", cues.map(({ text }) => text), frame], bench.signal)
       : [];
   await Promise.all(subtitles.map((bytes, index) => writeFile(join(bench.folder, `cue${index}.png`), bytes)));
   const overlays = cues.map(

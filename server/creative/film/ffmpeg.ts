@@ -7,10 +7,10 @@ import * as z from "zod";
 import { FRAME_RATE } from "../../../projections/render/film/timing.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import { findProgram } from "../../platform/programs.ts";
-import { inTurn } from "../../platform/workers/slots.ts";
+import { withWorkerSlot } from "../../platform/workers/slots.ts";
 
 /** One job's use of ffmpeg. It works in a folder of its own, and no user's words are ever among its arguments. */
-export interface Bench {
+export interface WorkFolder {
   folder: string;
   env: Readonly<Record<string, string | undefined>>;
   signal: AbortSignal;
@@ -28,9 +28,9 @@ const Probe = z.object({
   ),
 });
 
-export async function atBench<Result>(
-  { env, signal }: Omit<Bench, "folder">,
-  work: (bench: Bench) => Promise<Result>,
+export async function inWorkFolder<Result>(
+  { env, signal }: Omit<WorkFolder, "folder">,
+  work: (bench: WorkFolder) => Promise<Result>,
 ): Promise<Result> {
   const folder = await mkdtemp(join(tmpdir(), "pentimento-film-"));
   return work({ folder, env, signal }).finally(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }));
@@ -57,9 +57,9 @@ function run(
   program: "ffmpeg" | "ffprobe",
   args: string[],
   what: string,
-  { folder, env, signal }: Bench,
+  { folder, env, signal }: WorkFolder,
 ): Promise<string> {
-  return inTurn(async () => {
+  return withWorkerSlot(async () => {
     const options = { cwd: folder, signal, killSignal: "SIGKILL", maxBuffer: 2 ** 26 } as const;
     const running = promisify(execFile)(findProgram(program, env) ?? program, ["-v", "error", ...args], options);
     const { stdout } = await running.catch((error) => {
@@ -74,13 +74,13 @@ function run(
   }, signal);
 }
 
-export const ffmpeg = (args: string[], what: string, bench: Bench): Promise<string> =>
+export const ffmpeg = (args: string[], what: string, bench: WorkFolder): Promise<string> =>
   run("ffmpeg", ["-nostdin", "-y", ...args], what, bench);
 
 export async function probe(
   file: MediaFile,
   needs: "video" | "audio",
-  bench: Bench,
+  bench: WorkFolder,
 ): Promise<{ seconds: number; hasSound: boolean }> {
   const { format, streams } = Probe.parse(
     JSON.parse(

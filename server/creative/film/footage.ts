@@ -6,7 +6,7 @@ import { adviceOn } from "../../platform/programs.ts";
 import { onDisk } from "../makers/files.ts";
 import type { Inputs, Source } from "../makers/slots.ts";
 import type { Footage } from "./encode-take.ts";
-import { type Bench, probe } from "./ffmpeg.ts";
+import { probe, type WorkFolder } from "./ffmpeg.ts";
 
 export const Shape = z.enum(["landscape", "portrait", "square"]).default("landscape");
 export const FILM_CARD = { width: 400, height: 225 };
@@ -24,7 +24,7 @@ export const reelOf = (inputs: Inputs, node: Node): Reel => ({
 export async function openReel(
   reel: Reel,
   files: AssetFiles,
-  bench: Bench,
+  bench: WorkFolder,
 ): Promise<{ footage: Footage; length?: number }> {
   const file = await onDisk(files, reel);
   if (!reel.isVideo) return { footage: { kind: "still", ...file } };

@@ -10,7 +10,7 @@ export function promptFrom(prompt: string | undefined, shot: Node | undefined): 
   return whole;
 }
 
-export function demandType(asset: Asset | undefined, medium: "image" | "audio" | "video"): Asset {
+export function assertType(asset: Asset | undefined, medium: "image" | "audio" | "video"): Asset {
   if (!asset?.type.startsWith(`${medium}/`))
     throw new ToolFailure(`The provider sent ${asset?.type ?? "nothing"}, which is no ${medium}.`);
   return asset;
@@ -25,5 +25,5 @@ export async function generateOnce(
   const { hash } = await context.once("generate", async () => ({
     hash: (await context.saveAsset(await request())).hash,
   }));
-  return demandType(context.canvas.assets.get(hash), medium);
+  return assertType(context.canvas.assets.get(hash), medium);
 }

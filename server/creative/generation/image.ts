@@ -6,13 +6,13 @@ import { Note } from "../../../schema/values.ts";
 import { portableCopy, withPicture } from "../images/pictures.ts";
 import { defineMaker } from "../makers/define.ts";
 import { generateOnce, promptFrom } from "./generate.ts";
-import { requestImage, type Upload } from "./openai-media.ts";
-import { adviceOnProvider, demandProvider, priceOf } from "./providers.ts";
+import { type ImageUpload, requestImage } from "./openai-media.ts";
+import { adviceOnProvider, assertProvider, priceOf } from "./providers.ts";
 
 const SIZES = { landscape: "1536x1024", portrait: "1024x1536", square: "1024x1024" } as const;
 
 /** A painted mask is white where the picture may change. The service wants those places transparent. */
-async function maskFor(image: Upload, path: string, name: string): Promise<Upload> {
+async function maskFor(image: ImageUpload, path: string, name: string): Promise<ImageUpload> {
   const { width, height } = await sharp(image.bytes).metadata();
   const kept = await withPicture(path, name, (mask) =>
     mask.flatten().resize({ width, height, fit: "fill" }).negate().extractChannel(0).png().toBuffer(),
@@ -48,7 +48,7 @@ export const generateImage = defineMaker({
   prepare({ prompt, shape }, inputs, { settings, profile }) {
     const edited = inputs.one("image");
     const shot = inputs.one("shot");
-    const provider = demandProvider("image", settings, profile);
+    const provider = assertProvider("image", settings, profile);
     if (inputs.one("mask") && !edited) throw new Refused(invalid("A mask needs the image that it applies to."));
     const shown = inputs.all.filter(({ slot }) => slot === "image" || slot === "references");
     const roles = shown.flatMap(({ slot, role }, index) =>
@@ -69,7 +69,7 @@ export const generateImage = defineMaker({
     );
     const mask =
       sources.mask && images[0] && (await maskFor(images[0], await files.pathOf(sources.mask.hash), sources.mask.name));
-    const provider = demandProvider("image", settings, run.models.media);
+    const provider = assertProvider("image", settings, run.models.media);
     return {
       asset: await generateOnce("image", context, () => requestImage(provider, { prompt, size, images, mask }, signal)),
     };

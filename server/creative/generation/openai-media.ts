@@ -5,7 +5,7 @@ import { clientFor } from "../../agents/models/client.ts";
 import { decodeReply, failureOf } from "./failure.ts";
 import type { Provider } from "./providers.ts";
 
-export interface Upload {
+export interface ImageUpload {
   bytes: Uint8Array;
   format: string;
 }
@@ -14,8 +14,8 @@ export interface ImageRequest {
   prompt: string;
   size: "1024x1024" | "1536x1024" | "1024x1536" | "auto";
   /** In order. A mask applies to the first, and is transparent where that may change. */
-  images: Upload[];
-  mask?: Upload;
+  images: ImageUpload[];
+  mask?: ImageUpload;
 }
 
 const Images = Schema.Struct({ data: Schema.NonEmptyArray(Schema.Struct({ b64_json: Schema.Uint8ArrayFromBase64 })) });
@@ -36,7 +36,7 @@ export async function requestImage(
   { prompt, size, images, mask }: ImageRequest,
   signal: AbortSignal,
 ): Promise<Uint8Array> {
-  const fileOf = ({ bytes, format }: Upload, name: string) =>
+  const fileOf = ({ bytes, format }: ImageUpload, name: string) =>
     toFile(bytes, `${name}.${format}`, { type: `image/${format}` });
   const asked = { model: provider.model, prompt, size };
   const reply = await paid(provider, async (client) => {

@@ -46,7 +46,7 @@ export function adviceOnProvider(medium: Medium, settings: AgentSettings): strin
     return `Set ${DEFAULTS[medium].variable}, or describe a service under media.${medium} in agents.yaml.`;
 }
 
-export function demandProvider(medium: Medium, settings: AgentSettings, profile?: string): Provider {
+export function assertProvider(medium: Medium, settings: AgentSettings, profile?: string): Provider {
   const provider = providerOf(medium, settings, profile);
   if (!provider) throw new Error(adviceOnProvider(medium, settings));
   return provider;

@@ -6,7 +6,7 @@ import { OPENAI } from "../../agents/models/client.ts";
 import { defineMaker } from "../makers/define.ts";
 import { generateOnce } from "./generate.ts";
 import { requestSpeech } from "./openai-media.ts";
-import { adviceOnProvider, demandProvider, priceOf } from "./providers.ts";
+import { adviceOnProvider, assertProvider, priceOf } from "./providers.ts";
 
 const LONGEST = 4_096;
 
@@ -25,7 +25,7 @@ export const generateSpeech = defineMaker({
   }),
   prepare({ prompt, voice, manner }, inputs, { settings }) {
     const shot = inputs.one("shot");
-    const provider = demandProvider("speech", settings);
+    const provider = assertProvider("speech", settings);
     const own = settings.media.speech;
     const text = (shot?.text || prompt || "").trim();
     if (!text) throw new Refused(invalid("There are no words to read. Give a prompt, or a shot with text."));
@@ -45,7 +45,7 @@ export const generateSpeech = defineMaker({
     };
   },
   async make(job, context) {
-    const provider = demandProvider("speech", context.settings);
+    const provider = assertProvider("speech", context.settings);
     return { asset: await generateOnce("audio", context, () => requestSpeech(provider, job, context.signal)) };
   },
 });

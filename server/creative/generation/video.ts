@@ -6,8 +6,8 @@ import { ToolFailure } from "../../agents/plugins/tool.ts";
 import { dataUrlOf } from "../images/pictures.ts";
 import { defineMaker } from "../makers/define.ts";
 import { failureOf } from "./failure.ts";
-import { demandType, promptFrom } from "./generate.ts";
-import { adviceOnProvider, demandProvider, priceOf } from "./providers.ts";
+import { assertType, promptFrom } from "./generate.ts";
+import { adviceOnProvider, assertProvider, priceOf } from "./providers.ts";
 import { awaitVideo, cancelVideo, submitVideo } from "./seedance.ts";
 
 const ROLES = { firstFrame: "first_frame", lastFrame: "last_frame", references: "reference_image" } as const;
@@ -34,7 +34,7 @@ export const generateVideo = defineMaker({
   }),
   prepare({ prompt, seconds, shape, resolution }, inputs, { settings }) {
     const shot = inputs.one("shot");
-    const provider = demandProvider("video", settings);
+    const provider = assertProvider("video", settings);
     if (inputs.one("lastFrame") && !inputs.one("firstFrame"))
       throw new Refused(invalid("A lastFrame needs a firstFrame."));
     const images = Object.entries(ROLES).flatMap(([slot, role]) =>
@@ -45,7 +45,7 @@ export const generateVideo = defineMaker({
   },
   async make(request, context) {
     const { files, settings, signal, unfinished } = context;
-    const provider = demandProvider("video", settings);
+    const provider = assertProvider("video", settings);
     const wait = (job: string) => {
       context.onStop(() => cancelVideo(provider, job));
       context.progress("Waiting for the video");
@@ -75,7 +75,7 @@ export const generateVideo = defineMaker({
         "The video was made, but could not be downloaded. Run it again to fetch it without paying.",
       );
     return {
-      asset: demandType(await context.saveAsset(response.body), "video"),
+      asset: assertType(await context.saveAsset(response.body), "video"),
       usd: job === unfinished ? 0 : undefined,
     };
   },

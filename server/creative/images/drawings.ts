@@ -94,7 +94,7 @@ export function renderFigure(
 }
 
 /** Frames of a film that hold only words: subtitles on nothing, or cards that stand in for a picture. */
-export async function renderLettering(kind: "subtitle" | "card", texts: string[], frame: Size): Promise<Uint8Array[]> {
+export async function renderCaption(kind: "subtitle" | "card", texts: string[], frame: Size): Promise<Uint8Array[]> {
   const centred = "display:flex;width:100%;height:100%;box-sizing:border-box;justify-content:center;text-align:center";
   const frames: Uint8Array[] = [];
   for (const text of texts) {

@@ -6,7 +6,7 @@ import { invalid, Refused } from "../../../schema/refusal.ts";
 import { Style } from "../../../schema/theme.ts";
 import { boundedText, Label } from "../../../schema/values.ts";
 import { pathsOf } from "../../core/assets/paths.ts";
-import { inWorkshop } from "../../platform/workers/pool.ts";
+import { runInWorker } from "../../platform/workers/pool.ts";
 import { defineMaker } from "../makers/define.ts";
 import type { Inputs } from "../makers/slots.ts";
 import { Pixels } from "./transform.ts";
@@ -37,7 +37,7 @@ export const renderMarkup = defineMaker({
   async make({ markup, size, pictures }, { files, signal, saveAsset }) {
     return {
       asset: await saveAsset(
-        await inWorkshop("renderMarkup", [markup, size, pictures, await pathsOf(files, pictures)], signal),
+        await runInWorker("renderMarkup", [markup, size, pictures, await pathsOf(files, pictures)], signal),
         "rendering.png",
       ),
     };
@@ -66,7 +66,7 @@ export const drawChart = defineMaker({
   },
   async make({ type, text, heading, style }, { signal, saveAsset }) {
     return {
-      asset: await saveAsset(await inWorkshop("renderFigure", [type, text, heading, style], signal), "chart.png"),
+      asset: await saveAsset(await runInWorker("renderFigure", [type, text, heading, style], signal), "chart.png"),
     };
   },
 });
@@ -88,7 +88,7 @@ export const drawDiagram = defineMaker({
   async make({ text, heading, style }, { signal, saveAsset }) {
     return {
       asset: await saveAsset(
-        await inWorkshop("renderFigure", ["diagram", text, heading, style], signal),
+        await runInWorker("renderFigure", ["diagram", text, heading, style], signal),
         "diagram.png",
       ),
     };

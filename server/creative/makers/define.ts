@@ -5,10 +5,10 @@ import { nodeIn } from "../../../projections/canvas/graph.ts";
 import type { Node } from "../../../schema/node.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import { Id, Label } from "../../../schema/values.ts";
-import type { Situation, Tool } from "../../agents/plugins/tool.ts";
-import { carryOut, type MadeResult, twinOf } from "./make.ts";
+import type { PricingContext, Tool } from "../../agents/plugins/tool.ts";
+import { findCachedOutput, type MadeResult, runMaker } from "./make.ts";
 import type { Maker } from "./maker.ts";
-import type { Order } from "./place-output.ts";
+import type { MakeRequest } from "./place-output.ts";
 import { Inputs, shapeOf, slotsOf } from "./slots.ts";
 
 const Common = z.object({
@@ -18,18 +18,18 @@ const Common = z.object({
 });
 
 type Call = Record<string, unknown>;
-type Surroundings = Omit<Situation, "run"> & { run?: Situation["run"] };
+type StrategyServices = Omit<PricingContext, "run"> & { run?: PricingContext["run"] };
 
 export interface MakerTool extends Tool<z.ZodType<Call, Call>, MadeResult> {
   /** The call that would make this node again. */
   callFor(canvas: Canvas, node: Node): Call;
   /** The most that a call can cost. With `afresh`, its inputs are about to change, so nothing can be reused. */
-  quote(call: Call, surroundings: Surroundings, afresh?: boolean): number | null;
+  quote(call: Call, surroundings: StrategyServices, afresh?: boolean): number | null;
 }
 
 export const isMaker = (tool: Tool | undefined): tool is MakerTool => tool !== undefined && "callFor" in tool;
 
-function orderFor(maker: Maker, call: Call, { canvas, settings, run }: Surroundings): Order {
+function orderFor(maker: Maker, call: Call, { canvas, settings, run }: StrategyServices): MakeRequest {
   const { title, replaces, alternativeTo } = Common.parse(call);
   if (replaces && alternativeTo) throw new Refused(invalid("Give replaces or alternativeTo, and not both."));
   const earlierId = replaces ?? alternativeTo;
@@ -49,7 +49,7 @@ export function defineMaker<Settings extends z.ZodObject, Job>(declared: Maker<S
   const quote: MakerTool["quote"] = (call, surroundings, afresh) => {
     if (!effects.includes("costs")) return 0;
     const order = orderFor(maker, call, surroundings);
-    return !afresh && twinOf(surroundings.canvas, maker, order) ? 0 : (order.plan.usd ?? null);
+    return !afresh && findCachedOutput(surroundings.canvas, maker, order) ? 0 : (order.plan.usd ?? null);
   };
   return {
     name,
@@ -62,7 +62,7 @@ export function defineMaker<Settings extends z.ZodObject, Job>(declared: Maker<S
     targets: ({ replaces }) => (typeof replaces === "string" ? [replaces] : []),
     quote,
     price: (call, situation) => quote(call, situation),
-    run: (call, context) => carryOut(maker, orderFor(maker, call, context), context),
+    run: (call, context) => runMaker(maker, orderFor(maker, call, context), context),
     callFor(canvas, node) {
       const stored: Call = { ...node.params, prompt: node.prompt };
       const own = Object.keys(settings.shape).flatMap((field) =>

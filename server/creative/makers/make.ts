@@ -1,31 +1,35 @@
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { nameOf } from "../../../projections/canvas/naming.ts";
-import { type Made, madeBy } from "../../../projections/canvas/rebuild.ts";
+import { type MakerCall, madeBy } from "../../../projections/canvas/rebuild.ts";
 import { activeRuns } from "../../../projections/canvas/runs.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
 import type { Payload } from "../../../schema/events.ts";
 import { DEFAULT_SIZE, type Node } from "../../../schema/node.ts";
 import { Refused } from "../../../schema/refusal.ts";
-import { type Outcome, type ToolContext, ToolFailure } from "../../agents/plugins/tool.ts";
+import { type ToolContext, ToolFailure, type ToolResult } from "../../agents/plugins/tool.ts";
 import type { Maker, Making, Product } from "./maker.ts";
-import { create, type Order, supersede, wire } from "./place-output.ts";
+import { create, type MakeRequest, supersede, wire } from "./place-output.ts";
 
 export type MadeResult = { node: string } & Record<string, unknown>;
 
 const EXCERPT = 4_000;
 
-const findMade = (canvas: Canvas, is: (made: Made, node: Node) => boolean): Node | undefined =>
+const findMade = (canvas: Canvas, is: (made: MakerCall, node: Node) => boolean): Node | undefined =>
   [...canvas.nodes.values()].findLast((node) => {
     const made = madeBy(node);
     return made !== undefined && is(made, node);
   });
 
 /** The node that has, or is about to have, what this order would make. Only paid work is shared with other nodes. */
-export function twinOf(canvas: Canvas, maker: Maker, { key, earlier, supersedes }: Order): Node | undefined {
+export function findCachedOutput(
+  canvas: Canvas,
+  maker: Maker,
+  { key, earlier, supersedes }: MakeRequest,
+): Node | undefined {
   const isPaid = maker.effects?.includes("costs");
   // Undo and restore can bring back a running node after its step has ended, and nothing will finish that one.
-  const isUnderWay = (made: Made): boolean => activeRuns(canvas).some(({ step }) => step?.id === made.step);
-  const isTwin = (made: Made, { status, choice }: Node): boolean =>
+  const isUnderWay = (made: MakerCall): boolean => activeRuns(canvas).some(({ step }) => step?.id === made.step);
+  const isTwin = (made: MakerCall, { status, choice }: Node): boolean =>
     made.key === key && choice !== "rejected" && (status === "ready" || (status === "running" && isUnderWay(made)));
   if (!earlier) return isPaid ? findMade(canvas, isTwin) : undefined;
   // What comes from the web can change while its address stays the same.
@@ -33,7 +37,7 @@ export function twinOf(canvas: Canvas, maker: Maker, { key, earlier, supersedes 
   return supersedes && isRepeatable && earlier.status === "ready" && madeBy(earlier)?.key === key ? earlier : undefined;
 }
 
-function reuse(twin: Node, order: Order, context: ToolContext): Outcome<MadeResult> {
+function reuse(twin: Node, order: MakeRequest, context: ToolContext): ToolResult<MadeResult> {
   const { id } = twin;
   return {
     summary: `"${nameOf(twin)}" was already made from the same inputs`,
@@ -47,7 +51,7 @@ function reuse(twin: Node, order: Order, context: ToolContext): Outcome<MadeResu
 }
 
 /** A node that has no output yet is filled, where one that has is given a new version. */
-const isBlank = (node: Node | undefined, order: Order): node is Node =>
+const isBlank = (node: Node | undefined, order: MakeRequest): node is Node =>
   order.supersedes &&
   node?.kind === order.kind &&
   (node.status === "planned" || node.status === "failed") &&
@@ -55,15 +59,15 @@ const isBlank = (node: Node | undefined, order: Order): node is Node =>
   !node.lockedBy;
 
 /** A result is never thrown away: if its node was deleted, locked or set back meanwhile, it gets another. */
-function homeFor(canvas: Canvas, own: string, context: ToolContext): string {
+function outputNodeId(canvas: Canvas, own: string, context: ToolContext): string {
   const waiting = canvas.nodes.get(own);
   return waiting?.status === "running" && !waiting.lockedBy ? own : context.id("second output");
 }
 
-function land(canvas: Canvas, own: string, product: Product, order: Order, context: ToolContext): Payload[] {
+function land(canvas: Canvas, own: string, product: Product, order: MakeRequest, context: ToolContext): Payload[] {
   const waiting = canvas.nodes.get(own);
   const { asset, fields: { title, ...fields } = {}, facts } = product;
-  const id = homeFor(canvas, own, context);
+  const id = outputNodeId(canvas, own, context);
   const opening = id === own ? [] : create(canvas, id, { ...order, earlier: waiting ?? order.earlier }, context);
   const box = opening[0]?.type === "node.created" ? { ...DEFAULT_SIZE[order.kind], ...opening[0].data } : waiting;
   const named = title && !order.title && !order.earlier && { title: clip(title, 200) };
@@ -81,10 +85,14 @@ function land(canvas: Canvas, own: string, product: Product, order: Order, conte
   ];
 }
 
-export async function carryOut(maker: Maker, order: Order, context: ToolContext): Promise<Outcome<MadeResult>> {
+export async function runMaker(
+  maker: Maker,
+  order: MakeRequest,
+  context: ToolContext,
+): Promise<ToolResult<MadeResult>> {
   const { canvas, step } = context;
   const resumed = findMade(canvas, (made) => made.step === step);
-  let twin = resumed ? undefined : twinOf(canvas, maker, order);
+  let twin = resumed ? undefined : findCachedOutput(canvas, maker, order);
   if (twin?.status === "running") {
     const { id } = twin;
     context.progress("Waiting for the same work in another run");
@@ -102,7 +110,7 @@ export async function carryOut(maker: Maker, order: Order, context: ToolContext)
   );
   const blank = isBlank(order.earlier, order) ? order.earlier : undefined;
   const id = resumed?.id ?? blank?.id ?? context.id("output");
-  const made: Made = { tool: maker.name, key: order.key, step };
+  const made: MakerCall = { tool: maker.name, key: order.key, step };
   const fields = { ...order.fields, params: { ...order.fields.params, made } };
   await context.commit("node", (now) =>
     blank
@@ -133,7 +141,7 @@ export async function carryOut(maker: Maker, order: Order, context: ToolContext)
   return {
     summary: `Made "${clip(order.title ?? product.fields?.title ?? order.plan.title, 120)}". ${remark ?? ""}`.trim(),
     result: {
-      node: homeFor(canvas, id, context),
+      node: outputNodeId(canvas, id, context),
       ...facts,
       ...(text && { text: clip(text, EXCERPT) }),
     },

@@ -4,7 +4,7 @@ import type { Box } from "../../../projections/values/geometry.ts";
 import type { Asset } from "../../../schema/asset.ts";
 import type { Payload } from "../../../schema/events.ts";
 import type { Node, NodeKind } from "../../../schema/node.ts";
-import type { Situation, Tool, ToolContext } from "../../agents/plugins/tool.ts";
+import type { PricingContext, Tool, ToolContext } from "../../agents/plugins/tool.ts";
 import type { Inputs, Slots } from "./slots.ts";
 
 /**
@@ -22,13 +22,13 @@ export interface Maker<Settings extends z.ZodObject = z.ZodObject, Job = unknown
   prepare(
     settings: z.output<Settings>,
     inputs: Inputs,
-    situation: Omit<Situation, "run"> & { profile?: string },
-  ): Plan<Job>;
+    situation: Omit<PricingContext, "run"> & { profile?: string },
+  ): MakePlan<Job>;
   /** Whatever it throws is shown on the node, which is marked as failed. */
   make(job: Job, context: Making): Promise<Product>;
 }
 
-export interface Plan<Job> {
+export interface MakePlan<Job> {
   title: string;
   /** Everything that the output depends on, as plain data. Equal jobs are never done twice. */
   job: Job;

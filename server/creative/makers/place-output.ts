@@ -9,13 +9,13 @@ import type { DataOf, Draft } from "../../../schema/events.ts";
 import { DEFAULT_SIZE, type Node, type NodeKind } from "../../../schema/node.ts";
 import type { ToolContext } from "../../agents/plugins/tool.ts";
 import { placeFor } from "../../agents/tools/canvas/place.ts";
-import type { Plan } from "./maker.ts";
+import type { MakePlan } from "./maker.ts";
 import { type Inputs, READ } from "./slots.ts";
 
 /** How a maker's node comes onto the canvas. */
 
-export interface Order {
-  plan: Plan<unknown>;
+export interface MakeRequest {
+  plan: MakePlan<unknown>;
   inputs: Inputs;
   kind: NodeKind;
   key: string;
@@ -28,7 +28,7 @@ export interface Order {
 }
 
 /** Brings a node's `dependency` edges into line with what was read. Those that are right already stay. */
-export function wire(canvas: Canvas, id: string, { inputs, plan }: Order, { newId }: ToolContext): Draft[] {
+export function wire(canvas: Canvas, id: string, { inputs, plan }: MakeRequest, { newId }: ToolContext): Draft[] {
   const read = (plan.reads ?? []).map((node) => ({ node, role: READ }));
   const wanted = [...inputs.all, ...read]
     .map(({ node, role }, order) => ({ from: node.id, role, order }))
@@ -55,7 +55,7 @@ function neighboursIn(canvas: Canvas, inputs: Inputs): Node[] {
 }
 
 /** A new version stands under the old one, and keeps its references, such as its style. */
-export function create(canvas: Canvas, id: string, order: Order, context: ToolContext): Draft[] {
+export function create(canvas: Canvas, id: string, order: MakeRequest, context: ToolContext): Draft[] {
   const { plan, kind, inputs, fields } = order;
   const earlier = canvas.nodes.get(order.earlier?.id ?? "");
   const { width, height } = earlier ?? plan.size ?? DEFAULT_SIZE[kind];

@@ -7,7 +7,7 @@ import { counted } from "../../../projections/values/excerpt.ts";
 import type { RebuildPlan } from "../../../schema/rebuild.ts";
 import { Refused } from "../../../schema/refusal.ts";
 import { Id } from "../../../schema/values.ts";
-import type { Toolbox } from "../../agents/plugins/registry.ts";
+import type { Registry } from "../../agents/plugins/registry.ts";
 import { defineScript } from "../../agents/plugins/script.ts";
 import { defineTool } from "../../agents/plugins/tool.ts";
 import type { AgentSettings } from "../../agents/settings/settings.ts";
@@ -15,7 +15,7 @@ import { isMaker } from "./define.ts";
 
 export function planRebuild(
   canvas: Canvas,
-  { toolbox, settings }: { toolbox: Toolbox; settings: AgentSettings },
+  { registry, settings }: { registry: Registry; settings: AgentSettings },
   around?: string[],
 ): RebuildPlan {
   const planned = new Map<string, RebuildPlan["redo"][number]>();
@@ -23,8 +23,8 @@ export function planRebuild(
     canvas,
     (node) => {
       const name = madeBy(node)?.tool ?? "";
-      const tool = toolbox.tools.get(name);
-      if (!isMaker(tool)) return toolbox.lacking.get(name) ?? "No tool made it, so it has to be revised by hand.";
+      const tool = registry.tools.get(name);
+      if (!isMaker(tool)) return registry.unavailable.get(name) ?? "No tool made it, so it has to be revised by hand.";
       const call = tool.callFor(canvas, node);
       const { error } = tool.input.safeParse(call);
       if (error) return `It cannot be made again: ${z.prettifyError(error).replace(/\s+/g, " ")}`;
@@ -56,8 +56,8 @@ export const previewRebuild = defineTool({
   family: "recovery",
   effects: [],
   input: z.strictObject({ nodes: z.array(Id).max(1_000).optional().describe("Only what these feed or are made from") }),
-  run({ nodes }, { canvas, live }) {
-    const result = planRebuild(canvas, live.services, nodes);
+  run({ nodes }, { canvas, session }) {
+    const result = planRebuild(canvas, session.services, nodes);
     return { summary: `${counted(result.redo.length, "node")} to redo, ${result.skipped.length} skipped`, result };
   },
 });

@@ -8,7 +8,7 @@ import { conflict, invalid, Refused } from "../../../schema/refusal.ts";
 import { Id, Label } from "../../../schema/values.ts";
 
 /** A place for input nodes. On the canvas it is the role of their edges. */
-export interface Slot {
+export interface MakerSlot {
   kinds: NodeKind[];
   about: string;
   required?: true;
@@ -17,7 +17,7 @@ export interface Slot {
   /** Lets each item of the list name a role of its own. */
   roles?: true;
 }
-export type Slots = Record<string, Slot>;
+export type Slots = Record<string, MakerSlot>;
 
 const Item = z.union([Id, z.strictObject({ node: Id, role: Label })]);
 const Items = z.union([Item.transform((item) => [item]), z.array(Item)]).default([]);
@@ -36,7 +36,7 @@ export function shapeOf(slots: Slots): z.ZodRawShape {
   return Object.fromEntries(fields);
 }
 
-export interface Input {
+export interface MakerInput {
   slot: string;
   role: string;
   node: Node;
@@ -49,7 +49,7 @@ export interface Source {
 }
 
 export class Inputs {
-  readonly all: Input[];
+  readonly all: MakerInput[];
   readonly #canvas: Canvas;
 
   /** Making a new version of `replaced` takes each input as it is now selected. */

@@ -8,12 +8,12 @@ import type { Node } from "../../../schema/node.ts";
 import type { ToolContext } from "../../agents/plugins/tool.ts";
 import { pathsOf } from "../../core/assets/paths.ts";
 import { adviceOn, findProgram } from "../../platform/programs.ts";
-import { inWorkshop } from "../../platform/workers/pool.ts";
+import { runInWorker } from "../../platform/workers/pool.ts";
 import { SAMPLE, sampleFrames } from "../film/encode-cut.ts";
-import { atBench } from "../film/ffmpeg.ts";
+import { inWorkFolder } from "../film/ffmpeg.ts";
 import { contactSheet } from "../images/contact-sheet.ts";
 import type { Screenshot } from "../site/browser.ts";
-import type { Finding } from "../site/links.ts";
+import type { BrokenLink } from "../site/links.ts";
 
 /** What code can find wrong with a deck, a site or a film, and what each looks like to a critic. */
 
@@ -21,17 +21,17 @@ async function inBrowser(page: Node, { canvas, files, settings, signal }: ToolCo
   const site = siteSource(canvas, page);
   const browser = findProgram("Chromium", settings.env);
   const subject = { site, page: page.id, paths: await pathsOf(files, picturesIn(site.pages)) };
-  return browser ? inWorkshop("screenshots", [subject, ["desktop", "phone"], browser], signal, 180) : [];
+  return browser ? runInWorker("screenshots", [subject, ["desktop", "phone"], browser], signal, 180) : [];
 }
 
-async function findingsOf(node: Node, context: ToolContext): Promise<Finding[]> {
+async function findingsOf(node: Node, context: ToolContext): Promise<BrokenLink[]> {
   const { canvas, signal } = context;
   if (node.kind === "video") return voiceProblems(canvas, node);
-  if (node.kind === "page") return inWorkshop("brokenLinks", [siteSource(canvas, node)], signal);
+  if (node.kind === "page") return runInWorker("brokenLinks", [siteSource(canvas, node)], signal);
   if (node.kind !== "deck" && node.kind !== "slide") return [];
   const slides = node.kind === "deck" ? slidesIn(canvas, node.id).map((part) => part.node) : [node];
   if (slides.length === 0) return [{ node: node.id, problem: "The deck has no slides." }];
-  const problems = await inWorkshop("slideProblems", [deckSource(canvas, node)], signal);
+  const problems = await runInWorker("slideProblems", [deckSource(canvas, node)], signal);
   return slides.flatMap(({ id }, index) => (problems[index] ?? []).map((problem) => ({ node: id, problem })));
 }
 
@@ -43,16 +43,16 @@ export async function problemsOf(node: Node, context: ToolContext): Promise<stri
   );
 }
 
-export interface Sight {
+export interface Preview {
   hash: string;
   /** What the picture is of, and what was noticed in taking it. */
   caption: string;
 }
 
 /** Pictures of a node that is not one itself. There are none if the program that takes them is missing. */
-export async function sightsOf(node: Node, context: ToolContext): Promise<Sight[]> {
+export async function previewsOf(node: Node, context: ToolContext): Promise<Preview[]> {
   const { canvas, files, settings, signal } = context;
-  const keep = async (bytes: Uint8Array, caption: string): Promise<Sight> => ({
+  const keep = async (bytes: Uint8Array, caption: string): Promise<Preview> => ({
     hash: (await context.saveAsset(bytes)).hash,
     caption,
   });
@@ -70,12 +70,12 @@ export async function sightsOf(node: Node, context: ToolContext): Promise<Sight[
       deck.slides.flatMap(({ pictures }) => pictures),
     );
     return deck.slides.length > 0
-      ? [await keep(await inWorkshop("previewDeck", [deck, paths], signal), "The slides, in rows from the top left.")]
+      ? [await keep(await runInWorker("previewDeck", [deck, paths], signal), "The slides, in rows from the top left.")]
       : [];
   }
   if (node.kind !== "video" || !asset || adviceOn(["ffmpeg", "ffprobe"], settings.env)) return [];
   const video = { path: await files.pathOf(asset.hash), name: nameOf(node) };
-  const frames = await atBench({ env: settings.env, signal }, (bench) => sampleFrames(video, 9, bench));
+  const frames = await inWorkFolder({ env: settings.env, signal }, (bench) => sampleFrames(video, 9, bench));
   return [
     await keep(await contactSheet(frames, SAMPLE, 3), "Nine frames at even intervals, in rows from the top left."),
   ];

@@ -3,7 +3,7 @@ import { nameOf } from "../../../projections/canvas/naming.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import { Id } from "../../../schema/values.ts";
 import { defineTool } from "../../agents/plugins/tool.ts";
-import { sightsOf } from "./inspect.ts";
+import { previewsOf } from "./inspect.ts";
 
 export const lookAt = defineTool({
   name: "look_at",
@@ -14,7 +14,7 @@ export const lookAt = defineTool({
   input: z.strictObject({ node: Id.meta({ "x-kinds": ["deck", "slide", "page", "video"] }) }),
   async run(input, context) {
     const node = context.node(input.node);
-    const sights = await sightsOf(node, context);
+    const sights = await previewsOf(node, context);
     if (sights.length === 0) {
       throw new Refused(
         invalid(

@@ -1,19 +1,19 @@
 import * as z from "zod";
-import { type Canvas, trialOn } from "../../../projections/canvas/canvas.ts";
+import { type Canvas, overlayOn } from "../../../projections/canvas/canvas.ts";
 import { fold } from "../../../projections/canvas/fold.ts";
 import { downstream, versions } from "../../../projections/canvas/graph.ts";
 import { nameOf } from "../../../projections/canvas/naming.ts";
 import { branch, connect, select } from "../../../projections/editing/commands.ts";
-import { envelop } from "../../../projections/rules/decide.ts";
+import { toEvents } from "../../../projections/rules/decide.ts";
 import { counted } from "../../../projections/values/excerpt.ts";
 import type { Draft } from "../../../schema/events.ts";
 import type { Node } from "../../../schema/node.ts";
 import { conflict, forbidden, invalid, Refused } from "../../../schema/refusal.ts";
 import { Id } from "../../../schema/values.ts";
 import { defineTool, type ToolContext } from "../../agents/plugins/tool.ts";
-import { Content, revisionOf } from "../../agents/tools/canvas/fields.ts";
+import { NodeContent, revisionOf } from "../../agents/tools/canvas/fields.ts";
 
-const Revision = Content.extend({
+const Revision = NodeContent.extend({
   node: Id,
   replacement: Id.optional().describe("In place of new content, a node that you have made, such as a new picture"),
 })
@@ -40,11 +40,11 @@ function draftRepair(
   next: Map<string, string>,
   context: ToolContext,
 ): Draft[] {
-  const canvas = trialOn(base);
+  const canvas = overlayOn(base);
   const drafts: Draft[] = [];
   const add = (more: Draft[]): void => {
     drafts.push(...more);
-    fold(envelop({ id: "repair", events: more }, canvas.seq, context.run.actor, ""), canvas);
+    fold(toEvents({ id: "repair", events: more }, canvas.seq, context.run.actor, ""), canvas);
   };
   for (const { node, replacement, ...fields } of revisions) {
     const source = context.node(node);

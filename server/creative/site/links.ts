@@ -3,7 +3,7 @@ import type { SiteSource } from "../../../projections/render/site/site.ts";
 import { parseHtml } from "../documents/html.ts";
 import { draftSite } from "./files.ts";
 
-export interface Finding {
+export interface BrokenLink {
   node: string;
   problem: string;
 }
@@ -11,7 +11,7 @@ export interface Finding {
 const FOLDER = "file:///site/";
 
 /** Reads the pages as they will be exported. Links to other sites are not followed. */
-export function brokenLinks(site: SiteSource): Finding[] {
+export function brokenLinks(site: SiteSource): BrokenLink[] {
   const { texts, pictures } = draftSite(site);
   const pages = site.pages.map(({ id, file }) => ({ id, file, tree: parseHtml(texts.get(file) ?? "") }));
   const anchors = new Map(

@@ -5,13 +5,13 @@ import { counted } from "../../../projections/values/excerpt.ts";
 import type { Node } from "../../../schema/node.ts";
 import { Style } from "../../../schema/theme.ts";
 import { Label } from "../../../schema/values.ts";
-import { defineScript, type Stage } from "../../agents/plugins/script.ts";
+import { defineScript, type ScriptContext } from "../../agents/plugins/script.ts";
 import { listSlot, materialOf, nodeSlot, report, soundPictures, styleFor } from "../templates/material.ts";
 import { buildPage } from "./page.ts";
 import { proposeStyles } from "./styles.ts";
 
 /** Photos that are grouped on the canvas get a section under their group's title. */
-function albumsOf({ canvas }: Stage, photos: Node[]): Map<string, string[]> {
+function albumsOf({ canvas }: ScriptContext, photos: Node[]): Map<string, string[]> {
   const albums = new Map<string, string[]>();
   for (const { id } of photos) {
     const holders = edgesOf(canvas, id).flatMap(

@@ -3,11 +3,11 @@ import { nameOf } from "../../../projections/canvas/naming.ts";
 import { picturesIn, siteSource } from "../../../projections/render/site/site.ts";
 import { pathsOf } from "../../core/assets/paths.ts";
 import { adviceOn, findProgram } from "../../platform/programs.ts";
-import { inWorkshop } from "../../platform/workers/pool.ts";
+import { runInWorker } from "../../platform/workers/pool.ts";
 import { addressFrom, WebAddress } from "../documents/web.ts";
 import { DELIVERABLES } from "../files/deliverables.ts";
 import { defineMaker } from "../makers/define.ts";
-import type { Plan } from "../makers/maker.ts";
+import type { MakePlan } from "../makers/maker.ts";
 
 const Device = z.enum(["desktop", "phone"]);
 
@@ -28,7 +28,7 @@ export const screenshotPage = defineMaker({
     link: { kinds: ["link"], about: "A link node, in place of url" },
   },
   settings: z.object({ url: WebAddress.optional(), device: Device.default("desktop") }),
-  prepare({ url, device }, inputs, { canvas }): Plan<Job> {
+  prepare({ url, device }, inputs, { canvas }): MakePlan<Job> {
     const page = inputs.one("page");
     const size = { width: device === "phone" ? 200 : 400, height: 520 };
     if (!page)
@@ -46,7 +46,7 @@ export const screenshotPage = defineMaker({
       "url" in job
         ? { url: job.url, allowed: settings.web.allow }
         : { ...job, paths: await pathsOf(files, picturesIn(job.site.pages)) };
-    const [shot] = await inWorkshop(
+    const [shot] = await runInWorker(
       "screenshots",
       [subject, [job.device], findProgram("Chromium", settings.env) ?? ""],
       signal,

@@ -7,7 +7,7 @@ import { clip } from "../../../projections/values/excerpt.ts";
 import type { Node, NodeKind } from "../../../schema/node.ts";
 import type { Style } from "../../../schema/theme.ts";
 import { Id } from "../../../schema/values.ts";
-import type { Stage } from "../../agents/plugins/script.ts";
+import type { ScriptContext } from "../../agents/plugins/script.ts";
 import { readDocument } from "../documents/read-document.ts";
 import { checkPictures } from "../images/check.ts";
 import { verify } from "../review/verify.ts";
@@ -22,7 +22,11 @@ export const listSlot = (kinds: NodeKind[], description: string, most: number) =
   z.array(Id).max(most).optional().meta({ description, "x-kinds": kinds });
 
 /** What a slot holds, or else what was selected of those kinds. A selected group stands for its members. */
-export function materialOf({ canvas, run }: Stage, given: string | string[] | undefined, kinds: NodeKind[]): Node[] {
+export function materialOf(
+  { canvas, run }: ScriptContext,
+  given: string | string[] | undefined,
+  kinds: NodeKind[],
+): Node[] {
   if (given === undefined) return withMembers(canvas, run.nodes).filter(({ kind }) => kinds.includes(kind));
   const wrong = [given].flat().find((id) => !kinds.some((kind) => canvas.nodes.get(id)?.kind === kind));
   if (wrong !== undefined) throw new Error(`"${wrong}" is not a ${kinds.join(" or ")} node of this project.`);
@@ -30,7 +34,7 @@ export function materialOf({ canvas, run }: Stage, given: string | string[] | un
 }
 
 /** The id of a note with the words: the one that was given, or one that a file is read into. */
-export async function noteFrom(stage: Stage, given: string | undefined, what: string): Promise<string> {
+export async function noteFrom(stage: ScriptContext, given: string | undefined, what: string): Promise<string> {
   const [node, ...others] = materialOf(stage, given, WRITTEN);
   if (!node) throw new Error(`Select the note or the file that holds the ${what}, and run this again.`);
   if (others.length > 0)
@@ -41,12 +45,15 @@ export async function noteFrom(stage: Stage, given: string | undefined, what: st
 }
 
 /** The style that was given, or else the request, if it says anything about looks. */
-export function styleFor({ run }: Stage, given: Style | undefined): Style {
+export function styleFor({ run }: ScriptContext, given: Style | undefined): Style {
   const brief = clip(run.request, 500);
   return given ?? (Object.keys(readBrief(brief)).length > 0 ? { brief } : {});
 }
 
-export async function soundPictures(stage: Stage, pictures: Node[]): Promise<{ sound: Node[]; remarks: string[] }> {
+export async function soundPictures(
+  stage: ScriptContext,
+  pictures: Node[],
+): Promise<{ sound: Node[]; remarks: string[] }> {
   if (pictures.length === 0) return { sound: [], remarks: [] };
   const { damaged } = (await stage.call(checkPictures, { nodes: pictures.map(({ id }) => id) })).result;
   return {
@@ -56,7 +63,7 @@ export async function soundPictures(stage: Stage, pictures: Node[]): Promise<{ s
 }
 
 /** The closing reply: what was made, that no model made it, and what the checks found. */
-export async function report(stage: Stage, node: string, made: string, remarks: string[]): Promise<string> {
+export async function report(stage: ScriptContext, node: string, made: string, remarks: string[]): Promise<string> {
   const { checks } = (await stage.call(verify, { nodes: [node] })).result;
   const faults = [...remarks, ...checks.filter(({ verdict }) => verdict === "fail").map(({ text }) => text)];
   const listed = faults.slice(0, 12).map((fault) => `- ${fault}`);

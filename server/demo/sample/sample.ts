@@ -5,7 +5,7 @@ import type { DataOf, Draft } from "../../../schema/events.ts";
 import { ADMINISTRATOR } from "../../../schema/member.ts";
 import { ADMIN_IDENTITY } from "../../core/accounts/tokens.ts";
 import { upload } from "../../core/assets/upload.ts";
-import type { Seat } from "../../core/bridge/session.ts";
+import type { ProjectSession } from "../../core/bridge/session.ts";
 import { createProject } from "../../core/projects/lifecycle.ts";
 import type { Services } from "../../transport/http/routes/endpoint.ts";
 import { DUSK, drawPoster, NIGHT } from "./poster.ts";
@@ -19,11 +19,11 @@ const node = (id: string, kind: DataOf<"node.created">["kind"], box: number[], f
 };
 const link = (from: string, to: string, relation: Relation): Draft => connect(`${from}-${to}`, from, to, relation);
 
-async function work({ files }: Services, seat: Seat): Promise<void> {
-  const step = (intent: string, ...events: Draft[]): Promise<number> => seat.perform(() => ({ events, intent }));
+async function work({ files }: Services, session: ProjectSession): Promise<void> {
+  const step = (intent: string, ...events: Draft[]): Promise<number> => session.commit(() => ({ events, intent }));
   const poster = async (name: string, palette: typeof DUSK): Promise<Fields> => ({
     title: name,
-    outputs: [(await upload(files, seat, [await drawPoster(palette)], `${name}.png`)).hash],
+    outputs: [(await upload(files, session, [await drawPoster(palette)], `${name}.png`)).hash],
   });
 
   await step("Write the brief", node("brief", "text", [0, 410, 320, 210], { text: BRIEF }));
@@ -40,7 +40,7 @@ async function work({ files }: Services, seat: Seat): Promise<void> {
     link("posters", "night", "grouping"),
     link("dusk", "night", "lineage"),
   );
-  await step("Choose a poster", ...select(seat.canvas, "night"));
+  await step("Choose a poster", ...select(session.canvas, "night"));
   await step(
     "Find a tagline",
     node("tagline", "text", [440, 490, 240, 90], { title: "Tagline", text: FIRST_TAGLINE, color: "3" }),
@@ -67,7 +67,7 @@ async function work({ files }: Services, seat: Seat): Promise<void> {
   );
   await step("Outline the story", node("outline", "text", [1180, 670, 320, 230], { title: "Outline", text: OUTLINE }));
   await step("Mark the first draft", { type: "checkpoint.created", data: { id: randomUUID(), name: "First draft" } });
-  const pin = { version: seat.canvas.seq, region: { x: 0.02, y: 0.76, width: 0.96, height: 0.22 } };
+  const pin = { version: session.canvas.seq, region: { x: 0.02, y: 0.76, width: 0.96, height: 0.22 } };
   const text = "A comment can point at a region. The date could go across these stalls.";
   await step("Review the poster", { type: "comment.added", data: { id: randomUUID(), node: "night", text, pin } });
   await step("Sharpen the tagline", { type: "node.updated", data: { id: "tagline", text: TAGLINE } });
@@ -82,6 +82,6 @@ export async function createSample(services: Services): Promise<string> {
     { id: actor, name, kind, createsProjects: true },
     "Sample: night market",
   );
-  await services.bridge.visit(ADMIN_IDENTITY, id, (seat) => work(services, seat));
+  await services.bridge.withSession(ADMIN_IDENTITY, id, (session) => work(services, session));
   return id;
 }

@@ -8,11 +8,11 @@ export const JOBS = {
   slidesOf: async () => (await import("../../../projections/render/deck/compose.ts")).slidesOf,
   mendSlides: async () => (await import("../../../projections/render/deck/compose.ts")).mendSlides,
   slideProblems: async () => (await import("../../../projections/render/deck/compose.ts")).slideProblems,
-  readScript: async () => (await import("../../../projections/render/film/screenplay.ts")).readScript,
+  readScript: async () => (await import("../../../projections/render/film/screenplay.ts")).readScreenplay,
   previewDeck: async () => (await import("../../creative/deck/preview.ts")).previewDeck,
   renderMarkup: async () => (await import("../../creative/images/drawings.ts")).renderMarkup,
   renderFigure: async () => (await import("../../creative/images/drawings.ts")).renderFigure,
-  renderLettering: async () => (await import("../../creative/images/drawings.ts")).renderLettering,
+  renderLettering: async () => (await import("../../creative/images/drawings.ts")).renderCaption,
   screenshots: async () => (await import("../../creative/site/browser.ts")).screenshots,
   runCode: async () => (await import("../../creative/code/sandbox.ts")).runCode,
 };

@@ -3,14 +3,14 @@ import { JOBS, type JobName } from "./jobs.ts";
 
 /** The main module of a workshop process. */
 
-export interface Order {
+export interface JobRequest {
   name: JobName;
   args: unknown[];
 }
 
-export type Answer = { value: unknown } | { refusal: Refusal } | { error: string };
+export type JobReply = { value: unknown } | { refusal: Refusal } | { error: string };
 
-async function answer({ name, args }: Order): Promise<Answer> {
+async function answer({ name, args }: JobRequest): Promise<JobReply> {
   try {
     return { value: await Reflect.apply(await JOBS[name](), undefined, args) };
   } catch (error) {
@@ -19,5 +19,5 @@ async function answer({ name, args }: Order): Promise<Answer> {
   }
 }
 
-process.on("message", async (order: Order) => process.send?.(await answer(order)));
+process.on("message", async (order: JobRequest) => process.send?.(await answer(order)));
 process.on("disconnect", () => process.exit());

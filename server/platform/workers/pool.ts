@@ -2,8 +2,8 @@ import { type ChildProcess, fork } from "node:child_process";
 import { extname } from "node:path";
 import { Refused, tooLarge } from "../../../schema/refusal.ts";
 import type { Job, JobName } from "./jobs.ts";
-import type { Answer, Order } from "./main.ts";
-import { inTurn } from "./slots.ts";
+import type { JobReply, JobRequest } from "./main.ts";
+import { withWorkerSlot } from "./slots.ts";
 
 /** Runs jobs in other processes, where a file that exhausts memory or crashes a decoder takes nothing else with it. */
 
@@ -13,7 +13,7 @@ const IDLE_MS = 60_000;
 
 const idle = new Map<ChildProcess, NodeJS.Timeout>();
 
-function hire(): ChildProcess {
+function acquireWorker(): ChildProcess {
   for (const [worker, timer] of idle) {
     clearTimeout(timer);
     idle.delete(worker);
@@ -30,15 +30,15 @@ function hire(): ChildProcess {
   return worker;
 }
 
-function ask(order: Order, seconds: number, signal?: AbortSignal): Promise<Answer> {
-  const worker = hire();
+function ask(order: JobRequest, seconds: number, signal?: AbortSignal): Promise<JobReply> {
+  const worker = acquireWorker();
   return new Promise((resolve, reject) => {
     const release = (): void => {
       clearTimeout(deadline);
       signal?.removeEventListener("abort", stop);
       worker.off("message", done).off("exit", died).off("error", fail);
     };
-    const done = (answer: Answer): void => {
+    const done = (answer: JobReply): void => {
       release();
       idle.set(worker, setTimeout(() => worker.kill(), IDLE_MS).unref());
       resolve(answer);
@@ -57,13 +57,13 @@ function ask(order: Order, seconds: number, signal?: AbortSignal): Promise<Answe
   });
 }
 
-export async function inWorkshop<Name extends JobName>(
+export async function runInWorker<Name extends JobName>(
   name: Name,
   args: Parameters<Job<Name>>,
   signal?: AbortSignal,
   seconds = LONGEST_JOB_SECONDS,
 ): Promise<Awaited<ReturnType<Job<Name>>>> {
-  const answer = await inTurn(() => ask({ name, args }, seconds, signal), signal);
+  const answer = await withWorkerSlot(() => ask({ name, args }, seconds, signal), signal);
   if ("refusal" in answer) throw new Refused(answer.refusal);
   if ("error" in answer) throw new Error(answer.error);
   // It is a structured clone of what that very job returned.

@@ -10,7 +10,7 @@ import type { ToolContext } from "../../agents/plugins/tool.ts";
 import { profileFor } from "../../agents/settings/settings.ts";
 import { pictureOf, viewOf } from "../../agents/tools/canvas/views.ts";
 import { judge } from "../../creative/review/critique.ts";
-import { sightsOf } from "../../creative/review/inspect.ts";
+import { previewsOf } from "../../creative/review/inspect.ts";
 import { checkPicture, checkPreserved, type Fault } from "./pictures.ts";
 
 const check = <const Name extends string, Shape extends z.ZodRawShape>(name: Name, shape: Shape) =>
@@ -30,7 +30,7 @@ export type BoundCheck = z.infer<typeof BoundCheck>;
 
 export const CHECK_NAMES: string[] = BoundCheck.options.map(({ shape }) => shape.check.value);
 
-export interface Finding {
+export interface CheckResult {
   verdict: Exclude<Verdict, "outage">;
   by?: "check" | "judge";
   taste?: Grade;
@@ -65,7 +65,7 @@ async function ask(context: ToolContext, node: string, question: string, referen
   const work = context.node(node);
   const others = references.map(context.node);
   const own = pictureOf(canvas, work);
-  const sights = own.length > 0 ? own : (await sightsOf(work, context)).map(({ hash }) => hash);
+  const sights = own.length > 0 ? own : (await previewsOf(work, context)).map(({ hash }) => hash);
   const brief = {
     criteria: question,
     work: viewOf(canvas, work, 4_000).view,
@@ -75,7 +75,7 @@ async function ask(context: ToolContext, node: string, question: string, referen
 }
 
 /** Coded checks first, then the judge. A pass needs evidence: with no check, or a fact that nobody judged, it is uncertain. */
-export async function examine(context: ToolContext, node: string, checks: BoundCheck[]): Promise<Finding> {
+export async function examine(context: ToolContext, node: string, checks: BoundCheck[]): Promise<CheckResult> {
   const questions = checks.filter((each) => each.check === "judged" || each.check === "taste");
   for (const each of checks) {
     const found = await coded(context, node, each);
@@ -83,7 +83,8 @@ export async function examine(context: ToolContext, node: string, checks: BoundC
       return { verdict: "fail", by: "check", seen: found.seen, fault: { cause: found.cause, remedy: found.remedy } };
   }
   const passed = checks.length - questions.length;
-  const finding: Finding = passed > 0 ? { verdict: "pass", by: "check", seen: "" } : { verdict: "uncertain", seen: "" };
+  const finding: CheckResult =
+    passed > 0 ? { verdict: "pass", by: "check", seen: "" } : { verdict: "uncertain", seen: "" };
   const notes = passed > 0 ? ["It passed its coded checks."] : [];
   let isInDoubt = false;
   for (const { check, input } of questions) {

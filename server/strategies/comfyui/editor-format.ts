@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Graph } from "../../../projections/strategies/workflow.ts";
 import { isWidget, type NodeType, type ObjectInfo } from "./object-info.ts";
-import { demandSmall, reject } from "./structure.ts";
+import { assertSmall, reject } from "./structure.ts";
 
 export const EXPORT_ADVICE = "In ComfyUI choose File, then Export (API), and import that file or a PNG that it saved.";
 
@@ -50,7 +50,7 @@ function widgetsOf({ widgets_values: saved }: EditorNode, { inputs }: NodeType):
 
 /** The graph that the editor would submit. */
 export function toGraph(file: z.infer<typeof EditorFile>, info: ObjectInfo): Graph {
-  demandSmall(file.nodes.length);
+  assertSmall(file.nodes.length);
   const nodes = new Map(file.nodes.map((node) => [node.id, node]));
   const links = new Map(file.links.flatMap((link) => (link ? [[link.id, link]] : [])));
 
@@ -67,11 +67,11 @@ export function toGraph(file: z.infer<typeof EditorFile>, info: ObjectInfo): Gra
     return arriving(candidates.find((input) => input?.type === source.outputs[link.output]?.type)?.link, hops + 1);
   };
 
-  const live = file.nodes.filter(
+  const session = file.nodes.filter(
     ({ type, mode }) => mode !== MUTED && mode !== BYPASSED && !EDITOR_ONLY.includes(type),
   );
   return Object.fromEntries(
-    live.map((node) => {
+    session.map((node) => {
       const type = info.get(node.type);
       if (file.definitions?.subgraphs?.some(({ id }) => id === node.type)) {
         throw reject(`Node ${node.id} is a subgraph, which only the editor can unfold. ${EXPORT_ADVICE}`);

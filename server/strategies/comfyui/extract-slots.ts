@@ -67,7 +67,7 @@ function negatives(graph: Graph): (id: string) => boolean {
   return (id) => negative.has(id) && !positive.has(id);
 }
 
-export interface Lifted {
+export interface ExtractedSlots {
   /** The graph with holes, its nodes numbered from 1. */
   graph: Graph;
   slots: Slot[];
@@ -78,7 +78,7 @@ export interface Lifted {
 }
 
 /** Lifts a workflow's prompts, media and seeds out into slots. */
-export function lift(saved: Graph, taken: string[] = []): Lifted {
+export function extractSlots(saved: Graph, taken: string[] = []): ExtractedSlots {
   const original: Graph = Object.fromEntries(
     Object.entries(saved).map(([id, { class_type, inputs }]) => {
       const kept = Object.entries(inputs).filter(([name]) => !BUTTONS.includes(name));
@@ -87,7 +87,7 @@ export function lift(saved: Graph, taken: string[] = []): Lifted {
   );
   const ids = canonicalOrder(original);
   const isNegative = negatives(original);
-  const lifted: Lifted = { graph: {}, slots: [], values: {}, ids };
+  const lifted: ExtractedSlots = { graph: {}, slots: [], values: {}, ids };
   const firsts = new Map<string, string>();
   for (const [index, id] of ids.entries()) {
     const node = relinked(original[id] ?? { class_type: "", inputs: {} }, ([from, n]) => [
@@ -122,7 +122,7 @@ const SIGNS: [capability: string, classes: RegExp][] = [
 ];
 
 /** A strategy of one step that runs the workflow. Its name and description say only what the graph is made of. */
-export function workflowStrategy({ graph, slots }: Lifted, name?: string): Blueprint {
+export function workflowStrategy({ graph, slots }: ExtractedSlots, name?: string): Blueprint {
   const classes = [...new Set(Object.values(graph).map(({ class_type }) => class_type))];
   const models = [...new Set(Object.values(graph).flatMap(({ inputs }) => Object.values(inputs).filter(isModelFile)))];
   const has = (pattern: RegExp): boolean => classes.some((type) => pattern.test(type));

@@ -6,7 +6,7 @@ import { inOrder } from "./structure.ts";
 
 /** What a ComfyUI server says of its node types, and whether a graph fits that. */
 
-export interface Input {
+export interface NodeInput {
   name: string;
   /** A link's type, a widget's (`INT`, `FLOAT`, `STRING`, `BOOLEAN`), or `COMBO`. */
   type: string;
@@ -16,7 +16,7 @@ export interface Input {
 }
 
 export interface NodeType {
-  inputs: Input[];
+  inputs: NodeInput[];
   outputs: string[];
   isOutput: boolean;
   about: string;
@@ -46,7 +46,7 @@ export function readObjectInfo(reply: Record<string, unknown>): ObjectInfo {
     if (!described) return [];
     const { input, input_order, output, output_node = false, description, category } = described;
     const inputs = (["required", "optional"] as const).flatMap((group) =>
-      (input_order?.[group] ?? Object.keys(input[group] ?? {})).map((name): Input => {
+      (input_order?.[group] ?? Object.keys(input[group] ?? {})).map((name): NodeInput => {
         const [type, given] = input[group]?.[name] ?? [];
         const options = isPlainObject(given) ? given : {};
         const choices = [type, type === "COMBO" && options.options].find(Array.isArray);
@@ -66,7 +66,7 @@ const VALUE_TYPES = new Map([
   ["BOOLEAN", "boolean"],
 ]);
 
-export const isWidget = ({ type, options }: Input): boolean =>
+export const isWidget = ({ type, options }: NodeInput): boolean =>
   !options.forceInput && (type === "COMBO" || VALUE_TYPES.has(type));
 
 /** In a graph that is about to run, `{"node": ID}` stands for that node's file, which is uploaded first. */
@@ -79,7 +79,7 @@ function areCompatible(given: string, wanted: string): boolean {
   return given.split(",").some((type) => wanted.split(",").includes(type));
 }
 
-function faultOf(info: ObjectInfo, graph: Graph, input: Input, value: unknown): string | undefined {
+function faultOf(info: ObjectInfo, graph: Graph, input: NodeInput, value: unknown): string | undefined {
   const { type, required, choices, options } = input;
   if (value === undefined) return required && !type.startsWith("COMFY_") ? "is missing" : undefined;
   if (isLink(value)) {

@@ -5,7 +5,7 @@ import { isPlainObject } from "../../../schema/values.ts";
 import { JsonSource } from "../../platform/json-source.ts";
 import type { ComfyClient } from "./client.ts";
 import { EditorFile, EXPORT_ADVICE, toGraph } from "./editor-format.ts";
-import { demandSmall, reject } from "./structure.ts";
+import { assertSmall, reject } from "./structure.ts";
 
 /** sharp reads no further than the pixels. An animation's graph comes after them, in a chunk of ComfyUI's own. */
 function plainTextsIn(png: Buffer): { keyword: string; text: string }[] {
@@ -49,7 +49,7 @@ export async function readWorkflow(file: Uint8Array, server: ComfyClient | undef
   // A request to /prompt wraps the graph.
   const path = isPlainObject(value.prompt) && !("class_type" in value.prompt) ? ["prompt"] : [];
   const graph = path.length > 0 && isPlainObject(value.prompt) ? value.prompt : value;
-  demandSmall(Object.keys(graph).length);
+  assertSmall(Object.keys(graph).length);
   if (!Object.values(graph).some((node) => isPlainObject(node) && "class_type" in node)) {
     throw reject(`This is no ComfyUI workflow: nothing in it has a class_type. ${EXPORT_ADVICE}`);
   }

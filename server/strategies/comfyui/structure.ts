@@ -1,10 +1,10 @@
-import { type Graph, isLink, type Link, linksOf } from "../../../projections/strategies/workflow.ts";
+import { type Graph, isLink, linksOf, type WorkflowLink } from "../../../projections/strategies/workflow.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
 
 export const reject = (detail: string): Refused => new Refused(invalid(detail));
 
-export function demandSmall(nodes: number): void {
+export function assertSmall(nodes: number): void {
   if (nodes > LIMITS.workflowNodes) {
     throw new Refused(tooLarge(`A workflow has at most ${LIMITS.workflowNodes} nodes, and this has ${nodes}.`));
   }
@@ -13,7 +13,7 @@ export function demandSmall(nodes: number): void {
 /** The graph's ids, sources first, as they are reached from `ends`. Throws on a dangling link or a cycle. */
 export function inOrder(graph: Graph, ends = Object.keys(graph)): string[] {
   const nodes = new Map(Object.entries(graph));
-  demandSmall(nodes.size);
+  assertSmall(nodes.size);
   if (nodes.size === 0) throw reject("The workflow has no nodes.");
   const [done, open] = [new Set<string>(), new Set<string>()];
   const visit = (id: string): void => {
@@ -31,7 +31,10 @@ export function inOrder(graph: Graph, ends = Object.keys(graph)): string[] {
   return [...done];
 }
 
-export const relinked = ({ class_type, inputs }: Graph[string], move: (link: Link) => unknown): Graph[string] => ({
+export const relinked = (
+  { class_type, inputs }: Graph[string],
+  move: (link: WorkflowLink) => unknown,
+): Graph[string] => ({
   class_type,
   inputs: Object.fromEntries(
     Object.entries(inputs).map(([name, value]) => [name, isLink(value) ? move(value) : value]),
@@ -46,7 +49,7 @@ export function chain(first: Graph, second: Graph): Graph {
   if (!loader) throw reject("A graph that follows another must have a LoadImage node.");
   const offset = Math.max(0, ...Object.keys(first).map((id) => (/^\d{1,9}$/.test(id) ? Number(id) : 0)));
   const ids = new Map(Object.keys(second).map((id, index) => [id, String(offset + index + 1)]));
-  const move = ([source, output]: Link): unknown => {
+  const move = ([source, output]: WorkflowLink): unknown => {
     if (source !== loader) return [ids.get(source), output];
     if (output > 0) throw reject(`Node ${loader}'s mask is used, and the picture of the graph before it has none.`);
     return first[saver]?.inputs.images;

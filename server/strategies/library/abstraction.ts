@@ -4,7 +4,7 @@ import { Graph, RUN_WORKFLOW } from "../../../projections/strategies/workflow.ts
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import type { Blueprint, Slot, StrategyStep } from "../../../schema/strategy.ts";
 import { isPlainObject } from "../../../schema/values.ts";
-import { lift } from "../comfyui/extract-slots.ts";
+import { extractSlots } from "../comfyui/extract-slots.ts";
 
 type Json = Record<string, unknown>;
 
@@ -81,7 +81,7 @@ export function abstract(canvas: Canvas, calls: Taken[]): Pick<Blueprint, "slots
   };
 
   const workflow = (graph: Graph): Json => {
-    const lifted = lift(graph, Object.keys(values));
+    const lifted = extractSlots(graph, Object.keys(values));
     const earlier = (name: unknown): Hole | undefined => made.get(String(lifted.values[String(name)]));
     for (const slot of lifted.slots.filter(({ name }) => !earlier(name))) {
       slots.push(slot);

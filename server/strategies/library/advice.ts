@@ -1,16 +1,17 @@
 import { libraryModeOf } from "../../../projections/canvas/runs.ts";
 import { isRequired } from "../../../projections/strategies/binding.ts";
 import { searchFailures } from "../../../projections/strategies/retrieval.ts";
-import type { Shelf } from "../../../projections/strategies/statistics.ts";
+import type { VisibleLibrary } from "../../../projections/strategies/statistics.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
 import type { FailureListing, StrategyListing } from "../../../schema/library-api.ts";
-import type { LiveRun } from "../../agents/session/run-session.ts";
+import type { RunSession } from "../../agents/session/run-session.ts";
 import { retrieve } from "./listing.ts";
 
 /** How the library is shown to agents. */
 
 /** A run's results are for all of its project's members, so it draws on no other project. */
-export const shelfOf = (live: LiveRun): Promise<Shelf> => live.services.library.shelf([live.project]);
+export const visibleLibraryOf = (session: RunSession): Promise<VisibleLibrary> =>
+  session.services.library.shelf([session.project]);
 
 const briefOf = ({ id, name, description, slots, effects, part, tier, uses, successes, lacks }: StrategyListing) => ({
   strategy: id,
@@ -30,17 +31,17 @@ export const warningOf = ({ failure, detail, fixedBy }: FailureListing) => ({
   remedy: fixedBy ? `Strategy ${fixedBy.id} (${fixedBy.name}) passed in its place.` : failure?.remedy,
 });
 
-export async function adviceOn(live: LiveRun, request: string, limit: number) {
-  const shelf = await shelfOf(live);
+export async function adviceOn(session: RunSession, request: string, limit: number) {
+  const shelf = await visibleLibraryOf(session);
   return {
-    strategies: retrieve(shelf, request, limit, live.services).map(briefOf),
+    strategies: retrieve(shelf, request, limit, session.services).map(briefOf),
     failures: searchFailures(shelf, request, limit).map(warningOf),
   };
 }
 
 /** What a model is told before it begins. The most useful comes last, which is what stays when room is short. */
-export async function precedentsFor(live: LiveRun): Promise<unknown[]> {
-  if (libraryModeOf(live.canvas, live.id) === "off") return [];
-  const { strategies, failures } = await adviceOn(live, live.run.request, 3);
+export async function precedentsFor(session: RunSession): Promise<unknown[]> {
+  if (libraryModeOf(session.canvas, session.id) === "off") return [];
+  const { strategies, failures } = await adviceOn(session, session.run.request, 3);
   return [...failures, ...strategies.filter(({ lacks }) => !lacks).reverse()];
 }

@@ -9,7 +9,7 @@ import { LIMITS } from "../../../schema/limits.ts";
 import type { Run } from "../../../schema/run.ts";
 import type { Blueprint } from "../../../schema/strategy.ts";
 import type { Script } from "../../agents/plugins/script.ts";
-import type { LiveRun } from "../../agents/session/run-session.ts";
+import type { RunSession } from "../../agents/session/run-session.ts";
 import { digestOf } from "./identity.ts";
 
 /** A node stands for what it holds, so a copy of an old input is no fresh one. */
@@ -43,7 +43,7 @@ export const detailOf = ({ request }: Run, seen: string, nodes: string[]): Attem
 type Finding = Pick<Attempt, "verdict" | "by" | "failure"> & { seen: string };
 
 /** A step that was refused its material says nothing of the script, so it gives no finding. */
-function findingOn({ journal, run }: LiveRun): Finding | undefined {
+function findingOn({ journal, run }: RunSession): Finding | undefined {
   const { tool, ended } = journal.steps.at(-1) ?? {};
   if (!ended || ended.failure === "invalid" || ended.failure === "too_large") return undefined;
   if (isOutage(ended.failure)) return { verdict: "outage", seen: ended.summary };
@@ -60,9 +60,9 @@ function findingOn({ journal, run }: LiveRun): Finding | undefined {
 }
 
 /** Records a finished run of a script that is an entry of the library. */
-export function recordScript(live: LiveRun, { id, effects }: Script): Effect.Effect<void, Error> {
-  const { canvas, run, journal } = live;
-  const found = effects && libraryModeOf(canvas, run.id) === "live" && findingOn(live);
+export function recordScript(session: RunSession, { id, effects }: Script): Effect.Effect<void, Error> {
+  const { canvas, run, journal } = session;
+  const found = effects && libraryModeOf(canvas, run.id) === "live" && findingOn(session);
   if (!found) return Effect.void;
   const { seen, ...finding } = found;
   const data: Attempt = {
@@ -76,5 +76,5 @@ export function recordScript(live: LiveRun, { id, effects }: Script): Effect.Eff
     ...costOf(journal.steps),
     detail: detailOf(run, seen, run.outputs),
   };
-  return live.append({ type: "strategy.tried", data });
+  return session.append({ type: "strategy.tried", data });
 }

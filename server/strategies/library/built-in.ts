@@ -1,14 +1,14 @@
-import { emptyLedger, type Ledger } from "../../../projections/strategies/strategy-log.ts";
-import type { Offer } from "../../../schema/manifest.ts";
+import { emptyStrategyLog, type StrategyLog } from "../../../projections/strategies/strategy-log.ts";
+import type { ServerManifest } from "../../../schema/manifest.ts";
 import type { Slot, Strategy } from "../../../schema/strategy.ts";
 import { isPlainObject } from "../../../schema/values.ts";
-import type { Toolbox } from "../../agents/plugins/registry.ts";
+import type { Registry } from "../../agents/plugins/registry.ts";
 import { seal } from "./identity.ts";
 import { STARTERS } from "./starters.ts";
 
 const BUILT_IN = "built-in";
 
-function slotsOf({ properties }: Offer["scripts"][number]["input"]): Slot[] {
+function slotsOf({ properties }: ServerManifest["scripts"][number]["input"]): Slot[] {
   return Object.entries(isPlainObject(properties) ? properties : {}).map(([name, field]) => {
     const { type, description, "x-kinds": kinds } = isPlainObject(field) ? field : ({} as Record<string, unknown>);
     const plain = type === "string" ? "text" : type === "number" || type === "integer" ? "number" : "json";
@@ -23,7 +23,7 @@ function slotsOf({ properties }: Offer["scripts"][number]["input"]): Slot[] {
 }
 
 /** The templates that are code, and the starter strategies. Their ids are names, and stay when they are improved. */
-export function builtIn({ scripts, offer }: Toolbox): Ledger {
+export function builtIn({ scripts, manifest: offer }: Registry): StrategyLog {
   const templates = offer.scripts.flatMap(({ id, name, description, input }): Strategy[] => {
     const { effects } = scripts.get(id) ?? {};
     const form = { slots: slotsOf(input), preconditions: [], steps: [], checks: [] };
@@ -32,7 +32,7 @@ export function builtIn({ scripts, offer }: Toolbox): Ledger {
       : [];
   });
   const starters = Object.entries(STARTERS).map(([id, blueprint]) => ({ ...seal(blueprint), id }));
-  const ledger = emptyLedger(BUILT_IN);
+  const ledger = emptyStrategyLog(BUILT_IN);
   for (const strategy of [...templates, ...starters]) ledger.entries.set(strategy.id, { strategy, actor: BUILT_IN });
   return ledger;
 }

@@ -5,9 +5,9 @@ import {
   entryOf,
   evidenceFor,
   recordOf,
-  type Shelf,
   strategiesOf,
   tallyOf,
+  type VisibleLibrary,
   wilson,
 } from "../../../projections/strategies/statistics.ts";
 import type { StrategyDetail, StrategyListing } from "../../../schema/library-api.ts";
@@ -17,16 +17,16 @@ import type { AgentServices } from "../../agents/session/run-session.ts";
 import { CHECK_NAMES } from "../checks/checks.ts";
 import { comfyOf } from "../comfyui/client.ts";
 
-type Surroundings = Pick<AgentServices, "toolbox" | "settings">;
+type StrategyServices = Pick<AgentServices, "registry" | "settings">;
 
 /** The dependencies that this server does not meet. ComfyUI's are held against what it last said of itself. */
-export function lacksOf({ dependencies }: Strategy, { toolbox, settings }: Surroundings): Dependency[] {
+export function lacksOf({ dependencies }: Strategy, { registry, settings }: StrategyServices): Dependency[] {
   const info = comfyOf(settings)?.known;
   const hasModel = (file: string): boolean =>
     dependencies.some(({ name }) => info?.get(name)?.inputs.some(({ choices }) => choices?.includes(file)));
   const has: Record<Dependency["kind"], (name: string) => boolean> = {
-    tool: (name) => toolbox.tools.has(name),
-    script: (name) => toolbox.scripts.has(name),
+    tool: (name) => registry.tools.has(name),
+    script: (name) => registry.scripts.has(name),
     check: (name) => CHECK_NAMES.includes(name),
     "comfy-node": (name) => info?.has(name) ?? true,
     "comfy-model": (name) => !info || hasModel(name),
@@ -34,20 +34,20 @@ export function lacksOf({ dependencies }: Strategy, { toolbox, settings }: Surro
   return dependencies.filter(({ kind, name }) => !has[kind](name));
 }
 
-export function strategyIn(shelf: Shelf, id: string): Strategy {
+export function strategyIn(shelf: VisibleLibrary, id: string): Strategy {
   const entry = entryOf(shelf, id);
   if (!entry) throw new Refused(notFound(`There is no strategy "${id}". \`pentimento strategies\` lists them.`));
   return entry.strategy;
 }
 
 /** A suspended strategy can still be run by name, which is how it earns its way back. */
-export function strategyToRun(shelf: Shelf, id: string): Strategy {
+export function strategyToRun(shelf: VisibleLibrary, id: string): Strategy {
   const strategy = strategyIn(shelf, id);
   if (shelf.some(({ revoked }) => revoked.has(id))) throw new Refused(conflict(`"${strategy.name}" has been revoked.`));
   return strategy;
 }
 
-export function listingOf(shelf: Shelf, strategy: Strategy, around: Surroundings): StrategyListing {
+export function listingOf(shelf: VisibleLibrary, strategy: Strategy, around: StrategyServices): StrategyListing {
   const { id, family, name, description, effects, slots } = strategy;
   const streams = shelf.filter(({ entries }) => entries.has(id)).map(({ stream }) => stream);
   const lacks = lacksOf(strategy, around);
@@ -66,7 +66,12 @@ export function listingOf(shelf: Shelf, strategy: Strategy, around: Surroundings
 }
 
 /** The best strategies for a request. Those that can run here come first. */
-export function retrieve(shelf: Shelf, request: string, limit: number, around: Surroundings): StrategyListing[] {
+export function retrieve(
+  shelf: VisibleLibrary,
+  request: string,
+  limit: number,
+  around: StrategyServices,
+): StrategyListing[] {
   const isVideo = asksForVideo(request);
   // A request for a video also needs a picture to begin from, whose strategy would rank far below those for video.
   const kinds = isVideo ? [true, false] : [undefined];
@@ -86,7 +91,7 @@ export function retrieve(shelf: Shelf, request: string, limit: number, around: S
     .sort((a, b) => Math.sign(a.lacks.length) - Math.sign(b.lacks.length));
 }
 
-export function detailOf(shelf: Shelf, id: string, around: Surroundings): StrategyDetail {
+export function detailOf(shelf: VisibleLibrary, id: string, around: StrategyServices): StrategyDetail {
   const strategy = strategyIn(shelf, id);
   let [successes, uses] = [0, 0];
   const evidence = evidenceFor(shelf, id).map((attempt) => {

@@ -10,7 +10,7 @@ import { conflict, invalid, notFound, Refused } from "../../../schema/refusal.ts
 import type { Run } from "../../../schema/run.ts";
 import type { Strategy } from "../../../schema/strategy.ts";
 import type { AgentServices } from "../../agents/session/run-session.ts";
-import type { Call } from "../../agents/steps/step.ts";
+import type { StepCall } from "../../agents/steps/step.ts";
 import { createNodes } from "../../agents/tools/canvas/create.ts";
 import { abstract, type Taken } from "./abstraction.ts";
 import { fingerprintOf } from "./attempts.ts";
@@ -61,9 +61,9 @@ async function callsBehind(services: AgentServices, project: string, canvas: Can
   const steps = (await Promise.all(runs.map((run) => stepsOfRun(services, project, run)))).flat();
   const calls: Taken[] = [];
   for (const { tool = "", call, ended } of steps.sort((a, b) => a.seq - b.seq)) {
-    const listing = services.toolbox.offer.tools.find(({ name }) => name === tool);
+    const listing = services.registry.manifest.tools.find(({ name }) => name === tool);
     if (!listing || !ended || ended.failure || !ended.wrote.some((id) => wanted.has(id))) continue;
-    const { arguments: json }: Call = JSON.parse((await services.store.blob(project, call)) ?? "");
+    const { arguments: json }: StepCall = JSON.parse((await services.store.blob(project, call)) ?? "");
     calls.push(...apart({ tool, input: JSON.parse(json.trim() || "{}"), schema: listing.input, wrote: ended.wrote }));
   }
   return calls;

@@ -1,7 +1,7 @@
 import { sha256 } from "../../../events/chain.ts";
 
 /** Draws that depend on the seed alone, so that practice and search can be repeated. */
-export function chanceFrom(...seed: unknown[]) {
+export function seededRandom(...seed: unknown[]) {
   let drawn = 0;
   const fraction = (): number => Number.parseInt(sha256(JSON.stringify([seed, drawn++])).slice(0, 12), 16) / 2 ** 48;
   const below = (limit: number): number => Math.floor(fraction() * limit);
@@ -14,4 +14,4 @@ export function chanceFrom(...seed: unknown[]) {
   return { below, shuffled, pick };
 }
 
-export type Chance = ReturnType<typeof chanceFrom>;
+export type SeededRandom = ReturnType<typeof seededRandom>;

@@ -7,8 +7,8 @@ import type { DataOf, Payload } from "../../../schema/events.ts";
 import type { Attempt, Candidate } from "../../../schema/evidence.ts";
 import { MODEL, type Run } from "../../../schema/run.ts";
 import { type ToolContext, ToolFailure } from "../../agents/plugins/tool.ts";
-import { examine, type Finding } from "../checks/checks.ts";
-import { shelfOf } from "../library/advice.ts";
+import { type CheckResult, examine } from "../checks/checks.ts";
+import { visibleLibraryOf } from "../library/advice.ts";
 import { detailOf } from "../library/attempts.ts";
 import { keptOutputs, strategyFrom } from "../library/saving.ts";
 import { childRun } from "../solving/child-run.ts";
@@ -17,8 +17,8 @@ import type { PracticeTerms } from "./terms.ts";
 
 export type Tried = Omit<DataOf<"strategy.practised">, "run" | "round"> & { reason?: string };
 
-const outcomeIn = async ({ canvas, live }: ToolContext, run: Run) =>
-  outcomeOf(canvas, run, await readEvents(live.services.store, live.project, run.seq), "image");
+const outcomeIn = async ({ canvas, session }: ToolContext, run: Run) =>
+  outcomeOf(canvas, run, await readEvents(session.services.store, session.project, run.seq), "image");
 
 export async function tryBySearch(
   { request, wants }: Candidate,
@@ -40,10 +40,10 @@ export async function tryBySearch(
 async function learn(
   task: Candidate,
   run: Run,
-  { verdict, by, taste, seen, fault }: Finding,
+  { verdict, by, taste, seen, fault }: CheckResult,
   context: ToolContext,
 ): Promise<Payload[]> {
-  const { live, canvas } = context;
+  const { session, canvas } = context;
   const nodes = keptOutputs(canvas, run)
     .filter(({ provenance }) => provenance.run === run.id)
     .map(({ id }) => id);
@@ -54,8 +54,8 @@ async function learn(
     description: "Built by a model in practice.",
     capabilities,
   };
-  const { strategy, inputs } = await strategyFrom(live.services, live.project, canvas, { ...about, nodes });
-  const entry = entryOf(await shelfOf(live), strategy.id);
+  const { strategy, inputs } = await strategyFrom(session.services, session.project, canvas, { ...about, nodes });
+  const entry = entryOf(await visibleLibraryOf(session), strategy.id);
   const isNew = !entry && verdict === "pass";
   const attempt: Attempt = {
     id: run.id,
@@ -103,11 +103,11 @@ export async function tryByModel(
     const tried = { task: run.id, attempts: attempt, usd, reason: run.reason };
     if (!result && (outage || run.status === "cancelled" || run.spent.steps === 0))
       return { ...tried, verdict: "outage" };
-    let finding: Finding = { verdict: "fail", seen: "It made no picture." };
+    let finding: CheckResult = { verdict: "fail", seen: "It made no picture." };
     if (result) {
       const input = { question: `It meets this request: ${task.request}`, references: nodes };
       // The verdict is kept in the log, so that a resumed round neither pays for it again nor takes another turn.
-      const judged: Finding | undefined = await context
+      const judged: CheckResult | undefined = await context
         .once(`judge ${attempt}`, async () =>
           JSON.parse(JSON.stringify(await examine(context, result.id, [{ check: "judged", input }]))),
         )

@@ -1,9 +1,9 @@
 import sharp from "sharp";
-import { chanceFrom } from "../library/seeded-random.ts";
+import { seededRandom } from "../library/seeded-random.ts";
 
 /** A test card to practise on: coloured discs over a gradient, the same for the same seed. No two halves are alike. */
 export function testCard(seed: string): Promise<Buffer> {
-  const { below, pick } = chanceFrom("card", seed);
+  const { below, pick } = seededRandom("card", seed);
   const [width, height] = pick([
     [480, 320],
     [400, 400],

@@ -133,7 +133,7 @@ const SLOTS: Record<string, Slot["type"]> = {
 const known = new Map<string, Strategy[]>();
 
 /** Each move that takes just what the want gives, as a strategy that is checked against that want. */
-export function movesFor({ capability, with: terms }: Want): Strategy[] {
+export function operatorsFor({ capability, with: terms }: Want): Strategy[] {
   const names = Object.keys(terms).sort();
   const slots = [
     { name: "image", type: "image" as const },

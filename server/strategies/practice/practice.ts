@@ -13,9 +13,9 @@ import { DEFAULT_SIZE } from "../../../schema/node.ts";
 import { Id } from "../../../schema/values.ts";
 import { defineScript } from "../../agents/plugins/script.ts";
 import { defineTool, type ToolContext, ToolFailure } from "../../agents/plugins/tool.ts";
-import { shelfOf } from "../library/advice.ts";
+import { visibleLibraryOf } from "../library/advice.ts";
 import { lacksOf } from "../library/listing.ts";
-import { chanceFrom } from "../library/seeded-random.ts";
+import { seededRandom } from "../library/seeded-random.ts";
 import { sharerBehind, sharingPractice } from "../sharing/sharing.ts";
 import { PRACTICE } from "../solving/task.ts";
 import { tryByModel, tryBySearch } from "./attempts.ts";
@@ -75,17 +75,17 @@ const propose = defineTool({
   effects: ["writes"],
   input: PracticeTerms,
   async run({ rounds: most, seed, choice, local, share, capabilities: only }, context) {
-    const { live, canvas, run } = context;
+    const { session, canvas, run } = context;
     if (share) sharerBehind(canvas, run.actor);
     if (libraryModeOf(canvas, run.id) !== "live")
       throw new ToolFailure("Practice changes the library, so it must be live.");
-    const shelf = await shelfOf(live);
+    const shelf = await visibleLibraryOf(session);
     const rounds = roundsOf(shelf);
     const round = rounds.filter(({ outcome }) => outcome).length + 1;
     if (round > most) return { summary: `All ${counted(most, "round")} are done`, result: undefined };
     const pictures = await picturesOf(context, seed);
-    const chance = chanceFrom(seed, round);
-    const capabilities = capabilitiesOf(shelf, (strategy) => lacksOf(strategy, live.services).length === 0);
+    const chance = seededRandom(seed, round);
+    const capabilities = capabilitiesOf(shelf, (strategy) => lacksOf(strategy, session.services).length === 0);
     const tasks =
       local || only || !run.models.agent
         ? sampledTasks(pictures, chance, only)
@@ -130,7 +130,7 @@ const consolidate = defineTool({
   description: "Share what practice has found and tried so far with every project.",
   effects: [],
   input: z.strictObject({}),
-  async run(_input, { live: { services, project, claim }, canvas, run }) {
+  async run(_input, { session: { services, project, claim }, canvas, run }) {
     const added = await services.library.publish(
       sharerBehind(canvas, run.actor),
       sharingPractice(await services.library.ledger(project), canvas),

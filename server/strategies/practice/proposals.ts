@@ -1,5 +1,5 @@
 import { Option, Schema } from "effect";
-import type { Task } from "../../../projections/strategies/curriculum.ts";
+import type { PracticeTask } from "../../../projections/strategies/curriculum.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
 import { GENERATIVE, LOCAL } from "../../../schema/capabilities.ts";
 import type { CapabilityListing, Round } from "../../../schema/library-api.ts";
@@ -7,7 +7,7 @@ import { objectIn } from "../../agents/models/prompt.ts";
 import { type ToolContext, ToolFailure } from "../../agents/plugins/tool.ts";
 import { askModel } from "../../agents/session/ask-model.ts";
 import { awaited } from "../../platform/effects.ts";
-import type { Chance } from "../library/seeded-random.ts";
+import type { SeededRandom } from "../library/seeded-random.ts";
 import { SUITE } from "../suite/suite.ts";
 import { COMBINATIONS, picturesFor, requestFor, sampleWant } from "./tasks.ts";
 
@@ -21,7 +21,7 @@ const HELD_OUT = new Set(Object.values(SUITE).map(({ wants }) => keyOf(wants.map
 export const isPractisable = (capabilities: string[]): boolean => !HELD_OUT.has(keyOf(capabilities));
 
 /** `pictures` are asset hashes, and so are the tasks' sources. */
-export function sampledTasks(pictures: string[], chance: Chance, only = Object.keys(LOCAL)): Task[] {
+export function sampledTasks(pictures: string[], chance: SeededRandom, only = Object.keys(LOCAL)): PracticeTask[] {
   const open = COMBINATIONS.filter((each) => isPractisable(each) && each.every((name) => only.includes(name)));
   if (open.length === 0)
     throw new ToolFailure("Every task that is made of these capabilities is kept for evaluation. Name more of them.");
@@ -60,9 +60,9 @@ export async function proposedTasks(
   known: CapabilityListing[],
   rounds: Round[],
   context: ToolContext,
-): Promise<Task[]> {
-  const { live, signal } = context;
-  const generates = ["generate_image", "comfyui_run"].some((tool) => live.services.toolbox.tools.has(tool));
+): Promise<PracticeTask[]> {
+  const { session, signal } = context;
+  const generates = ["generate_image", "comfyui_run"].some((tool) => session.services.registry.tools.has(tool));
   const offered = known.filter(({ id }) => id in (generates ? GENERATIVE : LOCAL));
   const text = JSON.stringify({
     capabilities: offered.map(({ id, title, competence, practised }) => ({ id, title, competence, practised })),
@@ -72,17 +72,19 @@ export async function proposedTasks(
     pictures: pictures.length,
   });
   const prompt = { system: INSTRUCTIONS, messages: [{ role: "user" as const, text, images: pictures }], tools: [] };
-  const { text: answer } = await awaited(askModel(live, "agent", prompt), signal);
+  const { text: answer } = await awaited(askModel(session, "agent", prompt), signal);
   const { tasks = [] } = Option.getOrUndefined(decodeAnswer(objectIn(answer))) ?? {};
-  const usable = tasks.filter(isProposal).flatMap(({ request, capabilities: named, picture = null }): Task[] => {
-    const capabilities = [...new Set(named)];
-    const source = picture === null ? undefined : pictures[picture];
-    const isOffered = capabilities.length <= 3 && capabilities.every((name) => offered.some(({ id }) => id === name));
-    if (!isOffered || !isPractisable(capabilities) || (picture !== null && !source)) return [];
-    return [
-      { request: clip(request, 2_000), capabilities, sources: source ? [source] : [], context: source ?? NO_PICTURE },
-    ];
-  });
+  const usable = tasks
+    .filter(isProposal)
+    .flatMap(({ request, capabilities: named, picture = null }): PracticeTask[] => {
+      const capabilities = [...new Set(named)];
+      const source = picture === null ? undefined : pictures[picture];
+      const isOffered = capabilities.length <= 3 && capabilities.every((name) => offered.some(({ id }) => id === name));
+      if (!isOffered || !isPractisable(capabilities) || (picture !== null && !source)) return [];
+      return [
+        { request: clip(request, 2_000), capabilities, sources: source ? [source] : [], context: source ?? NO_PICTURE },
+      ];
+    });
   if (usable.length === 0)
     throw new ToolFailure(`The model proposed no task that can be used. It said: ${clip(answer, 300)}`);
   return usable;

@@ -1,6 +1,6 @@
 import { LOCAL } from "../../../schema/capabilities.ts";
 import { Want } from "../../../schema/wants.ts";
-import type { Chance } from "../library/seeded-random.ts";
+import type { SeededRandom } from "../library/seeded-random.ts";
 
 /** A task takes at most one capability from each of these, in this order, so that lettering comes last. */
 const STAGES = [/^crop/, /^collage/, /^resize/, /^recolour/, /^(?:caption|poster)/];
@@ -24,7 +24,7 @@ const WORDS = [
   "Salt & smoke",
 ] as const;
 
-export function sampleWant(capability: string, { below, pick }: Chance): Want {
+export function sampleWant(capability: string, { below, pick }: SeededRandom): Want {
   const size = () => ({ width: 20 * (14 + below(14)), height: 20 * (14 + below(14)) });
   const terms: [RegExp, () => object][] = [
     [/^resize/, size],

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { unzipSync, zipSync } from "fflate";
 import * as z from "zod";
-import { addEvidence, emptyLedger, type Ledger } from "../../../projections/strategies/strategy-log.ts";
+import { addEvidence, emptyStrategyLog, type StrategyLog } from "../../../projections/strategies/strategy-log.ts";
 import { isSame } from "../../../projections/values/equality.ts";
 import { Report } from "../../../schema/evidence.ts";
 import { inMiB, LIMITS } from "../../../schema/limits.ts";
@@ -25,7 +25,7 @@ const Manifest = z.strictObject({
   sha256: z.strictObject({ [STRATEGIES]: Sha256, [EVIDENCE]: Sha256 }),
 });
 
-export interface Frozen {
+export interface Bundle {
   name: string;
   /** The manifest's SHA-256, which covers everything else. */
   checksum: string;
@@ -41,7 +41,7 @@ export const zipOf = (files: Record<string, Uint8Array>): Uint8Array<ArrayBuffer
   new Uint8Array(zipSync(files, { mtime: new Date(2000, 0) }));
 
 /** What has been shared, without what has been revoked or retracted. */
-export function freeze({ entries, revoked, evidence }: Ledger, name: string) {
+export function exportBundle({ entries, revoked, evidence }: StrategyLog, name: string) {
   const lines = (items: unknown[]): Buffer => Buffer.from(items.map((item) => `${JSON.stringify(item)}\n`).join(""));
   const files = {
     [STRATEGIES]: lines([...entries.values()].flatMap(({ strategy }) => (revoked.has(strategy.id) ? [] : strategy))),
@@ -92,7 +92,7 @@ function genuine(line: unknown): Strategy {
 }
 
 /** Reads a frozen library whole, or throws the reason why not. */
-export function thaw(zip: Uint8Array, expected?: string): Frozen {
+export function importBundle(zip: Uint8Array, expected?: string): Bundle {
   const files = unpack(zip);
   const fileOf = (name: string): Uint8Array => {
     const bytes = files.get(name);
@@ -114,15 +114,15 @@ export function thaw(zip: Uint8Array, expected?: string): Frozen {
   return { name, checksum, strategies: read(STRATEGIES, genuine), reports: read(EVIDENCE, Report.parse) };
 }
 
-async function mount(path: string): Promise<Ledger> {
+async function mount(path: string): Promise<StrategyLog> {
   const { checksum, strategies, reports } = await readFile(path)
-    .then((zip) => thaw(zip))
+    .then((zip) => importBundle(zip))
     .catch((error) => Promise.reject(new Error(`The library ${path} cannot be mounted. ${error.message}`)));
-  const ledger = emptyLedger(`mount:${checksum.slice(0, 12)}`);
+  const ledger = emptyStrategyLog(`mount:${checksum.slice(0, 12)}`);
   for (const strategy of strategies) ledger.entries.set(strategy.id, { strategy, actor: ledger.stream });
   for (const [index, report] of reports.entries())
     addEvidence(ledger, { ...report, stream: ledger.stream, seq: index });
   return ledger;
 }
 
-export const mountLibraries = (paths: string[]): Promise<Ledger[]> => Promise.all(paths.map(mount));
+export const mountLibraries = (paths: string[]): Promise<StrategyLog[]> => Promise.all(paths.map(mount));

@@ -1,22 +1,26 @@
 import { entryOf } from "../../../projections/strategies/statistics.ts";
-import type { Ledger } from "../../../projections/strategies/strategy-log.ts";
+import type { StrategyLog } from "../../../projections/strategies/strategy-log.ts";
 import type { DataOf, Payload } from "../../../schema/events.ts";
 import { forbidden, notFound, Refused } from "../../../schema/refusal.ts";
 import type { AgentServices } from "../../agents/session/run-session.ts";
 import { ADMIN_IDENTITY, type Identity } from "../../core/accounts/tokens.ts";
-import type { Seat } from "../../core/bridge/session.ts";
+import type { ProjectSession } from "../../core/bridge/session.ts";
 import { strategyIn } from "../library/listing.ts";
 
 /** Keeps a strategy in the project, unless its runs can already use an equivalent one. Returns whether it was new. */
-export async function keep({ library }: AgentServices, seat: Seat, data: DataOf<"strategy.saved">): Promise<boolean> {
-  if (entryOf(await library.shelf([seat.room.id]), data.strategy.id)) return false;
-  await seat.perform(() => ({ events: [{ type: "strategy.saved", data }] }));
+export async function keep(
+  { library }: AgentServices,
+  session: ProjectSession,
+  data: DataOf<"strategy.saved">,
+): Promise<boolean> {
+  if (entryOf(await library.shelf([session.room.id]), data.strategy.id)) return false;
+  await session.commit(() => ({ events: [{ type: "strategy.saved", data }] }));
   return true;
 }
 
 type Ruling = Extract<Payload, { type: `strategy.${"revoked" | "reinstated" | "judged" | "retracted"}` }>;
 
-function demandAttempt({ evidence }: Ledger, id: string): void {
+function assertAttempt({ evidence }: StrategyLog, id: string): void {
   if (!evidence.has(id))
     throw new Refused(notFound(`There is no attempt "${id}" here. Name the project that it was made in.`));
 }
@@ -43,15 +47,15 @@ export async function rule(
           forbidden("Only the administrator, or whoever shared it, rules on this for everyone. Name a project."),
         );
       }
-      if ("attempt" in data) demandAttempt(shared, data.attempt);
+      if ("attempt" in data) assertAttempt(shared, data.attempt);
       return [ruling];
     });
     return;
   }
-  await bridge.visit(identity, project, async (seat) => {
+  await bridge.withSession(identity, project, async (session) => {
     if ("id" in data) strategyIn(await library.shelf([project]), data.id);
-    else demandAttempt(await library.ledger(project), data.attempt);
-    await seat.perform(() => ({ events: [JSON.parse(JSON.stringify(ruling))] }));
+    else assertAttempt(await library.ledger(project), data.attempt);
+    await session.commit(() => ({ events: [JSON.parse(JSON.stringify(ruling))] }));
   });
   if (!("attempt" in data)) return;
   const copy: Payload = ruling.type === "strategy.retracted" ? { ...ruling, data: { attempt: data.attempt } } : ruling;

@@ -1,7 +1,7 @@
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { ancestryOf } from "../../../projections/canvas/runs.ts";
 import { chainOf } from "../../../projections/rules/grants.ts";
-import type { Ledger } from "../../../projections/strategies/strategy-log.ts";
+import type { StrategyLog } from "../../../projections/strategies/strategy-log.ts";
 import type { Payload } from "../../../schema/events.ts";
 import { Report } from "../../../schema/evidence.ts";
 import type { Evidence } from "../../../schema/library-api.ts";
@@ -25,22 +25,22 @@ export function reportsOf(evidence: Iterable<Evidence>): Report[] {
 }
 
 /** The events that give the shared library what it does not yet have of these. */
-export const additionsTo = (shared: Ledger, strategies: Strategy[], reports: Report[]): Payload[] => [
+export const additionsTo = (shared: StrategyLog, strategies: Strategy[], reports: Report[]): Payload[] => [
   ...strategies.flatMap((strategy): Payload[] =>
     shared.entries.has(strategy.id) ? [] : [{ type: "strategy.saved", data: { strategy } }],
   ),
   ...reports.flatMap((data): Payload[] => (shared.evidence.has(data.id) ? [] : [{ type: "strategy.reported", data }])),
 ];
 
-type Sharing = (shared: Ledger) => Payload[];
+type Sharing = (shared: StrategyLog) => Payload[];
 
-function sharing(project: Ledger, chosen: Strategy[], concerns: (attempt: Evidence) => boolean): Sharing {
+function sharing(project: StrategyLog, chosen: Strategy[], concerns: (attempt: Evidence) => boolean): Sharing {
   const strategies = chosen.filter(({ id }) => project.entries.has(id) && !project.revoked.has(id));
   return (shared) => additionsTo(shared, strategies, reportsOf([...project.evidence.values()].filter(concerns)));
 }
 
 /** One strategy, with its evidence and that of its variants that never passed. */
-export const sharingOne = (project: Ledger, only: Strategy): Sharing =>
+export const sharingOne = (project: StrategyLog, only: Strategy): Sharing =>
   sharing(
     project,
     [only],
@@ -51,7 +51,7 @@ export const sharingOne = (project: Ledger, only: Strategy): Sharing =>
  * What practice found and tried. The project's other strategies and runs are not its to give away. Nor is what its model
  * saves or tries by itself, which may be named after the canvas, or made of the project's strategies.
  */
-export function sharingPractice(project: Ledger, canvas: Canvas): Sharing {
+export function sharingPractice(project: StrategyLog, canvas: Canvas): Sharing {
   const isPractice = (run: string): boolean =>
     ancestryOf(canvas, run).find(({ driver }) => driver !== SOLVER)?.driver === PRACTICE;
   const found = [...project.entries.values()].flatMap(({ actor, strategy }) => (isPractice(actor) ? strategy : []));

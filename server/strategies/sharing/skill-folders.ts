@@ -5,8 +5,8 @@ import {
   allEvidence,
   isOffered,
   recordOf,
-  type Shelf,
   strategiesOf,
+  type VisibleLibrary,
 } from "../../../projections/strategies/statistics.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
 import type { Evidence } from "../../../schema/library-api.ts";
@@ -23,7 +23,7 @@ function skillName({ id, name }: Strategy): string {
 /** What people wrote stays inside JSON strings, and JSON never has a line that could close the fence. */
 const block = (value: unknown): string => `\`\`\`json\n${JSON.stringify(value, null, 2)}\n\`\`\``;
 
-function skillOf(shelf: Shelf, strategy: Strategy, failed: Evidence[]): string {
+function skillOf(shelf: VisibleLibrary, strategy: Strategy, failed: Evidence[]): string {
   const { id, name, description, slots, preconditions, dependencies } = strategy;
   const { tier, uses, successes, reliability } = recordOf(shelf, id);
   const latest = [...new Map(failed.map((attempt) => [attempt.failure?.cause, attempt])).values()].slice(-5);
@@ -47,7 +47,7 @@ function skillOf(shelf: Shelf, strategy: Strategy, failed: Evidence[]): string {
 }
 
 /** A zip with one `SKILL.md` folder for each strategy that has steps and is still offered. */
-export function skillFolders(shelf: Shelf): Uint8Array<ArrayBuffer> {
+export function skillFolders(shelf: VisibleLibrary): Uint8Array<ArrayBuffer> {
   const failures = allEvidence(shelf).filter(({ verdict, retracted }) => verdict === "fail" && !retracted);
   const offered = strategiesOf(shelf).filter(({ id, steps }) => steps.length > 0 && isOffered(recordOf(shelf, id)));
   const files = offered.flatMap((strategy) => {

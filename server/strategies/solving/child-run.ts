@@ -9,10 +9,10 @@ type Brief = Pick<RunStarted, "name" | "request" | "nodes" | "driver" | "input">
 
 /** Starts a run under this one's grant and budget, once however often the step is resumed, and waits for its end. */
 export async function childRun(context: ToolContext, key: string, brief: Brief): Promise<Run> {
-  const { live, run, step, canvas, settings } = context;
+  const { session, run, step, canvas, settings } = context;
   const id = `r${sha256(`${step} ${key}`).slice(0, 16)}`;
   await context.commit(`start ${key}`, (now) => {
-    const own = live.seat.member();
+    const own = session.projectSession.member();
     // An outside agent's own grant may ask for no approval, and this run spends the server's keys.
     const asked = own.sponsor ? {} : { approve: settings.defaults.approve };
     const grant = deriveNarrowing(now, own, brief.driver === MODEL ? withDefaults(settings, { approve: [] }) : asked);
@@ -21,7 +21,7 @@ export async function childRun(context: ToolContext, key: string, brief: Brief):
     const nodes = brief.nodes.filter((node) => now.nodes.has(node));
     return [{ type: "run.started", data: { ...brief, id, nodes, models, parent: run.id, role: "editor", grant } }];
   });
-  live.services.launch(live.project, id);
+  session.services.launch(session.project, id);
   return context.until(() => {
     const child = canvas.runs.get(id);
     return child && !isActive(child) && child;

@@ -1,7 +1,7 @@
 import { nodesOf } from "../../../projections/canvas/graph.ts";
 import { bind } from "../../../projections/strategies/binding.ts";
 import { adapt, compose, inletOf } from "../../../projections/strategies/composition.ts";
-import { isOffered, recordOf, type Shelf, strategiesOf } from "../../../projections/strategies/statistics.ts";
+import { isOffered, recordOf, strategiesOf, type VisibleLibrary } from "../../../projections/strategies/statistics.ts";
 import { checksOf, fill, isHole } from "../../../projections/strategies/template.ts";
 import { RUN_WORKFLOW } from "../../../projections/strategies/workflow.ts";
 import { invalid, Refused, refusalFor } from "../../../schema/refusal.ts";
@@ -14,10 +14,10 @@ import { BoundCheck } from "../checks/checks.ts";
 import { comfyOf } from "../comfyui/client.ts";
 import { seal } from "../library/identity.ts";
 import { lacksOf, strategyToRun } from "../library/listing.ts";
-import { chanceFrom } from "../library/seeded-random.ts";
-import { movesFor } from "../practice/operators.ts";
+import { seededRandom } from "../library/seeded-random.ts";
+import { operatorsFor } from "../practice/operators.ts";
 import { picturesFor, withOthers } from "../practice/tasks.ts";
-import type { Task } from "./task.ts";
+import type { SolverTask } from "./task.ts";
 
 /** One way to do a part of the task. */
 export interface Way {
@@ -31,7 +31,7 @@ export interface Way {
   chancy: string[];
 }
 
-export interface Plan {
+export interface SolverPlan {
   /** For each part of the task, the ways that begin there, the most promising first. */
   parts: Way[][];
   source?: string;
@@ -43,12 +43,12 @@ export interface Plan {
 const reject = (detail: string): Refused => new Refused(invalid(detail));
 
 /** Why the strategy could not run to its end, found before anything is paid for. */
-function obstacleTo({ strategy, values, inlet }: Way, { live, canvas, run }: ToolContext): Refused | undefined {
-  const { toolbox } = live.services;
-  const [lack] = lacksOf(strategy, live.services);
+function obstacleTo({ strategy, values, inlet }: Way, { session, canvas, run }: ToolContext): Refused | undefined {
+  const { registry } = session.services;
+  const [lack] = lacksOf(strategy, session.services);
   if (lack)
     return reject(
-      `"${strategy.name}" needs the ${lack.kind} ${lack.name}. ${toolbox.lacking.get(lack.name) ?? ""}`.trim(),
+      `"${strategy.name}" needs the ${lack.kind} ${lack.name}. ${registry.unavailable.get(lack.name) ?? ""}`.trim(),
     );
   const standIns = strategy.slots.map(({ name, type }) => [
     name,
@@ -58,7 +58,7 @@ function obstacleTo({ strategy, values, inlet }: Way, { live, canvas, run }: Too
   const filled = (template: Record<string, unknown>) =>
     fill(template, { ...Object.fromEntries(standIns), ...values }, outputs, () => ({ width: 1_000, height: 1_000 }));
   for (const { id, tool: name, input } of strategy.steps) {
-    const tool = toolbox.tools.get(name);
+    const tool = registry.tools.get(name);
     const refusal =
       tool && (tool.drivers ? invalid(`A strategy cannot call ${name}.`) : checkTool(canvas, run.actor, tool));
     const error = tool?.input.safeParse(filled(input)).error;
@@ -71,12 +71,16 @@ function obstacleTo({ strategy, values, inlet }: Way, { live, canvas, run }: Too
   return error && new Refused(refusalFor(error, ["checks"]));
 }
 
-function chancyIn({ steps }: Strategy, { live }: ToolContext): string[] {
-  const reachesOut = (tool: string) => live.services.toolbox.tools.get(tool)?.effects.includes("outside");
+function chancyIn({ steps }: Strategy, { session }: ToolContext): string[] {
+  const reachesOut = (tool: string) => session.services.registry.tools.get(tool)?.effects.includes("outside");
   return steps.filter(({ tool }) => reachesOut(tool)).map(({ id }) => id);
 }
 
-async function planUses(shelf: Shelf, task: Task & { strategy: string }, context: ToolContext): Promise<Way[][]> {
+async function planUses(
+  shelf: VisibleLibrary,
+  task: SolverTask & { strategy: string },
+  context: ToolContext,
+): Promise<Way[][]> {
   const { canvas, run, settings, signal } = context;
   const ways: Way[] = [];
   let spare = run.nodes;
@@ -90,11 +94,11 @@ async function planUses(shelf: Shelf, task: Task & { strategy: string }, context
     if (before) compose(before, strategy);
     const inlet = before && inletOf(before, strategy)?.name;
     const open = { ...strategy, slots: strategy.slots.filter(({ name }) => name !== inlet) };
-    const lacking = obstacleTo(
+    const unavailable = obstacleTo(
       { strategy: { ...strategy, steps: [], checks: [] }, values: {}, span: 1, chancy: [] },
       context,
     );
-    if (lacking) throw lacking;
+    if (unavailable) throw unavailable;
     const values = bind(open, canvas, { slots, nodes: spare, request: run.request });
     const way = { strategy, values, inlet, span: 1, chancy: chancyIn(strategy, context) };
     const obstacle = obstacleTo(way, context);
@@ -124,12 +128,12 @@ function wayFor(strategy: Strategy, wants: Want[], context: ToolContext): Way | 
 }
 
 /** What the library has comes first, by its reliability for each want. Then the moves, those that have failed last. */
-function planWants(shelf: Shelf, wants: Want[], seed: unknown, context: ToolContext): Way[][] {
+function planWants(shelf: VisibleLibrary, wants: Want[], seed: unknown, context: ToolContext): Way[][] {
   const kept = strategiesOf(shelf).filter(
     ({ steps, effects }) => steps.length > 0 && wants.some(({ capability }) => capability === effects.capabilities[0]),
   );
   return wants.map((want, index) => {
-    const moves = chanceFrom(seed, index, want).shuffled(movesFor(want));
+    const moves = seededRandom(seed, index, want).shuffled(operatorsFor(want));
     const ranked = [...new Map([...kept, ...moves].map((strategy) => [strategy.id, strategy])).values()].flatMap(
       (strategy) => {
         const way = wayFor(strategy, wants.slice(index), context);
@@ -154,9 +158,9 @@ export function material({ canvas }: ToolContext, nodes: string[], asked: Want[]
   return { source, wants };
 }
 
-export async function planTask(shelf: Shelf, task: Task, context: ToolContext): Promise<Plan> {
+export async function planTask(shelf: VisibleLibrary, task: SolverTask, context: ToolContext): Promise<SolverPlan> {
   const { strategy, wants: asked, seed = context.run.id } = task;
-  const branching = context.live.services.toolbox.offer.tools
+  const branching = context.session.services.registry.manifest.tools
     .filter(({ input }) => isPlainObject(input.properties) && "alternativeTo" in input.properties)
     .map(({ name }) => name);
   if (!asked)

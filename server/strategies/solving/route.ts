@@ -6,7 +6,7 @@ import type { RunRequest } from "../../../schema/agent-api.ts";
 import { Refused } from "../../../schema/refusal.ts";
 import type { Strategy } from "../../../schema/strategy.ts";
 import type { AgentServices } from "../../agents/session/run-session.ts";
-import type { Seat } from "../../core/bridge/session.ts";
+import type { ProjectSession } from "../../core/bridge/session.ts";
 import { lacksOf, strategyToRun } from "../library/listing.ts";
 import { SOLVER } from "./task.ts";
 
@@ -14,21 +14,25 @@ import { SOLVER } from "./task.ts";
  * Hands a request to the solver if it names a strategy of the library, or has wants, or if there is no model and no
  * script for it but a strategy that fits its words and its selection.
  */
-export async function routeToLibrary(services: AgentServices, seat: Seat, asked: RunRequest): Promise<RunRequest> {
-  const { toolbox, library, settings } = services;
+export async function routeToLibrary(
+  services: AgentServices,
+  session: ProjectSession,
+  asked: RunRequest,
+): Promise<RunRequest> {
+  const { registry, library, settings } = services;
   const { strategy, request, nodes = [], input } = asked;
   const solved = (more?: object): RunRequest => ({ ...asked, strategy: SOLVER, input: { ...input, ...more } });
   if (strategy === undefined && input?.wants) return solved();
   if (strategy === undefined && settings.roles.agent) return asked;
-  const shelf = await library.shelf([seat.room.id]);
-  const selected = nodesOf(seat.canvas, nodes);
-  const id = strategy ?? [...toolbox.scripts.values()].find((script) => script.matches?.(request, selected))?.id;
+  const shelf = await library.shelf([session.room.id]);
+  const selected = nodesOf(session.canvas, nodes);
+  const id = strategy ?? [...registry.scripts.values()].find((script) => script.matches?.(request, selected))?.id;
   if (id !== undefined)
     return entryOf(shelf, id) && strategyToRun(shelf, id).steps.length > 0 ? solved({ strategy }) : asked;
   if (asked.library === "off") return asked;
   const applies = (candidate: Strategy): boolean => {
     try {
-      bind(candidate, seat.canvas, { slots: {}, nodes, request });
+      bind(candidate, session.canvas, { slots: {}, nodes, request });
       return candidate.steps.length > 0 && lacksOf(candidate, services).length === 0;
     } catch (error) {
       if (error instanceof Refused) return false;

@@ -1,4 +1,4 @@
-import { type Sizes, sizesOn, unmet } from "../../../projections/strategies/binding.ts";
+import { type PixelSizes, sizesOn, unmet } from "../../../projections/strategies/binding.ts";
 import { compose, inletOf } from "../../../projections/strategies/composition.ts";
 import { isOutage } from "../../../projections/strategies/outcome.ts";
 import { fill } from "../../../projections/strategies/template.ts";
@@ -6,30 +6,30 @@ import { clip, counted } from "../../../projections/values/excerpt.ts";
 import type { Attempt } from "../../../schema/evidence.ts";
 import type { Blueprint, Check, Strategy, StrategyStep } from "../../../schema/strategy.ts";
 import { isPlainObject } from "../../../schema/values.ts";
-import { defineScript, type Stage } from "../../agents/plugins/script.ts";
-import { BoundCheck, type Finding } from "../checks/checks.ts";
+import { defineScript, type ScriptContext } from "../../agents/plugins/script.ts";
+import { BoundCheck, type CheckResult } from "../checks/checks.ts";
 import { seal } from "../library/identity.ts";
-import { chanceFrom } from "../library/seeded-random.ts";
-import type { Plan, Way } from "./plan.ts";
+import { seededRandom } from "../library/seeded-random.ts";
+import type { SolverPlan, Way } from "./plan.ts";
 import { checkStep, planWithLibrary, recordAttempt } from "./steps.ts";
-import { SOLVER, Task } from "./task.ts";
+import { SOLVER, SolverTask } from "./task.ts";
 
 type Values = Record<string, unknown>;
 
 /** One run's progress through its plan. */
 interface Work {
-  stage: Stage;
-  plan: Plan & { learns: boolean; hasJudge: boolean };
-  sizes: Map<string, ReturnType<Sizes>>;
-  sizeOf: Sizes;
+  stage: ScriptContext;
+  plan: SolverPlan & { learns: boolean; hasJudge: boolean };
+  sizes: Map<string, ReturnType<PixelSizes>>;
+  sizeOf: PixelSizes;
   attempts: number;
   failures: number;
   /** The latest try that failed, which the next one is put beside. */
-  failed?: { node?: string; finding: Finding };
+  failed?: { node?: string; finding: CheckResult };
 }
 
 /** The verdict on several steps together. */
-function overall(findings: Finding[]): Pick<Attempt, "by" | "taste"> & Pick<Finding, "verdict" | "seen"> {
+function overall(findings: CheckResult[]): Pick<Attempt, "by" | "taste"> & Pick<CheckResult, "verdict" | "seen"> {
   const isSure = findings.every(({ verdict }) => verdict === "pass");
   const tastes = findings.flatMap(({ taste }) => taste ?? []);
   return {
@@ -69,12 +69,12 @@ function madeIn(result: unknown, wrote: string[]): string[] {
 async function follow(work: Work, { strategy, chancy }: Way, values: Values) {
   const { stage, plan } = work;
   const outputs = new Map<string, string[]>();
-  const findings: Finding[] = [];
+  const findings: CheckResult[] = [];
   const made = (): string[] => [...outputs.values()].flatMap(([node]) => node ?? []);
   for (const step of strategy.steps) {
     for (;;) {
       const seeds = strategy.slots.filter(({ type }) => type === "seed");
-      const drawn = seeds.map(({ name }) => [name, chanceFrom(stage.run.id, name, work.failures).below(2 ** 32)]);
+      const drawn = seeds.map(({ name }) => [name, seededRandom(stage.run.id, name, work.failures).below(2 ** 32)]);
       const filled = (template: Values) =>
         fill(template, { ...Object.fromEntries(drawn), ...values }, outputs, work.sizeOf);
       const input = filled(step.input);
@@ -141,14 +141,14 @@ export const solver = defineScript({
   id: SOLVER,
   name: "Strategy",
   description: "Carry out strategies from the library, or plan local picture work, checking and repairing each step.",
-  input: Task,
+  input: SolverTask,
   async run(stage, task) {
     const { result: plan } = await stage.call(planWithLibrary, task);
     const sizes: Work["sizes"] = new Map();
-    const sizeOf: Sizes = (id) => sizes.get(id) ?? sizesOn(stage.canvas)(id);
+    const sizeOf: PixelSizes = (id) => sizes.get(id) ?? sizesOn(stage.canvas)(id);
     const work: Work = { stage, plan, sizes, sizeOf, attempts: task.attempts, failures: 0 };
     const used: Parameters<typeof joined>[0] = [];
-    const findings: Finding[] = [];
+    const findings: CheckResult[] = [];
     let part = 0;
     let current = plan.source;
     let isWhole = true;

@@ -12,11 +12,11 @@ import { Refused } from "../../../schema/refusal.ts";
 import { Strategy } from "../../../schema/strategy.ts";
 import { Id, Note, Params } from "../../../schema/values.ts";
 import { defineTool, ToolFailure } from "../../agents/plugins/tool.ts";
-import { BoundCheck, examine, type Finding, hasJudge } from "../checks/checks.ts";
-import { shelfOf, warningOf } from "../library/advice.ts";
+import { BoundCheck, type CheckResult, examine, hasJudge } from "../checks/checks.ts";
+import { visibleLibraryOf, warningOf } from "../library/advice.ts";
 import { costOf, detailOf, fingerprintOf } from "../library/attempts.ts";
 import { planTask } from "./plan.ts";
-import { SOLVER, Task } from "./task.ts";
+import { SOLVER, SolverTask } from "./task.ts";
 
 /** The solver's own steps. Everything that it learns from the library or the canvas comes through them, so it can resume. */
 
@@ -32,11 +32,11 @@ export const planWithLibrary = defineTool({
   family: "library",
   effects: [],
   drivers: [SOLVER],
-  input: Task,
+  input: SolverTask,
   async run(task, context) {
-    const { live, canvas, run } = context;
+    const { session, canvas, run } = context;
     const mode = libraryModeOf(canvas, run.id);
-    const shelf = mode === "off" && task.wants ? [] : await shelfOf(live);
+    const shelf = mode === "off" && task.wants ? [] : await visibleLibraryOf(session);
     const plan = await planTask(shelf, task, context).catch((error) => {
       throw error instanceof Refused ? new ToolFailure(error.detail, { code: error.code }) : error;
     });
@@ -64,7 +64,7 @@ export const checkStep = defineTool({
   }),
   async run({ node, checks, failed = "It made nothing." }, context) {
     const { canvas, run } = context;
-    const finding: Finding = node
+    const finding: CheckResult = node
       ? await examine(context, node, checks)
       : { verdict: "fail", by: "check", seen: failed };
     const { verdict, by, seen, suggestion } = finding;
@@ -107,10 +107,10 @@ export const recordAttempt = defineTool({
     nodes: z.array(Id),
     whole: z.boolean().describe("It is the whole run's, and not only the steps' since the last record"),
   }),
-  async run({ strategy, values, seen, nodes, whole, ...finding }, { live, canvas, run, step }) {
-    const earlier = live.journal.steps.slice(0, -1);
+  async run({ strategy, values, seen, nodes, whole, ...finding }, { session, canvas, run, step }) {
+    const earlier = session.journal.steps.slice(0, -1);
     const steps = whole ? earlier : earlier.slice(earlier.findLastIndex(({ tool }) => tool === "record_attempt") + 1);
-    const entry = entryOf(await shelfOf(live), strategy.id);
+    const entry = entryOf(await visibleLibraryOf(session), strategy.id);
     const inputs = fingerprintOf(canvas, strategy, values);
     const isNew = !entry && finding.verdict === "pass";
     const attempt: Attempt = {

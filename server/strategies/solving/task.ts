@@ -15,7 +15,7 @@ export const Use = z.strictObject({
 export const Attempts = z.int().min(1).max(50).default(5);
 
 /** What a run is to do: use strategies, each on the result of the one before, or meet some wants. */
-export const Task = z
+export const SolverTask = z
   .strictObject({
     ...Use.partial({ strategy: true }).shape,
     next: z.array(Use).max(10).default([]).describe("Strategies that follow, each on the result of the one before"),
@@ -31,4 +31,4 @@ export const Task = z
     ({ wants, slots, settings, next }) => !wants || Object.keys({ ...slots, ...settings, ...next }).length === 0,
     "takes `slots`, `settings` and `next` only with `strategy`",
   );
-export type Task = z.infer<typeof Task>;
+export type SolverTask = z.infer<typeof SolverTask>;

@@ -20,9 +20,9 @@ import { placer } from "../../agents/tools/canvas/place.ts";
 import { type ComfyClient, comfyOf } from "../comfyui/client.ts";
 import { faultsOf, uploadOf } from "../comfyui/object-info.ts";
 import { chain, reject } from "../comfyui/structure.ts";
-import { shelfOf } from "../library/advice.ts";
+import { visibleLibraryOf } from "../library/advice.ts";
 import { strategyToRun } from "../library/listing.ts";
-import { chanceFrom } from "../library/seeded-random.ts";
+import { seededRandom } from "../library/seeded-random.ts";
 import { Use } from "../solving/task.ts";
 
 const ADVICE = "Set COMFYUI_URL to the address of a ComfyUI server.";
@@ -38,7 +38,7 @@ function serverOf({ settings }: ToolContext): ComfyClient {
 
 const ApiGraph = Graph.describe('ComfyUI\'s API format. A link is [id, output]. A file to load is {"node": ID}');
 
-async function demandSound(graph: Graph, context: ToolContext): Promise<void> {
+async function assertSound(graph: Graph, context: ToolContext): Promise<void> {
   const faults = faultsOf(await serverOf(context).objectInfo(context.signal), graph);
   if (faults.length > 0) throw reject(clip(`The graph cannot run. ${faults.join(" ")}`, 1_900));
 }
@@ -75,7 +75,7 @@ async function graphOf(
   follows: boolean,
   context: ToolContext,
 ): Promise<Graph> {
-  const strategy = adapt(strategyToRun(await shelfOf(context.live), id), settings ?? {});
+  const strategy = adapt(strategyToRun(await visibleLibraryOf(context.session), id), settings ?? {});
   const [step, ...more] = strategy.steps;
   if (step?.tool !== RUN_WORKFLOW || more.length > 0) throw reject(`"${strategy.name}" is not one ComfyUI workflow.`);
   const inlet = follows ? strategy.slots.find(({ type }) => type === "image") : undefined;
@@ -85,7 +85,7 @@ async function graphOf(
   });
   const seeds = strategy.slots
     .filter(({ type }) => type === "seed")
-    .map(({ name }) => [name, chanceFrom(context.step, name).below(2 ** 32)]);
+    .map(({ name }) => [name, seededRandom(context.step, name).below(2 ** 32)]);
   return Graph.parse(
     fill(step.input, { ...Object.fromEntries(seeds), ...values }, new Map(), sizesOn(context.canvas)).graph,
   );
@@ -109,7 +109,7 @@ export const comfyCompose = defineTool({
       parts.map((part, index) => ("graph" in part ? part.graph : graphOf(part, index > 0, context))),
     );
     const graph = graphs.reduce((first, second) => chain(first, second));
-    await demandSound(graph, context);
+    await assertSound(graph, context);
     return { summary: `Composed a graph of ${counted(Object.keys(graph).length, "node")}`, result: { graph } };
   },
 });
@@ -148,7 +148,7 @@ export const comfyRun = defineTool({
     const assets: Asset[] = [];
     try {
       const { job, client } = await context.once("submit", async () => {
-        await demandSound(graph, context);
+        await assertSound(graph, context);
         return server.submit(await uploaded(graph, context), signal);
       });
       context.onStop(() => server.cancel(job));

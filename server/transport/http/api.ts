@@ -5,7 +5,7 @@ import { Problem } from "../../../schema/api.ts";
 import { notFound } from "../../../schema/refusal.ts";
 import { SNAPSHOT_SPAN } from "../../../schema/wire.ts";
 import { accountRoutes } from "./routes/accounts.ts";
-import { keepingRoutes } from "./routes/archive.ts";
+import { archiveRoutes } from "./routes/archive.ts";
 import { assetRoutes } from "./routes/assets.ts";
 import { canvasRoutes } from "./routes/canvas.ts";
 import { curationRoutes } from "./routes/curation.ts";
@@ -29,7 +29,7 @@ const ENDPOINTS: Endpoint[] = [
   logRoutes,
   canvasRoutes,
   assetRoutes,
-  keepingRoutes,
+  archiveRoutes,
   runRoutes,
   strategyRoutes,
   curationRoutes,

@@ -4,7 +4,7 @@ import { type AddressInfo, isIPv6 } from "node:net";
 import { setTimeout } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import type { Hono } from "hono";
-import type { SyncDoors } from "../sync/gateway.ts";
+import type { WebSocketGateway } from "../sync/gateway.ts";
 import { type Addresses, checkAddress } from "./addresses.ts";
 import { problem } from "./routes/problem.ts";
 
@@ -38,7 +38,12 @@ export interface Listener {
   close(): void;
 }
 
-export async function listen(app: Hono, doors: SyncDoors, addresses: Addresses, port: number): Promise<Listener> {
+export async function listen(
+  app: Hono,
+  gateway: WebSocketGateway,
+  addresses: Addresses,
+  port: number,
+): Promise<Listener> {
   const { host } = addresses;
   const replies = new Set<ServerResponse>();
   const answer = getRequestListener(
@@ -54,7 +59,7 @@ export async function listen(app: Hono, doors: SyncDoors, addresses: Addresses, 
   });
   http.on("upgrade", (request, stream, head) => {
     const refusal = checkAddress(addresses, request.headers);
-    if (!refusal) return doors.upgrade(request, stream, head);
+    if (!refusal) return gateway.upgrade(request, stream, head);
     const reply = `HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n${refusal.detail}`;
     stream.on("error", () => undefined).end(reply, () => stream.destroy());
   });

@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import { sha256 } from "../../../events/chain.ts";
-import { demandAdministrator } from "../../core/accounts/accounts.ts";
+import { assertAdministrator } from "../../core/accounts/accounts.ts";
 import { bearerToken, type Services } from "./routes/endpoint.ts";
 
 /** Prometheus's text format, for the metrics token or the administrator. */
@@ -8,6 +8,6 @@ export async function scrape(context: Context, { analytics, identify }: Services
   const { metrics, metricsToken } = analytics;
   const token = bearerToken(context);
   const isScraper = token && metricsToken && sha256(token) === sha256(metricsToken);
-  if (!isScraper) demandAdministrator(await identify(token), "reads metrics, or whoever has PENTIMENTO_METRICS_TOKEN");
+  if (!isScraper) assertAdministrator(await identify(token), "reads metrics, or whoever has PENTIMENTO_METRICS_TOKEN");
   return new Response(await metrics.metrics(), { headers: { "content-type": metrics.contentType } });
 }

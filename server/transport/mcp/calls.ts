@@ -12,10 +12,10 @@ import { checkTool } from "../../agents/plugins/permission.ts";
 import { jsonSchemaOf } from "../../agents/plugins/tool.ts";
 import { feedbackLines } from "../../agents/prompt/sections.ts";
 import type { Runtime } from "../../agents/runtime.ts";
-import type { LiveRun } from "../../agents/session/run-session.ts";
+import type { RunSession } from "../../agents/session/run-session.ts";
 import { readCanvas } from "../../agents/tools/canvas/read.ts";
 import { skillsFor } from "../../agents/tools/run/skill.ts";
-import type { Seat } from "../../core/bridge/session.ts";
+import type { ProjectSession } from "../../core/bridge/session.ts";
 import { awaited } from "../../platform/effects.ts";
 import { latestRunOf, outsideRun, submit } from "./outside-run.ts";
 
@@ -28,7 +28,7 @@ const Task = z.strictObject({ request: Words.describe("What you were asked to do
 const Wait = z.strictObject({ seconds: z.number().min(0).max(PATIENCE_SECONDS).default(PATIENCE_SECONDS) });
 
 /** What stands in, over MCP, for starting a run and for a call that blocks. */
-export const DOOR_TOOLS = [
+export const TASK_TOOLS = [
   {
     name: "begin_task",
     description:
@@ -50,15 +50,15 @@ const resultOf = (value: Record<string, unknown>, isError = false): CallToolResu
 
 /** The step's observation, with the feedback that has come since the step before. */
 const report = (
-  live: LiveRun,
+  session: RunSession,
   step: StepRecord,
   seconds: number,
   more: object = {},
 ): Effect.Effect<CallToolResult, Error> =>
   Effect.gen(function* () {
-    const isOver = (): boolean => step.ended !== undefined || !isActive(live.run);
-    if (!isOver()) yield* Effect.timeoutOption(live.until(isOver), `${seconds} seconds`);
-    const { run, journal, services } = live;
+    const isOver = (): boolean => step.ended !== undefined || !isActive(session.run);
+    if (!isOver()) yield* Effect.timeoutOption(session.until(isOver), `${seconds} seconds`);
+    const { run, journal, services } = session;
     const { ended } = step;
     if (!ended && !isActive(run))
       return resultOf({ error: "interrupted", detail: `Your run was ${run.status}. ${run.reason ?? ""}` }, true);
@@ -66,10 +66,10 @@ const report = (
       const waitingFor = run.approval ? "a person's approval" : run.question ? "a person's answer" : "the tool";
       return resultOf({ waitingFor, detail: "It goes on. Call wait for its result, and do not call it again." });
     }
-    const { failure, summary, result, images = [] } = yield* live.blob<Observation>(ended.observation);
+    const { failure, summary, result, images = [] } = yield* session.blob<Observation>(ended.observation);
     const since = journal.steps[journal.steps.indexOf(step) - 1]?.ended?.seq ?? 0;
     const fresh = run.feedback.filter(({ seq }) => seq > since && seq <= ended.seq);
-    const feedback = fresh.length > 0 ? feedbackLines(live, fresh, FEEDBACK_BYTES) : undefined;
+    const feedback = fresh.length > 0 ? feedbackLines(session, fresh, FEEDBACK_BYTES) : undefined;
     const told = resultOf(
       { ...(failure ? { error: failure, detail: summary } : { done: summary }), result, feedback, ...more },
       failure !== undefined,
@@ -87,50 +87,56 @@ const report = (
     return told;
   });
 
-const take = (live: LiveRun, tool: string, input: unknown, more?: object): Effect.Effect<CallToolResult, Error> =>
+const take = (session: RunSession, tool: string, input: unknown, more?: object): Effect.Effect<CallToolResult, Error> =>
   Effect.gen(function* () {
     const began = Date.now();
-    const step = yield* submit(live, { tool, arguments: JSON.stringify(input) }, PATIENCE_SECONDS / 2);
-    return yield* report(live, step, Math.max(1, PATIENCE_SECONDS - (Date.now() - began) / 1_000), more);
+    const step = yield* submit(session, { tool, arguments: JSON.stringify(input) }, PATIENCE_SECONDS / 2);
+    return yield* report(session, step, Math.max(1, PATIENCE_SECONDS - (Date.now() - began) / 1_000), more);
   });
 
-async function begin(live: LiveRun, { canvas, actor }: Seat, signal: AbortSignal): Promise<CallToolResult> {
-  const { store } = live.services;
+async function begin(
+  session: RunSession,
+  { canvas, actor }: ProjectSession,
+  signal: AbortSignal,
+): Promise<CallToolResult> {
+  const { store } = session.services;
   const person = personBehind(canvas, actor);
   const all = [...canvas.memories.values(), ...(person ? await personalMemories(store, person) : [])];
   const more = {
-    run: live.id,
+    run: session.id,
     memories: all.slice(-100).map(({ id, kind, text }) => ({ id, kind, text })),
-    skills: skillsFor(live),
+    skills: skillsFor(session),
   };
-  const mayRead = !checkTool(canvas, live.run.actor, readCanvas);
-  return mayRead ? awaited(take(live, readCanvas.name, {}, more), signal) : resultOf({ done: "Began", ...more });
+  const mayRead = !checkTool(canvas, session.run.actor, readCanvas);
+  return mayRead ? awaited(take(session, readCanvas.name, {}, more), signal) : resultOf({ done: "Began", ...more });
 }
 
 async function dispatch(
   runtime: Runtime,
-  seat: Seat,
+  session: ProjectSession,
   name: string,
   input: unknown,
   signal: AbortSignal,
 ): Promise<CallToolResult> {
-  const project = seat.room.id;
+  const project = session.room.id;
   if (name === "begin_task") {
-    const run = await outsideRun(runtime, seat, parseOrRefuse(Task, input).request);
-    return runtime.follow(project, run, (live) => begin(live, seat, signal));
+    const run = await outsideRun(runtime, session, parseOrRefuse(Task, input).request);
+    return runtime.follow(project, run, (followed) => begin(followed, session, signal));
   }
   if (name !== "wait") {
-    return runtime.follow(project, await outsideRun(runtime, seat), (live) => awaited(take(live, name, input), signal));
+    return runtime.follow(project, await outsideRun(runtime, session), (followed) =>
+      awaited(take(followed, name, input), signal),
+    );
   }
   const { seconds } = parseOrRefuse(Wait, input);
-  const last = latestRunOf(seat.canvas, seat.actor);
+  const last = latestRunOf(session.canvas, session.actor);
   const noCall = new Refused(notFound("You have made no call to wait for."));
   if (!last) throw noCall;
   if (!isActive(last)) throw new Refused(conflict(`Your run has ended: it is ${last.status}. ${last.reason ?? ""}`));
-  return runtime.follow(project, last.id, async (live) => {
-    const step = live.journal.steps.at(-1);
+  return runtime.follow(project, last.id, async (session) => {
+    const step = session.journal.steps.at(-1);
     if (!step) throw noCall;
-    return awaited(report(live, step, seconds), signal);
+    return awaited(report(session, step, seconds), signal);
   });
 }
 

@@ -10,10 +10,10 @@ import type { Member } from "../../../schema/member.ts";
 import { conflict, Refused } from "../../../schema/refusal.ts";
 import { OUTSIDE, type Run } from "../../../schema/run.ts";
 import type { Runtime } from "../../agents/runtime.ts";
-import type { LiveRun } from "../../agents/session/run-session.ts";
+import type { RunSession } from "../../agents/session/run-session.ts";
 import { newRunId } from "../../agents/start.ts";
-import { Busy, type Call, startStep } from "../../agents/steps/step.ts";
-import type { Seat } from "../../core/bridge/session.ts";
+import { Busy, type StepCall, startStep } from "../../agents/steps/step.ts";
+import type { ProjectSession } from "../../core/bridge/session.ts";
 
 const UNSTATED = "Work over MCP, with no task stated";
 
@@ -36,14 +36,14 @@ function opening(canvas: Canvas, member: Member, request: string, approve: strin
 }
 
 /** The id of the caller's open run. With `request` it is a new one, and the old one ends. */
-export async function outsideRun(runtime: Runtime, seat: Seat, request?: string): Promise<string> {
-  const receipt = await seat.room.submit({
-    actor: seat.actor,
+export async function outsideRun(runtime: Runtime, session: ProjectSession, request?: string): Promise<string> {
+  const receipt = await session.room.submit({
+    actor: session.actor,
     id: randomUUID(),
     cost: 1,
     ofRun: true,
     draft(canvas, member) {
-      const last = latestRunOf(canvas, seat.actor);
+      const last = latestRunOf(canvas, session.actor);
       if (request === undefined && last && isActive(last)) return { events: [] };
       if (request === undefined && last?.status === "cancelled") {
         return conflict(
@@ -60,21 +60,25 @@ export async function outsideRun(runtime: Runtime, seat: Seat, request?: string)
     },
   });
   if (!receipt.accepted) throw new Refused(receipt);
-  return latestRunOf(seat.canvas, seat.actor)?.id ?? "";
+  return latestRunOf(session.canvas, session.actor)?.id ?? "";
 }
 
 /** Starts the call as the run's next step, once the one before has ended. It is based on the last result returned. */
-export function submit(live: LiveRun, call: Omit<Call, "basedOn">, seconds: number): Effect.Effect<StepRecord, Error> {
-  const { journal } = live;
-  const basedOn = journal.steps.findLast(({ ended }) => ended)?.ended?.seq ?? live.run.seq;
+export function submit(
+  session: RunSession,
+  call: Omit<StepCall, "basedOn">,
+  seconds: number,
+): Effect.Effect<StepRecord, Error> {
+  const { journal } = session;
+  const basedOn = journal.steps.findLast(({ ended }) => ended)?.ended?.seq ?? session.run.seq;
   const blocked = new Refused(conflict("Your last call has not ended, so this one was not made. Call wait."));
   return Effect.gen(function* () {
     yield* Effect.timeoutFail(
-      live.until(() => !live.run.step),
+      session.until(() => !session.run.step),
       { duration: `${seconds} seconds`, onTimeout: () => blocked },
     );
     const index = journal.steps.length;
-    yield* startStep(live, index, { ...call, basedOn });
+    yield* startStep(session, index, { ...call, basedOn });
     return yield* Effect.fromNullable(journal.steps[index]);
   }).pipe(Effect.retry({ while: (error) => error instanceof Busy }));
 }

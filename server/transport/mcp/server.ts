@@ -8,19 +8,19 @@ import type { Identity } from "../../core/accounts/tokens.ts";
 import { listProjects } from "../../core/projects/directory.ts";
 import { PRODUCT } from "../../platform/package.ts";
 import { bearerToken, type Services } from "../http/routes/endpoint.ts";
-import { callTool, DOOR_TOOLS } from "./calls.ts";
+import { callTool, TASK_TOOLS } from "./calls.ts";
 
 const INSTRUCTIONS = `${GROUND_RULES}\n- Call begin_task first, and reply with done: true last.`;
 
 /** The low-level server, because validation is part of the step: a malformed call is in the trajectory too. */
 function serverFor({ bridge, runtime }: Services, identity: Identity, project: string): Server {
-  const { toolbox } = runtime.services;
+  const { registry } = runtime.services;
   const server = new Server(PRODUCT, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
   server.setRequestHandler("tools/list", () =>
-    bridge.visit(identity, project, async ({ canvas, actor }) => {
-      const granted = new Set(grantedTools(canvas, actor, toolbox.tools).map(({ name }) => name));
-      const listed = toolbox.offer.tools.filter(({ name }) => granted.has(name));
-      const tools = [...listed, ...DOOR_TOOLS.map((tool) => ({ ...tool, family: "run", effects: [] as string[] }))].map(
+    bridge.withSession(identity, project, async ({ canvas, actor }) => {
+      const granted = new Set(grantedTools(canvas, actor, registry.tools).map(({ name }) => name));
+      const listed = registry.manifest.tools.filter(({ name }) => granted.has(name));
+      const tools = [...listed, ...TASK_TOOLS.map((tool) => ({ ...tool, family: "run", effects: [] as string[] }))].map(
         ({ name, description, input, family, effects }) => ({
           name,
           description,
@@ -36,8 +36,8 @@ function serverFor({ bridge, runtime }: Services, identity: Identity, project: s
     }),
   );
   server.setRequestHandler("tools/call", ({ params }, { mcpReq }) =>
-    bridge.visit(identity, project, (seat) =>
-      callTool(runtime, seat, params.name, params.arguments ?? {}, mcpReq.signal),
+    bridge.withSession(identity, project, (session) =>
+      callTool(runtime, session, params.name, params.arguments ?? {}, mcpReq.signal),
     ),
   );
   return server;
@@ -55,11 +55,11 @@ export async function serveMcp(context: Context, services: Services): Promise<Re
   const { req } = context;
   const identity = await services.identify(bearerToken(context));
   const project = await projectFor(services, identity, req.query("project"));
-  (await services.bridge.enter(identity, project)).leave();
+  (await services.bridge.openSession(identity, project)).close();
   const handler = createMcpHandler(() => serverFor(services, identity, project), {
     maxRequestBodySize: LIMITS.proposalBytes,
   });
-  return services.intake.during(identity.account, req.raw, async (readBody) => {
+  return services.bodyQuota.during(identity.account, req.raw, async (readBody) => {
     const { url, method, headers, signal, body } = req.raw;
     const read = body && new Uint8Array(await readBody(LIMITS.proposalBytes));
     return handler.fetch(new Request(url, { method, headers, signal, body: read }));

@@ -3,7 +3,7 @@ import type { Connection, Document } from "@hocuspocus/server";
 import * as decoding from "lib0/decoding";
 import * as encoding from "lib0/encoding";
 import { applyAwarenessUpdate } from "y-protocols/awareness";
-import type { Notes } from "../../../events/peers.ts";
+import type { ClusterMessages } from "../../../events/peers.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import type { Member } from "../../../schema/member.ts";
 import type { StampedPresence } from "../../../schema/presence.ts";
@@ -22,7 +22,7 @@ const BYTES_PER_ROUND = 3_000_000;
 const BYTES_PER_SEND = 2_000;
 
 /** An awareness state with its speaker stamped on it, or its end. */
-export type Spoken = Omit<Notes["presence"], "project">;
+export type AwarenessUpdate = Omit<ClusterMessages["presence"], "project">;
 
 const updateOf = (id: number, clock: number, state: object | null): Uint8Array =>
   encoding.encode((encoder) => {
@@ -36,17 +36,17 @@ const nestsWithin = (value: unknown, depth: number): boolean =>
   (depth > 0 && Object.values(value).every((inner) => nestsWithin(inner, depth - 1)));
 
 /** Decides who may speak under which awareness id in one document, and stamps their identity on what they say. */
-export class PresenceDesk {
+export class AwarenessRelay {
   readonly #document: Document;
   readonly #owners = new Map<number, { actor: string; connection?: Connection }>();
   readonly #claimed = new WeakMap<Connection, Set<number>>();
   readonly #relayed = new Map<string, number>();
-  readonly #waiting = new Map<number, Spoken & { connection?: Connection }>();
-  readonly #tell?: (spoken: Spoken) => void;
+  readonly #waiting = new Map<number, AwarenessUpdate & { connection?: Connection }>();
+  readonly #tell?: (spoken: AwarenessUpdate) => void;
   #rest?: NodeJS.Timeout;
 
   /** `tell` hands what this server's clients say to other servers. */
-  constructor(document: Document, tell?: (spoken: Spoken) => void) {
+  constructor(document: Document, tell?: (spoken: AwarenessUpdate) => void) {
     this.#document = document;
     this.#tell = tell;
   }
@@ -75,7 +75,7 @@ export class PresenceDesk {
   }
 
   /** Takes a state from a client of another server. A client that has moved here since has a newer clock. */
-  overhear(spoken: Spoken): void {
+  receiveRemote(spoken: AwarenessUpdate): void {
     const { id, clock, actor } = spoken;
     const owner = this.#owners.get(id);
     if (owner && owner.actor !== actor) return;
@@ -89,7 +89,7 @@ export class PresenceDesk {
   }
 
   /** Tells other servers of everyone who is here. */
-  introduce(): void {
+  announceAll(): void {
     for (const [id, { actor, connection }] of this.#owners) {
       const state = connection && this.#document.awareness.states.get(id);
       if (state) this.#tell?.({ id, clock: this.#clockOf(id), actor, state });

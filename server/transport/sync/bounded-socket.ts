@@ -16,7 +16,7 @@ const MAX_BACKLOG_BYTES = LIMITS.frameBytes;
 const BYTES_PER_WAITING_FRAME = 1_024;
 
 /** A WebSocket that cannot use up the server's memory by flooding, by not reading, or by vanishing. */
-export class Wire implements WebSocketLike {
+export class BoundedSocket implements WebSocketLike {
   readonly #socket: WebSocket;
   readonly #stream: Duplex;
   readonly #dialect: Dialect;

@@ -1,10 +1,10 @@
 import type { Document } from "@hocuspocus/server";
-import type { PresenceDesk } from "./awareness-relay.ts";
+import type { AwarenessRelay } from "./awareness-relay.ts";
 
 /** A Yjs document that sockets attach to: a project's window on its log, or an outbox. */
 export interface Channel {
   readonly document: Document;
-  readonly presence: PresenceDesk;
+  readonly presence: AwarenessRelay;
   readonly readOnly: boolean;
   /** Sees each sync message before Yjs does, and throws `Refused` to turn the client away. */
   inspect(type: number, payload: Uint8Array): void;

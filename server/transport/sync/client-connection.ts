@@ -5,12 +5,12 @@ import type { WebSocket } from "ws";
 import { LIMITS } from "../../../schema/limits.ts";
 import { invalid, type Refusal, Refused, tooLarge, unauthenticated } from "../../../schema/refusal.ts";
 import { CLOSE_CODES } from "../../../schema/wire.ts";
-import type { Seat } from "../../core/bridge/session.ts";
-import type { Lease } from "../../platform/ref-counted-cache.ts";
-import { Wire } from "./bounded-socket.ts";
+import type { ProjectSession } from "../../core/bridge/session.ts";
+import type { CacheHandle } from "../../platform/ref-counted-cache.ts";
+import { BoundedSocket } from "./bounded-socket.ts";
 import type { Channel } from "./channel.ts";
 import type { Dialect } from "./dialects.ts";
-import { Attachment } from "./document-connection.ts";
+import { DocumentConnection } from "./document-connection.ts";
 import { Frame } from "./frame.ts";
 
 const SERVICE_RESTART = 1012;
@@ -20,21 +20,24 @@ const MAX_EARLY_BYTES = 256 * 1024;
 const MAX_EARLY_FRAMES = 100;
 const MAX_UNANSWERED = 2_000;
 
-export type Admit = (name: string, token: string | undefined) => Promise<{ seat: Seat; channel: Lease<Channel> }>;
+export type Admit = (
+  name: string,
+  token: string | undefined,
+) => Promise<{ session: ProjectSession; channel: CacheHandle<Channel> }>;
 
 /** One socket: it logs documents in, and hands each frame to its document in the order of arrival. */
-export class SyncClient {
-  readonly #wire: Wire;
+export class ClientConnection {
+  readonly #socket: BoundedSocket;
   readonly #dialect: Dialect;
   readonly #admit: Admit;
   readonly #log: Logger;
-  readonly #attachments = new Map<string, Attachment>();
+  readonly #attachments = new Map<string, DocumentConnection>();
   readonly #deadline: NodeJS.Timeout;
   #early: Frame[] = [];
   #turn: Promise<void> = Promise.resolve();
 
   constructor(socket: WebSocket, stream: Duplex, dialect: Dialect, admit: Admit, log: Logger) {
-    this.#wire = new Wire(socket, stream, dialect);
+    this.#socket = new BoundedSocket(socket, stream, dialect);
     this.#dialect = dialect;
     this.#admit = admit;
     this.#log = log;
@@ -42,14 +45,14 @@ export class SyncClient {
     if (dialect.login) this.#turn = this.#logIn(dialect.login.address, dialect.login.token);
     socket.on("close", () => this.#detachAll());
     socket.on("message", (bytes: Buffer) => {
-      const done = this.#wire.hold(bytes.length);
+      const done = this.#socket.hold(bytes.length);
       this.#turn = this.#turn.then(() => this.#receive(bytes, done)).catch((error) => this.#fail(error));
     });
   }
 
   /** For a server that is stopping. */
   finish(): Promise<void> {
-    return this.#wire.finish(SERVICE_RESTART, "The server is stopping.");
+    return this.#socket.finish(SERVICE_RESTART, "The server is stopping.");
   }
 
   /**
@@ -59,7 +62,7 @@ export class SyncClient {
   async #receive(bytes: Uint8Array, done: () => void): Promise<void> {
     let answered: Promise<unknown> | undefined;
     try {
-      if (!this.#wire.isOpen) return;
+      if (!this.#socket.isOpen) return;
       const frame = new Frame(this.#dialect.inbound(bytes));
       if (frame.type === MessageType.Auth) {
         frame.number();
@@ -97,25 +100,25 @@ export class SyncClient {
   }
 
   async #logIn(address: string, token: string | undefined): Promise<void> {
-    const [name = "", session] = address.split("\0");
+    const [name = "", sessionId] = address.split("\0");
     try {
       this.#detach(address);
       if (this.#attachments.size >= LIMITS.documentsPerSocket) {
         throw new Refused(tooLarge(`A socket carries at most ${LIMITS.documentsPerSocket} documents.`));
       }
-      const { seat, channel } = await this.#admit(name, token);
-      this.#wire.send(new OutgoingMessage(address).writeAuthenticated(channel.value.readOnly).toUint8Array());
-      this.#attachments.set(address, new Attachment(this.#wire, seat, channel, session));
+      const { session, channel } = await this.#admit(name, token);
+      this.#socket.send(new OutgoingMessage(address).writeAuthenticated(channel.value.readOnly).toUint8Array());
+      this.#attachments.set(address, new DocumentConnection(this.#socket, session, channel, sessionId));
       clearTimeout(this.#deadline);
-      seat.watch((refusal) => this.#expel(refusal));
+      session.watch((refusal) => this.#expel(refusal));
     } catch (error) {
       if (!(error instanceof Refused)) {
         this.#log.error({ err: error }, "A document could not be opened");
         this.#expel({ code: "unavailable", detail: "The project could not be opened. Try again." });
       } else if (this.#dialect.login) this.#expel(error);
-      else this.#wire.send(new OutgoingMessage(address).writePermissionDenied(error.detail).toUint8Array());
+      else this.#socket.send(new OutgoingMessage(address).writePermissionDenied(error.detail).toUint8Array());
     }
-    if (!this.#wire.isOpen) this.#detachAll();
+    if (!this.#socket.isOpen) this.#detachAll();
     const early = this.#early.filter((frame) => frame.address === address);
     this.#early = this.#early.filter((frame) => frame.address !== address);
     for (const frame of early)
@@ -132,7 +135,7 @@ export class SyncClient {
   }
 
   #expel({ code, detail }: Refusal): void {
-    this.#wire.close(CLOSE_CODES[code], detail);
+    this.#socket.close(CLOSE_CODES[code], detail);
     this.#detachAll();
   }
 

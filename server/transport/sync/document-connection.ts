@@ -4,8 +4,8 @@ import type { Receipt } from "../../../schema/proposal.ts";
 import { invalid, type Refusal, Refused, refusalFor } from "../../../schema/refusal.ts";
 import { ClientMessage, type ServerMessage } from "../../../schema/wire.ts";
 import type { Lane } from "../../core/bridge/batch.ts";
-import type { Seat } from "../../core/bridge/session.ts";
-import type { Lease } from "../../platform/ref-counted-cache.ts";
+import type { ProjectSession } from "../../core/bridge/session.ts";
+import type { CacheHandle } from "../../platform/ref-counted-cache.ts";
 import type { Channel } from "./channel.ts";
 import type { Frame } from "./frame.ts";
 
@@ -14,20 +14,25 @@ const NO_REQUEST = new Request("http://localhost");
 const COMPILED = z.compile(ClientMessage);
 
 /** One authenticated document on one socket. */
-export class Attachment {
+export class DocumentConnection {
   /** How many proposals wait for their receipts. */
   unanswered = 0;
-  readonly #seat: Seat;
-  readonly #channel: Lease<Channel>;
+  readonly #session: ProjectSession;
+  readonly #channel: CacheHandle<Channel>;
   readonly #connection: Connection;
   readonly #lane: Lane = {};
   #receipts: Receipt[] = [];
 
-  constructor(wire: WebSocketLike, seat: Seat, channel: Lease<Channel>, session: string | undefined) {
+  constructor(
+    wire: WebSocketLike,
+    session: ProjectSession,
+    channel: CacheHandle<Channel>,
+    sessionId: string | undefined,
+  ) {
     const { document, readOnly } = channel.value;
-    this.#seat = seat;
+    this.#session = session;
     this.#channel = channel;
-    this.#connection = new Connection(wire, NO_REQUEST, document, seat.actor, {}, readOnly, session);
+    this.#connection = new Connection(wire, NO_REQUEST, document, session.actor, {}, readOnly, sessionId);
   }
 
   /** Handles the frame at once, in the order of calls. The promise tells when its proposals have been answered. */
@@ -37,7 +42,7 @@ export class Attachment {
       case MessageType.SyncReply:
         return this.#sync(frame);
       case MessageType.Awareness:
-        this.#channel.value.presence.receive(this.#connection, this.#seat.member(), frame.payload());
+        this.#channel.value.presence.receive(this.#connection, this.#session.member(), frame.payload());
         return;
       case MessageType.Stateless:
         return this.#propose(frame.text());
@@ -64,7 +69,7 @@ export class Attachment {
     if (!Array.isArray(proposals)) return void this.#send({ type: "error", ...proposals });
     this.unanswered += proposals.length;
     // A lane is answered in order, so the last answer stands for all.
-    return proposals.map((proposal) => this.#seat.propose(proposal, this.#lane).then(this.#acknowledge)).at(-1);
+    return proposals.map((proposal) => this.#session.propose(proposal, this.#lane).then(this.#acknowledge)).at(-1);
   }
 
   /** A commit's receipts all arrive in one turn of the event loop, and leave in one message. */
@@ -85,7 +90,7 @@ export class Attachment {
     this.#channel.value.document.removeConnection(this.#connection);
     this.#channel.value.presence.forget(this.#connection);
     this.#channel.release();
-    this.#seat.leave();
+    this.#session.close();
   }
 }
 

@@ -8,7 +8,7 @@ import { openWindow } from "../../../projections/canvas/window.ts";
 import type { LoggedEvent } from "../../../schema/events.ts";
 import { conflict, Refused } from "../../../schema/refusal.ts";
 import type { Room } from "../../core/bridge/room.ts";
-import { PresenceDesk } from "./awareness-relay.ts";
+import { AwarenessRelay } from "./awareness-relay.ts";
 import type { Channel } from "./channel.ts";
 import { pushEvents } from "./push-events.ts";
 
@@ -20,7 +20,7 @@ const TRIM_STEP = 250;
 export class EventWindow implements Channel {
   readonly readOnly = true;
   readonly document: Document;
-  readonly presence: PresenceDesk;
+  readonly presence: AwarenessRelay;
   readonly #room: Room;
   readonly #events: Y.Array<LoggedEvent>;
 
@@ -42,8 +42,8 @@ export class EventWindow implements Channel {
     const project = room.id;
     this.#room = room;
     this.document = new Document(room.id);
-    this.presence = new PresenceDesk(this.document, (spoken) =>
-      peers?.tell("presence", `${project} ${spoken.id}`, { project, ...spoken }),
+    this.presence = new AwarenessRelay(this.document, (spoken) =>
+      peers?.publish("presence", `${project} ${spoken.id}`, { project, ...spoken }),
     );
     this.#events = openWindow(this.document, room.clientId, start);
     this.document.clientID = room.clientId;
@@ -51,7 +51,7 @@ export class EventWindow implements Channel {
     room.on("committed", this.#append);
     room.on("presence", this.#relay);
     for (const run of room.present.keys()) this.#relay(run);
-    peers?.tell("arrival", project, { project });
+    peers?.publish("arrival", project, { project });
   }
 
   readonly #relay = (run: string): void => this.presence.relay(run, this.#room.present.get(run));

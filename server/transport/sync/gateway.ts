@@ -6,10 +6,10 @@ import { WebSocketServer } from "ws";
 import { LIMITS } from "../../../schema/limits.ts";
 import type { Identify } from "../../core/accounts/tokens.ts";
 import type { Bridge } from "../../core/bridge/bridge.ts";
-import { Leases } from "../../platform/ref-counted-cache.ts";
-import type { PresenceDesk } from "./awareness-relay.ts";
+import { RefCountedCache } from "../../platform/ref-counted-cache.ts";
+import type { AwarenessRelay } from "./awareness-relay.ts";
 import type { Channel } from "./channel.ts";
-import { type Admit, SyncClient } from "./client-connection.ts";
+import { type Admit, ClientConnection } from "./client-connection.ts";
 import { type Dialect, hocuspocus, yWebsocket } from "./dialects.ts";
 import { EventWindow } from "./event-window.ts";
 import { Outbox } from "./outbox.ts";
@@ -22,12 +22,12 @@ function dialectOf(target: string): Dialect | undefined {
 }
 
 /** The WebSocket doors: Hocuspocus at `/sync` and y-websocket at `/yjs`. */
-export class SyncDoors {
+export class WebSocketGateway {
   readonly #sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: LIMITS.frameBytes });
-  readonly #clients = new Set<SyncClient>();
+  readonly #clients = new Set<ClientConnection>();
   /** A window must not linger: it is tied to a room that only its clients' seats keep open. */
-  readonly #windows = new Leases<Channel>(0);
-  readonly #outboxes: Leases<Channel>;
+  readonly #windows = new RefCountedCache<Channel>(0);
+  readonly #outboxes: RefCountedCache<Channel>;
   readonly #bridge: Bridge;
   readonly #identify: Identify;
   readonly #log: Logger;
@@ -36,11 +36,11 @@ export class SyncDoors {
     this.#bridge = bridge;
     this.#identify = identify;
     this.#log = log;
-    this.#outboxes = new Leases(lingerMs);
-    const deskOf = (project: string): PresenceDesk | undefined => this.#windows.peek(project)?.presence;
+    this.#outboxes = new RefCountedCache(lingerMs);
+    const deskOf = (project: string): AwarenessRelay | undefined => this.#windows.peek(project)?.presence;
     bridge.store.peers?.events
-      .on("arrival", ({ project }) => deskOf(project)?.introduce())
-      .on("presence", ({ project, ...spoken }) => deskOf(project)?.overhear(spoken))
+      .on("arrival", ({ project }) => deskOf(project)?.announceAll())
+      .on("presence", ({ project, ...spoken }) => deskOf(project)?.receiveRemote(spoken))
       .on("run", ({ project, run, state }) => deskOf(project)?.relay(run, state));
   }
 
@@ -57,7 +57,7 @@ export class SyncDoors {
       return;
     }
     this.#sockets.handleUpgrade(request, stream, head, (socket) => {
-      const client = new SyncClient(socket, stream, dialect, this.#admit, this.#log);
+      const client = new ClientConnection(socket, stream, dialect, this.#admit, this.#log);
       this.#clients.add(client);
       socket.on("close", () => this.#clients.delete(client));
     });
@@ -66,15 +66,15 @@ export class SyncDoors {
   readonly #admit: Admit = async (name, token) => {
     const identity = await this.#identify(token);
     const [project = "", outbox] = name.split("/outbox/");
-    const enter = () => this.#bridge.enter(identity, project);
-    const seat = await enter();
+    const enter = () => this.#bridge.openSession(identity, project);
+    const session = await enter();
     try {
       const channel = await (outbox === undefined
-        ? this.#windows.acquire(project, () => EventWindow.open(this.#bridge.store, seat.room))
-        : this.#outboxes.acquire(`${seat.actor}/${name}`, async () => new Outbox(name, await enter())));
-      return { seat, channel };
+        ? this.#windows.acquire(project, () => EventWindow.open(this.#bridge.store, session.room))
+        : this.#outboxes.acquire(`${session.actor}/${name}`, async () => new Outbox(name, await enter())));
+      return { session, channel };
     } catch (error) {
-      seat.leave();
+      session.close();
       throw error;
     }
   };

@@ -8,8 +8,8 @@ import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
 import { isPlainObject } from "../../../schema/values.ts";
 import { CLOSE_CODES } from "../../../schema/wire.ts";
 import type { Lane } from "../../core/bridge/batch.ts";
-import type { Seat } from "../../core/bridge/session.ts";
-import { PresenceDesk } from "./awareness-relay.ts";
+import type { ProjectSession } from "../../core/bridge/session.ts";
+import { AwarenessRelay } from "./awareness-relay.ts";
 import type { Channel } from "./channel.ts";
 
 const PROPOSALS_PER_ROUND = 500;
@@ -41,8 +41,8 @@ function proposalIn(item: unknown): unknown {
 export class Outbox implements Channel {
   readonly readOnly = false;
   readonly document: Document;
-  readonly presence: PresenceDesk;
-  readonly #seat: Seat;
+  readonly presence: AwarenessRelay;
+  readonly #session: ProjectSession;
   readonly #proposals: Y.Array<unknown>;
   readonly #receipts: Y.Map<Receipt>;
   /** The keys of `#receipts`, oldest first. */
@@ -52,10 +52,10 @@ export class Outbox implements Channel {
   #isSpoilt = false;
 
   /** Takes over `seat`, which must be the outbox's own. */
-  constructor(name: string, seat: Seat) {
-    this.#seat = seat;
+  constructor(name: string, session: ProjectSession) {
+    this.#session = session;
     this.document = new Document(name);
-    this.presence = new PresenceDesk(this.document);
+    this.presence = new AwarenessRelay(this.document);
     this.#proposals = this.document.getArray("proposals");
     this.#receipts = this.document.getMap("receipts");
     this.#proposals.observe(() => void this.#work().catch(() => this.#giveUp()));
@@ -86,7 +86,7 @@ export class Outbox implements Channel {
       const lane: Lane = {};
       const items = this.#proposals.slice(0, PROPOSALS_PER_ROUND);
       const answers = await Promise.all(
-        items.map(async (item) => [item, await this.#seat.propose(proposalIn(item), lane)] as const),
+        items.map(async (item) => [item, await this.#session.propose(proposalIn(item), lane)] as const),
       );
       const final = answers.filter(([, receipt]) => isFinal(receipt));
       this.#answer(final);
@@ -116,6 +116,6 @@ export class Outbox implements Channel {
 
   close(): void {
     this.document.destroy();
-    this.#seat.leave();
+    this.#session.close();
   }
 }

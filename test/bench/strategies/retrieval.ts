@@ -6,8 +6,8 @@ import { recordOf, strategiesOf } from "../../../projections/strategies/statisti
 import { termsOf } from "../../../projections/strategies/text-index.ts";
 import { CAPABILITIES } from "../../../schema/capabilities.ts";
 import { seal } from "../../../server/strategies/library/identity.ts";
-import { chanceFrom } from "../../../server/strategies/library/seeded-random.ts";
-import { freeze } from "../../../server/strategies/sharing/bundle.ts";
+import { seededRandom } from "../../../server/strategies/library/seeded-random.ts";
+import { exportBundle } from "../../../server/strategies/sharing/bundle.ts";
 import { SUITE } from "../../../server/strategies/suite/suite.ts";
 import { ledger, record } from "../../support/evidence.ts";
 import { percentile } from "../sync/figures.ts";
@@ -26,7 +26,7 @@ const REQUESTS = [
 
 /** Each has one to three capabilities and up to nine attempts. Their words are few, so a request matches thousands. */
 function drawLibrary() {
-  const { pick, below } = chanceFrom("retrieval");
+  const { pick, below } = seededRandom("retrieval");
   const [ids, words] = [[...CAPABILITIES.keys()], REQUESTS.flatMap((request) => request.split(" "))];
   const some = (items, count) => Array.from({ length: count }, () => pick(items));
   const events = Array.from({ length: STRATEGIES }, (_, width) => {
@@ -78,7 +78,7 @@ export async function retrieval() {
   );
   console.log(`| | First | Median | p95 | Slowest |\n|${" --- |".repeat(5)}`);
   await report("Retrieval", (request) => searchStrategies([library], request, 10), thrice);
-  writeFileSync(join(folder, "library.zip"), freeze(library, "Benchmark").zip);
+  writeFileSync(join(folder, "library.zip"), exportBundle(library, "Benchmark").zip);
   await withServer({ libraries: [join(folder, "library.zip")] }, (api) =>
     report("The same over HTTP", (q) => api.library.strategies({ q }), thrice),
   );

@@ -19,11 +19,11 @@ async function write(data) {
   await first.stop();
   const options = { data, host: "127.0.0.1", port: 0, log: pino({ level: "error" }), eventsPerSecond: 0 };
   const server = await startServer({ ...options, store: openSqlite(data) });
-  await server.bridge.visit(ADMIN_IDENTITY, old, async (seat) => {
+  await server.bridge.withSession(ADMIN_IDENTITY, old, async (session) => {
     // It ends between two of the periodic snapshots.
     for (let done = 0; done < EVENTS + NODES / 4; done += 500) {
       const drafts = Array.from({ length: 500 }, (_, index) => ({ type: "node.moved", data: editAt(done + index) }));
-      await Promise.all(drafts.map((draft) => seat.propose({ id: newProposalId(), events: [draft] })));
+      await Promise.all(drafts.map((draft) => session.propose({ id: newProposalId(), events: [draft] })));
     }
   });
   await server.close();

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
 import { Api } from "../../../client/sdk/index.ts";
-import { giveWay } from "../../../events/event-loop.ts";
+import { yieldToEventLoop } from "../../../events/event-loop.ts";
 import { openSqlite } from "../../../events/sqlite/open.ts";
 import { StaleHead } from "../../../events/store.ts";
 import { beginStream } from "../../../events/streams.ts";
@@ -27,7 +27,7 @@ async function withLongLog() {
   async function halfFork() {
     const forking = begin("fork", [create("b")], { stream: "long", seq: LENGTH });
     forking.catch(() => undefined);
-    while (rows() === LENGTH) await giveWay();
+    while (rows() === LENGTH) await yieldToEventLoop();
     expect(rows()).toBeLessThan(2 * LENGTH);
     return { forking };
   }

@@ -3,7 +3,7 @@ import { blobOf, seal } from "../../../events/chain.ts";
 import { readEvents } from "../../../events/read.ts";
 import { StaleHead } from "../../../events/store.ts";
 import { beginStream, extendStream } from "../../../events/streams.ts";
-import { envelop } from "../../../projections/rules/decide.ts";
+import { toEvents } from "../../../projections/rules/decide.ts";
 import { openStorage } from "../../../server/core/storage/open.ts";
 import { SILENT, settingsFor } from "../../support/backend.ts";
 import { create, nudges } from "../../support/drafts.ts";
@@ -12,7 +12,7 @@ import { faultsIn, openStore, storeWith } from "../../support/log.ts";
 /** What a writer that has read `stream` would append: one proposal for each id. */
 function commitAfter({ head, hash }, ...ids) {
   const events = ids.flatMap((id, index) =>
-    envelop({ id, events: [create(id)] }, head + index, "author", "2030-01-01T00:00:00.000Z"),
+    toEvents({ id, events: [create(id)] }, head + index, "author", "2030-01-01T00:00:00.000Z"),
   );
   return { events: seal(hash, events).stored };
 }

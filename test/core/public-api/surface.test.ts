@@ -11,7 +11,7 @@ import { SettingsFile } from "../../../server/agents/settings/settings.ts";
 import { SCRIPTS, TOOLS } from "../../../server/built-in.ts";
 import { createProgram } from "../../../server/cli/program.ts";
 import { SCHEMAS } from "../../../server/transport/http/routes/trajectories.ts";
-import { DOOR_TOOLS } from "../../../server/transport/mcp/calls.ts";
+import { TASK_TOOLS } from "../../../server/transport/mcp/calls.ts";
 import { eventBreaks, inputBreaks, nameBreaks, openApiBreaks, outputBreaks } from "../../support/compatibility.ts";
 import { serve } from "../../support/server.ts";
 import { settingsInSource } from "../../support/source.ts";
@@ -61,7 +61,7 @@ const SURFACE = {
     inputBreaks,
     () => ({
       "agents.yaml": schemaOf(SettingsFile),
-      ...Object.fromEntries(DOOR_TOOLS.map(({ name, input }) => [name, input])),
+      ...Object.fromEntries(TASK_TOOLS.map(({ name, input }) => [name, input])),
       ...Object.fromEntries([...TOOLS, ...SCRIPTS].map(({ id, name, input }) => [id ?? name, jsonSchemaOf(input)])),
     }),
   ],

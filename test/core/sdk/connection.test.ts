@@ -96,7 +96,7 @@ test.each([
   const { client } = await cabledClient(world);
   const reset = vi.fn();
   client.on("reset", reset);
-  await world.server.bridge.visit(ADMIN_IDENTITY, world.id, async ({ room }) => {
+  await world.server.bridge.withSession(ADMIN_IDENTITY, world.id, async ({ room }) => {
     room.prependOnceListener("committed", ([event]) => Object.assign(event, newer));
   });
 

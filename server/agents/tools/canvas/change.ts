@@ -8,7 +8,7 @@ import type { Draft } from "../../../../schema/events.ts";
 import { invalid, Refused } from "../../../../schema/refusal.ts";
 import { Coordinate, Id, Text } from "../../../../schema/values.ts";
 import { defineTool } from "../../plugins/tool.ts";
-import { Content, revisionOf } from "./fields.ts";
+import { NodeContent, revisionOf } from "./fields.ts";
 
 const Replacement = z.strictObject({ old: Text.min(1), new: Text });
 
@@ -28,7 +28,7 @@ export const updateNode = defineTool({
   family: "canvas",
   effects: ["writes"],
   needs: ["node.updated"],
-  input: Content.extend({
+  input: NodeContent.extend({
     node: Id,
     replace: Replacement.optional().describe("Change one passage of the text"),
     x: Coordinate.optional(),
@@ -58,7 +58,7 @@ export const branchNode = defineTool({
   family: "canvas",
   effects: ["writes"],
   needs: ["node.created", "edge.created"],
-  input: Content.extend({ node: Id }),
+  input: NodeContent.extend({ node: Id }),
   run({ node, ...fields }, context) {
     const source = context.node(node);
     const id = context.id("version");

@@ -7,10 +7,10 @@ import type { Draft } from "../../../../schema/events.ts";
 import { DEFAULT_SIZE, NodeKind } from "../../../../schema/node.ts";
 import { Coordinate, Id } from "../../../../schema/values.ts";
 import { defineTool } from "../../plugins/tool.ts";
-import { Content, NEEDS_FILE } from "./fields.ts";
+import { NEEDS_FILE, NodeContent } from "./fields.ts";
 import { placer } from "./place.ts";
 
-const NewNode = Content.extend({
+const NewNode = NodeContent.extend({
   id: Id.optional().describe("Only if another new node refers to it"),
   kind: NodeKind.default("text"),
   inputs: z.array(Id).max(100).optional().describe("Nodes that it is made from. It goes stale when they change"),

@@ -5,7 +5,7 @@ import { type Node, NodeCreated, type NodeKind } from "../../../../schema/node.t
 const { title, text, prompt, params, url, color } = NodeCreated.shape;
 
 /** What an agent can write in a node. */
-export const Content = z.strictObject({
+export const NodeContent = z.strictObject({
   title,
   text: text.describe("Markdown; for a page, Markdown or HTML"),
   prompt,
@@ -20,7 +20,7 @@ export const NEEDS_FILE: readonly NodeKind[] = ["image", "video", "audio", "file
 /** What a new version of `source` sets. A file made from the old prompt is not passed off as made from the new. */
 export function revisionOf(
   source: Node,
-  fields: z.infer<typeof Content>,
+  fields: z.infer<typeof NodeContent>,
   readAt: number,
 ): Partial<DataOf<"node.created">> {
   const isRewritten = [fields.text, fields.prompt, fields.params, fields.url].some((field) => field !== undefined);

@@ -11,7 +11,7 @@ import { viewOf } from "./views.ts";
 const GLIMPSE = 160;
 const BEST_MATCHES = 20;
 
-export interface Ledger {
+export interface NodeListing {
   nodes: Record<string, unknown>[];
   /** The ids of those that are there whole. */
   shown: string[];
@@ -19,25 +19,25 @@ export interface Ledger {
 }
 
 /** As many of the nodes as fit in `room` bytes, in order. `textRoom` says how much of each one's text to give. */
-export function ledgerOf(
+export function listNodes(
   canvas: Canvas,
   nodes: Node[],
-  room: number,
+  maxBytes: number,
   textRoom: (node: Node) => number = () => GLIMPSE,
-): Ledger {
+): NodeListing {
   const stale = staleNodes(canvas);
-  const ledger: Ledger = { nodes: [], shown: [], leftOut: nodes.length };
-  let left = room;
+  const listing: NodeListing = { nodes: [], shown: [], leftOut: nodes.length };
+  let left = maxBytes;
   for (const node of nodes) {
     let { view, whole } = viewOf(canvas, node, textRoom(node));
     if (bytesOf(view) > left) ({ view, whole } = viewOf(canvas, node, GLIMPSE));
     left -= bytesOf(view);
     if (left < 0) break;
-    ledger.nodes.push({ ...view, stale: stale.has(node.id) || undefined });
-    if (whole) ledger.shown.push(node.id);
-    ledger.leftOut--;
+    listing.nodes.push({ ...view, stale: stale.has(node.id) || undefined });
+    if (whole) listing.shown.push(node.id);
+    listing.leftOut--;
   }
-  return ledger;
+  return listing;
 }
 
 /** Every node: those that the run was pointed at, its outputs, their neighbours, matches, then the latest changed. */
@@ -54,8 +54,8 @@ export function byRelevance(canvas: Canvas, { nodes, outputs, request }: Run): N
 }
 
 /** The ledger of the whole canvas, in which the nodes that the run was pointed at share half of the room. */
-export function overviewOf(canvas: Canvas, run: Run, room: number): Ledger {
+export function overviewOf(canvas: Canvas, run: Run, maxBytes: number): NodeListing {
   const selected = new Set(run.nodes);
-  const share = Math.max(GLIMPSE, Math.floor(room / 2 / selected.size));
-  return ledgerOf(canvas, byRelevance(canvas, run), room, ({ id }) => (selected.has(id) ? share : GLIMPSE));
+  const share = Math.max(GLIMPSE, Math.floor(maxBytes / 2 / selected.size));
+  return listNodes(canvas, byRelevance(canvas, run), maxBytes, ({ id }) => (selected.has(id) ? share : GLIMPSE));
 }

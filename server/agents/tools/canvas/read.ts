@@ -5,7 +5,7 @@ import { clip, counted } from "../../../../projections/values/excerpt.ts";
 import { NodeKind } from "../../../../schema/node.ts";
 import { Id, Label } from "../../../../schema/values.ts";
 import { defineTool } from "../../plugins/tool.ts";
-import { byRelevance, ledgerOf } from "./listing.ts";
+import { byRelevance, listNodes } from "./listing.ts";
 import { pictureOf, viewOf } from "./views.ts";
 
 const Offset = z.int().nonnegative().default(0);
@@ -16,11 +16,11 @@ export const readCanvas = defineTool({
   family: "canvas",
   effects: [],
   input: z.strictObject({ kind: NodeKind.optional(), offset: Offset.describe("How many nodes to skip") }),
-  run({ kind, offset }, { canvas, run, room }) {
+  run({ kind, offset }, { canvas, run, maxResultBytes: maxBytes }) {
     const all = byRelevance(canvas, run).filter((node) => !kind || node.kind === kind);
-    const { shown, ...ledger } = ledgerOf(canvas, all.slice(offset), room);
-    const summary = `Listed ${ledger.nodes.length} of ${counted(all.length, "node")}`;
-    return { summary, shown, result: { project: canvas.project.name, seq: canvas.seq, ...ledger } };
+    const { shown, ...listing } = listNodes(canvas, all.slice(offset), maxBytes);
+    const summary = `Listed ${listing.nodes.length} of ${counted(all.length, "node")}`;
+    return { summary, shown, result: { project: canvas.project.name, seq: canvas.seq, ...listing } };
   },
 });
 
@@ -30,9 +30,9 @@ export const searchNodes = defineTool({
   family: "canvas",
   effects: [],
   input: z.strictObject({ query: Label, kind: NodeKind.optional() }),
-  run({ query, kind }, { canvas, room }) {
+  run({ query, kind }, { canvas, maxResultBytes: maxBytes }) {
     const found = search(canvas.nodes.values(), termsOf(query)).filter((node) => !kind || node.kind === kind);
-    const { shown, ...result } = ledgerOf(canvas, found, room / 2);
+    const { shown, ...result } = listNodes(canvas, found, maxBytes / 2);
     return { summary: `Found ${counted(found.length, "node")} for "${clip(query, 80)}"`, shown, result };
   },
 });
@@ -49,12 +49,12 @@ export const readNodes = defineTool({
   run({ nodes: ids, offset }, context) {
     const { canvas } = context;
     const nodes = [...new Set(ids)].map(context.node);
-    const room = Math.floor(context.room / nodes.length);
+    const maxBytes = Math.floor(context.maxResultBytes / nodes.length);
     const open = [...canvas.comments.values()].filter(({ resolved }) => !resolved);
     const views = nodes.map((node) => {
-      const { view, whole, end } = viewOf(canvas, node, room, offset);
+      const { view, whole, end } = viewOf(canvas, node, maxBytes, offset);
       // A page counts only if the pages before it were read, and have not changed since.
-      const bookmark = context.live.journal.bookmarks.get(node.id);
+      const bookmark = context.session.journal.bookmarks.get(node.id);
       const follows =
         offset === 0 || (bookmark !== undefined && bookmark.until >= offset && bookmark.seq >= node.changed.seq);
       const candidates = versions(canvas, node.id).map(({ id }) => id);

@@ -9,7 +9,7 @@ const LINKS = 12;
 
 const some = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items.slice(0, LINKS) : undefined);
 
-export interface View {
+export interface NodeView {
   view: Record<string, unknown>;
   /** Whether the agent now knows all that it could overwrite. */
   whole: boolean;
@@ -18,31 +18,31 @@ export interface View {
 }
 
 /** Where the most of the text from `offset` ends that takes `room` bytes. A character is never split. */
-export function endWithin(text: string, offset: number, room: number): number {
+export function endWithin(text: string, offset: number, maxBytes: number): number {
   const { read } = new TextEncoder().encodeInto(
-    text.slice(offset, offset + room + 1),
-    new Uint8Array(Math.max(4, room)),
+    text.slice(offset, offset + maxBytes + 1),
+    new Uint8Array(Math.max(4, maxBytes)),
   );
   return offset + read;
 }
 
 /** A node with `room` bytes of its text, from `offset`. */
-export function viewOf(canvas: Canvas, node: Node, room: number, offset = 0): View {
+export function viewOf(canvas: Canvas, node: Node, maxBytes: number, offset = 0): NodeView {
   const { id, kind, title, text, status, error, choice, url, prompt, params } = node;
-  const end = endWithin(text, offset, room);
+  const end = endWithin(text, offset, maxBytes);
   const settings = params && JSON.stringify(params);
   const members = edgesOf(canvas, id).filter(({ from, relation }) => from === id && relation === "grouping");
   const view = {
     id,
     kind,
-    title: clip(title, room) || undefined,
+    title: clip(title, maxBytes) || undefined,
     status: status === "ready" ? undefined : status,
     error: error && clip(error, 300),
     choice,
     locked: node.lockedBy ? true : undefined,
-    url: url && clip(url, room),
-    prompt: prompt && clip(prompt, room),
-    params: settings && settings.length > room ? clip(settings, room) : params,
+    url: url && clip(url, maxBytes),
+    prompt: prompt && clip(prompt, maxBytes),
+    params: settings && settings.length > maxBytes ? clip(settings, maxBytes) : params,
     files: some((node.outputs ?? []).flatMap((hash) => canvas.assets.get(hash)?.type ?? [])),
     inputs: some(
       inputsOf(canvas, id).map(({ from, relation, role }) => [relation, from, ...(role ? [clip(role, 40)] : [])]),
@@ -54,7 +54,7 @@ export function viewOf(canvas: Canvas, node: Node, room: number, offset = 0): Vi
   return {
     view,
     end,
-    whole: end >= text.length && [title, url, prompt, settings].every((field = "") => field.length <= room),
+    whole: end >= text.length && [title, url, prompt, settings].every((field = "") => field.length <= maxBytes),
   };
 }
 

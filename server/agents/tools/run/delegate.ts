@@ -11,7 +11,7 @@ import { Id, Name } from "../../../../schema/values.ts";
 import { grantedTools } from "../../plugins/permission.ts";
 import { defineTool } from "../../plugins/tool.ts";
 import { needsModel, withDefaults } from "../../settings/settings.ts";
-import { ledgerOf } from "../canvas/listing.ts";
+import { listNodes } from "../canvas/listing.ts";
 import { pictureOf } from "../canvas/views.ts";
 
 const Ids = z.array(Id).max(100);
@@ -36,17 +36,17 @@ export const delegate = defineTool({
   lacks: needsModel,
   input: z.strictObject({ tasks: z.array(Task).min(1).max(6) }),
   targets: ({ tasks }) => tasks.flatMap(({ mayChange }) => mayChange),
-  async run({ tasks }, { live, run, step, canvas, settings, room, commit, until }) {
+  async run({ tasks }, { session, run, step, canvas, settings, maxResultBytes: maxBytes, commit, until }) {
     const children = tasks.map((task, index) => ({ ...task, id: `r${sha256(`${step} ${index}`).slice(0, 16)}` }));
     await commit("start", (now) => {
-      const own = grantedTools(now, run.actor, live.services.toolbox.tools).map(({ name }) => name);
+      const own = grantedTools(now, run.actor, session.services.registry.tools).map(({ name }) => name);
       return children.map(({ mayChange, tools = own, budget, ...brief }): Payload => {
         // Subagents do not delegate, so one call starts a bounded number of runs.
         const asked = { nodes: mayChange, tools: tools.filter((name) => name !== "delegate"), budget };
         // An outside agent's own grant may set no limits, and its subagents use this server's model.
         const grant = deriveNarrowing(
           now,
-          live.seat.member(),
+          session.projectSession.member(),
           run.driver === MODEL ? asked : withDefaults(settings, asked),
         );
         const models = { ...settings.roles, ...run.models };
@@ -56,12 +56,12 @@ export const delegate = defineTool({
         };
       });
     });
-    for (const { id } of children) live.services.launch(live.project, id);
+    for (const { id } of children) session.services.launch(session.project, id);
     const states = () => children.flatMap(({ id }) => canvas.runs.get(id) ?? []);
     await until(() => !states().some(isActive));
 
     const made = nodesOf(canvas, new Set(states().flatMap(({ outputs }) => outputs)));
-    const { shown, ...ledger } = ledgerOf(canvas, made, room, () => Math.floor(room / 2 / made.length));
+    const { shown, ...listing } = listNodes(canvas, made, maxBytes, () => Math.floor(maxBytes / 2 / made.length));
     const subagents = states().map(({ name, status, reason, outputs, messages }) => {
       const report = clip(messages.findLast(({ kind }) => kind === "reply")?.text ?? "", 1_000);
       return { name, status, reason, outputs: outputs.slice(0, 50), report };
@@ -69,7 +69,7 @@ export const delegate = defineTool({
     const succeeded = subagents.filter(({ status }) => status === "succeeded").length;
     return {
       summary: `${succeeded} of ${counted(subagents.length, "subagent")} succeeded`,
-      result: { subagents, ...ledger },
+      result: { subagents, ...listing },
       images: made.flatMap((node) => pictureOf(canvas, node)),
       shown,
     };

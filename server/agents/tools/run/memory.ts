@@ -4,7 +4,7 @@ import { MemorySaved } from "../../../../schema/memory.ts";
 import { forbidden, Refused } from "../../../../schema/refusal.ts";
 import { Id } from "../../../../schema/values.ts";
 import { recordInAccount } from "../../../core/accounts/accounts.ts";
-import { under } from "../../../core/storage/claims.ts";
+import { withClaim } from "../../../core/storage/claims.ts";
 import { personBehind } from "../../memory/personal.ts";
 import { defineTool } from "../../plugins/tool.ts";
 
@@ -42,12 +42,12 @@ export const rememberPreference = defineTool({
   needs: ["memory.saved"],
   private: true,
   input: z.strictObject({ text }),
-  async run({ text }, { live, canvas, run, id }) {
+  async run({ text }, { session, canvas, run, id }) {
     const person = personBehind(canvas, run.actor);
     if (!person || run.parent)
       throw new Refused(forbidden("Only a run that a person started can add to their memory."));
     const data = { id: id("memory"), kind: "preference", text } as const;
-    await under(live.services.store, live.claim, (store) =>
+    await withClaim(session.services.store, session.claim, (store) =>
       recordInAccount(store, person, { type: "memory.saved", data }, run.actor),
     );
     return { summary: "Added to a personal memory" };

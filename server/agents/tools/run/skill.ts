@@ -1,11 +1,11 @@
 import * as z from "zod";
-import type { Offer } from "../../../../schema/manifest.ts";
+import type { ServerManifest } from "../../../../schema/manifest.ts";
 import { notFound, Refused } from "../../../../schema/refusal.ts";
 import { Id, Label } from "../../../../schema/values.ts";
 import { checkTool } from "../../plugins/permission.ts";
 import { readSkillFile } from "../../plugins/skills.ts";
 import { defineTool } from "../../plugins/tool.ts";
-import type { LiveRun } from "../../session/run-session.ts";
+import type { RunSession } from "../../session/run-session.ts";
 import { endWithin } from "../canvas/views.ts";
 
 export const loadSkill = defineTool({
@@ -14,18 +14,18 @@ export const loadSkill = defineTool({
   family: "run",
   effects: [],
   input: z.strictObject({ name: Id, file: Label.optional(), offset: z.int().nonnegative().default(0) }),
-  async run({ name, file, offset }, { live, room }) {
-    const { skills } = live.services.toolbox;
+  async run({ name, file, offset }, { session, maxResultBytes: maxBytes }) {
+    const { skills } = session.services.registry;
     const skill = skills.get(name);
     if (!skill)
       throw new Refused(notFound(`There is no skill "${name}". Use one of: ${[...skills.keys()].join(", ")}.`));
     const text = await readSkillFile(skill, file);
-    const end = endWithin(text, offset, Math.floor(room * 0.8));
+    const end = endWithin(text, offset, Math.floor(maxBytes * 0.8));
     const more = end < text.length ? `${text.length - end} more characters from offset ${end}` : undefined;
     return { summary: `Loaded the skill ${name}`, result: { more, text: text.slice(offset, end).toWellFormed() } };
   },
 });
 
 /** Skills that a run may not load would only take room from its work. */
-export const skillsFor = ({ canvas, run, services }: LiveRun): Offer["skills"] =>
-  checkTool(canvas, run.actor, loadSkill) ? [] : services.toolbox.offer.skills;
+export const skillsFor = ({ canvas, run, services }: RunSession): ServerManifest["skills"] =>
+  checkTool(canvas, run.actor, loadSkill) ? [] : services.registry.manifest.skills;

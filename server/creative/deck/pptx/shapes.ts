@@ -6,7 +6,7 @@ import type {
   Photo,
   Placeholder,
   Shape,
-  Side,
+  ShapeSide,
 } from "../../../../projections/render/design/shapes.ts";
 import { CORNER } from "../../../../projections/render/design/svg.ts";
 import { type Box, boundsOf } from "../../../../projections/values/geometry.ts";
@@ -19,7 +19,7 @@ export type Media = ReadonlyMap<string, string>;
 
 const GEOMETRY = { rectangle: "rect", rounded: "roundRect", pill: "roundRect", ellipse: "ellipse", diamond: "diamond" };
 /** The connection sites of the preset shapes run anticlockwise from the top. An ellipse has twice as many. */
-const SITES: Side[] = ["top", "left", "bottom", "right"];
+const SITES: ShapeSide[] = ["top", "left", "bottom", "right"];
 
 export const PLACEHOLDERS: Record<Placeholder, Xml> = {
   title: xml`<p:ph type="title"/>`,

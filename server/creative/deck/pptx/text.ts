@@ -1,4 +1,4 @@
-import type { Lettering, Run, SetParagraph, SetText } from "../../../../projections/render/design/shapes.ts";
+import type { SetParagraph, SetText, TextRun, TextStyle } from "../../../../projections/render/design/shapes.ts";
 import { FONTS, type Paint, type Theme } from "../../../../projections/render/design/theme.ts";
 import type { Typeface } from "../../../../schema/theme.ts";
 import type { Package } from "./package.ts";
@@ -32,7 +32,7 @@ function languageOf(text: string): string | undefined {
   return /\p{Script=Han}/u.test(text) ? "zh-CN" : undefined;
 }
 
-function runXml(run: Run, size: number, lettering: Lettering, { file, path, theme }: Sheet): Xml[] {
+function runXml(run: TextRun, size: number, lettering: TextStyle, { file, path, theme }: Sheet): Xml[] {
   const language = languageOf(run.text);
   const link = run.link && file.relate(path, "hyperlink", new URL(run.link));
   const properties = xml`<a:rPr${language && xml` lang="${language}"`} sz="${size * 100}" b="${Number(run.bold ?? lettering.bold ?? false)}"${run.italic && xml` i="1"`}${run.strike && xml` strike="sngStrike"`}>
@@ -73,7 +73,7 @@ export function paragraphsXml(text: SetText, sheet: Sheet): Xml[] {
   );
 }
 
-export function bodyProperties(anchor: Lettering["anchor"] = "top", padding = 0): Xml {
+export function bodyProperties(anchor: TextStyle["anchor"] = "top", padding = 0): Xml {
   const inset = emu(padding);
   return xml`<a:bodyPr wrap="square" lIns="${inset}" tIns="${inset}" rIns="${inset}" bIns="${inset}" anchor="${ANCHOR[anchor]}"><a:noAutofit/></a:bodyPr>`;
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Caller } from "../../../../schema/api.ts";
 import { Account, AccountCreated } from "../../../../schema/member.ts";
-import { accountOf, createAccount, demandAdministrator, listAccounts } from "../../../core/accounts/accounts.ts";
+import { accountOf, assertAdministrator, createAccount, listAccounts } from "../../../core/accounts/accounts.ts";
 import { issueToken } from "../../../core/accounts/tokens.ts";
 import { revokeEverywhere } from "../../../core/projects/members.ts";
 import { type Endpoint, endpoint } from "./endpoint.ts";
@@ -18,7 +18,7 @@ export const accountRoutes: Endpoint[] = [
   endpoint(
     { method: "get", path: "/accounts", summary: "List accounts", reply: z.object({ accounts: z.array(Account) }) },
     async ({ store, identity }) => {
-      demandAdministrator(identity);
+      assertAdministrator(identity);
       return { accounts: await listAccounts(store) };
     },
   ),
@@ -36,7 +36,7 @@ export const accountRoutes: Endpoint[] = [
       reply: Account.extend({ token: z.string() }),
     },
     async ({ store, identity, body }) => {
-      demandAdministrator(identity);
+      assertAdministrator(identity);
       const account = await createAccount(store, identity.account, body);
       return { ...account, token: await issueToken(store, { account: account.id, project: null }) };
     },
@@ -50,7 +50,7 @@ export const accountRoutes: Endpoint[] = [
       status: 204,
     },
     async ({ bridge, identity, param }) => {
-      demandAdministrator(identity);
+      assertAdministrator(identity);
       await revokeEverywhere(bridge, param("account"));
     },
   ),

@@ -3,7 +3,7 @@ import { ProjectSummary } from "../../../../schema/api.ts";
 import { LIMITS } from "../../../../schema/limits.ts";
 import { Refused } from "../../../../schema/refusal.ts";
 import { Id, Name } from "../../../../schema/values.ts";
-import { creatorOf, demandAdministrator } from "../../../core/accounts/accounts.ts";
+import { assertAdministrator, creatorOf } from "../../../core/accounts/accounts.ts";
 import { ARCHIVE_TOO_LARGE, readArchive } from "../../../core/archive/read.ts";
 import { writeArchive } from "../../../core/archive/write.ts";
 import { eraseAsset, eraseEverywhere } from "../../../core/assets/erase.ts";
@@ -11,7 +11,7 @@ import { attachmentHeader } from "./body.ts";
 import { type Endpoint, endpoint, projectEndpoint } from "./endpoint.ts";
 
 /** Taking a project elsewhere, and erasing from it. */
-export const keepingRoutes: Endpoint[] = [
+export const archiveRoutes: Endpoint[] = [
   projectEndpoint(
     {
       method: "get",
@@ -19,10 +19,10 @@ export const keepingRoutes: Endpoint[] = [
       summary: "The project with its whole history and its files, for an owner",
       replyType: "application/x-tar",
     },
-    async ({ store, files, seat }) => {
-      const disposition = attachmentHeader(`${seat.canvas.project.name}.pentimento.tar`);
+    async ({ store, files, session }) => {
+      const disposition = attachmentHeader(`${session.canvas.project.name}.pentimento.tar`);
       const headers = { "content-type": "application/x-tar", "content-disposition": disposition };
-      return new Response(writeArchive({ store, files }, seat), { headers });
+      return new Response(writeArchive({ store, files }, session), { headers });
     },
   ),
 
@@ -50,7 +50,7 @@ export const keepingRoutes: Endpoint[] = [
       summary: "Erase a file from the project and its history",
       status: 204,
     },
-    async ({ files, seat, param }) => void (await eraseAsset(files, seat, param("hash"))),
+    async ({ files, session, param }) => void (await eraseAsset(files, session, param("hash"))),
   ),
 
   endpoint(
@@ -61,7 +61,7 @@ export const keepingRoutes: Endpoint[] = [
       reply: z.object({ projects: z.array(Id) }),
     },
     async ({ bridge, files, identity, param }) => {
-      demandAdministrator(identity);
+      assertAdministrator(identity);
       return { projects: await eraseEverywhere(bridge, files, param("hash")) };
     },
   ),

@@ -47,9 +47,9 @@ export const assetRoutes: Endpoint[] = [
       status: 201,
       reply: Asset,
     },
-    async ({ files, seat, context, query }) => {
+    async ({ files, session, context, query }) => {
       if (Number(context.req.header("content-length")) > LIMITS.uploadBytes) throw new Refused(UPLOAD_TOO_LARGE);
-      return upload(files, seat, context.req.raw.body ?? [], query.name);
+      return upload(files, session, context.req.raw.body ?? [], query.name);
     },
   ),
 
@@ -62,8 +62,8 @@ export const assetRoutes: Endpoint[] = [
       replyType: "application/octet-stream",
       fallbackToken: (context) => getCookie(context, COOKIE),
     },
-    async ({ files, seat, context, query, param }) => {
-      const asset = seat.canvas.assets.get(param("hash"));
+    async ({ files, session, context, query, param }) => {
+      const asset = session.canvas.assets.get(param("hash"));
       if (!asset) throw new Refused(notFound("This project has no such asset."));
       const wanted = query.width && hasThumbnails(asset);
       // A picture that cannot be decoded here may still show in a browser, so it is sent as it is.

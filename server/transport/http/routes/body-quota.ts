@@ -8,7 +8,7 @@ const BYTES_PER_REQUEST = 16 * 1024;
 export type ReadBody = (limit: number) => Promise<Uint8Array>;
 
 /** The bodies that are held in memory until their requests are answered. Each account has a bounded share. */
-export class Intake {
+export class BodyQuota {
   readonly #held = new Map<string, number>();
 
   #add(account: string, bytes: number): number {

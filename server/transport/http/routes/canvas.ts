@@ -38,8 +38,8 @@ export const canvasRoutes: Endpoint[] = [
       query: At,
       reply: CanvasView,
     },
-    async ({ store, seat, query }) => {
-      const json = await jsonPaced(await canvasView(await canvasAt(store, seat, query.at)));
+    async ({ store, session, query }) => {
+      const json = await jsonPaced(await canvasView(await canvasAt(store, session, query.at)));
       return new Response(json, { headers: { "content-type": "application/json" } });
     },
   ),
@@ -64,8 +64,8 @@ export const canvasRoutes: Endpoint[] = [
       const isNear = stored && (at !== undefined || head - stored.seq <= SHORT_TAIL);
       const body = isNear
         ? stored.body
-        : await bridge.visit(identity, project, async (seat) =>
-            packSnapshot(store, project, await canvasAt(store, seat, at)),
+        : await bridge.withSession(identity, project, async (session) =>
+            packSnapshot(store, project, await canvasAt(store, session, at)),
           );
       const takesGzip = /\bgzip\b/.test(context.req.header("accept-encoding") ?? "");
       const headers = {
@@ -87,8 +87,8 @@ export const canvasRoutes: Endpoint[] = [
       query: z.object({ from: SeqParam, to: SeqParam.optional() }),
       reply: z.object({ from: Seq, to: Seq, nodes: differences(Node), edges: differences(Edge) }),
     },
-    async ({ store, seat, query }) => {
-      const [before, after] = [await canvasAt(store, seat, query.from), await canvasAt(store, seat, query.to)];
+    async ({ store, session, query }) => {
+      const [before, after] = [await canvasAt(store, session, query.from), await canvasAt(store, session, query.to)];
       return { from: before.seq, to: after.seq, ...diff(before, after) };
     },
   ),
@@ -106,8 +106,8 @@ export const canvasRoutes: Endpoint[] = [
         stale: z.object({ reason: z.enum(["changed", "replaced", "inherited"]), input: Id }).nullable(),
       }),
     },
-    async ({ store, seat, query, param }) => {
-      const canvas = await canvasAt(store, seat, query.at);
+    async ({ store, session, query, param }) => {
+      const canvas = await canvasAt(store, session, query.at);
       const { id } = nodeIn(canvas, param("node"));
       return {
         upstream: upstream(canvas, id),
@@ -125,7 +125,7 @@ export const canvasRoutes: Endpoint[] = [
       summary: "The Yjs state that a text.edited builds on",
       reply: z.object({ base: z.string(), state: z.base64() }),
     },
-    async ({ seat: { canvas }, param }) => {
+    async ({ session: { canvas }, param }) => {
       const { base, state } = textOf(canvas, nodeIn(canvas, param("node"))).store();
       return { base, state };
     },

@@ -7,12 +7,12 @@ import { Id, Label, Name, Sha256 } from "../../../../schema/values.ts";
 import { creatorOf } from "../../../core/accounts/accounts.ts";
 import { ADMIN_IDENTITY } from "../../../core/accounts/tokens.ts";
 import { comfyOf } from "../../../strategies/comfyui/client.ts";
-import { lift, workflowStrategy } from "../../../strategies/comfyui/extract-slots.ts";
+import { extractSlots, workflowStrategy } from "../../../strategies/comfyui/extract-slots.ts";
 import { readWorkflow } from "../../../strategies/comfyui/read.ts";
 import { seal } from "../../../strategies/library/identity.ts";
 import { strategyIn } from "../../../strategies/library/listing.ts";
 import { strategyFrom } from "../../../strategies/library/saving.ts";
-import { thaw } from "../../../strategies/sharing/bundle.ts";
+import { importBundle } from "../../../strategies/sharing/bundle.ts";
 import { keep, rule } from "../../../strategies/sharing/curation.ts";
 import { additionsTo, sharerBehind, sharingOne } from "../../../strategies/sharing/sharing.ts";
 import { type Endpoint, endpoint, projectEndpoint } from "./endpoint.ts";
@@ -43,7 +43,10 @@ export const curationRoutes: Endpoint[] = [
         // Its evidence is taken on trust, and counts for everyone.
         if (identity.account !== ADMIN_IDENTITY.account)
           throw new Refused(forbidden("Only the administrator imports a library."));
-        const { name, checksum, strategies, reports } = thaw(await readBody(LIMITS.importBytes), query.checksum);
+        const { name, checksum, strategies, reports } = importBundle(
+          await readBody(LIMITS.importBytes),
+          query.checksum,
+        );
         const added = await services.library.publish(identity.account, (shared) => {
           const additions = additionsTo(shared, strategies, reports);
           return additions.length > 0 ? [{ type: "strategy.imported", data: { name, checksum } }, ...additions] : [];
@@ -52,14 +55,14 @@ export const curationRoutes: Endpoint[] = [
       }
       const read = async () => {
         const graph = await readWorkflow(await readBody(LIMITS.importBytes), comfyOf(services.settings));
-        return seal(workflowStrategy(lift(graph), query.name));
+        return seal(workflowStrategy(extractSlots(graph), query.name));
       };
       const project = query.project ?? identity.project;
       if (project !== null) {
-        return bridge.visit(identity, project, async (seat) => {
-          seat.demand("strategy.saved");
+        return bridge.withSession(identity, project, async (session) => {
+          session.assertAllowed("strategy.saved");
           const strategy = await read();
-          return answer(strategy.id, await keep(services, seat, { strategy }));
+          return answer(strategy.id, await keep(services, session, { strategy }));
         });
       }
       const { id: actor } = await creatorOf(store, identity);
@@ -78,10 +81,10 @@ export const curationRoutes: Endpoint[] = [
       status: 201,
       reply: Kept,
     },
-    async ({ runtime: { services }, seat, body, context }) => {
-      seat.demand("strategy.saved");
-      const data = await strategyFrom(services, seat.room.id, seat.canvas, body);
-      return context.json({ id: data.strategy.id }, (await keep(services, seat, data)) ? 201 : 200);
+    async ({ runtime: { services }, session, body, context }) => {
+      session.assertAllowed("strategy.saved");
+      const data = await strategyFrom(services, session.room.id, session.canvas, body);
+      return context.json({ id: data.strategy.id }, (await keep(services, session, data)) ? 201 : 200);
     },
   ),
 
@@ -92,11 +95,11 @@ export const curationRoutes: Endpoint[] = [
       summary: "Share a strategy and its record so far with every project, without any of this one's content",
       status: 204,
     },
-    async ({ runtime: { services }, seat, param }) => {
+    async ({ runtime: { services }, session, param }) => {
       const { library } = services;
-      const sharer = sharerBehind(seat.canvas, seat.actor);
-      const strategy = strategyIn(await library.shelf([seat.room.id]), param("strategy"));
-      await library.publish(sharer, sharingOne(await library.ledger(seat.room.id), strategy));
+      const sharer = sharerBehind(session.canvas, session.actor);
+      const strategy = strategyIn(await library.shelf([session.room.id]), param("strategy"));
+      await library.publish(sharer, sharingOne(await library.ledger(session.room.id), strategy));
     },
   ),
 

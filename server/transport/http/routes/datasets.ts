@@ -28,7 +28,7 @@ export const datasetRoutes: Endpoint[] = [
 
   projectEndpoint(
     { method: "get", path: "/projects/{id}/consent", summary: "Whether the project may be trained on", reply: Consent },
-    async ({ seat }) => ({ training: seat.canvas.project.training ?? false }),
+    async ({ session }) => ({ training: session.canvas.project.training ?? false }),
   ),
 
   projectEndpoint(
@@ -39,8 +39,8 @@ export const datasetRoutes: Endpoint[] = [
       body: Consent,
       status: 204,
     },
-    async ({ seat, body }) =>
-      void (await seat.perform(() => ({ events: [{ type: "project.consented", data: body }] }))),
+    async ({ session, body }) =>
+      void (await session.commit(() => ({ events: [{ type: "project.consented", data: body }] }))),
   ),
 
   projectEndpoint(
@@ -51,11 +51,11 @@ export const datasetRoutes: Endpoint[] = [
       body: Licence,
       status: 204,
     },
-    async ({ seat, body, param }) => {
-      seat.demand("asset.licensed");
+    async ({ session, body, param }) => {
+      session.assertAllowed("asset.licensed");
       const hash = param("hash");
-      if (!seat.canvas.assets.has(hash)) throw new Refused(notFound(`This project has no file ${hash}.`));
-      await seat.perform(() => ({ events: [{ type: "asset.licensed", data: { ...body, hash } }] }));
+      if (!session.canvas.assets.has(hash)) throw new Refused(notFound(`This project has no file ${hash}.`));
+      await session.commit(() => ({ events: [{ type: "asset.licensed", data: { ...body, hash } }] }));
     },
   ),
 

@@ -7,11 +7,11 @@ import type { Runtime } from "../../../agents/runtime.ts";
 import type { Analytics } from "../../../analytics/analytics.ts";
 import type { Identify, Identity } from "../../../core/accounts/tokens.ts";
 import type { AssetFiles } from "../../../core/assets/files.ts";
-import type { Bridge, Glance } from "../../../core/bridge/bridge.ts";
-import type { Seat } from "../../../core/bridge/session.ts";
+import type { Bridge, ProjectHead } from "../../../core/bridge/bridge.ts";
+import type { ProjectSession } from "../../../core/bridge/session.ts";
 import type { Addresses } from "../addresses.ts";
 import { readJson } from "./body.ts";
-import type { Intake, ReadBody } from "./body-quota.ts";
+import type { BodyQuota, ReadBody } from "./body-quota.ts";
 
 export interface Services {
   store: Store;
@@ -21,7 +21,7 @@ export interface Services {
   analytics: Analytics;
   identify: Identify;
   addresses: Addresses;
-  intake: Intake;
+  bodyQuota: BodyQuota;
 }
 
 /** One declaration gives a route its parsing, its handler's types and its place in the OpenAPI document. */
@@ -115,7 +115,7 @@ function definer<Extra>(around: Around<Extra>) {
         return spec.status === 204 ? context.body(null, 204) : context.json(reply, spec.status);
       };
       return around(services, identity, context, (extra) =>
-        services.intake.during(identity.account, context.req.raw, (readBody) => answer(extra, readBody)),
+        services.bodyQuota.during(identity.account, context.req.raw, (readBody) => answer(extra, readBody)),
       );
     },
   });
@@ -125,12 +125,12 @@ function definer<Extra>(around: Around<Extra>) {
 export const endpoint = definer<object>((_services, _identity, _context, work) => work({}));
 
 /** A route under `/projects/{id}`, for members only. */
-export const projectEndpoint = definer<{ seat: Seat }>(({ bridge }, identity, context, work) =>
-  bridge.visit(identity, context.req.param("id") ?? "", (seat) => work({ seat })),
+export const projectEndpoint = definer<{ session: ProjectSession }>(({ bridge }, identity, context, work) =>
+  bridge.withSession(identity, context.req.param("id") ?? "", (session) => work({ session })),
 );
 
 /** The same for a route that reads only the log. It leaves a closed project closed. */
-export const logEndpoint = definer<Glance & { project: string }>(async ({ bridge }, identity, context, work) => {
+export const logEndpoint = definer<ProjectHead & { project: string }>(async ({ bridge }, identity, context, work) => {
   const project = context.req.param("id") ?? "";
-  return work({ ...(await bridge.glance(identity, project)), project });
+  return work({ ...(await bridge.authorizeRead(identity, project)), project });
 });

@@ -21,8 +21,8 @@ export const logRoutes: Endpoint[] = [
       rawBody: Proposal,
       reply: Accepted,
     },
-    async ({ seat, readBody }) => {
-      const receipt = await seat.propose(await readJson(readBody));
+    async ({ session, readBody }) => {
+      const receipt = await session.propose(await readJson(readBody));
       return receipt.accepted ? receipt : problem(receipt, receipt);
     },
   ),
@@ -49,7 +49,7 @@ export const logRoutes: Endpoint[] = [
       body: Restoration,
       reply: Head,
     },
-    async ({ store, seat, body }) => ({ head: await restoreTo(store, seat, body) }),
+    async ({ store, session, body }) => ({ head: await restoreTo(store, session, body) }),
   ),
 
   projectEndpoint(
@@ -60,6 +60,6 @@ export const logRoutes: Endpoint[] = [
       body: Reversion,
       reply: Head,
     },
-    async ({ store, seat, body }) => ({ head: await revert(store, seat, body) }),
+    async ({ store, session, body }) => ({ head: await revert(store, session, body) }),
   ),
 ];

@@ -4,7 +4,7 @@ import { grantOf } from "../../../../projections/rules/grants.ts";
 import { Invitation, Invited, Standing, Terms } from "../../../../schema/api.ts";
 import { Manifest } from "../../../../schema/manifest.ts";
 import { Grant, Member } from "../../../../schema/member.ts";
-import { demandKnownApprovals } from "../../../agents/plugins/permission.ts";
+import { assertKnownApprovals } from "../../../agents/plugins/permission.ts";
 import { accountOf } from "../../../core/accounts/accounts.ts";
 import { invite, revoke, setMember } from "../../../core/projects/members.ts";
 import { type Endpoint, logEndpoint, projectEndpoint, SeqParam } from "./endpoint.ts";
@@ -17,7 +17,7 @@ export const memberRoutes: Endpoint[] = [
       summary: "List the members",
       reply: z.object({ members: z.array(Member) }),
     },
-    async ({ seat }) => ({ members: [...seat.canvas.members.values()].filter(({ removed }) => !removed) }),
+    async ({ session }) => ({ members: [...session.canvas.members.values()].filter(({ removed }) => !removed) }),
   ),
 
   projectEndpoint(
@@ -29,9 +29,9 @@ export const memberRoutes: Endpoint[] = [
       status: 201,
       reply: Invited,
     },
-    ({ bridge, runtime, seat, body }) => {
-      demandKnownApprovals(runtime.services.toolbox, body.grant?.approve);
-      return invite(bridge, seat, body);
+    ({ bridge, runtime, session, body }) => {
+      assertKnownApprovals(runtime.services.registry, body.grant?.approve);
+      return invite(bridge, session, body);
     },
   ),
 
@@ -43,10 +43,10 @@ export const memberRoutes: Endpoint[] = [
       body: Terms,
       reply: Invited.omit({ token: true }),
     },
-    async ({ store, runtime, seat, body, param }) => {
-      seat.demand("member.updated");
-      demandKnownApprovals(runtime.services.toolbox, body.grant?.approve);
-      return { actor: param("actor"), grant: await setMember(seat, await accountOf(store, param("actor")), body) };
+    async ({ store, runtime, session, body, param }) => {
+      session.assertAllowed("member.updated");
+      assertKnownApprovals(runtime.services.registry, body.grant?.approve);
+      return { actor: param("actor"), grant: await setMember(session, await accountOf(store, param("actor")), body) };
     },
   ),
 
@@ -57,7 +57,7 @@ export const memberRoutes: Endpoint[] = [
       summary: "Revoke a member and close their sockets",
       status: 204,
     },
-    async ({ bridge, seat, param }) => void (await revoke(bridge, seat, param("actor"))),
+    async ({ bridge, session, param }) => void (await revoke(bridge, session, param("actor"))),
   ),
 
   projectEndpoint(
@@ -67,9 +67,9 @@ export const memberRoutes: Endpoint[] = [
       summary: "What the project offers, and the part of it that the caller may use",
       reply: z.object({ manifest: Manifest, grant: Grant }),
     },
-    async ({ runtime, seat }) => ({
-      manifest: { ...runtime.services.toolbox.offer, artifacts: [...seat.canvas.assets.values()] },
-      grant: grantOf(seat.member()),
+    async ({ runtime, session }) => ({
+      manifest: { ...runtime.services.registry.manifest, artifacts: [...session.canvas.assets.values()] },
+      grant: grantOf(session.member()),
     }),
   ),
 

@@ -11,18 +11,19 @@ const body = MemorySaved.extend({ id: Id.describe("The id of an existing memory 
 export const memoryRoutes: Endpoint[] = [
   projectEndpoint(
     { method: "get", path: "/projects/{id}/memories", summary: "What agents remember in this project", reply },
-    async ({ seat }) => ({ memories: [...seat.canvas.memories.values()] }),
+    async ({ session }) => ({ memories: [...session.canvas.memories.values()] }),
   ),
 
   projectEndpoint(
     { method: "post", path: "/projects/{id}/memories", summary: "Add or edit a project's memory", body, status: 204 },
-    async ({ seat, body }) => void (await seat.perform(() => ({ events: [{ type: "memory.saved", data: body }] }))),
+    async ({ session, body }) =>
+      void (await session.commit(() => ({ events: [{ type: "memory.saved", data: body }] }))),
   ),
 
   projectEndpoint(
     { method: "delete", path: "/projects/{id}/memories/{memory}", summary: "Forget a project's memory", status: 204 },
-    async ({ seat, param }) =>
-      void (await seat.perform(() => ({ events: [{ type: "memory.forgotten", data: { id: param("memory") } }] }))),
+    async ({ session, param }) =>
+      void (await session.commit(() => ({ events: [{ type: "memory.forgotten", data: { id: param("memory") } }] }))),
   ),
 
   endpoint(

@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { miniatureOf } from "../../../../projections/canvas/thumbnail.ts";
-import { Miniature, ProjectSummary } from "../../../../schema/api.ts";
+import { thumbnailOf } from "../../../../projections/canvas/thumbnail.ts";
+import { CanvasThumbnail, ProjectSummary } from "../../../../schema/api.ts";
 import { LIMITS } from "../../../../schema/limits.ts";
 import { notFound, Refused } from "../../../../schema/refusal.ts";
 import { Id, Name, Seq } from "../../../../schema/values.ts";
 import { creatorOf } from "../../../core/accounts/accounts.ts";
 import { deleteProject } from "../../../core/projects/deletion.ts";
 import { listProjects } from "../../../core/projects/directory.ts";
-import { canvasAt, demandPast } from "../../../core/projects/history.ts";
+import { assertPast, canvasAt } from "../../../core/projects/history.ts";
 import { createProject, forkProject } from "../../../core/projects/lifecycle.ts";
 import { EXPORTS, IMPORTS } from "../../../creative/files/export.ts";
 import { createDemo } from "../../../demo/demo.ts";
@@ -69,8 +69,8 @@ export const projectRoutes: Endpoint[] = [
 
   projectEndpoint(
     { method: "get", path: "/projects/{id}", summary: "Describe a project", reply: ProjectSummary },
-    async ({ store, seat }) => {
-      const [summary] = await listProjects(store, { account: seat.actor, project: seat.room.id });
+    async ({ store, session }) => {
+      const [summary] = await listProjects(store, { account: session.actor, project: session.room.id });
       if (!summary) throw new Refused(notFound("This project has been deleted."));
       return summary;
     },
@@ -81,14 +81,14 @@ export const projectRoutes: Endpoint[] = [
       method: "get",
       path: "/projects/{id}/miniature",
       summary: "The largest nodes of the canvas, to draw a thumbnail from",
-      reply: Miniature,
+      reply: CanvasThumbnail,
     },
-    async ({ seat }) => miniatureOf(seat.canvas),
+    async ({ session }) => thumbnailOf(session.canvas),
   ),
 
   projectEndpoint(
     { method: "delete", path: "/projects/{id}", summary: "Delete a project and its history for good", status: 204 },
-    async ({ store, files, seat }) => void (await deleteProject({ store, files }, seat)),
+    async ({ store, files, session }) => void (await deleteProject({ store, files }, session)),
   ),
 
   projectEndpoint(
@@ -100,9 +100,9 @@ export const projectRoutes: Endpoint[] = [
       status: 201,
       reply: ProjectSummary,
     },
-    async ({ store, identity, seat, body }) => {
+    async ({ store, identity, session, body }) => {
       const owner = await creatorOf(store, identity);
-      return forkProject(store, owner, seat, demandPast(seat, body.at ?? seat.canvas.seq), body.name);
+      return forkProject(store, owner, session, assertPast(session, body.at ?? session.canvas.seq), body.name);
     },
   ),
 
@@ -114,9 +114,9 @@ export const projectRoutes: Endpoint[] = [
       query: z.object({ format: keyOf(EXPORTS), node: Id.optional(), at: SeqParam.optional() }),
       replyType: "application/octet-stream",
     },
-    async ({ store, files, seat, context, query }) => {
+    async ({ store, files, session, context, query }) => {
       const wanted = {
-        canvas: await canvasAt(store, seat, query.at),
+        canvas: await canvasAt(store, session, query.at),
         files,
         node: query.node,
         signal: context.req.raw.signal,

@@ -14,11 +14,11 @@ export const rebuildRoutes: Endpoint[] = [
       query: z.object({ node: Id.optional() }),
       reply: RebuildPlan,
     },
-    async ({ runtime, seat, query }) =>
+    async ({ runtime, session, query }) =>
       planRebuild(
-        seat.canvas,
+        session.canvas,
         runtime.services,
-        query.node === undefined ? undefined : [nodeIn(seat.canvas, query.node).id],
+        query.node === undefined ? undefined : [nodeIn(session.canvas, query.node).id],
       ),
   ),
 ];

@@ -22,7 +22,9 @@ const control = <Body>(
 ): Endpoint =>
   projectEndpoint(
     { method: "post", path: `/projects/{id}/runs/{run}/${name}`, summary, body, reply: Head },
-    async ({ seat, body, param }) => ({ head: await seat.perform(() => ({ events: [event(param("run"), body)] })) }),
+    async ({ session, body, param }) => ({
+      head: await session.commit(() => ({ events: [event(param("run"), body)] })),
+    }),
   );
 
 export const runRoutes: Endpoint[] = [
@@ -49,7 +51,7 @@ export const runRoutes: Endpoint[] = [
       status: 202,
       reply: z.object({ id: Id }),
     },
-    async ({ runtime, seat, body }) => ({ id: await startRun(runtime.services, seat, body) }),
+    async ({ runtime, session, body }) => ({ id: await startRun(runtime.services, session, body) }),
   ),
 
   projectEndpoint(
@@ -59,14 +61,14 @@ export const runRoutes: Endpoint[] = [
       summary: "List the runs, oldest first",
       reply: z.object({ runs: z.array(Run) }),
     },
-    async ({ seat: { canvas } }) => ({
+    async ({ session: { canvas } }) => ({
       runs: Array.from(canvas.runs.values(), (run) => ({ ...run, status: statusOf(canvas, run) })),
     }),
   ),
 
   projectEndpoint(
     { method: "get", path: "/projects/{id}/runs/{run}", summary: "Describe a run", reply: Run },
-    async ({ seat: { canvas }, param }) => {
+    async ({ session: { canvas }, param }) => {
       const run = runIn(canvas, param("run"));
       return { ...run, status: statusOf(canvas, run) };
     },
@@ -93,7 +95,7 @@ export const runRoutes: Endpoint[] = [
       summary: "Stop a run and take back its work",
       reply: Head,
     },
-    async ({ store, seat, param }) => ({ head: await undoRun(store, seat, param("run")) }),
+    async ({ store, session, param }) => ({ head: await undoRun(store, session, param("run")) }),
   ),
 
   projectEndpoint(
@@ -105,7 +107,7 @@ export const runRoutes: Endpoint[] = [
       status: 202,
       reply: z.object({ id: Id, project: Id }),
     },
-    ({ runtime, identity, seat, body, param }) => forkRun(runtime.services, identity, seat, param("run"), body),
+    ({ runtime, identity, session, body, param }) => forkRun(runtime.services, identity, session, param("run"), body),
   ),
 
   projectEndpoint(
@@ -115,6 +117,6 @@ export const runRoutes: Endpoint[] = [
       summary: "What the model was sent before it chose a step",
       reply: z.object({ system: z.string(), tools: z.array(z.unknown()), messages: z.array(z.unknown()) }),
     },
-    ({ store, seat, param }) => promptOf(store, seat, param("run"), param("step")),
+    ({ store, session, param }) => promptOf(store, session, param("run"), param("step")),
   ),
 ];

@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { capabilitiesOf, roundsOf } from "../../../../projections/strategies/curriculum.ts";
 import { searchFailures, withRemedy } from "../../../../projections/strategies/retrieval.ts";
-import { allEvidence, type Shelf, strategiesOf } from "../../../../projections/strategies/statistics.ts";
+import { allEvidence, strategiesOf, type VisibleLibrary } from "../../../../projections/strategies/statistics.ts";
 import { SHARED } from "../../../../schema/evidence.ts";
 import {
   CapabilityListing,
   FailureListing,
-  Point,
+  LibraryPosition,
   Round,
   StrategyDetail,
   StrategyListing,
@@ -15,7 +15,7 @@ import { Id, Name, Note } from "../../../../schema/values.ts";
 import type { Identity } from "../../../core/accounts/tokens.ts";
 import { listProjects } from "../../../core/projects/directory.ts";
 import { detailOf, lacksOf, listingOf, retrieve } from "../../../strategies/library/listing.ts";
-import { freeze } from "../../../strategies/sharing/bundle.ts";
+import { exportBundle } from "../../../strategies/sharing/bundle.ts";
 import { skillFolders } from "../../../strategies/sharing/skill-folders.ts";
 import { attachmentHeader } from "./body.ts";
 import { type Endpoint, endpoint, SeqParam, type Services } from "./endpoint.ts";
@@ -26,7 +26,7 @@ const View = z.object({
     .string()
     .regex(/^(?:[\w-]+:\d{1,15}(?:,|$))*$/, "must be such as STREAM:SEQ,STREAM:SEQ")
     .transform(
-      (text): Point =>
+      (text): LibraryPosition =>
         Object.fromEntries([...text.matchAll(/([\w-]+):(\d+)/g)].map(([, id, seq]) => [id, Number(seq)])),
     )
     .optional()
@@ -35,15 +35,15 @@ const View = z.object({
 });
 const Search = View.extend({ q: Note.optional().describe("A request to search for"), limit: SeqParam.optional() });
 
-async function shelfFor(call: Services & { identity: Identity; query: z.infer<typeof View> }): Promise<Shelf> {
+async function shelfFor(call: Services & { identity: Identity; query: z.infer<typeof View> }): Promise<VisibleLibrary> {
   const { store, bridge, runtime, identity, query } = call;
   const projects = query.project
-    ? [await bridge.visit(identity, query.project, async ({ room }) => room.id)]
+    ? [await bridge.withSession(identity, query.project, async ({ room }) => room.id)]
     : (await listProjects(store, identity)).map(({ id }) => id);
   return runtime.services.library.shelf(projects, query.until ? new Date(query.until) : query.at);
 }
 
-const pointOf = (shelf: Shelf): Point =>
+const pointOf = (shelf: VisibleLibrary): LibraryPosition =>
   Object.fromEntries(shelf.flatMap(({ stream, seq }) => (seq > 0 ? [[stream, seq]] : [])));
 
 export const strategyRoutes: Endpoint[] = [
@@ -53,7 +53,7 @@ export const strategyRoutes: Endpoint[] = [
       path: "/strategies",
       summary: "List or search strategies, with statistics from the evidence that the caller may read",
       query: Search,
-      reply: z.object({ strategies: z.array(StrategyListing), point: Point }),
+      reply: z.object({ strategies: z.array(StrategyListing), point: LibraryPosition }),
     },
     async (call) => {
       const shelf = await shelfFor(call);
@@ -148,7 +148,7 @@ export const strategyRoutes: Endpoint[] = [
       const { library } = runtime.services;
       const { zip, checksum } =
         query.format === "library"
-          ? freeze(await library.ledger(SHARED), query.name)
+          ? exportBundle(await library.ledger(SHARED), query.name)
           : { zip: skillFolders(await library.shelf([])), checksum: undefined };
       const headers = {
         "content-type": "application/zip",

@@ -4,7 +4,7 @@ import { conflict, invalid, Refused } from "../../../../schema/refusal.ts";
 import { Backfill, RelayStatus, Subscription, Topic } from "../../../../schema/stream.ts";
 import { projectsFor } from "../../../analytics/scopes.ts";
 import type { Relay } from "../../../analytics/stream/relay.ts";
-import { demandAdministrator } from "../../../core/accounts/accounts.ts";
+import { assertAdministrator } from "../../../core/accounts/accounts.ts";
 import type { Identity } from "../../../core/accounts/tokens.ts";
 import { bearerToken, type Endpoint, endpoint, SeqParam, type Services } from "./endpoint.ts";
 
@@ -33,7 +33,7 @@ function resumedFrom(context: Context, project: string): number | undefined {
 }
 
 function relayOf({ analytics, identity }: Caller): Relay {
-  demandAdministrator(identity, "directs the relay");
+  assertAdministrator(identity, "directs the relay");
   if (!analytics.relay) throw new Refused(conflict("This server has no relay. Start it with KAFKA_BROKERS set."));
   return analytics.relay;
 }

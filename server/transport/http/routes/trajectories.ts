@@ -61,7 +61,7 @@ export const trajectoryRoutes: Endpoint[] = [
       const runs =
         run === undefined
           ? undefined
-          : await bridge.visit(identity, param("id"), async ({ canvas }) => {
+          : await bridge.withSession(identity, param("id"), async ({ canvas }) => {
               return new Set(familyOf(canvas, runIn(canvas, run).id).map(({ id }) => id));
             });
       return download(projects[0]?.name ?? "", scopesOf(store, identity, projects, { actor, runs }), query);

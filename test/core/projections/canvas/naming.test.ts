@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { emptyCanvas } from "../../../../projections/canvas/canvas.ts";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
-import { miniatureOf } from "../../../../projections/canvas/thumbnail.ts";
+import { thumbnailOf } from "../../../../projections/canvas/thumbnail.ts";
 import { commit, given } from "../../../support/canvas.ts";
 import { create, link } from "../../../support/drafts.ts";
 
@@ -35,7 +35,7 @@ test("a miniature has names, and lines between centres for all but groupings", (
     link("b", "a", "grouping"),
   );
 
-  const { nodes, lines } = miniatureOf(canvas);
+  const { nodes, lines } = thumbnailOf(canvas);
 
   expect(nodes[0]).toEqual({ id: "a", kind: "text", x: 0, y: 0, ...size, name: "First" });
   expect(lines).toEqual([{ from: { x: 50, y: 25 }, to: { x: 250, y: 25 } }]);
@@ -46,7 +46,7 @@ test("a miniature of a large canvas keeps the largest nodes and a few pictures",
   canvas.assets.set(hash, { hash });
   const image = (index) => create(`${index}`, { kind: "image", width: index, outputs: index < 380 ? [hash] : [] });
 
-  const { nodes } = miniatureOf(
+  const { nodes } = thumbnailOf(
     commit(
       canvas,
       Array.from({ length: 400 }, (_, index) => image(index)),

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { emptyCanvas } from "../../../../projections/canvas/canvas.ts";
 import { upstream } from "../../../../projections/canvas/graph.ts";
 import { fromSnapshot, toSnapshot } from "../../../../projections/canvas/snapshot.ts";
-import { bringBack, Clipping, clippingOf, extentOf, paste } from "../../../../projections/editing/clipboard.ts";
+import { bringBack, ClipboardData, copyNodes, extentOf, paste } from "../../../../projections/editing/clipboard.ts";
 import { branch, group, move, regroup, select } from "../../../../projections/editing/commands.ts";
 import { overlaps } from "../../../../projections/values/geometry.ts";
 import { attempt, commit, countingIds, given } from "../../../support/canvas.ts";
@@ -91,7 +91,7 @@ test("a branch is a new version with the same inputs, in a free place", () => {
 test("a copy or a branch of a running node is planned, since nothing will ever finish it", () => {
   const canvas = given(card("a", 0, 0, { status: "running" }));
 
-  const [copy] = paste(clippingOf(canvas, ["a"]), { x: 0, y: 0 }, countingIds());
+  const [copy] = paste(copyNodes(canvas, ["a"]), { x: 0, y: 0 }, countingIds());
   const [version] = branch(canvas, canvas.nodes.get("a"), { id: "b" }, countingIds());
 
   expect([copy.data.status, version.data.status]).toEqual(["planned", "planned"]);
@@ -117,7 +117,7 @@ test("a clipping holds a group's members and the edges among them, and pastes in
     update("a", { text: "Words", readAt: 3, foreign: "{}" }),
     lock("a"),
   ]);
-  const clipping = Clipping.parse(JSON.parse(JSON.stringify(clippingOf(source, ["inner"]))));
+  const clipping = ClipboardData.parse(JSON.parse(JSON.stringify(copyNodes(source, ["inner"]))));
 
   const target = given(...paste(clipping, { x: 10, y: -10 }, countingIds()));
 
@@ -133,7 +133,7 @@ test("a clipping names the assets that its nodes show, once each", () => {
   canvas.assets.set(asset.hash, asset);
   commit(canvas, [card("a", 0, 0, { outputs: [asset.hash] }), card("b", 0, 0, { outputs: [asset.hash] })]);
 
-  expect(clippingOf(canvas, ["a", "b"]).assets).toEqual([asset]);
+  expect(copyNodes(canvas, ["a", "b"]).assets).toEqual([asset]);
 });
 
 test("bringing work back from a fork overwrites nothing", () => {
@@ -171,7 +171,7 @@ test("on random canvases, the bridge accepts whatever a gesture drafts", () => {
       () => bringBack(fork, canvas, some(fork), newId).drafts,
       () => regroup(canvas, some(), newId),
       () => group(canvas, some(), { id: newId(), title: "" }, newId),
-      () => paste(clippingOf(canvas, some()), { x: 5, y: 5 }, newId),
+      () => paste(copyNodes(canvas, some()), { x: 5, y: 5 }, newId),
       () => branch(canvas, canvas.nodes.get(some().at(-1)), { id: newId() }, newId),
       () => select(canvas, some().at(-1)),
       () =>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readScript } from "../../../../projections/render/film/screenplay.ts";
+import { readScreenplay } from "../../../../projections/render/film/screenplay.ts";
 
 const CAST = "## Characters\n### Bob\nA robot\n### Al\nA cat\n";
 
@@ -11,15 +11,15 @@ test.each([
   ["comments and line breaks", "<!-- draft -->\n\nHi<br>there <!-- hush -->", ["Shot 1: Hi\nthere"]],
   ["a table", "## One\n| Bob | Hi |\n|-|-|\n| Al | Bye |", ["One: Bob Hi\nAl Bye"]],
 ])("a script with %s has the shots and the words that it says", (_name, text, shots) => {
-  expect(readScript(text).shots.map(({ title, words }) => `${title}: ${words}`)).toEqual(shots);
+  expect(readScreenplay(text).shots.map(({ title, words }) => `${title}: ${words}`)).toEqual(shots);
 });
 
 test("a sheet keeps its subheadings", () => {
-  expect(readScript(`${CAST}## One\nHi`).sheets).toEqual([
+  expect(readScreenplay(`${CAST}## One\nHi`).sheets).toEqual([
     { title: "Characters", text: "### Bob\n\nA robot\n\n### Al\n\nA cat" },
   ]);
 });
 
 test("a decade is not a shot's length", () => {
-  expect(readScript("## The boom (1980s) (4s)").shots).toMatchObject([{ title: "The boom (1980s)", seconds: 4 }]);
+  expect(readScreenplay("## The boom (1980s) (4s)").shots).toMatchObject([{ title: "The boom (1980s)", seconds: 4 }]);
 });

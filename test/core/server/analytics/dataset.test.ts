@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { emptyCanvas } from "../../../../projections/canvas/canvas.ts";
 import { TrajectoryRow } from "../../../../schema/trajectory.ts";
 import { agentSettings } from "../../../../server/agents/settings/settings.ts";
-import { emptyTally } from "../../../../server/analytics/dataset/card.ts";
+import { emptyCounts } from "../../../../server/analytics/dataset/card.ts";
 import { Redactor } from "../../../../server/analytics/dataset/redact.ts";
 import { secretsOf } from "../../../../server/analytics/dataset/secrets.ts";
 import { cli, jsonLines } from "../../../support/cli.ts";
@@ -158,7 +158,7 @@ describe("redaction", () => {
   const canvas = emptyCanvas();
   for (const name of ["Ada Lovelace", "张伟", "grace", "12", "."])
     canvas.members.set(name, { actor: "a", name, kind: "human" });
-  const redaction = { key: "key", known: ["this servers own key"], tally: emptyTally() };
+  const redaction = { key: "key", known: ["this servers own key"], tally: emptyCounts() };
   const clean = (value) => new Redactor({ canvas, erased: new Set() }, redaction).clean(value);
   const name = clean("Ada");
   const body = "aB3dE6gH9jK2mN5pQ8sT";

@@ -136,8 +136,8 @@ test("a run is resolved only on evidence, and people can change that long after"
 test("a strategy's verdict on its goal outranks its earlier tries", async () => {
   const world = await serveScripted();
   const report = ({ id: run }) =>
-    world.server.bridge.visit({ account: "admin", project: null }, world.id, (seat) =>
-      seat.perform(() => ({ events: [tried("poster", "pass", { run })] })),
+    world.server.bridge.withSession({ account: "admin", project: null }, world.id, (session) =>
+      session.commit(() => ({ events: [tried("poster", "pass", { run })] })),
     );
 
   await world.act([makes("first"), check("first", "moon"), makes("second"), report]);

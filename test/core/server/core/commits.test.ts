@@ -134,7 +134,7 @@ test("someone who leaves during a slow commit loses nothing, and the next visito
   client.provider.sendStateless(JSON.stringify({ type: "propose", proposals: [{ id: "p", events: [create("a")] }] }));
   await held;
   client.destroy();
-  await expect.poll(() => world.server.doors.openDocuments).toBe(0);
+  await expect.poll(() => world.server.gateway.openDocuments).toBe(0);
 
   // Retiring the room is what the end of its lingering does. The visitor then finds it closing.
   const retired = world.server.bridge.close();

@@ -6,17 +6,17 @@ import { readOutline } from "../../../../projections/render/deck/outline.ts";
 import { readBrief } from "../../../../projections/render/design/brief.ts";
 import { chartOf, readRows } from "../../../../projections/render/design/chart-data.ts";
 import { isFlowchart, readFlowchart } from "../../../../projections/render/design/flowchart.ts";
-import { readScript } from "../../../../projections/render/film/screenplay.ts";
+import { readScreenplay } from "../../../../projections/render/film/screenplay.ts";
 import { Proposal, parseProposal } from "../../../../schema/proposal.ts";
 import { isRefusal, Refused } from "../../../../schema/refusal.ts";
 import { Style } from "../../../../schema/theme.ts";
 import { readDocument } from "../../../../server/creative/documents/read.ts";
 import { readJsonCanvas } from "../../../../server/creative/json-canvas/read.ts";
-import { lift, workflowStrategy } from "../../../../server/strategies/comfyui/extract-slots.ts";
+import { extractSlots, workflowStrategy } from "../../../../server/strategies/comfyui/extract-slots.ts";
 import { readObjectInfo } from "../../../../server/strategies/comfyui/object-info.ts";
 import { readWorkflow } from "../../../../server/strategies/comfyui/read.ts";
 import { seal } from "../../../../server/strategies/library/identity.ts";
-import { freeze, thaw } from "../../../../server/strategies/sharing/bundle.ts";
+import { exportBundle, importBundle } from "../../../../server/strategies/sharing/bundle.ts";
 import { EDITOR_FILE, NODE_TYPES, textToImage } from "../../../support/comfyui.ts";
 import { comment, create, link, update } from "../../../support/drafts.ts";
 import { ledger, tried } from "../../../support/evidence.ts";
@@ -64,12 +64,12 @@ const document =
   (name, type = "text/plain") =>
   (bytes) =>
     readDocument(Buffer.from(bytes), { name, type });
-const strategyOf = (graph) => seal(workflowStrategy(lift(graph)));
+const strategyOf = (graph) => seal(workflowStrategy(extractSlots(graph)));
 const importWorkflow = async (file) =>
   strategyOf(await readWorkflow(file, { objectInfo: () => readObjectInfo(NODE_TYPES) }));
 
 const kept = strategyOf(textToImage());
-const LIBRARY = freeze(
+const LIBRARY = exportBundle(
   ledger([{ type: "strategy.saved", data: { strategy: kept } }, tried(kept.id, "pass")]),
   "Library",
 ).zip;
@@ -90,7 +90,7 @@ test.each([
   ],
   ["a ComfyUI workflow", mangledJson(textToImage()).map(asFile), importWorkflow],
   ["a ComfyUI editor's file", mangledJson(EDITOR_FILE).map(asFile), importWorkflow],
-  ["a frozen library", mangledBytes(LIBRARY), (zip) => expect(thaw(zip)).toEqual(thaw(LIBRARY))],
+  ["a frozen library", mangledBytes(LIBRARY), (zip) => expect(importBundle(zip)).toEqual(importBundle(LIBRARY))],
   ["a flowchart", mangledText(FLOWCHART), readFlowchart],
   ["a chart's data", mangledText(CSV.replace("Sales\n", "")), (text) => chartOf("bar", readRows(text))],
   ["CSV", mangledText(CSV), document("a.csv")],
@@ -99,7 +99,7 @@ test.each([
   ["PDF", mangledText(PDF_TEXT).map(pdfOf), document("a.pdf", "application/pdf")],
   ["HTML", mangledText(HTML), document("a.html", "text/html")],
   ["an outline", mangledText(OUTLINE), (text) => readOutline(text, "Deck", [])],
-  ["a script", mangledText(SCRIPT), readScript],
+  ["a script", mangledText(SCRIPT), readScreenplay],
   ["a style's brief", mangledText("dark, not serif, accent #7c3aed, 橙色背景"), (text) => Style.parse(readBrief(text))],
 ])("%s, however it is mangled, is read or is refused with a reason", async (name, inputs, read) => {
   let understood = 0;

@@ -18,16 +18,16 @@ async function staged({ meddle } = {}) {
   const { id } = await createDemo(world.server, OWNER, 0);
   const [designer, writer] = await world.admin.runs(id);
   const { question } = await settled(world, designer, id);
-  const seat = meddle && (await world.server.bridge.enter({ account: OWNER.id, project: null }, id));
-  seat?.room.on("committed", (events) => {
-    const drafts = events.flatMap((event) => meddle(event, seat.canvas) || []);
-    if (drafts.length > 0) void seat.propose({ id: `meddling ${seat.canvas.seq}`, events: drafts });
+  const session = meddle && (await world.server.bridge.openSession({ account: OWNER.id, project: null }, id));
+  session?.room.on("committed", (events) => {
+    const drafts = events.flatMap((event) => meddle(event, session.canvas) || []);
+    if (drafts.length > 0) void session.propose({ id: `meddling ${session.canvas.seq}`, events: drafts });
   });
   async function play() {
     await world.admin.answer(id, designer.id, { step: question.step, text: "Start" });
     const runs = [await settled(world, writer, id), await settled(world, designer, id)];
     expect(runs.map(({ status, reason }) => reason ?? status)).toEqual(["succeeded", "succeeded"]);
-    seat?.leave();
+    session?.close();
     return storyOf(await world.log(id));
   }
   return { world, id, play };

@@ -2,7 +2,7 @@ import { crc32 } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fill } from "../../../../projections/strategies/template.ts";
-import { lift, workflowStrategy } from "../../../../server/strategies/comfyui/extract-slots.ts";
+import { extractSlots, workflowStrategy } from "../../../../server/strategies/comfyui/extract-slots.ts";
 import { seal } from "../../../../server/strategies/library/identity.ts";
 import {
   EDITOR_FILE,
@@ -18,7 +18,7 @@ import { picture } from "../../../support/media.ts";
 import { canvasOf, press, settled } from "../../../support/runs.ts";
 import { serve } from "../../../support/server.ts";
 
-const strategyOf = (graph) => seal(workflowStrategy(lift(graph)));
+const strategyOf = (graph) => seal(workflowStrategy(extractSlots(graph)));
 
 const [BEFORE_PIXELS, AFTER_PIXELS] = [33, -12];
 
@@ -52,7 +52,7 @@ describe("importing", () => {
           ]),
         );
         expect(strategyOf(graph).id).toBe(id);
-        const { values, ids } = lift(graph);
+        const { values, ids } = extractSlots(graph);
         expect(rebuilt(fill(steps[0].input, values, new Map()), ids)).toEqual(graph);
       }),
       { seed: 1, numRuns: 40 },

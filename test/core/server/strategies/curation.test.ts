@@ -10,7 +10,7 @@ import { inputsOf } from "../../../../projections/canvas/graph.ts";
 import { statisticsOf } from "../../../../projections/strategies/statistics.ts";
 import { foldLedger } from "../../../../projections/strategies/strategy-log.ts";
 import { overlaps } from "../../../../projections/values/geometry.ts";
-import { thaw } from "../../../../server/strategies/sharing/bundle.ts";
+import { importBundle } from "../../../../server/strategies/sharing/bundle.ts";
 import { create, update } from "../../../support/drafts.ts";
 import { addPicture, failuresOf, learned, meet, solve, want } from "../../../support/library.ts";
 import { outsideAgent } from "../../../support/mcp.ts";
@@ -212,7 +212,7 @@ describe("frozen libraries", () => {
     const files = unzipSync(zip);
     const [whole, cut] = [files["strategies.jsonl"], files["strategies.jsonl"].subarray(0, -1)];
     const manifest = Buffer.from(strFromU8(files["manifest.json"]).replace(sum(whole), sum(cut)));
-    const { strategies } = thaw(zipSync({ ...files, "manifest.json": manifest, "strategies.jsonl": cut }));
+    const { strategies } = importBundle(zipSync({ ...files, "manifest.json": manifest, "strategies.jsonl": cut }));
     expect(strategies).toMatchObject([{ id: strategy }]);
   });
 

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Api } from "../../../../client/sdk/index.ts";
-import { chanceFrom } from "../../../../server/strategies/library/seeded-random.ts";
+import { seededRandom } from "../../../../server/strategies/library/seeded-random.ts";
 import { testCard } from "../../../../server/strategies/practice/cards.ts";
 import { sampledTasks } from "../../../../server/strategies/practice/proposals.ts";
 import { SUITE } from "../../../../server/strategies/suite/suite.ts";
@@ -25,7 +25,7 @@ test("the suite is the seeded draw, and practice never proposes one of its combi
   expect(SUITE).toEqual(drawSuite());
   expect(Object.keys(SUITE).length).toBeGreaterThanOrEqual(60);
   const heldOut = new Set(Object.values(SUITE).map(({ wants }) => String(wants.map(({ capability }) => capability))));
-  const proposed = Array.from({ length: 40 }, (_, seed) => sampledTasks(["a", "b"], chanceFrom(seed))).flat();
+  const proposed = Array.from({ length: 40 }, (_, seed) => sampledTasks(["a", "b"], seededRandom(seed))).flat();
   expect(proposed.filter(({ capabilities }) => heldOut.has(String(capabilities)))).toEqual([]);
   expect(new Set(proposed.flatMap(({ capabilities }) => capabilities)).size).toBe(15);
 });

@@ -2,7 +2,7 @@ import sharp from "sharp";
 import { describe, expect, test } from "vitest";
 import { Api } from "../../../../client/sdk/index.ts";
 import { LOCAL } from "../../../../schema/capabilities.ts";
-import { chanceFrom } from "../../../../server/strategies/library/seeded-random.ts";
+import { seededRandom } from "../../../../server/strategies/library/seeded-random.ts";
 import { testCard } from "../../../../server/strategies/practice/cards.ts";
 import { sampleWant } from "../../../../server/strategies/practice/tasks.ts";
 import { create } from "../../../support/drafts.ts";
@@ -19,7 +19,7 @@ describe("coded checks", () => {
     const world = await serve();
     const nodes = [await addPicture(world, "one"), await addPicture(world, "two")];
     for (const capability of Object.keys(LOCAL)) {
-      const input = { wants: [sampleWant(capability, chanceFrom(1))], seed: 1, attempts: 9 };
+      const input = { wants: [sampleWant(capability, seededRandom(1))], seed: 1, attempts: 9 };
       expect(await solve(world, { nodes, input, library: "off" }), capability).toMatchObject({ status: "succeeded" });
     }
   });

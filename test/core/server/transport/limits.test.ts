@@ -5,7 +5,7 @@ import { zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { LIMITS } from "../../../../schema/limits.ts";
 import { readDocument } from "../../../../server/creative/documents/read.ts";
-import { thaw } from "../../../../server/strategies/sharing/bundle.ts";
+import { importBundle } from "../../../../server/strategies/sharing/bundle.ts";
 import { picture } from "../../../support/media.ts";
 import { bareSocket, frame } from "../../../support/providers.ts";
 import { ADMIN_TOKEN, serve } from "../../../support/server.ts";
@@ -57,7 +57,7 @@ test("a Word file that expands past its limit is refused, whatever size it decla
 });
 
 test("a frozen library that would expand past its limit is not unpacked", () => {
-  expect(() => thaw(zipClaiming(LIMITS.libraryBytes + 1, "evidence.jsonl", randomBytes(2 ** 19)))).toThrow(
+  expect(() => importBundle(zipClaiming(LIMITS.libraryBytes + 1, "evidence.jsonl", randomBytes(2 ** 19)))).toThrow(
     "unpacks to at most",
   );
 });
@@ -70,5 +70,5 @@ test("a socket carries only so many documents", async () => {
   for (let index = 0; index <= LIMITS.documentsPerSocket; index++) logIn(index);
 
   await expect.poll(heard).toContain("at most 64 documents");
-  expect(world.server.doors.openDocuments).toBe(LIMITS.documentsPerSocket);
+  expect(world.server.gateway.openDocuments).toBe(LIMITS.documentsPerSocket);
 });

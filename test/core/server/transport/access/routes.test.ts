@@ -14,7 +14,7 @@ import { ROUTES } from "./routes.ts";
 function things(world, id) {
   const { admin, server } = world;
   const commit = (event) =>
-    server.bridge.visit(ADMIN_IDENTITY, id, (seat) => seat.perform(() => ({ events: [event] })));
+    server.bridge.withSession(ADMIN_IDENTITY, id, (session) => session.commit(() => ({ events: [event] })));
   const member = async () => (await world.invite({ project: id })).actor;
   let waiting = null;
   async function run() {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { TOOLS } from "../../../../../server/built-in.ts";
-import { DOOR_TOOLS } from "../../../../../server/transport/mcp/calls.ts";
+import { TASK_TOOLS } from "../../../../../server/transport/mcp/calls.ts";
 import { outsideAgent } from "../../../../support/mcp.ts";
 import { serve } from "../../../../support/server.ts";
 import { ANYONE, COMMENTER, callersOf, EDITOR, hasToken, MEMBER, NOBODY } from "./callers.ts";
@@ -35,7 +35,7 @@ const ALLOWED = new Map(ROWS.flatMap(([allowed, names]) => names.split(/\s+/).ma
 /** Each tool keeps what it declares, and only notes that it was reached, so that none needs a key or the network. */
 async function serveInertTools() {
   const [world, reached] = [await serve({ lingerMs: 1_000 }), []];
-  const { tools } = world.server.runtime.services.toolbox;
+  const { tools } = world.server.runtime.services.registry;
   for (const tool of TOOLS) {
     const run = async () => reached.push(tool.name) && { summary: "Reached" };
     tools.set(tool.name, { ...tool, input: z.object({}), targets: undefined, price: () => 0, run });
@@ -45,7 +45,7 @@ async function serveInertTools() {
 }
 
 test("every tool has a row", () => {
-  expect(new Set(ALLOWED.keys())).toEqual(new Set([...TOOLS, ...DOOR_TOOLS].map(({ name }) => name)));
+  expect(new Set(ALLOWED.keys())).toEqual(new Set([...TOOLS, ...TASK_TOOLS].map(({ name }) => name)));
 });
 
 test.each(MEMBER)(

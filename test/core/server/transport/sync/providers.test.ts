@@ -126,7 +126,7 @@ describe.each(PROVIDERS)("the stock %s provider", (_name, open) => {
     const world = await serve();
     const clients = [open(world), open(world, { name: `${world.id}/outbox/x` })];
     await Promise.all(clients.map(({ synced }) => synced()));
-    const loaded = () => [world.server.bridge.openRooms, world.server.doors.openDocuments];
+    const loaded = () => [world.server.bridge.openRooms, world.server.gateway.openDocuments];
     expect(loaded()).toEqual([1, 2]);
 
     for (const client of clients) client.destroy();
