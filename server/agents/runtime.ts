@@ -1,8 +1,8 @@
 import { Deferred, Effect, Fiber } from "effect";
+import { claim } from "../../events/claims.ts";
 import { isActive } from "../../projections/canvas/runs.ts";
 import { conflict, Refused } from "../../schema/refusal.ts";
 import { ADMIN_IDENTITY } from "../core/accounts/tokens.ts";
-import { claim } from "../core/storage/claims.ts";
 import { attempt } from "../platform/effects.ts";
 import { RefCountedCache } from "../platform/ref-counted-cache.ts";
 import { type AgentServices, RunSession } from "./session/run-session.ts";

@@ -96,5 +96,5 @@ export function addLearningCommands(program: Command, api: () => Api): void {
     .option("--results <file>", "add each result to this file, and resume from it")
     .option("--keep", "keep each task's project")
     .option("--json", "print one result per line")
-    .action(async (file, options) => (await import("./evaluate/command.ts")).evaluateCommand(api(), file, options));
+    .action(async (file, options) => (await import("./evaluate.ts")).evaluateCommand(api(), file, options));
 }

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import pino from "pino";
+import { whileClaimed } from "../../events/claims.ts";
 import { LOG_FILE } from "../../events/sqlite/open.ts";
 import { readAgentSettings } from "../agents/settings/settings.ts";
 import { readAnalyticsSettings } from "../analytics/settings.ts";
 import { ADMIN_IDENTITY, issueToken } from "../core/accounts/tokens.ts";
-import { whileClaimed } from "../core/storage/claims.ts";
 import { openStorage } from "../core/storage/open.ts";
 import { createSample } from "../demo/sample/sample.ts";
 import { type Server, startServer } from "../server.ts";

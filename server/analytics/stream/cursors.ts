@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
+import { claim, withClaim } from "../../../events/claims.ts";
 import type { Claim } from "../../../events/peers.ts";
 import type { Store } from "../../../events/store.ts";
-import { claim, withClaim } from "../../core/storage/claims.ts";
 
 export const RELAY_JOB = "relay";
 

@@ -1,5 +1,6 @@
 import { createTarDecoder, type ParsedTarEntry } from "modern-tar";
 import type * as z from "zod";
+import { whileClaimed } from "../../../events/claims.ts";
 import { NewerData } from "../../../events/read.ts";
 import { isStorageFault } from "../../../events/store.ts";
 import { newClientId } from "../../../events/streams.ts";
@@ -9,7 +10,6 @@ import type { Account } from "../../../schema/member.ts";
 import { Refused, refusalFor, tooLarge } from "../../../schema/refusal.ts";
 import { newStreamId } from "../accounts/accounts.ts";
 import { continueProject } from "../projects/lifecycle.ts";
-import { whileClaimed } from "../storage/claims.ts";
 import type { StoredData } from "../storage/copy.ts";
 import { ImportedHistory, unsound } from "./history.ts";
 import { ARCHIVE_FORMAT, ArchiveHeader, HEADER_FILE, Page } from "./layout.ts";

@@ -1,8 +1,8 @@
+import { claim } from "../../../events/claims.ts";
 import { replay } from "../../../events/replay.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { findAccount } from "../accounts/accounts.ts";
 import type { ProjectSession } from "../bridge/session.ts";
-import { claim } from "../storage/claims.ts";
 import type { StoredData } from "../storage/copy.ts";
 
 /** The log goes last but for the files, since it is what tells a later start that there is more to do. */

@@ -1,3 +1,4 @@
+import { whileClaimed, withClaim } from "../../../events/claims.ts";
 import type { Claim } from "../../../events/peers.ts";
 import { decode } from "../../../events/read.ts";
 import type { Store, StoredEvent } from "../../../events/store.ts";
@@ -12,7 +13,6 @@ import {
 import type { Payload } from "../../../schema/events.ts";
 import { SHARED } from "../../../schema/evidence.ts";
 import type { LibraryPosition } from "../../../schema/library-api.ts";
-import { whileClaimed, withClaim } from "../../core/storage/claims.ts";
 
 const CACHED_LEDGERS = 1_000;
 

@@ -1,10 +1,10 @@
 import * as z from "zod";
+import { withClaim } from "../../../../events/claims.ts";
 import { clip } from "../../../../projections/values/excerpt.ts";
 import { MemorySaved } from "../../../../schema/memory.ts";
 import { forbidden, Refused } from "../../../../schema/refusal.ts";
 import { Id } from "../../../../schema/values.ts";
 import { recordInAccount } from "../../../core/accounts/accounts.ts";
-import { withClaim } from "../../../core/storage/claims.ts";
 import { personBehind } from "../../memory/personal.ts";
 import { defineTool } from "../../plugins/tool.ts";
 

@@ -1,6 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises";
-import type { Claim } from "../../../events/peers.ts";
-import type { Store } from "../../../events/store.ts";
+import type { Claim } from "./peers.ts";
+import type { Store } from "./store.ts";
 
 const RETRY_MS = 100;
 

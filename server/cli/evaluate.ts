@@ -1,9 +1,9 @@
-import type { Api } from "../../../client/sdk/index.ts";
-import { printable, printJson, printTable } from "../output.ts";
-import { showProgress } from "../progress.ts";
-import { type Evaluation, evaluate } from "./evaluation.ts";
-import { reportOf } from "./report.ts";
-import { NO_MODEL } from "./task.ts";
+import type { Api } from "../../client/sdk/index.ts";
+import { type Evaluation, evaluate } from "./evaluate/evaluation.ts";
+import { reportOf } from "./evaluate/report.ts";
+import { NO_MODEL } from "./evaluate/task.ts";
+import { printable, printJson, printTable } from "./output.ts";
+import { showProgress } from "./progress.ts";
 
 type Flags = Omit<Evaluation, "file" | "models" | "keep"> & { json?: true; keep?: boolean; models?: string[] };
 
