@@ -4,9 +4,9 @@ import { runIn } from "../../../projections/canvas/runs.ts";
 import { actsFor } from "../../../projections/rules/grants.ts";
 import { forbidden, notFound, Refused } from "../../../schema/refusal.ts";
 import type { Run } from "../../../schema/run.ts";
+import type { StoredPrompt } from "../../../schema/stored-prompt.ts";
 import type { ProjectSession } from "../../core/bridge/session.ts";
 import type { Message, Prompt } from "../models/prompt.ts";
-import type { StoredPrompt } from "../session/ask-model.ts";
 
 /**
  * Prompts are for whoever started the run, and the owners. Whoever forks a project owns the fork, and must not gain the

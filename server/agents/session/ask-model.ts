@@ -5,6 +5,7 @@ import { allowanceOf } from "../../../projections/rules/budget.ts";
 import type { Cost } from "../../../schema/budget.ts";
 import type { DataOf, Payload } from "../../../schema/events.ts";
 import type { ModelRole } from "../../../schema/step.ts";
+import type { StoredPrompt } from "../../../schema/stored-prompt.ts";
 import { attempt } from "../../platform/effects.ts";
 import { exchange } from "../models/exchange.ts";
 import { faultOf, ModelFault } from "../models/faults.ts";
@@ -19,13 +20,6 @@ const LONGEST_WAIT_MS = 60_000;
 /** An answer with less room than this is not worth its prompt. */
 const LEAST_OUTPUT = 256;
 const TOKENS_PER_PICTURE = 3_000;
-
-/** What is kept of a prompt. Its parts are blobs of their own, so a long run stores each message once. */
-export interface StoredPrompt {
-  system: string;
-  tools: string;
-  messages: string[];
-}
 
 /** What is committed together with an answer. */
 export interface AnswerAttachments {

@@ -4,7 +4,7 @@ import { makeZip } from "client-zip";
 import type { DatasetRequest } from "../../../schema/dataset.ts";
 import type { AssetFiles } from "../../core/assets/files.ts";
 import { readProjectHeader } from "../../core/projects/directory.ts";
-import { bodyOf } from "../../transport/http/routes/body.ts";
+import { bodyOf } from "../../platform/streamed-body.ts";
 import { trajectoryOf } from "../exports/atif.ts";
 import { type Chunks, examplesOf, FORMATS, flatMap } from "../exports/formats.ts";
 import { gathered, linesOf, rowLines } from "../exports/lines.ts";

@@ -6,7 +6,7 @@ import { Refused } from "../../../schema/refusal.ts";
 import { type Subscription, Topic } from "../../../schema/stream.ts";
 import type { Identity } from "../../core/accounts/tokens.ts";
 import { readProjectHeader } from "../../core/projects/directory.ts";
-import { bodyOf } from "../../transport/http/routes/body.ts";
+import { bodyOf } from "../../platform/streamed-body.ts";
 import { type RecordBatch, Tail } from "./tail.ts";
 
 /** Only an event's last record carries the id to resume from, so a cut between its records loses none of them. */

@@ -5,7 +5,7 @@ import type { BlobLink, Store } from "../../../events/store.ts";
 import { blobsOf } from "../../../events/verify.ts";
 import { ADMINISTRATOR } from "../../../schema/member.ts";
 import { forbidden, Refused } from "../../../schema/refusal.ts";
-import type { StoredPrompt } from "../../agents/session/ask-model.ts";
+import type { StoredPrompt } from "../../../schema/stored-prompt.ts";
 import type { Bytes } from "../assets/disk-blob-store.ts";
 import type { ProjectSession } from "../bridge/session.ts";
 import type { StoredData } from "../storage/copy.ts";

@@ -3,8 +3,9 @@ import { laySlide, visibleShapes } from "../../../projections/render/deck/layout
 import { SLIDE } from "../../../projections/render/deck/masters.ts";
 import { svgOf } from "../../../projections/render/design/svg.ts";
 import { themeOf } from "../../../projections/render/design/theme.ts";
+import type { Paths } from "../../core/assets/paths.ts";
 import { contactSheet } from "../images/contact-sheet.ts";
-import { dataUrlOf, type Paths } from "../images/pictures.ts";
+import { dataUrlOf } from "../images/pictures.ts";
 import { renderSvg, spellSvg } from "../images/raster.ts";
 
 /** The slides as the canvas shows them, with any overflow left in sight. */

@@ -15,7 +15,8 @@ import { fit, plain } from "../../../projections/render/design/typeset.ts";
 import { padded } from "../../../projections/values/geometry.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import type { Style } from "../../../schema/theme.ts";
-import { dataUrlOf, type Paths } from "./pictures.ts";
+import type { Paths } from "../../core/assets/paths.ts";
+import { dataUrlOf } from "./pictures.ts";
 import { renderHtml, renderSvg, type Size, spellSvg } from "./raster.ts";
 
 /** An address in quotes runs to the same quote, since a file's name may hold the other one, or brackets. */

@@ -2,9 +2,6 @@ import sharp, { type Sharp } from "sharp";
 import { LIMITS } from "../../../schema/limits.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 
-/** Where each asset's file is, by its hash. */
-export type Paths = Record<string, string>;
-
 /** Runs `work` on the picture, turned upright. A file that cannot be decoded is refused under the name it is known by. */
 export async function withPicture<Result>(
   file: string | Uint8Array,

@@ -2,8 +2,8 @@ import { extname } from "node:path";
 import { type Browser, chromium, type Route } from "playwright-core";
 import type { SiteSource } from "../../../projections/render/site/site.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
+import type { Paths } from "../../core/assets/paths.ts";
 import { fetchPublic } from "../../platform/safe-fetch.ts";
-import type { Paths } from "../images/pictures.ts";
 import { siteFiles } from "./files.ts";
 
 export type Subject = { url: string; allowed: string[] } | { site: SiteSource; page: string; paths: Paths };

@@ -6,7 +6,8 @@ import { SCRIPT } from "../../../projections/render/site/script.ts";
 import type { SiteSource } from "../../../projections/render/site/site.ts";
 import { stylesheetOf } from "../../../projections/render/site/stylesheet.ts";
 import { Refused, tooLarge } from "../../../schema/refusal.ts";
-import { type Paths, within, withPicture } from "../images/pictures.ts";
+import type { Paths } from "../../core/assets/paths.ts";
+import { within, withPicture } from "../images/pictures.ts";
 
 const SIDES = { small: 900, large: 2000 };
 const MOST_PICTURES = 500;

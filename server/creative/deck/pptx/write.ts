@@ -2,7 +2,8 @@ import { type DeckSource, layDeck } from "../../../../projections/render/deck/de
 import { footerOf } from "../../../../projections/render/deck/layout.ts";
 import { SLIDE } from "../../../../projections/render/deck/masters.ts";
 import { wordsOf } from "../../../../projections/render/design/prose.ts";
-import { type Paths, portableCopy } from "../../images/pictures.ts";
+import type { Paths } from "../../../core/assets/paths.ts";
+import { portableCopy } from "../../images/pictures.ts";
 import {
   addMasters,
   footerXml,

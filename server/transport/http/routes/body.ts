@@ -19,15 +19,3 @@ export function attachmentHeader(filename: string, disposition: "attachment" | "
   );
   return `${disposition}; filename*=UTF-8''${encoded}`;
 }
-
-/** A reply that is made only as fast as it is read, and no further once its reader has left. */
-export function bodyOf(chunks: AsyncGenerator<string | Uint8Array>): ReadableStream<Uint8Array> {
-  return new ReadableStream({
-    async pull(controller) {
-      const { done, value } = await chunks.next();
-      if (done) controller.close();
-      else controller.enqueue(typeof value === "string" ? Buffer.from(value) : value);
-    },
-    cancel: async () => void (await chunks.return(undefined)),
-  });
-}

@@ -12,7 +12,8 @@ import { FORMATS } from "../../../analytics/exports/formats.ts";
 import { insightsIn } from "../../../analytics/insights.ts";
 import type { Scope } from "../../../analytics/rows/scan.ts";
 import { projectsFor, scopesOf } from "../../../analytics/scopes.ts";
-import { attachmentHeader, bodyOf } from "./body.ts";
+import { bodyOf } from "../../../platform/streamed-body.ts";
+import { attachmentHeader } from "./body.ts";
 import { type Endpoint, endpoint } from "./endpoint.ts";
 
 const ExportQuery = z.object({
