@@ -1,19 +1,19 @@
 import { type Box, boundsOf, centreOf } from "../../values/geometry.ts";
 import { drawFigure, type Figure, type FigureKind } from "../design/figure.ts";
 import type { Block } from "../design/markdown.ts";
-import { placePhotos, type Shown } from "../design/photos.ts";
+import { placePhotos, type ShownPicture } from "../design/photos.ts";
 import { paragraphsOf } from "../design/prose.ts";
 import { type Drawing, extentOf, label, type Panel, type Paragraph, type TextStyle } from "../design/shapes.ts";
 import type { Theme } from "../design/theme.ts";
 import { fit, type Sizes, shrink, typeset } from "../design/typeset.ts";
 import { BODY, columnsOf, GUTTER } from "./masters.ts";
 
-/** The layouts of the room under a slide's title. Text never shrinks below what the back row can read. */
+/** Layouts for the area under a slide's title. Text never shrinks below this size, in points. */
 const SMALLEST = 16;
 const MOST_PHOTOS = 6;
 const CARD_PADDING = 22;
 
-const lettering = ({ body }: Theme): TextStyle => ({ face: body, paint: "ink" });
+const textStyle = ({ body }: Theme): TextStyle => ({ face: body, paint: "ink" });
 
 function drawProse(paragraphs: Paragraph[], box: Box, sizes: Sizes, look: TextStyle): Drawing {
   const text = fit(paragraphs, box, sizes, look);
@@ -28,7 +28,7 @@ const together = (...drawings: Drawing[]): Drawing => ({
   load: Math.max(...drawings.map(({ load }) => load)),
 });
 
-/** Columns share one size of text. Those that have headings stand on cards. */
+/** Columns share one size of text. Columns with headings are drawn as cards. */
 export function drawColumns(columns: Paragraph[][], theme: Theme): Drawing {
   const padding = columns.every(([first]) => first?.isHeading) ? CARD_PADDING : 0;
   const boxes = columnsOf(BODY, columns.length);
@@ -37,7 +37,7 @@ export function drawColumns(columns: Paragraph[][], theme: Theme): Drawing {
     Math.max(...texts.map(({ height }) => height)) + 2 * padding;
   const texts = shrink(
     [columns.length > 2 ? 20 : 24, SMALLEST],
-    (size) => columns.map((paragraphs) => typeset(paragraphs, width, size, lettering(theme))),
+    (size) => columns.map((paragraphs) => typeset(paragraphs, width, size, textStyle(theme))),
     (set) => heightOf(set) <= BODY.height,
   );
   const card = padding > 0 && {
@@ -63,7 +63,7 @@ export function headedColumns(paragraphs: Paragraph[]): Paragraph[][] | undefine
   return starts.map((start, index) => paragraphs.slice(start, starts[index + 1]));
 }
 
-/** Two halves, parted before an item of the outermost list. */
+/** Splits paragraphs into two halves, before an item of the outermost list. */
 export function halves(paragraphs: Paragraph[]): Paragraph[][] {
   const starts = paragraphs.flatMap(({ depth = 0 }, index) =>
     index > 0 && depth <= 1 && !paragraphs[index - 1]?.isHeading ? index : [],
@@ -75,11 +75,11 @@ export function halves(paragraphs: Paragraph[]): Paragraph[][] {
 
 /** A few short lines are set larger, or the slide would look unfinished. */
 export function drawBullets(paragraphs: Paragraph[], theme: Theme): Drawing {
-  const large = drawProse(paragraphs, BODY, [28, 28], lettering(theme));
-  return large.load <= 0.7 ? large : drawProse(paragraphs, BODY, [24, SMALLEST], lettering(theme));
+  const large = drawProse(paragraphs, BODY, [28, 28], textStyle(theme));
+  return large.load <= 0.7 ? large : drawProse(paragraphs, BODY, [24, SMALLEST], textStyle(theme));
 }
 
-/** One short sentence alone on a slide is its point. */
+/** A slide with only one short sentence shows it in large type. */
 export function drawStatement(paragraphs: Paragraph[], theme: Theme): Drawing {
   const look = { face: theme.headings, paint: "accent1", bold: theme.headings !== "serif", anchor: "middle" } as const;
   return drawProse(paragraphs, { ...BODY, height: BODY.height - 60 }, [54, 28], look);
@@ -109,19 +109,19 @@ type Draw = (box: Box) => Drawing;
 function beside(paragraphs: Paragraph[], width: number, draw: Draw, theme: Theme): Drawing {
   const left = { ...BODY, width: BODY.width - width - GUTTER };
   const figure = draw({ ...BODY, x: BODY.x + BODY.width - width, width });
-  // Tables and listings hang from the top, and the rest is centred. The words go with them.
+  // Tables and code are aligned to the top, and other figures are centred. The text is aligned as its figure is.
   const anchor = Math.abs(centreOf(extentOf(figure.shapes)).y - centreOf(BODY).y) < 1 ? "middle" : "top";
-  return together(drawProse(paragraphs, left, [24, SMALLEST], { ...lettering(theme), anchor }), figure);
+  return together(drawProse(paragraphs, left, [24, SMALLEST], { ...textStyle(theme), anchor }), figure);
 }
 
 function under(paragraphs: Paragraph[], draw: Draw, theme: Theme): Drawing {
-  const { height } = fit(paragraphs, { ...BODY, height: 80 }, [20, SMALLEST], lettering(theme));
+  const { height } = fit(paragraphs, { ...BODY, height: 80 }, [20, SMALLEST], textStyle(theme));
   const taken = Math.min(height, BODY.height * 0.45);
   const rest = { ...BODY, y: BODY.y + taken + 18, height: BODY.height - taken - 18 };
-  return together(drawProse(paragraphs, { ...BODY, height: taken }, [20, SMALLEST], lettering(theme)), draw(rest));
+  return together(drawProse(paragraphs, { ...BODY, height: taken }, [20, SMALLEST], textStyle(theme)), draw(rest));
 }
 
-export function drawWithPhotos(paragraphs: Paragraph[], photos: Shown[], theme: Theme): Drawing {
+export function drawWithPhotos(paragraphs: Paragraph[], photos: ShownPicture[], theme: Theme): Drawing {
   const draw: Draw = (box) => ({
     shapes: placePhotos(photos.slice(0, MOST_PHOTOS), box),
     load: photos.length / MOST_PHOTOS,

@@ -2,8 +2,8 @@ import type { SlideLayout } from "../../../schema/theme.ts";
 import { type NamedPicture, pictureNamed } from "../../canvas/parts.ts";
 import type { Figure } from "../design/figure.ts";
 import { loneImage } from "../design/images.ts";
-import { type Block, NOTES, paragraph, partComments } from "../design/markdown.ts";
-import type { Shown } from "../design/photos.ts";
+import { type Block, NOTES, paragraph, splitComments } from "../design/markdown.ts";
+import type { ShownPicture } from "../design/photos.ts";
 import { paragraphsOf } from "../design/prose.ts";
 import type { Paragraph, TextRun } from "../design/shapes.ts";
 
@@ -27,7 +27,7 @@ const spelled = (runs: TextRun[]): string =>
     )
     .join("");
 
-function spoken(blocks: Block[]): string {
+function notesText(blocks: Block[]): string {
   const lead = (marker: Paragraph["marker"]): string =>
     marker === undefined ? "" : typeof marker === "number" ? `${marker}. ` : "- ";
   return paragraphsOf(blocks)
@@ -35,16 +35,16 @@ function spoken(blocks: Block[]): string {
     .join("\n");
 }
 
-/** A plain "Note:" with more after it is meant for the audience, and so is a picture, wherever it stands. */
-export function partNotes(written: Block[]): Pick<Slide, "blocks" | "notes"> {
-  const { blocks: all, comments } = partComments(written.filter(({ type }) => type !== "yaml"));
+/** Separates the speaker's notes from the slide. Pictures stay on the slide, as does a "Note:" that other blocks follow. */
+export function splitNotes(written: Block[]): Pick<Slide, "blocks" | "notes"> {
+  const { blocks: all, comments } = splitComments(written.filter(({ type }) => type !== "yaml"));
   const start = all.findIndex((block, index) => {
-    const words = block.type === "paragraph" ? spoken([block]) : "";
+    const words = block.type === "paragraph" ? notesText([block]) : "";
     return NOTES.test(words) && (!ASIDE.test(words) || index === all.length - 1);
   });
-  const isSaid = (block: Block, index: number): boolean => start >= 0 && index >= start && !loneImage(block);
-  const notes = [spoken(all.filter(isSaid)), ...comments].flatMap((note) => note.trim().replace(NOTES, "") || []);
-  return { blocks: all.filter((block, index) => !isSaid(block, index)), notes: notes.join("\n") };
+  const isNote = (block: Block, index: number): boolean => start >= 0 && index >= start && !loneImage(block);
+  const notes = [notesText(all.filter(isNote)), ...comments].flatMap((note) => note.trim().replace(NOTES, "") || []);
+  return { blocks: all.filter((block, index) => !isNote(block, index)), notes: notes.join("\n") };
 }
 
 export const isFigure = (block: Block): block is Figure => block.type === "table" || block.type === "code";
@@ -52,7 +52,7 @@ export const isFigure = (block: Block): block is Figure => block.type === "table
 export interface Content {
   prose: Block[];
   figures: Figure[];
-  photos: Shown[];
+  photos: ShownPicture[];
   /** Pictures that the text names and the canvas lacks. */
   missing: string[];
 }

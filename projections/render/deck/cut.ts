@@ -3,13 +3,13 @@ import { toString as textOf } from "mdast-util-to-string";
 import { kindOf } from "../design/figure.ts";
 import { MOST_COLUMNS } from "../design/table.ts";
 
-/** Cuts Markdown in two at the coarsest joint near a given share of it. No words are dropped. */
+/** Splits Markdown in two near a given fraction, preferring line, then sentence, then word boundaries. No words are dropped. */
 
 type Pair<Item> = [Item, Item] | undefined;
 
-const JOINTS = [/\n/g, /[.!?;] |[。！？；]/g, /[ ，、]/g, /./gsu];
+const BOUNDARIES = [/\n/g, /[.!?;] |[。！？；]/g, /[ ，、]/g, /./gsu];
 
-/** About how many lines it takes. */
+/** Estimates how many lines a node takes. */
 function weightOf(node: Nodes): number {
   if (node.type === "code") return kindOf(node) === "code" ? node.value.split("\n").length : 12;
   if (node.type === "image") return 4;
@@ -20,8 +20,8 @@ function weightOf(node: Nodes): number {
 
 function cutText(text: string, share: number): Pair<string> {
   const off = (at: number): number => Math.abs(at / text.length - share);
-  for (const joint of JOINTS) {
-    const places = Array.from(text.matchAll(joint), ({ 0: found, index }) => index + found.length).filter(
+  for (const boundary of BOUNDARIES) {
+    const places = Array.from(text.matchAll(boundary), ({ 0: found, index }) => index + found.length).filter(
       (at) => at < text.length,
     );
     const [at] = places.sort((a, b) => off(a) - off(b));

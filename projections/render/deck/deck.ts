@@ -7,7 +7,7 @@ import { type NamedPicture, pictureNamed, picturesFor, styleHolder, styleIn } fr
 import { liftImages, loneImage } from "../design/images.ts";
 import { type Block, paragraph, parseMarkdown, writeMarkdown } from "../design/markdown.ts";
 import { type Theme, themeOf } from "../design/theme.ts";
-import { partNotes, type Slide } from "./content.ts";
+import { type Slide, splitNotes } from "./content.ts";
 import { type LaidSlide, laySlide } from "./layout.ts";
 import { deckHolding, slidesIn } from "./members.ts";
 import { assertFewSlides } from "./outline.ts";
@@ -72,7 +72,7 @@ function titled(title: string, all: Block[]): Pick<Slide, "title" | "blocks"> & 
 
 /** A linked picture that the text does not place comes last. */
 export function readSlide({ text, ...slide }: SlideSource): Slide {
-  const { notes, blocks: written } = partNotes(liftImages(parseMarkdown(text)));
+  const { notes, blocks: written } = splitNotes(liftImages(parseMarkdown(text)));
   const { title, blocks, isCover } = titled(slide.title, written);
   const placed = blocks.map((block) => pictureNamed(slide.pictures, loneImage(block)?.url ?? ""));
   const unplaced = slide.pictures.filter((picture) => !placed.includes(picture)).map(imageBlock);
@@ -86,9 +86,9 @@ export function readSlide({ text, ...slide }: SlideSource): Slide {
 }
 
 export function writeSlide({ title, blocks, notes, layout, pictures }: Slide): SlideSource {
-  const said = notes ? `Notes: ${notes}`.split("\n").map(paragraph) : [];
+  const noteBlocks = notes ? `Notes: ${notes}`.split("\n").map(paragraph) : [];
   const shown = blocks.flatMap((block) => pictureNamed(pictures, loneImage(block)?.url ?? "") ?? []);
-  return { title, text: writeMarkdown([...blocks, ...said]), layout, pictures: [...new Set(shown)] };
+  return { title, text: writeMarkdown([...blocks, ...noteBlocks]), layout, pictures: [...new Set(shown)] };
 }
 
 export interface LaidDeck {

@@ -2,7 +2,7 @@ import type { Box } from "../../values/geometry.ts";
 import type { Panel } from "../design/shapes.ts";
 import type { Paint, Theme } from "../design/theme.ts";
 
-/** The frames that slides are laid out in. The file carries them as slide layouts, so a slide added later matches. */
+/** The boxes that slides are laid out in. A PPTX stores them as layouts, so slides added in PowerPoint match. */
 
 export const SLIDE: Box = { x: 0, y: 0, width: 960, height: 540 };
 export const TITLE: Box = { x: 60, y: 38, width: 840, height: 76 };

@@ -5,7 +5,7 @@ import type { NamedPicture } from "../../canvas/parts.ts";
 import { liftImages } from "../design/images.ts";
 import { type Block, frontMatter, NOTES, paragraph, parseMarkdown } from "../design/markdown.ts";
 import { paragraphsOf, runsOf, wordsOf } from "../design/prose.ts";
-import { partNotes, type Slide } from "./content.ts";
+import { type Slide, splitNotes } from "./content.ts";
 
 export const MOST_SLIDES = 300;
 const LONGEST_OUTLINE = 150_000;
@@ -78,7 +78,7 @@ export function readOutline(text: string, name: string, pictures: NamedPicture[]
     .map(
       (part): Slide => ({
         title: part.title,
-        ...partNotes(liftImages(part.blocks)),
+        ...splitNotes(liftImages(part.blocks)),
         pictures,
         ...(part === cover && { layout: "title" }),
       }),

@@ -6,7 +6,7 @@ import { isFigure, type Slide } from "./content.ts";
 import { cutAmong } from "./cut.ts";
 import { laySlide } from "./layout.ts";
 
-/** Mends a slide that overflows by spreading it over several. */
+/** Repairs a slide that overflows by spreading it over several. */
 
 const LONGEST_TITLE = 60;
 
@@ -49,7 +49,7 @@ function spread(slide: Slide, theme: Theme): Slide[] {
   return parts ? [...spread({ ...slide, blocks: parts[0] }, theme), ...rest(parts[1])] : [slide];
 }
 
-/** Subheadings are the author's own joints, so each becomes a slide before anything is cut. */
+/** Makes a slide of each subheading. This is tried first, since the author chose those divisions. */
 function bySubheading(slide: Slide): Slide[] {
   const depth = Math.min(...slide.blocks.map((block) => (block.type === "heading" ? block.depth : 7)));
   const slides: Slide[] = [{ ...slide, blocks: [] }];

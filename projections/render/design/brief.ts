@@ -27,7 +27,7 @@ const HUES: [RegExp, string][] = [
   [words("brown|棕"), "#85552f"],
   [words("gr[ae]y|monochrome|灰"), "#5b616b"],
 ];
-const GROUNDS: [RegExp, string][] = [
+const BACKGROUNDS: [RegExp, string][] = [
   [words("white|白"), "#ffffff"],
   [words("cream|ivory|beige|米色"), "#faf4e6"],
   [words("black|黑"), "#0c0c0d"],
@@ -35,17 +35,17 @@ const GROUNDS: [RegExp, string][] = [
 
 const HEX = /#[0-9a-f]{6}\b/;
 const NEGATED = /\b(?:not?|avoid|without|never)\b.*|(?:不要|避免|不用).*/;
-const GROUND = words("backgrounds?|背景|底");
+const BACKGROUND = words("backgrounds?|背景|底");
 const PALE = words("light|pale|pastel|soft|浅|淡");
 
 const named = (table: [RegExp, string][], clause: string): string | undefined =>
   table.find(([pattern]) => pattern.test(clause))?.[1];
 
-function groundIn(clause: string): string | undefined {
+function backgroundIn(clause: string): string | undefined {
   const hue = named(HUES, clause);
   const deep = hue && !PALE.test(clause) && (DARK.test(clause) || (isDark(hue) && /navy|深|藏/.test(clause)));
   const shade = hue && (deep ? mix(hue, "#05070c", 0.7) : mix(hue, "#ffffff", 0.92));
-  return clause.match(HEX)?.[0] ?? named(GROUNDS, clause) ?? shade;
+  return clause.match(HEX)?.[0] ?? named(BACKGROUNDS, clause) ?? shade;
 }
 
 export function readBrief(brief: string): Style {
@@ -56,9 +56,9 @@ export function readBrief(brief: string): Style {
   const all = clauses.join(",");
   const style: Style = {};
   for (const clause of clauses) {
-    const isGround = GROUND.test(clause) || /^on\b/.test(clause);
-    const color = isGround ? groundIn(clause) : (clause.match(HEX)?.[0] ?? named(HUES, clause));
-    if (color) style[isGround ? "background" : "accent"] ??= color;
+    const isBackground = BACKGROUND.test(clause) || /^on\b/.test(clause);
+    const color = isBackground ? backgroundIn(clause) : (clause.match(HEX)?.[0] ?? named(HUES, clause));
+    if (color) style[isBackground ? "background" : "accent"] ??= color;
   }
   // "Dark green accent" darkens the accent, and not the page.
   const darkens = (clause: string): boolean =>

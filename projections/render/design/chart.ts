@@ -54,7 +54,7 @@ const swatch = (x: number, middle: number, index: number): Panel => ({
   fill: accentAt(index),
 });
 
-/** Past six slices the colours come round again, so a gap parts each slice from the next. */
+/** Colours repeat after six slices, so a gap separates each slice from the next. */
 function pieMarks(chart: Chart, write: Write): Mark[] {
   const values = (chart.series[0]?.values ?? []).map((value) => value ?? 0);
   const total = values.reduce((sum, value) => sum + value, 0) || 1;
@@ -101,7 +101,7 @@ function plotMarks(chart: Chart, write: Write): Mark[] {
     height: chart.height - 3.8 * LINE,
   };
   const band = (horizontal ? plot.height : plot.width) / categories.length;
-  /** `along` runs through the categories, in bands. */
+  /** `along` is a position on the category axis, counted in categories. */
   const point = (along: number, value: number) => {
     const share = (value - low) / (high - low);
     return horizontal
@@ -144,10 +144,10 @@ function plotMarks(chart: Chart, write: Write): Mark[] {
       const from = point(along - thick / 2, 0);
       const to = point(along + thick / 2, value);
       const text = spelled(chart, value);
-      const said = horizontal
+      const valueLabel = horizontal
         ? write(text, value < 0 ? tip.x - 106 : tip.x + 6, tip.y, 100, value < 0 ? "right" : "left")
         : write(text, tip.x - 50, tip.y + (value < 0 ? 13 : -13), 100, "center");
-      const marks: Mark[] = chart.labelled ? [said] : [];
+      const marks: Mark[] = chart.labelled ? [valueLabel] : [];
       if (chart.type === "bar") {
         const size = { width: Math.abs(to.x - from.x), height: Math.abs(to.y - from.y) };
         return [

@@ -23,12 +23,12 @@ export function contrast(a: string, b: string): number {
 
 export const isDark = (hex: string): boolean => contrast(hex, "#ffffff") > contrast(hex, "#000000");
 
-/** The colour, lightened or darkened no further than it takes to stand out on every one of the grounds. */
-export function legible(color: string, grounds: [string, ...string[]], ratio: number): string {
-  const pole = isDark(grounds[0]) ? "#ffffff" : "#000000";
+/** Lightens or darkens the colour just enough to reach the contrast ratio on every background. */
+export function legible(color: string, backgrounds: [string, ...string[]], ratio: number): string {
+  const pole = isDark(backgrounds[0]) ? "#ffffff" : "#000000";
   for (let share = 0; share < 1; share += 0.04) {
     const tried = mix(color, pole, share);
-    if (grounds.every((ground) => contrast(tried, ground) >= ratio)) return tried;
+    if (backgrounds.every((ground) => contrast(tried, ground) >= ratio)) return tried;
   }
   return pole;
 }

@@ -5,8 +5,8 @@ import { type Drawing, extentOf, type Line, type Panel, type Shape, type ShapeSi
 import type { Theme } from "./theme.ts";
 import { plain, shrink, typeset } from "./typeset.ts";
 
-/** Only the middle of these outlines holds text. */
-const ROOM: Partial<Record<NonNullable<Panel["outline"]>, number>> = { diamond: 2, ellipse: 1.42, pill: 1.12 };
+/** How many times larger than its text each outline must be to contain it. */
+const TEXT_INSET: Partial<Record<NonNullable<Panel["outline"]>, number>> = { diamond: 2, ellipse: 1.42, pill: 1.12 };
 
 function pointOn(box: Box, side: ShapeSide): Point {
   const { x, y } = centreOf(box);
@@ -16,7 +16,7 @@ function pointOn(box: Box, side: ShapeSide): Point {
 
 const midway = (a: Point, b: Point): Point => ({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
 
-/** The corners of a way round the outside, for an arrow that leads back. There is none if a box is in that way. */
+/** The two corners of a route around the diagram for a backward arrow, or nothing if a box blocks that route. */
 function detourOf(source: Box, target: Box, side: ShapeSide, boxes: Box[], margin: number): [Point, Point] | undefined {
   const across = side === "bottom" ? "y" : "x";
   const [start, end] = [pointOn(source, side), pointOn(target, side)];
@@ -32,7 +32,7 @@ function detourOf(source: Box, target: Box, side: ShapeSide, boxes: Box[], margi
 }
 
 function arrange(chart: Flowchart, direction: Flowchart["direction"], size: number, theme: Theme): (Panel | Line)[] {
-  const lettering: TextStyle = { face: theme.body, paint: "ink", align: "center", anchor: "middle" };
+  const textStyle: TextStyle = { face: theme.body, paint: "ink", align: "center", anchor: "middle" };
   const graph = new Graph({ multigraph: true }).setGraph({
     rankdir: direction,
     nodesep: size * 2.2,
@@ -41,8 +41,8 @@ function arrange(chart: Flowchart, direction: Flowchart["direction"], size: numb
   });
   const ids = new Map([...chart.boxes.keys()].map((key, index) => [key, `box${index}`]));
   const boxes = [...chart.boxes].map(([name, { text, outline }]): Panel => {
-    const room = (outline && ROOM[outline]) ?? 1;
-    const set = typeset(plain(text), size * (room > 1.2 ? 7 : 10), size, lettering);
+    const room = (outline && TEXT_INSET[outline]) ?? 1;
+    const set = typeset(plain(text), size * (room > 1.2 ? 7 : 10), size, textStyle);
     const [padX, padY] = room > 1.2 ? [2, 2] : [size * 1.6, size * 1.3];
     const box = {
       x: 0,
@@ -66,7 +66,7 @@ function arrange(chart: Flowchart, direction: Flowchart["direction"], size: numb
     const from = ids.get(arrow.from) ?? "";
     const to = ids.get(arrow.to) ?? "";
     const name = `${index}`;
-    const text = typeset(plain(arrow.text), size * 8, Math.max(size - 2, 6), { ...lettering, paint: "muted" });
+    const text = typeset(plain(arrow.text), size * 8, Math.max(size - 2, 6), { ...textStyle, paint: "muted" });
     graph.setEdge(from, to, arrow.text ? { width: text.width + 8, height: text.height, labelpos: "c" } : {}, name);
     return { ...arrow, from, to, name, set: text };
   });

@@ -22,8 +22,8 @@ const COMMENT = /<!--([\s\S]*?)(?:-->|$)/g;
 const OPENING_RULE = /^---[ \t]*\r?\n(?!\s*(?:[\w-]+:|---))/;
 const SPACED_FILE_NAME = /(?<!`)(!\[[^[\]]*\]\()((?:[^()<>"]|\(\d+\))+\.\w{3,4})\)/g;
 
-/** What people type or paste for things that Markdown spells another way. Fenced code is left alone. */
-function respell(text: string): string {
+/** Rewrites common non-Markdown bullets, headings and picture links as Markdown. Fenced code is left alone. */
+function normalize(text: string): string {
   let fence: string | undefined;
   const lines = text
     .replace(/^\uFEFF/, "")
@@ -46,7 +46,7 @@ function respell(text: string): string {
     .join("\n");
 }
 
-/** Spells out references and footnotes, so that any block can be taken from its document and still be whole. */
+/** Inlines references and footnotes, so that a block still works when it is moved out of its document. */
 function inlineReferences(root: Root): void {
   const urls = new Map<string, string>();
   visit(root, "definition", ({ identifier, url }) => void urls.set(identifier, url));
@@ -67,13 +67,13 @@ function inlineReferences(root: Root): void {
 }
 
 export function parseMarkdown(text: string): Block[] {
-  const root = processor.parse(capNesting(respell(text)));
+  const root = processor.parse(capNesting(normalize(text)));
   inlineReferences(root);
   return root.children;
 }
 
 /** Takes out the comments, wherever they stand, and keeps any words beside them. */
-export function partComments(all: Block[]): { blocks: Block[]; comments: string[] } {
+export function splitComments(all: Block[]): { blocks: Block[]; comments: string[] } {
   const comments: string[] = [];
   const without = (node: Block): Block[] => {
     if ("children" in node) {

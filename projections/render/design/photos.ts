@@ -3,11 +3,11 @@ import type { Photo, Picture } from "./shapes.ts";
 
 const GAP = 12;
 
-export type Shown = { picture: Picture; alt: string };
+export type ShownPicture = { picture: Picture; alt: string };
 
-const aspectOf = ({ picture }: Shown): number => picture.width / picture.height;
+const aspectOf = ({ picture }: ShownPicture): number => picture.width / picture.height;
 
-function inRows(shown: Shown[], perRow: number, box: Box): Photo[] {
+function inRows(shown: ShownPicture[], perRow: number, box: Box): Photo[] {
   const rows = Array.from({ length: Math.ceil(shown.length / perRow) }, (_, row) =>
     shown.slice(row * perRow, (row + 1) * perRow),
   );
@@ -30,7 +30,7 @@ function inRows(shown: Shown[], perRow: number, box: Box): Photo[] {
 }
 
 /** Pictures in rows, uncropped, in whichever arrangement shows the smallest of them largest. */
-export function placePhotos(shown: Shown[], box: Box): Photo[] {
+export function placePhotos(shown: ShownPicture[], box: Box): Photo[] {
   const smallest = (photos: Photo[]): number => Math.min(...photos.map(({ width, height }) => width * height));
   return shown.map((_, index) => inRows(shown, index + 1, box)).sort((a, b) => smallest(b) - smallest(a))[0] ?? [];
 }

@@ -17,14 +17,14 @@ export interface TextRun {
 
 export interface Paragraph {
   runs: TextRun[];
-  /** How many lists it lies in. */
+  /** Its nesting level in lists, or 0 outside any. */
   depth?: number;
   /** A bullet's character, or an item's number. */
   marker?: string | number;
   isHeading?: boolean;
 }
 
-export interface SetParagraph extends Paragraph {
+export interface ParagraphLayout extends Paragraph {
   size: number;
   leading: number;
   before: number;
@@ -42,8 +42,8 @@ export interface TextStyle {
   anchor?: "top" | "middle" | "bottom";
 }
 
-export interface SetText extends TextStyle {
-  paragraphs: SetParagraph[];
+export interface TextLayout extends TextStyle {
+  paragraphs: ParagraphLayout[];
   width: number;
   height: number;
 }
@@ -56,10 +56,10 @@ export interface Panel extends Box {
   fill?: Paint;
   opacity?: number;
   stroke?: Paint;
-  text?: SetText;
+  text?: TextLayout;
   padding?: number;
   placeholder?: Placeholder;
-  /** What a diagram's lines know it by. */
+  /** The id by which a diagram's lines attach to this panel. */
   key?: string;
 }
 
@@ -92,7 +92,7 @@ export interface Photo extends Box {
 export interface Grid extends Box {
   kind: "grid";
   columns: number[];
-  rows: { height: number; fill?: Paint; cells: SetText[] }[];
+  rows: { height: number; fill?: Paint; cells: TextLayout[] }[];
   padding: Point;
 }
 
@@ -124,9 +124,9 @@ export interface Wedge extends Point {
   fill: Paint;
 }
 
-export const label = (box: Box, text: SetText): Panel => ({ kind: "panel", ...box, text });
+export const label = (box: Box, text: TextLayout): Panel => ({ kind: "panel", ...box, text });
 
-/** What a layout drew, and the share of its room that this needs. A load above 1 overflows. */
+/** A layout's shapes. `load` is the space that they need divided by the space available. A load above 1 overflows. */
 export interface Drawing {
   shapes: Shape[];
   load: number;

@@ -2,12 +2,12 @@ import type { Element } from "hast";
 import { s } from "hastscript";
 import { type Box, centreOf, padded } from "../../values/geometry.ts";
 import { chartMarks } from "./chart.ts";
-import type { Grid, Line, Panel, Photo, Picture, SetText, Shape, TextRun, Wedge } from "./shapes.ts";
+import type { Grid, Line, Panel, Photo, Picture, Shape, TextLayout, TextRun, Wedge } from "./shapes.ts";
 import { FONTS, type Paint, type Theme } from "./theme.ts";
 
-/** Draws shapes as an SVG tree, which React can show and a server can spell out. Text only ever becomes text nodes. */
+/** Draws shapes as an SVG tree, which React can show and a server can serialize. Text only ever becomes text nodes. */
 
-export interface Pen {
+export interface SvgContext {
   theme: Theme;
   addressOf(picture: Picture): string;
 }
@@ -21,13 +21,13 @@ const rounded = ({ x, y, width, height }: Box): Box => ({
   width: round(width),
   height: round(height),
 });
-const colorOf = ({ theme }: Pen, paint?: Paint): string | undefined => paint && theme.colors[paint];
+const colorOf = ({ theme }: SvgContext, paint?: Paint): string | undefined => paint && theme.colors[paint];
 
-const drawRun = (run: TextRun, pen: Pen): Element =>
+const drawRun = (run: TextRun, context: SvgContext): Element =>
   s(
     "tspan",
     {
-      fill: colorOf(pen, run.link ? "accent1" : run.paint),
+      fill: colorOf(context, run.link ? "accent1" : run.paint),
       fontWeight: run.bold ? 700 : undefined,
       fontStyle: run.italic ? "italic" : undefined,
       fontFamily: run.code ? FONTS.mono.stack : undefined,
@@ -37,7 +37,7 @@ const drawRun = (run: TextRun, pen: Pen): Element =>
     run.text.replace(/^ | (?= )|(?<= ) /g, "\u00a0"),
   );
 
-function drawText(text: SetText, box: Box, pen: Pen): Element {
+function drawText(text: TextLayout, box: Box, context: SvgContext): Element {
   const { align = "left", anchor = "top" } = text;
   let top = box.y + (box.height - text.height) * { top: 0, middle: 0.5, bottom: 1 }[anchor];
   const lines = text.paragraphs.flatMap(({ lines, size, leading, before, indent, hang, marker }) => {
@@ -46,12 +46,12 @@ function drawText(text: SetText, box: Box, pen: Pen): Element {
     top += before + leading * lines.length;
     const mark = typeof marker === "number" ? `${marker}.` : marker;
     return [
-      mark ? s("text", { x: x - hang, y: first, fontSize: size, fill: colorOf(pen, "accent1") }, mark) : undefined,
+      mark ? s("text", { x: x - hang, y: first, fontSize: size, fill: colorOf(context, "accent1") }, mark) : undefined,
       ...lines.map((runs, index) =>
         s(
           "text",
           { x, y: first + index * leading, fontSize: size },
-          runs.map((run) => drawRun(run, pen)),
+          runs.map((run) => drawRun(run, context)),
         ),
       ),
     ];
@@ -60,7 +60,7 @@ function drawText(text: SetText, box: Box, pen: Pen): Element {
   return s(
     "g",
     {
-      fill: colorOf(pen, text.paint),
+      fill: colorOf(context, text.paint),
       fontFamily: FONTS[text.face].stack,
       fontWeight: text.bold ? 700 : 400,
       textAnchor,
@@ -69,11 +69,11 @@ function drawText(text: SetText, box: Box, pen: Pen): Element {
   );
 }
 
-function drawOutline(panel: Panel, pen: Pen): Element {
+function drawOutline(panel: Panel, context: SvgContext): Element {
   const look = {
-    fill: colorOf(pen, panel.fill) ?? "none",
+    fill: colorOf(context, panel.fill) ?? "none",
     fillOpacity: panel.opacity,
-    stroke: colorOf(pen, panel.stroke),
+    stroke: colorOf(context, panel.stroke),
     strokeWidth: panel.stroke && 1.5,
   };
   const { x, y } = centreOf(panel);
@@ -93,8 +93,8 @@ function drawOutline(panel: Panel, pen: Pen): Element {
   });
 }
 
-function drawLine({ points, paint, weight, opacity, arrow, dashed }: Line, pen: Pen): Element[] {
-  const stroke = colorOf(pen, paint);
+function drawLine({ points, paint, weight, opacity, arrow, dashed }: Line, context: SvgContext): Element[] {
+  const stroke = colorOf(context, paint);
   const path = points.flatMap(({ x, y }) => [x, y].map(round)).join(" ");
   const line = s("polyline", {
     points: path,
@@ -117,15 +117,15 @@ function drawLine({ points, paint, weight, opacity, arrow, dashed }: Line, pen: 
   ];
 }
 
-function drawWedge({ x, y, radius, from, to, fill }: Wedge, pen: Pen): Element {
+function drawWedge({ x, y, radius, from, to, fill }: Wedge, context: SvgContext): Element {
   const at = (turn: number): string =>
     `${round(x + radius * Math.sin(turn * 2 * Math.PI))} ${round(y - radius * Math.cos(turn * 2 * Math.PI))}`;
   const arc = (turn: number): string => `A${radius} ${radius} 0 0 1 ${at(turn)}`;
   const d = `M${x} ${y}L${at(from)}${arc((from + to) / 2)}${arc(to)}Z`;
-  return s("path", { d, fill: colorOf(pen, fill), stroke: colorOf(pen, "background"), strokeWidth: 2 });
+  return s("path", { d, fill: colorOf(context, fill), stroke: colorOf(context, "background"), strokeWidth: 2 });
 }
 
-function drawGrid({ rows, columns, padding, ...box }: Grid, pen: Pen): Element[] {
+function drawGrid({ rows, columns, padding, ...box }: Grid, context: SvgContext): Element[] {
   let y = box.y;
   return rows.flatMap(({ height, fill, cells }) => {
     const row = { x: box.x, y, width: box.width, height };
@@ -134,7 +134,7 @@ function drawGrid({ rows, columns, padding, ...box }: Grid, pen: Pen): Element[]
     const texts = cells.map((cell, index) => {
       const width = columns[index] ?? 0;
       x += width;
-      return drawText(cell, { ...row, x: x - width + padding.x, width: width - 2 * padding.x }, pen);
+      return drawText(cell, { ...row, x: x - width + padding.x, width: width - 2 * padding.x }, context);
     });
     const rule = drawLine(
       {
@@ -147,45 +147,45 @@ function drawGrid({ rows, columns, padding, ...box }: Grid, pen: Pen): Element[]
         weight: 0.75,
         opacity: 0.25,
       },
-      pen,
+      context,
     );
-    return [drawOutline({ kind: "panel", ...row, fill }, pen), ...rule, ...texts];
+    return [drawOutline({ kind: "panel", ...row, fill }, context), ...rule, ...texts];
   });
 }
 
-const drawPhoto = (photo: Photo, pen: Pen): Element =>
+const drawPhoto = (photo: Photo, context: SvgContext): Element =>
   s(
     "image",
-    { ...rounded(photo), href: pen.addressOf(photo.picture), preserveAspectRatio: "xMidYMid slice" },
+    { ...rounded(photo), href: context.addressOf(photo.picture), preserveAspectRatio: "xMidYMid slice" },
     s("title", photo.alt),
   );
 
-function draw(shape: Shape | Wedge, pen: Pen): Element[] {
+function draw(shape: Shape | Wedge, context: SvgContext): Element[] {
   switch (shape.kind) {
     case "panel":
       return [
-        ...(shape.fill || shape.stroke ? [drawOutline(shape, pen)] : []),
-        ...(shape.text ? [drawText(shape.text, padded(shape, -(shape.padding ?? 0)), pen)] : []),
+        ...(shape.fill || shape.stroke ? [drawOutline(shape, context)] : []),
+        ...(shape.text ? [drawText(shape.text, padded(shape, -(shape.padding ?? 0)), context)] : []),
       ];
     case "line":
-      return drawLine(shape, pen);
+      return drawLine(shape, context);
     case "wedge":
-      return [drawWedge(shape, pen)];
+      return [drawWedge(shape, context)];
     case "photo":
-      return [drawPhoto(shape, pen)];
+      return [drawPhoto(shape, context)];
     case "grid":
-      return drawGrid(shape, pen);
+      return drawGrid(shape, context);
     case "chart":
-      return chartMarks(shape, pen.theme).flatMap((mark) => draw(mark, pen));
+      return chartMarks(shape, context.theme).flatMap((mark) => draw(mark, context));
   }
 }
 
-export function svgOf(shapes: Shape[], view: Box, pen: Pen): Element {
+export function svgOf(shapes: Shape[], view: Box, context: SvgContext): Element {
   const { x, y, width, height } = rounded(view);
   const ground: Shape = { kind: "panel", ...view, fill: "background" };
   return s(
     "svg",
     { xmlns: "http://www.w3.org/2000/svg", viewBox: `${x} ${y} ${width} ${height}`, width, height },
-    [ground, ...shapes].flatMap((shape) => draw(shape, pen)),
+    [ground, ...shapes].flatMap((shape) => draw(shape, context)),
   );
 }

@@ -28,7 +28,7 @@ export function drawTable({ children, align }: Table, box: Box, theme: Theme): D
   const isNumeric = (column: number): boolean =>
     column > 0 && cells.slice(1).every((row) => NUMERIC.test(wordsOf(row[column] ?? [])));
   const aligns = indexes.map((column) => align?.[column] ?? (isNumeric(column) ? "right" : "left"));
-  const letteringAt = (row: number, column: number): TextStyle => ({
+  const textStyleAt = (row: number, column: number): TextStyle => ({
     face: theme.body,
     paint: row === 0 ? "background" : "ink",
     bold: row === 0,
@@ -39,7 +39,7 @@ export function drawTable({ children, align }: Table, box: Box, theme: Theme): D
   const at = (size: number): Grid => {
     const padding = { x: Math.round(size * 0.7), y: Math.round(size * (size > 16 ? 0.7 : 0.45)) };
     const set = (row: number, column: number, width: number) =>
-      typeset([{ runs: cells[row]?.[column] ?? [] }], width - 2 * padding.x, size, letteringAt(row, column));
+      typeset([{ runs: cells[row]?.[column] ?? [] }], width - 2 * padding.x, size, textStyleAt(row, column));
     const wanted = indexes.map(
       (column) => Math.max(...cells.map((_, row) => set(row, column, 2000).width)) + 2 * padding.x,
     );

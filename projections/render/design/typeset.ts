@@ -1,16 +1,16 @@
 import type { Typeface } from "../../../schema/theme.ts";
-import type { Paragraph, SetParagraph, SetText, TextRun, TextStyle } from "./shapes.ts";
+import type { Paragraph, ParagraphLayout, TextLayout, TextRun, TextStyle } from "./shapes.ts";
 import { widthOf } from "./widths.ts";
 
 /**
  * Breaks text into lines as an office suite will. Lines are kept a little short, since its fonts may differ. Most Linux
  * machines have no Georgia, and draw the wider DejaVu Serif in its place.
  */
-const SLACK: Record<Typeface, number> = { sans: 0.97, mono: 0.97, serif: 0.86 };
+const WIDTH_MARGIN: Record<Typeface, number> = { sans: 0.97, mono: 0.97, serif: 0.86 };
 
 const WIDE = String.raw`\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}`;
 const CLOSING = "，。、；：！？）》」』”’,.;:!?)";
-/** What no line may break within: a word, or one Chinese character with the punctuation around it. */
+/** The units that a line break never splits: a word, or one Chinese character with the punctuation around it. */
 const UNBROKEN = new RegExp(`\\n|(?:[（《「『“]?[${WIDE}][${CLOSING}]*|[^ \\n${WIDE}-]+-*|-+) *| +`, "gu");
 
 export const plain = (text: string): Paragraph[] => [{ runs: [{ text }] }];
@@ -39,9 +39,9 @@ function advances(runs: TextRun[], { face, bold }: TextStyle): number[] {
   return sums;
 }
 
-function breakLines(runs: TextRun[], ems: number, lettering: TextStyle): { lines: TextRun[][]; widest: number } {
+function breakLines(runs: TextRun[], ems: number, textStyle: TextStyle): { lines: TextRun[][]; widest: number } {
   const text = runs.map((run) => run.text).join("");
-  const sums = advances(runs, lettering);
+  const sums = advances(runs, textStyle);
   const between = (from: number, to: number): number => (sums[to] ?? 0) - (sums[from] ?? 0);
   const lines: TextRun[][] = [];
   let [start, end, widest] = [0, 0, 0];
@@ -75,23 +75,23 @@ function spacing(paragraph: Paragraph, previous: Paragraph | undefined, size: nu
   return size * (previous.isHeading || (paragraph.depth ?? 0) > 1 ? 0.3 : 0.6);
 }
 
-export function typeset(paragraphs: Paragraph[], width: number, base: number, lettering: TextStyle): SetText {
+export function typeset(paragraphs: Paragraph[], width: number, base: number, textStyle: TextStyle): TextLayout {
   let [height, widest] = [0, 0];
-  const set = paragraphs.map((paragraph, index): SetParagraph => {
+  const set = paragraphs.map((paragraph, index): ParagraphLayout => {
     const depth = Math.min(paragraph.depth ?? 0, 6);
     const size = Math.round(base * (depth > 1 ? 0.88 : 1));
     const hang = Math.round(
       base * (typeof paragraph.marker === "number" ? 1 + 0.55 * `${paragraph.marker}`.length : 1.1),
     );
     const indent = depth === 0 ? 0 : Math.round(base * 1.3 * (depth - 1)) + hang;
-    const broken = breakLines(paragraph.runs, ((width - indent) * SLACK[lettering.face]) / size, lettering);
+    const broken = breakLines(paragraph.runs, ((width - indent) * WIDTH_MARGIN[textStyle.face]) / size, textStyle);
     const leading = Math.round(size * (size >= 28 ? 1.18 : 1.3));
     const before = Math.round(spacing(paragraph, paragraphs[index - 1], base));
     height += before + leading * broken.lines.length;
-    widest = Math.max(widest, indent + (broken.widest * size) / SLACK[lettering.face]);
+    widest = Math.max(widest, indent + (broken.widest * size) / WIDTH_MARGIN[textStyle.face]);
     return { ...paragraph, size, leading, before, indent, hang, lines: broken.lines };
   });
-  return { ...lettering, paragraphs: set, width: Math.ceil(widest + 0.01), height };
+  return { ...textStyle, paragraphs: set, width: Math.ceil(widest + 0.01), height };
 }
 
 export type Sizes = readonly [largest: number, smallest: number];
@@ -112,18 +112,18 @@ export const fit = (
   paragraphs: Paragraph[],
   box: { width: number; height: number },
   sizes: Sizes,
-  lettering: TextStyle,
-): SetText =>
+  textStyle: TextStyle,
+): TextLayout =>
   shrink(
     sizes,
-    (size) => typeset(paragraphs, box.width, size, lettering),
+    (size) => typeset(paragraphs, box.width, size, textStyle),
     (text) => text.height <= box.height,
   );
 
 /** One line, cut short with an ellipsis if it would not fit. */
-export function oneLine(text: string, width: number, size: number, lettering: TextStyle): SetText {
-  const whole = typeset(plain(text), width, size, lettering);
+export function oneLine(text: string, width: number, size: number, textStyle: TextStyle): TextLayout {
+  const whole = typeset(plain(text), width, size, textStyle);
   if (whole.paragraphs[0]?.lines.length === 1) return whole;
-  const [first = []] = breakLines([{ text }], (width * SLACK[lettering.face]) / size - 1, lettering).lines;
-  return typeset(plain(`${first[0]?.text ?? ""}…`), width, size, lettering);
+  const [first = []] = breakLines([{ text }], (width * WIDTH_MARGIN[textStyle.face]) / size - 1, textStyle).lines;
+  return typeset(plain(`${first[0]?.text ?? ""}…`), width, size, textStyle);
 }

@@ -34,7 +34,7 @@ export function voiceProblems(canvas: Canvas, film: Node): { node: string; probl
   });
 }
 
-/** The pictures that a shot is meant to be true to: those that went into it as a character. */
+/** The pictures that were given to a shot as character references. */
 export function characterSheets(canvas: Canvas, id: string): Node[] {
   const edges = [id, ...upstream(canvas, id, ["dependency"])].flatMap((each) => inputsOf(canvas, each));
   return nodesOf(canvas, new Set(edges.filter(({ role = "" }) => /character/i.test(role)).map(({ from }) => from)));

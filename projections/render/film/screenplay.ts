@@ -1,7 +1,7 @@
 import { toString as textOf } from "mdast-util-to-string";
 import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
 import { liftImages, loneImage } from "../design/images.ts";
-import { type Block, frontMatter, parseMarkdown, partComments, writeMarkdown } from "../design/markdown.ts";
+import { type Block, frontMatter, parseMarkdown, splitComments, writeMarkdown } from "../design/markdown.ts";
 import { runsOf, wordsOf } from "../design/prose.ts";
 import { MOST_SHOTS } from "./timing.ts";
 
@@ -77,7 +77,7 @@ interface Part {
   blocks: Block[];
 }
 
-/** What stands under each heading. A sheet may have a deeper heading for each of its characters or places. */
+/** The blocks under each heading. A character or place list may have a deeper heading for each of its characters or places. */
 function partsOf(body: Block[]): Part[] {
   const parts: Part[] = [];
   for (const block of body) {
@@ -104,7 +104,7 @@ export function readScreenplay(text: string): Screenplay {
   const written = parseMarkdown(text);
   const isHeaded = partsOf(written).some((part) => part.depth > 1 && !isSheet(part));
   const parsed = isHeaded ? written : parseMarkdown(text.replace(SCENE_LINE, "\n## $&"));
-  const blocks = partComments(parsed).blocks.filter(({ type }) => type !== "yaml" && type !== "thematicBreak");
+  const blocks = splitComments(parsed).blocks.filter(({ type }) => type !== "yaml" && type !== "thematicBreak");
   const [first] = blocks;
   const isTitled =
     first?.type === "heading" &&

@@ -18,7 +18,7 @@ export interface Cue {
 }
 
 const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/gu;
-/** In Latin letters, of which a Chinese character is worth three. */
+/** Text length in Latin letters. A Chinese character counts as three. */
 const lengthOf = (text: string): number => text.length + 2 * (text.match(WIDE)?.length ?? 0);
 const LETTERS_PER_SECOND = 15;
 const LONGEST_CUE = 90;

@@ -26,17 +26,17 @@ export function imageOf(
   picture: NamedPicture,
   alt: string,
   size: "small" | "large",
-  press: PageContext,
+  context: PageContext,
   isFirst = false,
 ): Element {
   const { width, height } = picture;
-  return h("img", { src: press.addressOf(picture, size), alt, width, height, loading: isFirst ? undefined : "lazy" });
+  return h("img", { src: context.addressOf(picture, size), alt, width, height, loading: isFirst ? undefined : "lazy" });
 }
 
 /** Editors escape the spaces and accents in an address. A stray percent sign stays. */
 const decoded = (part: string): string => new URLSearchParams(`=${part.replaceAll("&", "%26")}`).get("") ?? part;
 
-/** A link names a page by its title, its file or its node. One with a scheme such as `javascript:` leads nowhere. */
+/** A link names a page by its title, its file or its node. One with a scheme such as `javascript:` gets no target. */
 export function targetOf(url: string, pages: PageSource[]): string | undefined {
   if (isWebAddress(url) || /^tel:[+\d(). -]+$/.test(url)) return url;
   const [path = "", anchor] = url.split("#");
@@ -70,7 +70,7 @@ function figureOf(code: Code, { theme }: PageContext): Element {
   }
 }
 
-export function htmlOf(blocks: Block[], pictures: NamedPicture[], press: PageContext): ElementContent[] {
+export function htmlOf(blocks: Block[], pictures: NamedPicture[], context: PageContext): ElementContent[] {
   const tree = toHast(
     { type: "root", children: blocks },
     {
@@ -78,7 +78,7 @@ export function htmlOf(blocks: Block[], pictures: NamedPicture[], press: PageCon
         // Tags inside Markdown are shown as the text that they are.
         html: (_state, node) =>
           /^<br\s*\/?>$/i.test(node.value) ? h("br") : { type: "text", value: wordsOf(runsOf([node])) },
-        code: (_state, node) => figureOf(node, press),
+        code: (_state, node) => figureOf(node, context),
         table: (state, node) => h("div.table", { tabIndex: 0 }, defaultHandlers.table(state, node)),
         paragraph: (state, node) =>
           isButtons(node)
@@ -88,12 +88,12 @@ export function htmlOf(blocks: Block[], pictures: NamedPicture[], press: PageCon
               )
             : h("p", state.all(node)),
         link(state, node) {
-          const href = targetOf(node.url, press.pages);
+          const href = targetOf(node.url, context.pages);
           return h(href === undefined ? "span" : "a", { href }, state.all(node));
         },
         image(_state, { url, alt }) {
           const picture = pictureNamed(pictures, url);
-          if (picture) return imageOf(picture, alt ?? "", "large", press);
+          if (picture) return imageOf(picture, alt ?? "", "large", context);
           return h("span", { dataProblem: `No picture named "${url}" is linked to the page.` }, `[${alt || url}]`);
         },
       },

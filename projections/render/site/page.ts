@@ -22,7 +22,7 @@ export interface PageTarget {
   inline?: boolean;
 }
 
-/** Hand-written HTML is kept as it is, but for the addresses of the pictures that it names. */
+/** Hand-written HTML is kept as it is, except for the addresses of the pictures that it names. */
 function withPictures(html: string, pictures: NamedPicture[], { addressOf }: PageTarget): string {
   return html.replace(
     /(?<=\b(?:src|href|poster)=")[^"]+|(?<=\b(?:src|href|poster)=')[^']+|(?<=url\(["']?)[^"')]+/g,
@@ -33,10 +33,10 @@ function withPictures(html: string, pictures: NamedPicture[], { addressOf }: Pag
   );
 }
 
-function galleryOf(shots: SectionImage[], press: PageContext): Element | undefined {
+function galleryOf(shots: SectionImage[], context: PageContext): Element | undefined {
   const figures = shots.map(({ picture, alt, caption }) => {
     const size = shots.length < 3 ? "large" : "small";
-    const link = h("a", { href: press.addressOf(picture, "large") }, imageOf(picture, alt, size, press));
+    const link = h("a", { href: context.addressOf(picture, "large") }, imageOf(picture, alt, size, context));
     return h(
       "figure.reveal",
       { style: `--aspect:${(picture.width / picture.height).toFixed(3)}` },
@@ -47,13 +47,13 @@ function galleryOf(shots: SectionImage[], press: PageContext): Element | undefin
   return shots.length > 0 ? h("div.photos", figures) : undefined;
 }
 
-function contentOf(section: Exclude<Section, { layout: "html" }>, press: PageContext): (Element | undefined)[] {
+function contentOf(section: Exclude<Section, { layout: "html" }>, context: PageContext): (Element | undefined)[] {
   const { layout, blocks, shots, pictures } = section;
-  const html = (some: Block[]): ElementContent[] => htmlOf(some, pictures, press);
+  const html = (some: Block[]): ElementContent[] => htmlOf(some, pictures, context);
   const [first, ...others] = shots;
   if ((layout === "hero" || layout === "split") && first) {
-    const picture = h("div.picture.reveal", imageOf(first.picture, first.alt, "large", press, layout === "hero"));
-    return [h("div.pair", h("div.words.reveal", html(blocks)), picture), galleryOf(others, press)];
+    const picture = h("div.picture.reveal", imageOf(first.picture, first.alt, "large", context, layout === "hero"));
+    return [h("div.pair", h("div.words.reveal", html(blocks)), picture), galleryOf(others, context)];
   }
   const starts =
     layout === "cards"
@@ -64,7 +64,7 @@ function contentOf(section: Exclude<Section, { layout: "html" }>, press: PageCon
   return [
     words.length > 0 ? h("div.words.reveal", html(words)) : undefined,
     cards.length > 0 ? h("div.deck", cards) : undefined,
-    galleryOf(shots, press),
+    galleryOf(shots, context),
   ];
 }
 
@@ -75,7 +75,7 @@ function languageOf(text: string): string {
 
 export function renderPage(site: SiteSource, page: PageSource, delivery: PageTarget): string {
   const theme = themeOf(site.style);
-  const press = { theme, pages: site.pages, addressOf: delivery.addressOf };
+  const context = { theme, pages: site.pages, addressOf: delivery.addressOf };
   const shared = delivery.inline
     ? [h("style", stylesheetOf(theme)), h("script", SCRIPT + PREVIEW_SCRIPT)]
     : [h("link", { rel: "stylesheet", href: SHARED_FILES.style }), h("script", { src: SHARED_FILES.script })];
@@ -96,7 +96,7 @@ export function renderPage(site: SiteSource, page: PageSource, delivery: PageTar
       { id, className: [section.layout, ...(section.title.length > WORDY ? ["wordy"] : [])] },
       section.layout === "html"
         ? { type: "raw", value: withPictures(section.html, section.pictures, delivery) }
-        : contentOf(section, press),
+        : contentOf(section, context),
     ),
   );
   // A site of one page is navigated by its sections.

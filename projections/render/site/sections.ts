@@ -2,7 +2,7 @@ import { toString as textOf } from "mdast-util-to-string";
 import type { SectionLayout } from "../../../schema/theme.ts";
 import { type NamedPicture, pictureNamed } from "../../canvas/parts.ts";
 import { liftImages, loneImage } from "../design/images.ts";
-import { type Block, heading, parseMarkdown, partComments } from "../design/markdown.ts";
+import { type Block, heading, parseMarkdown, splitComments } from "../design/markdown.ts";
 import { isHtml, type PageSource, type SectionSource } from "./site.ts";
 
 export interface SectionImage {
@@ -74,7 +74,7 @@ function compose(
 
 function read({ title, text, layout, pictures }: SectionSource, depth: 1 | 2): Section[] {
   if (layout === "html" || isHtml(text)) return [{ layout: "html", title, html: text, pictures }];
-  const blocks = liftImages(partComments(parseMarkdown(text)).blocks.filter(({ type }) => type !== "yaml"));
+  const blocks = liftImages(splitComments(parseMarkdown(text)).blocks.filter(({ type }) => type !== "yaml"));
   const begins = (block?: Block): boolean => block?.type === "heading" && block.depth <= 2;
   if (title && !begins(blocks[0])) blocks.unshift(heading(layout === "hero" ? 1 : depth, title));
   const starts = blocks.flatMap((block, index) => (index === 0 || begins(block) ? index : []));

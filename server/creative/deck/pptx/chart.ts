@@ -32,7 +32,7 @@ function seriesXml(chart: Chart, { name, values }: Chart["series"][number], inde
     line: xml`<c:spPr><a:ln w="${emu(2.5)}">${fill}</a:ln></c:spPr><c:marker><c:symbol val="circle"/><c:size val="7"/><c:spPr>${fill}<a:ln><a:noFill/></a:ln></c:spPr></c:marker>`,
     pie: xml`${values.map((_, at) => slice(at))}`,
   }[chart.type];
-  const labels = xml`<c:dLbls><c:numFmt formatCode="${formatOf(chart)}" sourceLinked="0"/><c:spPr><a:noFill/></c:spPr>${LETTERING}<c:dLblPos val="${chart.type === "line" ? "t" : "outEnd"}"/>
+  const labels = xml`<c:dLbls><c:numFmt formatCode="${formatOf(chart)}" sourceLinked="0"/><c:spPr><a:noFill/></c:spPr>${TEXT_STYLE}<c:dLblPos val="${chart.type === "line" ? "t" : "outEnd"}"/>
     <c:showLegendKey val="0"/><c:showVal val="1"/><c:showCatName val="0"/><c:showSerName val="0"/><c:showPercent val="0"/><c:showBubbleSize val="0"/></c:dLbls>`;
   return xml`<c:ser>
     <c:idx val="${index}"/><c:order val="${index}"/><c:tx>${strings(`$${column}$1`, [name])}</c:tx>${look}${(chart.labelled || chart.type === "pie") && labels}
@@ -42,7 +42,7 @@ function seriesXml(chart: Chart, { name, values }: Chart["series"][number], inde
   </c:ser>`;
 }
 
-const LETTERING = xml`<c:txPr><a:bodyPr/><a:lstStyle/><a:p><a:pPr><a:defRPr sz="${CHART_TEXT * 100}">${fillOf("ink")}</a:defRPr></a:pPr><a:endParaRPr/></a:p></c:txPr>`;
+const TEXT_STYLE = xml`<c:txPr><a:bodyPr/><a:lstStyle/><a:p><a:pPr><a:defRPr sz="${CHART_TEXT * 100}">${fillOf("ink")}</a:defRPr></a:pPr><a:endParaRPr/></a:p></c:txPr>`;
 
 /** The value axis starts at zero as the preview's does, and is otherwise left free to follow edited data. */
 function axesXml(chart: Chart): Xml {
@@ -83,7 +83,7 @@ export function addChart(chart: Chart, file: Package): string {
         <c:autoTitleDeleted val="1"/><c:plotArea><c:layout/>${plotXml(chart)}<c:spPr><a:noFill/></c:spPr></c:plotArea>
         <c:legend><c:legendPos val="${chart.type === "pie" ? "r" : "b"}"/><c:overlay val="0"/></c:legend><c:plotVisOnly val="1"/><c:dispBlanksAs val="gap"/>
       </c:chart>
-      <c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>${LETTERING}
+      <c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>${TEXT_STYLE}
       <c:externalData r:id="${file.relate(path, "package", data)}"><c:autoUpdate val="0"/></c:externalData>
     </c:chartSpace>`,
   );

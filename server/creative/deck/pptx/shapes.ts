@@ -11,7 +11,7 @@ import type {
 import { CORNER } from "../../../../projections/render/design/svg.ts";
 import { type Box, boundsOf } from "../../../../projections/values/geometry.ts";
 import { addChart } from "./chart.ts";
-import { ANCHOR, bodyProperties, fillOf, paragraphsXml, type Sheet } from "./text.ts";
+import { ANCHOR, bodyProperties, fillOf, type PartContext, paragraphsXml } from "./text.ts";
 import { emu, SCHEMAS, type Xml, xml } from "./xml.ts";
 
 /** Where each picture's part is, by its hash. */
@@ -37,7 +37,7 @@ export const placeXml = ({ x, y, width, height }: Box): Xml =>
 const preset = (name: string, guide?: Xml): Xml =>
   xml`<a:prstGeom prst="${name}"><a:avLst>${guide}</a:avLst></a:prstGeom>`;
 
-function panelXml(panel: Panel, id: number, sheet: Sheet): Xml {
+function panelXml(panel: Panel, id: number, part: PartContext): Xml {
   const { outline = "rectangle", fill, stroke, text, placeholder } = panel;
   const rounding =
     outline === "pill" ? 0.5 : outline === "rounded" && Math.min(0.5, CORNER / Math.min(panel.width, panel.height));
@@ -48,7 +48,7 @@ function panelXml(panel: Panel, id: number, sheet: Sheet): Xml {
       <a:xfrm>${placeXml(panel)}</a:xfrm>${preset(GEOMETRY[outline], rounding ? xml`<a:gd name="adj" fmla="val ${Math.round(rounding * 100_000)}"/>` : undefined)}
       ${fillOf(fill, panel.opacity)}<a:ln w="${emu(1.5)}">${fillOf(stroke)}</a:ln>
     </p:spPr>
-    ${text && xml`<p:txBody>${bodyProperties(text.anchor, panel.padding)}<a:lstStyle/>${paragraphsXml(text, sheet)}</p:txBody>`}
+    ${text && xml`<p:txBody>${bodyProperties(text.anchor, panel.padding)}<a:lstStyle/>${paragraphsXml(text, part)}</p:txBody>`}
   </p:sp>`;
 }
 
@@ -77,7 +77,7 @@ function lineXml(line: Line, id: number, shapes: Shape[]): Xml {
   </p:cxnSp>`;
 }
 
-function photoXml({ picture, alt, ...box }: Photo, id: number, { file, path }: Sheet, media: Media): Xml {
+function photoXml({ picture, alt, ...box }: Photo, id: number, { file, path }: PartContext, media: Media): Xml {
   const excess = picture.width / picture.height / (box.width / box.height);
   const [across = 0, down = 0] = [1 - 1 / excess, 1 - excess].map((share) => Math.round(Math.max(0, share) * 50_000));
   return xml`<p:pic>
@@ -92,12 +92,12 @@ const frameXml = (box: Box, id: number, kind: "table" | "chart", content: Xml): 
   <p:xfrm>${placeXml(box)}</p:xfrm><a:graphic><a:graphicData uri="${SCHEMAS}/drawingml/2006/${kind}">${content}</a:graphicData></a:graphic>
 </p:graphicFrame>`;
 
-function gridXml(grid: Grid, id: number, sheet: Sheet): Xml {
+function gridXml(grid: Grid, id: number, part: PartContext): Xml {
   const [across, down] = [emu(grid.padding.x), emu(grid.padding.y)];
   const borders = xml`${["lnL", "lnR", "lnT"].map((side) => xml`<a:${side} w="0"><a:noFill/></a:${side}>`)}<a:lnB w="${emu(0.75)}">${fillOf("muted", 0.25)}</a:lnB>`;
   const rows = grid.rows.map(({ height, fill, cells }) => {
     const written = cells.map(
-      (cell) => xml`<a:tc><a:txBody><a:bodyPr/><a:lstStyle/>${paragraphsXml(cell, sheet)}</a:txBody>
+      (cell) => xml`<a:tc><a:txBody><a:bodyPr/><a:lstStyle/>${paragraphsXml(cell, part)}</a:txBody>
         <a:tcPr marL="${across}" marR="${across}" marT="${down}" marB="${down}" anchor="${ANCHOR[cell.anchor ?? "top"]}">${borders}${fillOf(fill)}</a:tcPr></a:tc>`,
     );
     return xml`<a:tr h="${emu(height)}">${written}</a:tr>`;
@@ -111,19 +111,19 @@ function gridXml(grid: Grid, id: number, sheet: Sheet): Xml {
   );
 }
 
-function chartXml(chart: Chart, id: number, sheet: Sheet): Xml {
-  const relationship = sheet.file.relate(sheet.path, "chart", addChart(chart, sheet.file));
+function chartXml(chart: Chart, id: number, part: PartContext): Xml {
+  const relationship = part.file.relate(part.path, "chart", addChart(chart, part.file));
   return frameXml(chart, id, "chart", xml`<c:chart xmlns:c="${SCHEMAS}/drawingml/2006/chart" r:id="${relationship}"/>`);
 }
 
 /** `more` are shapes that are already written, with ids from 1000 up. */
-export function treeXml(shapes: Shape[], more: Xml[], sheet: Sheet, media: Media = new Map()): Xml {
+export function treeXml(shapes: Shape[], more: Xml[], part: PartContext, media: Media = new Map()): Xml {
   const written = shapes.map((shape, index) => {
     const id = idAt(index);
-    if (shape.kind === "panel") return panelXml(shape, id, sheet);
+    if (shape.kind === "panel") return panelXml(shape, id, part);
     if (shape.kind === "line") return lineXml(shape, id, shapes);
-    if (shape.kind === "photo") return photoXml(shape, id, sheet, media);
-    return shape.kind === "grid" ? gridXml(shape, id, sheet) : chartXml(shape, id, sheet);
+    if (shape.kind === "photo") return photoXml(shape, id, part, media);
+    return shape.kind === "grid" ? gridXml(shape, id, part) : chartXml(shape, id, part);
   });
   return xml`<p:spTree><p:nvGrpSpPr><p:cNvPr id="1" name=""/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr><p:grpSpPr/>${written}${more}</p:spTree>`;
 }

@@ -1,11 +1,11 @@
-import type { SetParagraph, SetText, TextRun, TextStyle } from "../../../../projections/render/design/shapes.ts";
+import type { ParagraphLayout, TextLayout, TextRun, TextStyle } from "../../../../projections/render/design/shapes.ts";
 import { FONTS, type Paint, type Theme } from "../../../../projections/render/design/theme.ts";
 import type { Typeface } from "../../../../schema/theme.ts";
 import type { Package } from "./package.ts";
 import { emu, type Xml, xml } from "./xml.ts";
 
 /** The part that is being written. */
-export interface Sheet {
+export interface PartContext {
   file: Package;
   path: string;
   theme: Theme;
@@ -32,11 +32,11 @@ function languageOf(text: string): string | undefined {
   return /\p{Script=Han}/u.test(text) ? "zh-CN" : undefined;
 }
 
-function runXml(run: TextRun, size: number, lettering: TextStyle, { file, path, theme }: Sheet): Xml[] {
+function runXml(run: TextRun, size: number, textStyle: TextStyle, { file, path, theme }: PartContext): Xml[] {
   const language = languageOf(run.text);
   const link = run.link && file.relate(path, "hyperlink", new URL(run.link));
-  const properties = xml`<a:rPr${language && xml` lang="${language}"`} sz="${size * 100}" b="${Number(run.bold ?? lettering.bold ?? false)}"${run.italic && xml` i="1"`}${run.strike && xml` strike="sngStrike"`}>
-    ${fillOf(run.paint ?? lettering.paint)}${fontOf(run.code ? "mono" : lettering.face, theme)}${link && xml`<a:hlinkClick r:id="${link}"/>`}
+  const properties = xml`<a:rPr${language && xml` lang="${language}"`} sz="${size * 100}" b="${Number(run.bold ?? textStyle.bold ?? false)}"${run.italic && xml` i="1"`}${run.strike && xml` strike="sngStrike"`}>
+    ${fillOf(run.paint ?? textStyle.paint)}${fontOf(run.code ? "mono" : textStyle.face, theme)}${link && xml`<a:hlinkClick r:id="${link}"/>`}
   </a:rPr>`;
   return run.text
     .split("\n")
@@ -47,7 +47,7 @@ function runXml(run: TextRun, size: number, lettering: TextStyle, { file, path, 
 }
 
 /** Every item of a numbered list names the number that the list starts at. */
-function markerXml(paragraphs: SetParagraph[], index: number): Xml {
+function markerXml(paragraphs: ParagraphLayout[], index: number): Xml {
   const { marker, depth = 0 } = paragraphs[index] ?? {};
   if (marker === undefined) return xml`<a:buNone/>`;
   if (typeof marker === "string") return xml`<a:buFont typeface="Arial"/><a:buChar char="${marker}"/>`;
@@ -61,14 +61,14 @@ function markerXml(paragraphs: SetParagraph[], index: number): Xml {
 }
 
 /** Lines are spaced in points and not by the font, so that a substituted font cannot make the text taller. */
-export function paragraphsXml(text: SetText, sheet: Sheet): Xml[] {
+export function paragraphsXml(text: TextLayout, part: PartContext): Xml[] {
   return text.paragraphs.map(
     ({ runs, size, leading, before, indent, hang, marker, depth = 0 }, index) => xml`<a:p>
       <a:pPr marL="${emu(indent)}" lvl="${Math.min(Math.max(depth - 1, 0), 8)}" indent="${marker === undefined ? 0 : -emu(hang)}" algn="${ALIGN[text.align ?? "left"]}">
         <a:lnSpc><a:spcPts val="${leading * 100}"/></a:lnSpc><a:spcBef><a:spcPts val="${before * 100}"/></a:spcBef>
         ${markerXml(text.paragraphs, index)}
       </a:pPr>
-      ${runs.map((run) => runXml(run, size, text, sheet))}<a:endParaRPr sz="${size * 100}"/>
+      ${runs.map((run) => runXml(run, size, text, part))}<a:endParaRPr sz="${size * 100}"/>
     </a:p>`,
   );
 }

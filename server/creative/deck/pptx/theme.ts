@@ -7,7 +7,7 @@ const thrice = (piece: Xml): Xml[] => [piece, piece, piece];
 const fontsXml = (face: Typeface): Xml =>
   xml`<a:latin typeface="${FONTS[face].name}"/><a:ea typeface=""/><a:cs typeface=""/><a:font script="Hans" typeface="Microsoft YaHei"/>`;
 
-/** A dark theme keeps its ground in the dark slots, and the master maps them the other way round. */
+/** A dark theme keeps its background colours in the dark slots, and the master maps them the other way round. */
 export function colorMap({ dark }: Pick<Theme, "dark">): Xml {
   const [ground, text] = dark ? ["dk", "lt"] : ["lt", "dk"];
   const same = [...ACCENTS, "hlink", "folHlink"].map((name) => xml` ${name}="${name}"`);

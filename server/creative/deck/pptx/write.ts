@@ -19,12 +19,12 @@ import {
 } from "./masters.ts";
 import { OFFICE, Package } from "./package.ts";
 import { treeXml } from "./shapes.ts";
-import type { Sheet } from "./text.ts";
+import type { PartContext } from "./text.ts";
 import { emu, PRESENTATION, SCHEMAS, xml } from "./xml.ts";
 
 const MAIN = "ppt/presentation.xml";
 
-function addNotes(notes: string, { file, path: slide, theme }: Sheet): void {
+function addNotes(notes: string, { file, path: slide, theme }: PartContext): void {
   const path = file.nextPath("ppt/notesSlides/notesSlide#.xml");
   const page = [placeholderXml(0, NOTES_ROLES.slide), placeholderXml(1, NOTES_ROLES.text, notes.split("\n").map(line))];
   file.put(
@@ -71,16 +71,16 @@ export async function writePptx(source: DeckSource, paths: Paths): Promise<Uint8
   file.relate("", "officeDocument", MAIN);
   file.relate(MAIN, "theme", addMasters(footer, file, theme));
   const listed = slides.map(({ master, shapes, notes }, index) => {
-    const sheet = { file, theme, path: `ppt/slides/slide${index + 1}.xml` };
-    file.relate(sheet.path, "slideLayout", layoutPath(master));
-    const tree = treeXml(shapes, master === "cover" ? [] : footerXml(footer, index + 1), sheet, media);
+    const part = { file, theme, path: `ppt/slides/slide${index + 1}.xml` };
+    file.relate(part.path, "slideLayout", layoutPath(master));
+    const tree = treeXml(shapes, master === "cover" ? [] : footerXml(footer, index + 1), part, media);
     file.put(
-      sheet.path,
+      part.path,
       typeOf("slide"),
       xml`<p:sld${PRESENTATION}><p:cSld>${tree}</p:cSld>${INHERITED_COLORS}</p:sld>`,
     );
-    if (notes) addNotes(notes, sheet);
-    return xml`<p:sldId id="${256 + index}" r:id="${file.relate(MAIN, "slide", sheet.path)}"/>`;
+    if (notes) addNotes(notes, part);
+    return xml`<p:sldId id="${256 + index}" r:id="${file.relate(MAIN, "slide", part.path)}"/>`;
   });
   file.put(
     MAIN,
