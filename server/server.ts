@@ -19,11 +19,11 @@ import { purgeLeftovers } from "./core/projects/deletion.ts";
 import { builtIn } from "./strategies/library/built-in.ts";
 import { Library } from "./strategies/library/library.ts";
 import { mountLibraries } from "./strategies/sharing/bundle.ts";
-import type { Addresses } from "./transport/http/addresses.ts";
 import { createApp } from "./transport/http/app.ts";
 import { listen } from "./transport/http/listener.ts";
-import { BodyQuota } from "./transport/http/routes/body-quota.ts";
-import type { Services } from "./transport/http/routes/endpoint.ts";
+import type { Addresses } from "./transport/requests/addresses.ts";
+import { BodyQuota } from "./transport/requests/body-quota.ts";
+import type { Services } from "./transport/requests/endpoint.ts";
 import { WebSocketGateway } from "./transport/sync/gateway.ts";
 
 export interface ServerOptions extends Addresses {

@@ -10,7 +10,7 @@ import type { ProjectSession } from "../core/bridge/session.ts";
 import { attempt, toError } from "../platform/effects.ts";
 import { driveModel } from "./drivers/model.ts";
 import { driveOutside } from "./drivers/outside.ts";
-import { driveScript } from "./drivers/scripted.ts";
+import { driveScript } from "./drivers/script.ts";
 import { type AgentServices, RunSession } from "./session/run-session.ts";
 
 /** A driver that could not read starts again from the journal, as it would after a crash. */

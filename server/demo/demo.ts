@@ -6,7 +6,7 @@ import { newRunId } from "../agents/start.ts";
 import { upload } from "../core/assets/upload.ts";
 import type { ProjectSession } from "../core/bridge/session.ts";
 import { createProject } from "../core/projects/lifecycle.ts";
-import type { Services } from "../transport/http/routes/endpoint.ts";
+import type { Services } from "../transport/requests/endpoint.ts";
 import { designer } from "./designer.ts";
 import { DAWN, DUSK, drawPoster, NIGHT, TIDE } from "./sample/poster.ts";
 import { MOST_WORDS, writer } from "./writer.ts";

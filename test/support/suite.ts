@@ -1,5 +1,5 @@
-import { seededRandom } from "../../server/strategies/library/seeded-random.ts";
-import { COMBINATIONS, picturesFor, requestFor, sampleWant } from "../../server/strategies/practice/tasks.ts";
+import { seededRandom } from "../../server/strategies/blueprints/seeded-random.ts";
+import { COMBINATIONS, picturesFor, requestFor, sampleWant } from "../../server/strategies/blueprints/wants.ts";
 
 /** How `server/strategies/suite/suite.json` was drawn: every capability alone, 25 pairs and 25 triples. */
 export function drawSuite(seed = "suite") {

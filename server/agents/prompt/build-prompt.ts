@@ -5,7 +5,16 @@ import { resultBudget } from "../models/prompt-budget.ts";
 import { grantedTools } from "../plugins/permission.ts";
 import type { RunSession } from "../session/run-session.ts";
 import { type CompletedTurn, messagesOf, type Turn } from "./conversation.ts";
-import { changesSince, GROUND_RULES, joined, news, overview, recap, section, systemContext } from "./sections.ts";
+import {
+  changesSince,
+  GROUND_RULES,
+  joined,
+  news,
+  overview,
+  recap,
+  section,
+  systemContext,
+} from "./prompt-sections.ts";
 import { describedTools } from "./tool-definitions.ts";
 
 /** The tools' definitions may leave a small model next to nothing, and it still has to be told something. */

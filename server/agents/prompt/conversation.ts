@@ -6,7 +6,7 @@ import type { Observation } from "../../../schema/step.ts";
 import { attempt } from "../../platform/effects.ts";
 import type { AssistantMessage, Message, ToolCall } from "../models/prompt.ts";
 import type { RunSession } from "../session/run-session.ts";
-import { joined } from "./sections.ts";
+import { joined } from "./prompt-sections.ts";
 
 const MOST_PICTURES = 6;
 const NOT_MADE = JSON.stringify({ error: "not_made", detail: "A person has given feedback. Read it first." });

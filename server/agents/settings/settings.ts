@@ -10,7 +10,7 @@ import type { Run } from "../../../schema/run.ts";
 import { ModelRole } from "../../../schema/step.ts";
 import { HttpUrl, Id } from "../../../schema/values.ts";
 import { isOpenAi, OPENAI } from "../models/client.ts";
-import { ProviderSettings } from "./services.ts";
+import { ProviderSettings } from "./media-and-web.ts";
 
 const SETTINGS_FILE = "agents.yaml";
 const DEFAULT_MODEL = "gpt-6.2-sol";

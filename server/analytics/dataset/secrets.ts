@@ -1,5 +1,5 @@
 import type { AgentSettings } from "../../agents/settings/settings.ts";
-import { providerOf } from "../../creative/generation/providers.ts";
+import { providerOf } from "../../creative/generation/services.ts";
 
 /** What is taken for a secret or an address. Every repeat is bounded, so no text can make these slow. */
 

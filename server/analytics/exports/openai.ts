@@ -1,4 +1,4 @@
-import { GROUND_RULES } from "../../agents/prompt/sections.ts";
+import { GROUND_RULES } from "../../agents/prompt/prompt-sections.ts";
 import type { Episode } from "../rows/episodes.ts";
 import { toolsOf, turnsOf } from "./conversation.ts";
 

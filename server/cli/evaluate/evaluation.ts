@@ -4,7 +4,7 @@ import { Effect } from "effect";
 import type { Api } from "../../../client/sdk/index.ts";
 import { SHARED } from "../../../schema/evidence.ts";
 import { JsonSource } from "../../platform/json-source.ts";
-import { digestOf } from "../../strategies/library/identity.ts";
+import { digestOf } from "../../strategies/blueprints/identity.ts";
 import { type BenchTask, SUITE, TaskFile } from "../../strategies/suite/suite.ts";
 import { attemptTask, type Conditions, NO_MODEL, Result } from "./task.ts";
 

@@ -5,7 +5,7 @@ import { invalid, Refused } from "../../../schema/refusal.ts";
 import { boundedText, Label, Name } from "../../../schema/values.ts";
 import { defineTool } from "../../agents/plugins/tool.ts";
 import { defineMaker } from "../makers/define.ts";
-import { stemOf } from "../makers/files.ts";
+import { stemOf } from "../makers/file-names.ts";
 import { DELIVERABLES, formatFor } from "./deliverables.ts";
 
 const MOST_LISTED = 100;

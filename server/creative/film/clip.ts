@@ -12,7 +12,7 @@ import {
 } from "../../../projections/render/film/timing.ts";
 import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
 import { defineMaker } from "../makers/define.ts";
-import { onDisk } from "../makers/files.ts";
+import { onDisk } from "../makers/file-names.ts";
 import { encodeTake, FRAMES } from "./encode-take.ts";
 import { inWorkFolder, probe } from "./ffmpeg.ts";
 import { FILM_CARD, lacksFfmpeg, openReel, reelOf, Shape } from "./footage.ts";

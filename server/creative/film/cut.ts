@@ -15,7 +15,7 @@ import {
 } from "../../../projections/render/film/timing.ts";
 import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
 import { defineMaker } from "../makers/define.ts";
-import { onDisk } from "../makers/files.ts";
+import { onDisk } from "../makers/file-names.ts";
 import { encodeCut } from "./encode-cut.ts";
 import { FRAMES, type Take } from "./encode-take.ts";
 import { inWorkFolder } from "./ffmpeg.ts";

@@ -3,7 +3,7 @@ import type { Node } from "../../../schema/node.ts";
 import type { AgentSettings } from "../../agents/settings/settings.ts";
 import type { AssetFiles } from "../../core/assets/files.ts";
 import { adviceOn } from "../../platform/programs.ts";
-import { onDisk } from "../makers/files.ts";
+import { onDisk } from "../makers/file-names.ts";
 import type { Inputs, Source } from "../makers/slots.ts";
 import type { Footage } from "./encode-take.ts";
 import { probe, type WorkFolder } from "./ffmpeg.ts";

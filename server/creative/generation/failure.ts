@@ -1,7 +1,7 @@
 import { Schema } from "effect";
 import { clip } from "../../../projections/values/excerpt.ts";
 import { ToolFailure } from "../../agents/plugins/tool.ts";
-import type { Provider } from "./providers.ts";
+import type { Provider } from "./services.ts";
 
 /** A request that was turned down cost nothing. After any other failure it may have been charged. */
 export function failureOf({ model, key }: Provider, status: number | undefined, reason: string): ToolFailure {

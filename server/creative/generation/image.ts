@@ -7,7 +7,7 @@ import { portableCopy, withPicture } from "../images/pictures.ts";
 import { defineMaker } from "../makers/define.ts";
 import { generateOnce, promptFrom } from "./generate.ts";
 import { type ImageUpload, requestImage } from "./openai-media.ts";
-import { adviceOnProvider, assertProvider, priceOf } from "./providers.ts";
+import { adviceOnProvider, assertProvider, priceOf } from "./services.ts";
 
 const SIZES = { landscape: "1536x1024", portrait: "1024x1536", square: "1024x1024" } as const;
 

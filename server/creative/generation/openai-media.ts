@@ -3,7 +3,7 @@ import type OpenAI from "openai";
 import { APIError, toFile } from "openai";
 import { clientFor } from "../../agents/models/client.ts";
 import { decodeReply, failureOf } from "./failure.ts";
-import type { Provider } from "./providers.ts";
+import type { Provider } from "./services.ts";
 
 export interface ImageUpload {
   bytes: Uint8Array;

@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { Schema } from "effect";
 import { decodeReply, failureOf } from "./failure.ts";
-import type { Provider } from "./providers.ts";
+import type { Provider } from "./services.ts";
 
 export interface VideoRequest {
   prompt: string;

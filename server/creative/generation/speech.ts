@@ -6,7 +6,7 @@ import { OPENAI } from "../../agents/models/client.ts";
 import { defineMaker } from "../makers/define.ts";
 import { generateOnce } from "./generate.ts";
 import { requestSpeech } from "./openai-media.ts";
-import { adviceOnProvider, assertProvider, priceOf } from "./providers.ts";
+import { adviceOnProvider, assertProvider, priceOf } from "./services.ts";
 
 const LONGEST = 4_096;
 

@@ -7,8 +7,8 @@ import { dataUrlOf } from "../images/pictures.ts";
 import { defineMaker } from "../makers/define.ts";
 import { failureOf } from "./failure.ts";
 import { assertType, promptFrom } from "./generate.ts";
-import { adviceOnProvider, assertProvider, priceOf } from "./providers.ts";
 import { awaitVideo, cancelVideo, submitVideo } from "./seedance.ts";
+import { adviceOnProvider, assertProvider, priceOf } from "./services.ts";
 
 const ROLES = { firstFrame: "first_frame", lastFrame: "last_frame", references: "reference_image" } as const;
 const RATIOS = { landscape: "16:9", portrait: "9:16", square: "1:1" };

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { nameOf } from "../../../projections/canvas/naming.ts";
 import { defineMaker } from "../makers/define.ts";
-import { stemOf } from "../makers/files.ts";
+import { stemOf } from "../makers/file-names.ts";
 import { withPicture } from "./pictures.ts";
 
 export const Pixels = z.int().min(1).max(8192);

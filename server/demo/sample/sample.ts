@@ -7,7 +7,7 @@ import { ADMIN_IDENTITY } from "../../core/accounts/tokens.ts";
 import { upload } from "../../core/assets/upload.ts";
 import type { ProjectSession } from "../../core/bridge/session.ts";
 import { createProject } from "../../core/projects/lifecycle.ts";
-import type { Services } from "../../transport/http/routes/endpoint.ts";
+import type { Services } from "../../transport/requests/endpoint.ts";
 import { DUSK, drawPoster, NIGHT } from "./poster.ts";
 import { BRIEF, FIRST_TAGLINE, OUTLINE, PAGE, SLIDES, TAGLINE, WELCOME } from "./words.ts";
 

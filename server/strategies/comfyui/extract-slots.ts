@@ -2,7 +2,7 @@ import { freeName } from "../../../projections/strategies/template.ts";
 import { type Graph, isLink, isModelFile, linksOf, RUN_WORKFLOW } from "../../../projections/strategies/workflow.ts";
 import type { Blueprint, Slot } from "../../../schema/strategy.ts";
 import { isPlainObject } from "../../../schema/values.ts";
-import { digestOf } from "../library/identity.ts";
+import { digestOf } from "../blueprints/identity.ts";
 import { inOrder, relinked } from "./structure.ts";
 
 /** Buttons of the editor, which some of its versions save as inputs. */

@@ -10,7 +10,7 @@ import type { Run } from "../../../schema/run.ts";
 import type { Blueprint } from "../../../schema/strategy.ts";
 import type { Script } from "../../agents/plugins/script.ts";
 import type { RunSession } from "../../agents/session/run-session.ts";
-import { digestOf } from "./identity.ts";
+import { digestOf } from "../blueprints/identity.ts";
 
 /** A node stands for what it holds, so a copy of an old input is no fresh one. */
 function contentOf(canvas: Canvas, value: unknown): unknown {

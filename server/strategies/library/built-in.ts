@@ -3,8 +3,8 @@ import type { ServerManifest } from "../../../schema/manifest.ts";
 import type { Slot, Strategy } from "../../../schema/strategy.ts";
 import { isPlainObject } from "../../../schema/values.ts";
 import type { Registry } from "../../agents/plugins/registry.ts";
-import { seal } from "./identity.ts";
-import { STARTERS } from "./starters.ts";
+import { seal } from "../blueprints/identity.ts";
+import { STARTERS } from "../blueprints/starters.ts";
 
 const BUILT_IN = "built-in";
 

@@ -12,9 +12,9 @@ import type { Strategy } from "../../../schema/strategy.ts";
 import type { AgentServices } from "../../agents/session/run-session.ts";
 import type { StepCall } from "../../agents/steps/step.ts";
 import { createNodes } from "../../agents/tools/canvas/create.ts";
+import { seal } from "../blueprints/identity.ts";
 import { abstract, type Taken } from "./abstraction.ts";
 import { fingerprintOf } from "./attempts.ts";
-import { seal } from "./identity.ts";
 
 /** What the run and its subagents made that is still there, sound and not rejected. */
 export const keptOutputs = (canvas: Canvas, { outputs, seq }: Run): Node[] =>

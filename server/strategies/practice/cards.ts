@@ -1,5 +1,5 @@
 import sharp from "sharp";
-import { seededRandom } from "../library/seeded-random.ts";
+import { seededRandom } from "../blueprints/seeded-random.ts";
 
 /** A test card to practise on: coloured discs over a gradient, the same for the same seed. No two halves are alike. */
 export function testCard(seed: string): Promise<Buffer> {

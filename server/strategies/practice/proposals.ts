@@ -7,9 +7,9 @@ import { objectIn } from "../../agents/models/prompt.ts";
 import { type ToolContext, ToolFailure } from "../../agents/plugins/tool.ts";
 import { askModel } from "../../agents/session/ask-model.ts";
 import { awaited } from "../../platform/effects.ts";
-import type { SeededRandom } from "../library/seeded-random.ts";
+import type { SeededRandom } from "../blueprints/seeded-random.ts";
+import { COMBINATIONS, picturesFor, requestFor, sampleWant } from "../blueprints/wants.ts";
 import { SUITE } from "../suite/suite.ts";
-import { COMBINATIONS, picturesFor, requestFor, sampleWant } from "./tasks.ts";
 
 export const CANDIDATES = 10;
 const NO_PICTURE = "text-to-image";

@@ -10,7 +10,7 @@ import { invalid, Refused, refusalFor, tooLarge } from "../../../schema/refusal.
 import { Strategy } from "../../../schema/strategy.ts";
 import { Name, Sha256 } from "../../../schema/values.ts";
 import { JsonSource } from "../../platform/json-source.ts";
-import { seal } from "../library/identity.ts";
+import { seal } from "../blueprints/identity.ts";
 import { reportsOf } from "./sharing.ts";
 
 const FORMAT = "pentimento-library";

@@ -10,13 +10,13 @@ import { isPlainObject } from "../../../schema/values.ts";
 import type { Want } from "../../../schema/wants.ts";
 import { checkTool } from "../../agents/plugins/permission.ts";
 import type { ToolContext } from "../../agents/plugins/tool.ts";
+import { seal } from "../blueprints/identity.ts";
+import { operatorsFor } from "../blueprints/operators.ts";
+import { seededRandom } from "../blueprints/seeded-random.ts";
+import { picturesFor, withOthers } from "../blueprints/wants.ts";
 import { BoundCheck } from "../checks/checks.ts";
 import { comfyOf } from "../comfyui/client.ts";
-import { seal } from "../library/identity.ts";
 import { lacksOf, strategyToRun } from "../library/listing.ts";
-import { seededRandom } from "../library/seeded-random.ts";
-import { operatorsFor } from "../practice/operators.ts";
-import { picturesFor, withOthers } from "../practice/tasks.ts";
 import type { SolverTask } from "./task.ts";
 
 /** One way to do a part of the task. */

@@ -17,12 +17,12 @@ import { Label } from "../../../schema/values.ts";
 import { defineTool, type ToolContext, ToolFailure } from "../../agents/plugins/tool.ts";
 import type { AgentSettings } from "../../agents/settings/settings.ts";
 import { placer } from "../../agents/tools/canvas/place.ts";
+import { seededRandom } from "../blueprints/seeded-random.ts";
 import { type ComfyClient, comfyOf } from "../comfyui/client.ts";
 import { faultsOf, uploadOf } from "../comfyui/object-info.ts";
 import { chain, reject } from "../comfyui/structure.ts";
 import { visibleLibraryOf } from "../library/advice.ts";
 import { strategyToRun } from "../library/listing.ts";
-import { seededRandom } from "../library/seeded-random.ts";
 import { Use } from "../solving/task.ts";
 
 const ADVICE = "Set COMFYUI_URL to the address of a ComfyUI server.";

@@ -4,11 +4,11 @@ import { NewerData } from "../../../events/read.ts";
 import { isStorageFault } from "../../../events/store.ts";
 import { Refused } from "../../../schema/refusal.ts";
 import { serveMcp } from "../mcp/server.ts";
-import { checkAddress } from "./addresses.ts";
+import { checkAddress } from "../requests/addresses.ts";
+import type { Services } from "../requests/endpoint.ts";
+import { problem } from "../requests/problem.ts";
 import { createApi } from "./api.ts";
 import { scrape } from "./metrics.ts";
-import type { Services } from "./routes/endpoint.ts";
-import { problem } from "./routes/problem.ts";
 import { createWeb } from "./web.ts";
 
 export function createApp(services: Services, log: Logger): Hono {

@@ -4,9 +4,9 @@ import { type AddressInfo, isIPv6 } from "node:net";
 import { setTimeout } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import type { Hono } from "hono";
+import { type Addresses, checkAddress } from "../requests/addresses.ts";
+import { problem } from "../requests/problem.ts";
 import type { WebSocketGateway } from "../sync/gateway.ts";
-import { type Addresses, checkAddress } from "./addresses.ts";
-import { problem } from "./routes/problem.ts";
 
 /** A download or a wait that takes longer than this is cut off by a stop. */
 const GRACE_MS = 5_000;

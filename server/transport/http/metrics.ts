@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import { sha256 } from "../../../events/chain.ts";
 import { assertAdministrator } from "../../core/accounts/accounts.ts";
-import { bearerToken, type Services } from "./routes/endpoint.ts";
+import { bearerToken, type Services } from "../requests/endpoint.ts";
 
 /** Prometheus's text format, for the metrics token or the administrator. */
 export async function scrape(context: Context, { analytics, identify }: Services): Promise<Response> {

@@ -10,7 +10,7 @@ import { personalMemories, personBehind } from "../../agents/memory/personal.ts"
 import { jpegOf } from "../../agents/models/exchange.ts";
 import { checkTool } from "../../agents/plugins/permission.ts";
 import { jsonSchemaOf } from "../../agents/plugins/tool.ts";
-import { feedbackLines } from "../../agents/prompt/sections.ts";
+import { feedbackLines } from "../../agents/prompt/prompt-sections.ts";
 import type { Runtime } from "../../agents/runtime.ts";
 import type { RunSession } from "../../agents/session/run-session.ts";
 import { readCanvas } from "../../agents/tools/canvas/read.ts";

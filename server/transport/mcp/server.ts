@@ -3,11 +3,11 @@ import type { Context } from "hono";
 import { LIMITS } from "../../../schema/limits.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import { grantedTools } from "../../agents/plugins/permission.ts";
-import { GROUND_RULES } from "../../agents/prompt/sections.ts";
+import { GROUND_RULES } from "../../agents/prompt/prompt-sections.ts";
 import type { Identity } from "../../core/accounts/tokens.ts";
 import { listProjects } from "../../core/projects/directory.ts";
 import { PRODUCT } from "../../platform/package.ts";
-import { bearerToken, type Services } from "../http/routes/endpoint.ts";
+import { bearerToken, type Services } from "../requests/endpoint.ts";
 import { callTool, TASK_TOOLS } from "./calls.ts";
 
 const INSTRUCTIONS = `${GROUND_RULES}\n- Call begin_task first, and reply with done: true last.`;

@@ -4,7 +4,7 @@ import { Account, AccountCreated } from "../../../../schema/member.ts";
 import { accountOf, assertAdministrator, createAccount, listAccounts } from "../../../core/accounts/accounts.ts";
 import { issueToken } from "../../../core/accounts/tokens.ts";
 import { revokeEverywhere } from "../../../core/projects/members.ts";
-import { type Endpoint, endpoint } from "./endpoint.ts";
+import { type Endpoint, endpoint } from "../../requests/endpoint.ts";
 
 export const accountRoutes: Endpoint[] = [
   endpoint(

@@ -7,8 +7,8 @@ import { assertAdministrator, creatorOf } from "../../../core/accounts/accounts.
 import { ARCHIVE_TOO_LARGE, readArchive } from "../../../core/archive/read.ts";
 import { writeArchive } from "../../../core/archive/write.ts";
 import { eraseAsset, eraseEverywhere } from "../../../core/assets/erase.ts";
-import { attachmentHeader } from "./body.ts";
-import { type Endpoint, endpoint, projectEndpoint } from "./endpoint.ts";
+import { attachmentHeader } from "../../requests/body.ts";
+import { type Endpoint, endpoint, projectEndpoint } from "../../requests/endpoint.ts";
 
 /** Taking a project elsewhere, and erasing from it. */
 export const archiveRoutes: Endpoint[] = [

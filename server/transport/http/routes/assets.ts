@@ -10,8 +10,8 @@ import { notFound, Refused } from "../../../../schema/refusal.ts";
 import { Label } from "../../../../schema/values.ts";
 import { THUMBNAIL_WIDTHS, UPLOAD_TOO_LARGE } from "../../../core/assets/disk-blob-store.ts";
 import { upload } from "../../../core/assets/upload.ts";
-import { attachmentHeader } from "./body.ts";
-import { bearerToken, type Endpoint, logEndpoint, projectEndpoint } from "./endpoint.ts";
+import { attachmentHeader } from "../../requests/body.ts";
+import { bearerToken, type Endpoint, logEndpoint, projectEndpoint } from "../../requests/endpoint.ts";
 
 const COOKIE = "pentimento_media";
 const cookiePath = (project: string): string => `/api/v1/projects/${project}/assets`;

@@ -16,7 +16,7 @@ import { notFound, Refused } from "../../../../schema/refusal.ts";
 import { Id, Seq } from "../../../../schema/values.ts";
 import { SNAPSHOT_SPAN } from "../../../../schema/wire.ts";
 import { canvasAt, canvasView } from "../../../core/projects/history.ts";
-import { type Endpoint, logEndpoint, projectEndpoint, SeqParam } from "./endpoint.ts";
+import { type Endpoint, logEndpoint, projectEndpoint, SeqParam } from "../../requests/endpoint.ts";
 
 const At = z.object({ at: SeqParam.optional() });
 

@@ -6,16 +6,16 @@ import { forbidden, Refused } from "../../../../schema/refusal.ts";
 import { Id, Label, Name, Sha256 } from "../../../../schema/values.ts";
 import { creatorOf } from "../../../core/accounts/accounts.ts";
 import { ADMIN_IDENTITY } from "../../../core/accounts/tokens.ts";
+import { seal } from "../../../strategies/blueprints/identity.ts";
 import { comfyOf } from "../../../strategies/comfyui/client.ts";
 import { extractSlots, workflowStrategy } from "../../../strategies/comfyui/extract-slots.ts";
 import { readWorkflow } from "../../../strategies/comfyui/read.ts";
-import { seal } from "../../../strategies/library/identity.ts";
 import { strategyIn } from "../../../strategies/library/listing.ts";
 import { strategyFrom } from "../../../strategies/library/saving.ts";
 import { importBundle } from "../../../strategies/sharing/bundle.ts";
 import { keep, rule } from "../../../strategies/sharing/curation.ts";
 import { additionsTo, sharerBehind, sharingOne } from "../../../strategies/sharing/sharing.ts";
-import { type Endpoint, endpoint, projectEndpoint } from "./endpoint.ts";
+import { type Endpoint, endpoint, projectEndpoint } from "../../requests/endpoint.ts";
 
 const Where = z.strictObject({ project: Id.optional().describe("Without it, the shared library") });
 const Why = Where.extend({ reason: Label.optional() });

@@ -4,8 +4,8 @@ import { datasetOf } from "../../../analytics/dataset/dataset.ts";
 import { secretsOf } from "../../../analytics/dataset/secrets.ts";
 import { projectsFor, scopesOf } from "../../../analytics/scopes.ts";
 import { hasConsented, recordInAccount } from "../../../core/accounts/accounts.ts";
-import { attachmentHeader } from "./body.ts";
-import { type Endpoint, endpoint, projectEndpoint } from "./endpoint.ts";
+import { attachmentHeader } from "../../requests/body.ts";
+import { type Endpoint, endpoint, projectEndpoint } from "../../requests/endpoint.ts";
 
 export const datasetRoutes: Endpoint[] = [
   endpoint(

@@ -6,9 +6,9 @@ import { LIMITS } from "../../../../schema/limits.ts";
 import { Accepted, Proposal } from "../../../../schema/proposal.ts";
 import { Seq } from "../../../../schema/values.ts";
 import { restoreTo, revert } from "../../../core/projects/history.ts";
-import { readJson } from "./body.ts";
-import { type Endpoint, logEndpoint, projectEndpoint, SeqParam } from "./endpoint.ts";
-import { problem } from "./problem.ts";
+import { readJson } from "../../requests/body.ts";
+import { type Endpoint, logEndpoint, projectEndpoint, SeqParam } from "../../requests/endpoint.ts";
+import { problem } from "../../requests/problem.ts";
 
 const Head = z.object({ head: Seq });
 

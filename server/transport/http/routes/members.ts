@@ -7,7 +7,7 @@ import { Grant, Member } from "../../../../schema/member.ts";
 import { assertKnownApprovals } from "../../../agents/plugins/permission.ts";
 import { accountOf } from "../../../core/accounts/accounts.ts";
 import { invite, revoke, setMember } from "../../../core/projects/members.ts";
-import { type Endpoint, logEndpoint, projectEndpoint, SeqParam } from "./endpoint.ts";
+import { type Endpoint, logEndpoint, projectEndpoint, SeqParam } from "../../requests/endpoint.ts";
 
 export const memberRoutes: Endpoint[] = [
   projectEndpoint(

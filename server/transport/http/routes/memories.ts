@@ -3,7 +3,7 @@ import { Memory, MemorySaved } from "../../../../schema/memory.ts";
 import { Id } from "../../../../schema/values.ts";
 import { personalMemories } from "../../../agents/memory/personal.ts";
 import { recordInAccount } from "../../../core/accounts/accounts.ts";
-import { type Endpoint, endpoint, projectEndpoint } from "./endpoint.ts";
+import { type Endpoint, endpoint, projectEndpoint } from "../../requests/endpoint.ts";
 
 const reply = z.object({ memories: z.array(Memory) });
 const body = MemorySaved.extend({ id: Id.describe("The id of an existing memory replaces it") });

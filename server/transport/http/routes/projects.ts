@@ -11,8 +11,8 @@ import { assertPast, canvasAt } from "../../../core/projects/history.ts";
 import { createProject, forkProject } from "../../../core/projects/lifecycle.ts";
 import { EXPORTS, IMPORTS } from "../../../creative/files/export.ts";
 import { createDemo } from "../../../demo/demo.ts";
-import { attachmentHeader } from "./body.ts";
-import { type Endpoint, endpoint, projectEndpoint, SeqParam } from "./endpoint.ts";
+import { attachmentHeader } from "../../requests/body.ts";
+import { type Endpoint, endpoint, projectEndpoint, SeqParam } from "../../requests/endpoint.ts";
 
 const keyOf = <Table extends object>(table: Table) => z.enum(Object.keys(table) as (keyof Table & string)[]);
 

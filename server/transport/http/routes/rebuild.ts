@@ -3,7 +3,7 @@ import { nodeIn } from "../../../../projections/canvas/graph.ts";
 import { RebuildPlan } from "../../../../schema/rebuild.ts";
 import { Id } from "../../../../schema/values.ts";
 import { planRebuild } from "../../../creative/makers/rebuild.ts";
-import { type Endpoint, projectEndpoint } from "./endpoint.ts";
+import { type Endpoint, projectEndpoint } from "../../requests/endpoint.ts";
 
 export const rebuildRoutes: Endpoint[] = [
   projectEndpoint(

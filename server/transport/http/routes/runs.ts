@@ -9,7 +9,7 @@ import { promptOf } from "../../../agents/prompt/stored-prompt.ts";
 import { NO_MODEL } from "../../../agents/settings/settings.ts";
 import { startRun } from "../../../agents/start.ts";
 import { undoRun } from "../../../agents/undo.ts";
-import { type Endpoint, endpoint, projectEndpoint } from "./endpoint.ts";
+import { type Endpoint, endpoint, projectEndpoint } from "../../requests/endpoint.ts";
 
 const Head = z.object({ head: Seq });
 

@@ -17,8 +17,8 @@ import { listProjects } from "../../../core/projects/directory.ts";
 import { detailOf, lacksOf, listingOf, retrieve } from "../../../strategies/library/listing.ts";
 import { exportBundle } from "../../../strategies/sharing/bundle.ts";
 import { skillFolders } from "../../../strategies/sharing/skill-folders.ts";
-import { attachmentHeader } from "./body.ts";
-import { type Endpoint, endpoint, SeqParam, type Services } from "./endpoint.ts";
+import { attachmentHeader } from "../../requests/body.ts";
+import { type Endpoint, endpoint, SeqParam, type Services } from "../../requests/endpoint.ts";
 
 const View = z.object({
   project: Id.optional().describe("Only what a run in this project sees"),

@@ -6,7 +6,7 @@ import { projectsFor } from "../../../analytics/scopes.ts";
 import type { Relay } from "../../../analytics/stream/relay.ts";
 import { assertAdministrator } from "../../../core/accounts/accounts.ts";
 import type { Identity } from "../../../core/accounts/tokens.ts";
-import { bearerToken, type Endpoint, endpoint, SeqParam, type Services } from "./endpoint.ts";
+import { bearerToken, type Endpoint, endpoint, SeqParam, type Services } from "../../requests/endpoint.ts";
 
 type Caller = Services & { identity: Identity; context: Context };
 

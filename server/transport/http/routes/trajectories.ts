@@ -13,8 +13,8 @@ import { insightsIn } from "../../../analytics/insights.ts";
 import type { Scope } from "../../../analytics/rows/scan.ts";
 import { projectsFor, scopesOf } from "../../../analytics/scopes.ts";
 import { bodyOf } from "../../../platform/streamed-body.ts";
-import { attachmentHeader } from "./body.ts";
-import { type Endpoint, endpoint } from "./endpoint.ts";
+import { attachmentHeader } from "../../requests/body.ts";
+import { type Endpoint, endpoint } from "../../requests/endpoint.ts";
 
 const ExportQuery = z.object({
   format: ExportFormat.default("jsonl"),

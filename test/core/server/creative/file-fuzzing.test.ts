@@ -10,12 +10,12 @@ import { readScreenplay } from "../../../../projections/render/film/screenplay.t
 import { Proposal, parseProposal } from "../../../../schema/proposal.ts";
 import { isRefusal, Refused } from "../../../../schema/refusal.ts";
 import { Style } from "../../../../schema/theme.ts";
-import { readDocument } from "../../../../server/creative/documents/read.ts";
+import { readDocument } from "../../../../server/creative/documents/convert.ts";
 import { readJsonCanvas } from "../../../../server/creative/json-canvas/read.ts";
+import { seal } from "../../../../server/strategies/blueprints/identity.ts";
 import { extractSlots, workflowStrategy } from "../../../../server/strategies/comfyui/extract-slots.ts";
 import { readObjectInfo } from "../../../../server/strategies/comfyui/object-info.ts";
 import { readWorkflow } from "../../../../server/strategies/comfyui/read.ts";
-import { seal } from "../../../../server/strategies/library/identity.ts";
 import { exportBundle, importBundle } from "../../../../server/strategies/sharing/bundle.ts";
 import { EDITOR_FILE, NODE_TYPES, textToImage } from "../../../support/comfyui.ts";
 import { comment, create, link, update } from "../../../support/drafts.ts";

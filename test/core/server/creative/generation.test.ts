@@ -1,7 +1,7 @@
 import sharp from "sharp";
 import { describe, expect, test } from "vitest";
 import { agentSettings } from "../../../../server/agents/settings/settings.ts";
-import { providerOf } from "../../../../server/creative/generation/providers.ts";
+import { providerOf } from "../../../../server/creative/generation/services.ts";
 import { create, remove, update } from "../../../support/drafts.ts";
 import { pixel, standIn, studio } from "../../../support/making.ts";
 import { picture, silence } from "../../../support/media.ts";

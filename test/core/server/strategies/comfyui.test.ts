@@ -2,8 +2,8 @@ import { crc32 } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fill } from "../../../../projections/strategies/template.ts";
+import { seal } from "../../../../server/strategies/blueprints/identity.ts";
 import { extractSlots, workflowStrategy } from "../../../../server/strategies/comfyui/extract-slots.ts";
-import { seal } from "../../../../server/strategies/library/identity.ts";
 import {
   EDITOR_FILE,
   enlarge,

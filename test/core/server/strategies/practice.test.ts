@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Api } from "../../../../client/sdk/index.ts";
-import { seededRandom } from "../../../../server/strategies/library/seeded-random.ts";
+import { seededRandom } from "../../../../server/strategies/blueprints/seeded-random.ts";
 import { testCard } from "../../../../server/strategies/practice/cards.ts";
 import { sampledTasks } from "../../../../server/strategies/practice/proposals.ts";
 import { SUITE } from "../../../../server/strategies/suite/suite.ts";

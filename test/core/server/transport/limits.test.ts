@@ -4,7 +4,7 @@ import { crc32 } from "node:zlib";
 import { zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { LIMITS } from "../../../../schema/limits.ts";
-import { readDocument } from "../../../../server/creative/documents/read.ts";
+import { readDocument } from "../../../../server/creative/documents/convert.ts";
 import { importBundle } from "../../../../server/strategies/sharing/bundle.ts";
 import { picture } from "../../../support/media.ts";
 import { bareSocket, frame } from "../../../support/providers.ts";

@@ -3,7 +3,7 @@ import { fromBase64, toBase64 } from "lib0/buffer";
 import { expect, test } from "vitest";
 import * as Y from "yjs";
 import { verifyStream } from "../../../../events/verify.ts";
-import { attachmentHeader } from "../../../../server/transport/http/routes/body.ts";
+import { attachmentHeader } from "../../../../server/transport/requests/body.ts";
 import { create, move } from "../../../support/drafts.ts";
 import { mangledBytes, mangledText } from "../../../support/mangle.ts";
 import { bareSocket, frame } from "../../../support/providers.ts";

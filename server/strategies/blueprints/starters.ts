@@ -1,5 +1,5 @@
 import type { Blueprint, Check, Slot, StrategyStep } from "../../../schema/strategy.ts";
-import { markup, posterBody } from "../practice/operators.ts";
+import { markup, posterBody } from "./operators.ts";
 
 const slot = (name: string) => ({ $slot: name });
 const made = (id: string) => ({ $step: id });

@@ -1,5 +1,5 @@
-import { LIMITS } from "../../../../schema/limits.ts";
-import { invalid, Refused } from "../../../../schema/refusal.ts";
+import { LIMITS } from "../../../schema/limits.ts";
+import { invalid, Refused } from "../../../schema/refusal.ts";
 import type { ReadBody } from "./body-quota.ts";
 
 export async function readJson(readBody: ReadBody): Promise<unknown> {

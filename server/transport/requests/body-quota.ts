@@ -1,5 +1,5 @@
-import { inMiB, LIMITS } from "../../../../schema/limits.ts";
-import { Refused, tooLarge } from "../../../../schema/refusal.ts";
+import { inMiB, LIMITS } from "../../../schema/limits.ts";
+import { Refused, tooLarge } from "../../../schema/refusal.ts";
 
 /** What a request costs in memory beside its body. */
 const BYTES_PER_REQUEST = 16 * 1024;

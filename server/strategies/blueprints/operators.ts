@@ -2,7 +2,7 @@ import { slotsOf } from "../../../projections/strategies/template.ts";
 import { titleOf } from "../../../schema/capabilities.ts";
 import type { Slot, Strategy } from "../../../schema/strategy.ts";
 import type { Want } from "../../../schema/wants.ts";
-import { seal } from "../library/identity.ts";
+import { seal } from "./identity.ts";
 
 /**
  * The space that the planner searches when there is no model. For each kind of task it lists the calls that the local

@@ -1,15 +1,15 @@
 import type { RouteConfig } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import * as z from "zod";
-import type { Store } from "../../../../events/store.ts";
-import { parseOrRefuse } from "../../../../schema/refusal.ts";
-import type { Runtime } from "../../../agents/runtime.ts";
-import type { Analytics } from "../../../analytics/analytics.ts";
-import type { Identify, Identity } from "../../../core/accounts/tokens.ts";
-import type { AssetFiles } from "../../../core/assets/files.ts";
-import type { Bridge, ProjectHead } from "../../../core/bridge/bridge.ts";
-import type { ProjectSession } from "../../../core/bridge/session.ts";
-import type { Addresses } from "../addresses.ts";
+import type { Store } from "../../../events/store.ts";
+import { parseOrRefuse } from "../../../schema/refusal.ts";
+import type { Runtime } from "../../agents/runtime.ts";
+import type { Analytics } from "../../analytics/analytics.ts";
+import type { Identify, Identity } from "../../core/accounts/tokens.ts";
+import type { AssetFiles } from "../../core/assets/files.ts";
+import type { Bridge, ProjectHead } from "../../core/bridge/bridge.ts";
+import type { ProjectSession } from "../../core/bridge/session.ts";
+import type { Addresses } from "./addresses.ts";
 import { readJson } from "./body.ts";
 import type { BodyQuota, ReadBody } from "./body-quota.ts";
 

@@ -1,6 +1,6 @@
 import { LOCAL } from "../../../schema/capabilities.ts";
 import { Want } from "../../../schema/wants.ts";
-import type { SeededRandom } from "../library/seeded-random.ts";
+import type { SeededRandom } from "./seeded-random.ts";
 
 /** A task takes at most one capability from each of these, in this order, so that lettering comes last. */
 const STAGES = [/^crop/, /^collage/, /^resize/, /^recolour/, /^(?:caption|poster)/];

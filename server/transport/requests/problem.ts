@@ -1,5 +1,5 @@
 import { STATUS_CODES } from "node:http";
-import type { RefusalCode } from "../../../../schema/refusal.ts";
+import type { RefusalCode } from "../../../schema/refusal.ts";
 
 const STATUSES = {
   invalid: 400,
