@@ -3,7 +3,7 @@ import "@fontsource-variable/geist/wght.css";
 import "./ui/theme.css";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App.tsx";
-import { applyTheme } from "./app/theme.ts";
+import { applyTheme } from "./ui/theme.ts";
 
 applyTheme();
 const root = document.getElementById("root");

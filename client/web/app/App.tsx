@@ -4,14 +4,14 @@ import { Questions } from "../ui/ask.tsx";
 import { Boundary } from "../ui/Boundary.tsx";
 import { Notices } from "../ui/notices.tsx";
 import { useLoad } from "../ui/use-load.ts";
-import { Gate, Opening } from "./Gate.tsx";
-import { useRoute } from "./route.ts";
-import { signIn, takeLinkToken } from "./tokens.ts";
+import { Gate, Opening } from "../features/sign-in/FallbackPage.tsx";
+import { useRoute } from "../state/route.ts";
+import { signIn, takeLinkToken } from "../state/tokens.ts";
 
-const ProjectList = lazy(() => import("../projects/ProjectList.tsx"));
+const ProjectList = lazy(() => import("../features/projects/ProjectList.tsx"));
 const OpenProject = lazy(() => import("./OpenProject.tsx"));
-const LibraryPage = lazy(() => import("../library/LibraryPage.tsx"));
-const Insights = lazy(() => import("../insights/Insights.tsx"));
+const LibraryPage = lazy(() => import("../features/library/LibraryPage.tsx"));
+const Insights = lazy(() => import("../features/insights/Insights.tsx"));
 
 function Page(): ReactElement {
   const { project, review, insights, library } = useRoute();

@@ -1,13 +1,13 @@
 import { lazy, type ReactElement, useEffect, useState } from "react";
 import { connect } from "../../sdk/index.ts";
-import { isDemo } from "../demo/is-demo.ts";
-import { WorkspaceContext } from "../workspace/context.ts";
-import { Screen } from "../workspace/Screen.tsx";
-import { Workspace } from "../workspace/workspace.ts";
-import { Gate, Opening } from "./Gate.tsx";
-import { withAccess } from "./tokens.ts";
+import { isDemo } from "../state/is-demo.ts";
+import { WorkspaceContext } from "../state/context.ts";
+import { Screen } from "../shell/Screen.tsx";
+import { Workspace } from "../state/workspace.ts";
+import { Gate, Opening } from "../features/sign-in/FallbackPage.tsx";
+import { withAccess } from "../state/tokens.ts";
 
-const Review = lazy(() => import("../review/Review.tsx"));
+const Review = lazy(() => import("../shell/ReviewScreen.tsx"));
 
 function goToLinkedPlace(workspace: Workspace): void {
   const { at = "", node = "", panel, run, step } = Object.fromEntries(new URLSearchParams(location.search));

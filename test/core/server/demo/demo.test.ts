@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { Api } from "../../../../client/sdk/index.ts";
-import { storyOf } from "../../../../client/web/demo/story.ts";
+import { storyOf } from "../../../../client/web/features/demo/story.ts";
 import { wilson } from "../../../../projections/strategies/statistics.ts";
 import { createDemo } from "../../../../server/demo/demo.ts";
 import { launchCli } from "../../../support/cli.ts";

@@ -1,8 +1,0 @@
-import { spendInDollars } from "../../../projections/values/money.ts";
-import type { Spend } from "../../../schema/budget.ts";
-import { compact, counted } from "../ui/format.tsx";
-
-export function spendInWords(spend: Spend): string {
-  const tokens = spend.tokens > 0 && `${compact.format(spend.tokens)} tokens`;
-  return [counted(spend.steps, "step"), tokens, spendInDollars(spend)].filter(Boolean).join(" · ");
-}

@@ -1,0 +1,45 @@
+import { ArrowUp } from "lucide-react";
+import { type ReactElement, useState } from "react";
+import { IconButton } from "../../ui/Button.tsx";
+import { attempt } from "../../ui/notices.tsx";
+import { sendOnEnter, useUnsent } from "../../ui/use-unsent.ts";
+import { useWorkspace } from "../../state/context.ts";
+
+interface PrompterProps {
+  /** Tells this field's unsent words from another's. */
+  name: string;
+  label: string;
+  hint: string;
+  focused?: boolean;
+  onSend(text: string): Promise<unknown>;
+}
+
+/** A field for words to the server. It empties only once the server has them. */
+export function Prompter({ name, label, hint, focused, onSend }: PrompterProps): ReactElement {
+  const [text, keep] = useUnsent(`${useWorkspace().project.id} ${name}`);
+  const [sending, setSending] = useState(false);
+  const ready = text.trim() !== "" && !sending;
+  async function send(): Promise<void> {
+    if (!ready) return;
+    setSending(true);
+    await attempt(() => onSend(text.trim()).then(() => keep("")));
+    setSending(false);
+  }
+  return (
+    <div className="row prompter">
+      <textarea
+        className="grow"
+        aria-label={label}
+        placeholder={hint}
+        rows={1}
+        value={text}
+        readOnly={sending}
+        // biome-ignore lint/a11y/noAutofocus: its panel was opened in order to type here
+        autoFocus={focused}
+        onChange={({ target }) => keep(target.value)}
+        onKeyDown={sendOnEnter(send)}
+      />
+      <IconButton icon={ArrowUp} label="Send" disabled={!ready} onClick={send} />
+    </div>
+  );
+}

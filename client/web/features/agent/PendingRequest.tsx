@@ -1,0 +1,83 @@
+import { dollars } from "../../../../projections/values/money.ts";
+import "./agent.css";
+import { CircleHelp, ShieldQuestion } from "lucide-react";
+import type { ReactElement } from "react";
+import type { Run } from "../../../sdk/index.ts";
+import { Content } from "../nodes/Content.tsx";
+import { Button } from "../../ui/Button.tsx";
+import { attempt } from "../../ui/notices.tsx";
+import { useWatch, useWorkspace } from "../../state/context.ts";
+import { NodeChips } from "./NodeChips.tsx";
+import { Prompter } from "./MessageField.tsx";
+
+function Question({ run, question }: { run: Run; question: NonNullable<Run["question"]> }): ReactElement {
+  const workspace = useWorkspace();
+  const { api, id } = workspace.project;
+  const { step, text, options } = question;
+  const shown = useWatch(({ canvas }) => options.map(({ node = "" }) => canvas.nodes.get(node)));
+  const allowed = useWatch(() => workspace.holds("question.answered"));
+  const answer = (text: string): Promise<unknown> => api.answer(id, run.id, { step, text });
+  return (
+    <section className="waiting stack" aria-label={`A question from ${run.name}`}>
+      <p className="row">
+        <CircleHelp /> <strong className="grow">{text}</strong>
+      </p>
+      <div className="options" data-pictured={shown.some(Boolean) || undefined}>
+        {options.map(({ label, detail }, index) => (
+          <button key={label} type="button" disabled={!allowed} onClick={() => attempt(() => answer(label))}>
+            {shown[index] && (
+              <span className="option-face" inert>
+                <Content node={shown[index]} />
+              </span>
+            )}
+            <strong>{label}</strong>
+            {detail && <span className="muted small">{detail}</span>}
+          </button>
+        ))}
+      </div>
+      {allowed && (
+        <Prompter name={`answer ${step}`} label="Answer" hint="Or answer in your own words" onSend={answer} />
+      )}
+    </section>
+  );
+}
+
+function Approval({ run, approval }: { run: Run; approval: NonNullable<Run["approval"]> }): ReactElement {
+  const workspace = useWorkspace();
+  const { api, id } = workspace.project;
+  const { step, tool, nodes, usd } = approval;
+  const allowed = useWatch(() => workspace.holds("approval.decided"));
+  const decide = (approved: boolean): Promise<unknown> => attempt(() => api.approve(id, run.id, { step, approved }));
+  return (
+    <section className="waiting stack" aria-label={`${run.name} asks for approval`}>
+      <p className="row">
+        <ShieldQuestion />
+        <strong className="grow">
+          {run.name} wants to use <code>{tool}</code>
+        </strong>
+      </p>
+      <NodeChips ids={nodes} />
+      <details>
+        <summary className="muted">Exactly what it asks for</summary>
+        <pre className="verbatim">{approval.arguments}</pre>
+      </details>
+      <div className="row">
+        <span className="grow muted">{usd === null ? "Cost unknown" : usd > 0 && `Up to ${dollars(usd)}`}</span>
+        {allowed && (
+          <>
+            <Button onClick={() => decide(false)}>Decline</Button>
+            <Button tone="primary" onClick={() => decide(true)}>
+              Approve
+            </Button>
+          </>
+        )}
+      </div>
+    </section>
+  );
+}
+
+/** What a run needs from a person before it can go on. */
+export function Waiting({ run }: { run: Run }): ReactElement | undefined {
+  if (run.approval) return <Approval run={run} approval={run.approval} />;
+  return run.question && <Question run={run} question={run.question} />;
+}

@@ -1,0 +1,132 @@
+import { Hammer, Plug } from "lucide-react";
+import { type ReactElement, type Ref, useRef, useState } from "react";
+import { activeRuns, listens } from "../../../../projections/canvas/runs.ts";
+import { MODEL } from "../../../../schema/run.ts";
+import type { ModelList, RunRequest } from "../../../sdk/index.ts";
+import { Markdown } from "../nodes/Markdown.tsx";
+import { Button } from "../../ui/Button.tsx";
+import { Tabs } from "../../ui/Tabs.tsx";
+import { useWatch, useWorkspace } from "../../state/context.ts";
+import { NodeChips } from "./NodeChips.tsx";
+import { Prompter } from "./MessageField.tsx";
+
+const APPROVALS = { "": "Cost or loss", writes: "Every change", none: "Nothing" };
+
+function termsIn(form: FormData, nodes: string[], { defaults }: ModelList): Partial<RunRequest> {
+  const limit = (name: string): number | undefined => (form.get(name) ? Number(form.get(name)) : undefined);
+  const approval = form.get("approve");
+  const approve = approval === "none" ? [] : approval === "writes" ? [...defaults.approve, "writes"] : undefined;
+  const grant = {
+    budget: { usd: limit("usd"), steps: limit("steps") },
+    approve,
+    nodes: form.has("scoped") ? nodes : undefined,
+  };
+  return { model: String(form.get("model")), nodes, grant };
+}
+
+/** Where a person starts a run, or steers the one that is under way. It takes keys before the `offer` has come. */
+export function Request({ offer }: { offer?: ModelList }): ReactElement {
+  const workspace = useWorkspace();
+  const { api, id } = workspace.project;
+  const terms = useRef<HTMLFormElement>(null);
+  const selection = useWatch(({ selection }) => selection);
+  const { current, outsider } = useWatch(() => {
+    const runs = activeRuns(workspace.project.canvas).filter((run) => !run.parent && listens(run));
+    const own = runs.findLast(({ driver }) => driver === MODEL);
+    return { current: (own ?? runs.at(-1))?.id, outsider: own ? undefined : runs.at(-1)?.name };
+  });
+  // An outside agent comes unasked, so words go to it only by choice, or when there is no model for them to go to.
+  const [switched, setSwitched] = useState<string>();
+  const steersAtFirst = outsider === undefined || Boolean(offer?.advice);
+  const steers = current !== undefined && steersAtFirst !== (switched === current);
+  if (offer?.advice && !steers) {
+    return (
+      <div className="stack request advice" role="note">
+        <Markdown text={offer.advice} />
+        <Button icon={Hammer} onClick={() => workspace.set({ dialog: "make" })}>
+          Make something without a model
+        </Button>
+        {workspace.holds("member.added") && (
+          <Button icon={Plug} onClick={() => workspace.set({ dialog: "share-agent" })}>
+            Connect your own agent
+          </Button>
+        )}
+      </div>
+    );
+  }
+  async function send(request: string): Promise<void> {
+    if (steers) await api.steer(id, current, request);
+    else if (!offer) await api.startRun(id, { request, nodes: [...selection] });
+    else if (!terms.current?.checkValidity())
+      throw new Error("A limit is a number that is not negative, and steps are whole.");
+    else await api.startRun(id, { request, ...termsIn(new FormData(terms.current), [...selection], offer) });
+  }
+  return (
+    <div className="stack request">
+      {current && !offer?.advice && (
+        <Tabs
+          label="Send to"
+          options={{ steer: `Steer ${outsider ?? "this run"}`, start: "Start another" }}
+          value={steers ? "steer" : "start"}
+          onChange={(choice) => setSwitched((choice === "steer") === steersAtFirst ? undefined : current)}
+        />
+      )}
+      {!steers && <NodeChips ids={selection} />}
+      <Prompter
+        name="request"
+        label="Request"
+        hint={steers ? `Tell ${outsider ?? "it"} something` : "Ask for something"}
+        focused
+        onSend={send}
+      />
+      <details hidden={steers}>
+        <summary className="muted small">Model and limits</summary>
+        {offer && <Terms ref={terms} offer={offer} />}
+      </details>
+    </div>
+  );
+}
+
+function Terms({ ref, offer }: { ref: Ref<HTMLFormElement>; offer: ModelList }): ReactElement {
+  return (
+    <form ref={ref} className="terms" onSubmit={(event) => event.preventDefault()}>
+      <label className="field">
+        Model
+        <select name="model" defaultValue={offer.roles.agent}>
+          {offer.models.map(({ name, model, price }) => (
+            <option key={name} value={name}>
+              {name === "default" ? model : name} {price ? "" : "(no price)"}
+            </option>
+          ))}
+        </select>
+      </label>
+      <label className="field">
+        Ask before
+        <select name="approve">
+          {Object.entries(APPROVALS).map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
+      </label>
+      <label className="field">
+        Most dollars
+        <input
+          name="usd"
+          type="number"
+          min={0}
+          step="any"
+          placeholder={String(offer.defaults.budget.usd ?? "No limit")}
+        />
+      </label>
+      <label className="field">
+        Most steps
+        <input name="steps" type="number" min={1} placeholder={String(offer.defaults.budget.steps ?? "No limit")} />
+      </label>
+      <label className="row">
+        <input name="scoped" type="checkbox" /> Change only the selection and its own nodes
+      </label>
+    </form>
+  );
+}

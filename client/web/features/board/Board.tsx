@@ -1,0 +1,130 @@
+import "./board.css";
+import { ContextMenu } from "@base-ui/react/context-menu";
+import type { Viewport } from "@xyflow/react";
+import {
+  type MouseEvent,
+  type PointerEvent,
+  type ReactElement,
+  type SyntheticEvent,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
+import { nameOf } from "../../../../projections/canvas/naming.ts";
+import { boundsOf } from "../../../../projections/values/geometry.ts";
+import { BoardMenu } from "../commands/BoardMenu.tsx";
+import { addNode } from "../editing/creating.ts";
+import { addFiles } from "../editing/uploads.ts";
+import { counted } from "../../ui/format.tsx";
+import { useFileDrop } from "../../ui/use-file-drop.ts";
+import { fitting } from "../../state/camera.ts";
+import { useWatch, useWorkspace } from "../../state/context.ts";
+import type { Workspace } from "../../state/workspace.ts";
+import { Flow } from "./Flow.tsx";
+import { focusBoard } from "../../ui/focus.ts";
+import { drawMarquee } from "./marquee.ts";
+
+/** React Flow marks its pane as draggable under the hand tool and while Space is down. Every press is then a pan. */
+const isBare = ({ target }: MouseEvent): boolean =>
+  target instanceof Element && target.matches(".react-flow__pane:not(.draggable)");
+
+/** A player's own controls keep every key from the page. After a click on one, the keys are the canvas's again. */
+function leavePlayer({ target }: SyntheticEvent): void {
+  if (target instanceof Element && target.matches(":hover:focus-within")) focusBoard();
+}
+
+/** Keeps the camera's size and the `--zoom` of the styles current. Returns the view to start from, once it is known. */
+function useFraming(workspace: Workspace, board: { current: HTMLElement | null }): Viewport | undefined {
+  const [start, setStart] = useState<Viewport>();
+  useLayoutEffect(() => {
+    const element = board.current;
+    const { camera } = workspace;
+    if (!element) return undefined;
+    const measure = (): void => {
+      const subjects = [workspace.state.canvas.nodes.values(), workspace.selected].map(boundsOf);
+      camera.resize({ width: element.clientWidth, height: element.clientHeight }, subjects);
+    };
+    const unsubscribe = camera.store.subscribe(({ zoom }) => element.style.setProperty("--zoom", String(zoom)));
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    measure();
+    const view = fitting(workspace.only ?? boundsOf(workspace.state.canvas.nodes.values()), camera.view);
+    camera.store.setState(view);
+    setStart(view);
+    return () => {
+      observer.disconnect();
+      unsubscribe();
+    };
+  }, [workspace, board]);
+  return start;
+}
+
+function Announcement(): ReactElement {
+  const workspace = useWorkspace();
+  const text = useWatch(({ selection, editing }) => {
+    const { only } = workspace;
+    if (only) return editing ? "" : `${nameOf(only)}, ${only.kind}, selected`;
+    return selection.size > 0 ? `${counted(selection.size, "node")} selected` : "";
+  });
+  return (
+    <p className="unseen" aria-live="polite">
+      {text}
+    </p>
+  );
+}
+
+/** The canvas. It is one stop for the Tab key, and the arrow keys work within it. */
+export function Board(): ReactElement {
+  const workspace = useWorkspace();
+  const { camera, company } = workspace;
+  const board = useRef<HTMLDivElement>(null);
+  const start = useFraming(workspace, board);
+  const takesFiles = useWatch(() => workspace.may("asset.added"));
+  const drop = useFileDrop(
+    takesFiles ? (files, event) => addFiles(workspace, files, camera.toCanvas(event)) : undefined,
+  );
+
+  function press(event: PointerEvent): void {
+    if (event.target instanceof Element && !event.target.closest(".editor")) focusBoard();
+    if (!isBare(event) || event.button === 1) return;
+    // A finger does not hover, so in a painted scene the node under it has no element yet.
+    const node = workspace.nodeAt(camera.toCanvas(event));
+    if (node) workspace.select([node.id]);
+    else if (event.button === 2 || event.pointerType === "touch") workspace.select([]);
+    else drawMarquee(workspace, event);
+  }
+  function hover(event?: PointerEvent): void {
+    camera.pointer = event && camera.toCanvas(event);
+    company.show({ cursor: camera.pointer });
+    if (event?.buttons) return;
+    const painted = camera.pointer && board.current?.querySelector(".crowd");
+    const hovered = painted && camera.pointer ? workspace.nodeAt(camera.pointer)?.id : undefined;
+    if (hovered !== workspace.state.hovered) workspace.set({ hovered });
+  }
+
+  return (
+    <ContextMenu.Root>
+      <ContextMenu.Trigger
+        {...drop}
+        ref={board}
+        className="board"
+        role="application"
+        aria-label="Canvas. Alt with an arrow key selects the next node, and a question mark lists every key."
+        tabIndex={0}
+        onPointerDown={press}
+        onPointerMove={hover}
+        onSeekedCapture={leavePlayer}
+        onPlayCapture={leavePlayer}
+        onPauseCapture={leavePlayer}
+        onPointerLeave={() => hover()}
+        onDoubleClick={(event) =>
+          isBare(event) && workspace.may("node.created") && addNode(workspace, "text", { at: camera.toCanvas(event) })
+        }
+      >
+        {start && <Flow start={start} />}
+        <Announcement />
+      </ContextMenu.Trigger>
+      <BoardMenu />
+    </ContextMenu.Root>
+  );
+}

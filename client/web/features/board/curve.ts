@@ -1,0 +1,50 @@
+import { type Box, centreOf, type Point } from "../../../../projections/values/geometry.ts";
+import type { Edge, Side } from "../../../../schema/edge.ts";
+
+const OUTWARD: Record<Side, Point> = {
+  top: { x: 0, y: -1 },
+  right: { x: 1, y: 0 },
+  bottom: { x: 0, y: 1 },
+  left: { x: -1, y: 0 },
+};
+const HEAD = 9;
+const CLEARANCE = 3;
+
+/** The sides that face each other across the wider gap. Work flows sideways, so that gap counts for more. */
+function facing(from: Box, to: Box): [Side, Side] {
+  const [a, b] = [centreOf(from), centreOf(to)];
+  const across = Math.abs(b.x - a.x) - (from.width + to.width) / 2;
+  const down = Math.abs(b.y - a.y) - (from.height + to.height) / 2;
+  if (across > 40 || across >= down) return b.x >= a.x ? ["right", "left"] : ["left", "right"];
+  return b.y >= a.y ? ["bottom", "top"] : ["top", "bottom"];
+}
+
+/** The point that lies `distance` out from the middle of a side. */
+function outFrom(box: Box, side: Side, distance: number): Point {
+  const { x, y } = centreOf(box);
+  const out = OUTWARD[side];
+  return { x: x + out.x * (box.width / 2 + distance), y: y + out.y * (box.height / 2 + distance) };
+}
+
+const spelled = (...points: Point[]): string => points.map(({ x, y }) => `${x} ${y}`).join(" ");
+
+/** An edge as SVG paths, and the place for its label. */
+export function curveOf(edge: Edge, from: Box, to: Box): { line: string; head: string; middle: Point } {
+  const sides: [Side, Side] = edge.from === edge.to ? ["right", "top"] : facing(from, to);
+  const [fromSide, toSide] = [edge.fromSide ?? sides[0], edge.toSide ?? sides[1]];
+  const start = outFrom(from, fromSide, 0);
+  const end = outFrom(to, toSide, CLEARANCE + HEAD);
+  const bend = Math.min(160, Math.hypot(end.x - start.x, end.y - start.y) / 2.4);
+  const first = outFrom(from, fromSide, bend);
+  const second = outFrom(to, toSide, CLEARANCE + HEAD + bend);
+  const wing = (sign: number): Point => ({
+    x: end.x + sign * OUTWARD[toSide].y * (HEAD / 2),
+    y: end.y + sign * OUTWARD[toSide].x * (HEAD / 2),
+  });
+  const halfway = (axis: keyof Point): number => (start[axis] + 3 * first[axis] + 3 * second[axis] + end[axis]) / 8;
+  return {
+    line: `M${spelled(start)}C${spelled(first, second, end)}`,
+    head: `M${spelled(outFrom(to, toSide, CLEARANCE), wing(1), wing(-1))}Z`,
+    middle: { x: halfway("x"), y: halfway("y") },
+  };
+}

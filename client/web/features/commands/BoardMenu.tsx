@@ -1,0 +1,14 @@
+import type { ReactElement } from "react";
+import { MenuPopup } from "../../ui/Menu.tsx";
+import { useCanvas, useWorkspace } from "../../state/context.ts";
+import { itemsFor } from "./CommandButton.tsx";
+import { COMMANDS, commandCalled } from "./commands.ts";
+
+export function BoardMenu(): ReactElement {
+  const workspace = useWorkspace();
+  const sections =
+    useCanvas().selection.size > 0
+      ? [COMMANDS.Node, COMMANDS.Make, COMMANDS.Versions, COMMANDS.Edit]
+      : [COMMANDS.Add, COMMANDS.Make, COMMANDS.Edit, ["lay-out", "fit"].map(commandCalled)];
+  return <MenuPopup sections={sections.map((commands) => itemsFor(workspace, commands))} />;
+}

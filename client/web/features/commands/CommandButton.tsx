@@ -1,0 +1,39 @@
+import type { ReactElement } from "react";
+import { IconButton } from "../../ui/Button.tsx";
+import type { MenuItem } from "../../ui/Menu.tsx";
+import { useWatch, useWorkspace } from "../../state/context.ts";
+import type { Workspace } from "../../state/workspace.ts";
+import { type Command, isOffered, perform } from "../../state/command.ts";
+import { commandCalled } from "./commands.ts";
+import { spelled } from "./keys.ts";
+
+export const shortcutOf = ({ keys }: Command): string | undefined => keys?.[0] && spelled(keys[0]);
+
+export const itemsFor = (workspace: Workspace, commands: Command[]): MenuItem[] =>
+  commands
+    .filter((command) => isOffered(workspace, command))
+    .map((command) => ({ ...command, shortcut: shortcutOf(command), run: () => perform(workspace, command) }));
+
+interface CommandButtonProps {
+  id: string;
+  pressed?: boolean;
+  /** Whether it keeps its place, dimmed, while it does not apply. */
+  stays?: boolean;
+}
+
+export function CommandButton({ id, pressed, stays }: CommandButtonProps): ReactElement | undefined {
+  const workspace = useWorkspace();
+  const command = commandCalled(id);
+  const offered = useWatch(() => isOffered(workspace, command));
+  if (!offered && !stays) return undefined;
+  return (
+    <IconButton
+      icon={command.icon}
+      label={command.title}
+      shortcut={shortcutOf(command)}
+      aria-pressed={pressed}
+      disabled={!offered}
+      onClick={() => perform(workspace, command)}
+    />
+  );
+}

@@ -1,0 +1,121 @@
+import "./palette.css";
+import { Eye, type LucideIcon } from "lucide-react";
+import { type KeyboardEvent, type ReactElement, useId, useState } from "react";
+import { flushSync } from "react-dom";
+import { nameOf } from "../../../../projections/canvas/naming.ts";
+import { kindOf } from "../../ui/node-kinds.ts";
+import { Dialog } from "../../ui/Dialog.tsx";
+import { useWorkspace } from "../../state/context.ts";
+import type { Workspace } from "../../state/workspace.ts";
+import { itemsFor } from "./CommandButton.tsx";
+import { COMMANDS } from "./commands.ts";
+
+const MOST_NODES = 40;
+
+interface Hit {
+  key: string;
+  title: string;
+  detail: string;
+  icon: LucideIcon;
+  shortcut?: string;
+  run(): void;
+}
+
+/** "Cafe" finds "café", and half-width kana find full-width ones. */
+const folded = (text: string): string =>
+  text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
+
+function hitsFor(workspace: Workspace, query: string): Hit[] {
+  const words = folded(query).split(/\s+/).filter(Boolean);
+  const fits = (text: string): boolean => {
+    const searched = folded(text);
+    return words.every((word) => searched.includes(word));
+  };
+  const { canvas, peers } = workspace.state;
+  const commands = Object.entries(COMMANDS).flatMap(([detail, commands]) =>
+    itemsFor(workspace, commands).map((item) => ({ ...item, detail, key: `${detail} ${item.title}` })),
+  );
+  const people = [...new Map(peers.map(({ user }) => [user.actor, user])).values()].map(({ actor, name }) => ({
+    key: `follow ${actor}`,
+    title: `Follow ${name}`,
+    detail: "People",
+    icon: Eye,
+    run: () => workspace.set({ following: actor }),
+  }));
+  const nodes = (words.length > 0 ? [...canvas.nodes.values()] : [])
+    .filter(({ title, text, url = "", prompt = "" }) => fits(`${title}\n${text}\n${url}\n${prompt}`))
+    .map((node) => ({ node, title: nameOf(node) }))
+    .sort((a, b) => Number(fits(b.title)) - Number(fits(a.title)))
+    .slice(0, MOST_NODES)
+    .map(({ node, title }) => ({
+      key: `node ${node.id}`,
+      title,
+      detail: kindOf(node).name,
+      icon: kindOf(node).icon,
+      run: () => workspace.visit(node.id),
+    }));
+  return [...[...commands, ...people].filter(({ title, detail }) => fits(`${title} ${detail}`)), ...nodes];
+}
+
+/** Finds a command, a node or a person. */
+export function Palette({ onClose }: { onClose(): void }): ReactElement {
+  const workspace = useWorkspace();
+  const list = useId();
+  const [{ hits, index }, setFound] = useState(() => ({ hits: hitsFor(workspace, ""), index: 0 }));
+  const take = (hit?: Hit): void => {
+    if (!hit) return;
+    // A command acts on the canvas, so the palette and its focus must be gone first.
+    flushSync(onClose);
+    hit.run();
+  };
+  function press(event: KeyboardEvent): void {
+    const step = { ArrowDown: 1, ArrowUp: hits.length - 1 }[event.key];
+    if (event.nativeEvent.isComposing || (step === undefined && event.key !== "Enter")) return;
+    event.preventDefault();
+    if (step === undefined) take(hits[index]);
+    else {
+      const next = (index + step) % Math.max(1, hits.length);
+      setFound({ hits, index: next });
+      document.getElementById(`${list}-${next}`)?.scrollIntoView({ block: "nearest" });
+    }
+  }
+  return (
+    <Dialog title="Search and commands" width={560} onClose={onClose}>
+      <input
+        role="combobox"
+        aria-label="Search"
+        aria-expanded={hits.length > 0}
+        aria-controls={list}
+        aria-activedescendant={hits.length > 0 ? `${list}-${index}` : undefined}
+        placeholder="Find a node, or type a command"
+        onChange={({ target }) => setFound({ hits: hitsFor(workspace, target.value), index: 0 })}
+        onKeyDown={press}
+      />
+      <div id={list} className="hits" role="listbox" aria-label="Results" hidden={hits.length === 0}>
+        {hits.map((hit, place) => (
+          // biome-ignore lint/a11y/useKeyWithClickEvents: the field above has the keys
+          <div
+            key={hit.key}
+            id={`${list}-${place}`}
+            className="menu-item"
+            role="option"
+            tabIndex={-1}
+            aria-selected={place === index}
+            data-highlighted={place === index || undefined}
+            onPointerMove={() => setFound({ hits, index: place })}
+            onClick={() => take(hit)}
+          >
+            <hit.icon />
+            <span className="clipped">{hit.title}</span>
+            <span className="grow muted small">{hit.detail}</span>
+            {hit.shortcut && <kbd>{hit.shortcut}</kbd>}
+          </div>
+        ))}
+      </div>
+      {hits.length === 0 && <p className="muted">Nothing matches.</p>}
+    </Dialog>
+  );
+}

@@ -1,0 +1,30 @@
+import { MAKE } from "../make/commands.ts";
+import { ARRANGE, COLOUR } from "./arrange-commands.tsx";
+import type { Command } from "../../state/command.ts";
+import { ADD, EDIT, UNDO } from "./edit-commands.ts";
+import { NODE, VERSIONS } from "./node-commands.ts";
+import { PROJECT, RECOVER } from "./project-commands.ts";
+import { OPEN_LIBRARY, STRATEGIES } from "./strategy-commands.ts";
+import { VIEW, WINDOW } from "./view-commands.ts";
+
+export const COMMANDS = {
+  Add: ADD,
+  Node: [...NODE, ...STRATEGIES],
+  Make: MAKE,
+  Versions: [...VERSIONS, ...RECOVER],
+  Edit: EDIT,
+  Undo: UNDO,
+  Arrange: ARRANGE,
+  Colour: COLOUR,
+  View: VIEW,
+  Window: WINDOW,
+  Project: [...PROJECT, OPEN_LIBRARY],
+} satisfies Record<string, Command[]>;
+
+export const ALL_COMMANDS: Command[] = Object.values(COMMANDS).flat();
+
+export function commandCalled(id: string): Command {
+  const command = ALL_COMMANDS.find((command) => command.id === id);
+  if (!command) throw new Error(`There is no command "${id}".`);
+  return command;
+}

@@ -1,0 +1,99 @@
+import {
+  ChartColumn,
+  Download,
+  Flag,
+  GitFork,
+  GitPullRequestArrow,
+  History,
+  Route,
+  TextCursorInput,
+  Users,
+} from "lucide-react";
+import { insightsLink, navigate } from "../../state/route.ts";
+import { bringToOrigin, nameCheckpoint, restore } from "../history/actions.ts";
+import { askName, forkProject } from "../projects/actions.ts";
+import { notify } from "../../ui/notices.tsx";
+import { saveFile } from "../../ui/transfer.ts";
+import type { Workspace } from "../../state/workspace.ts";
+import { type Command, idsOf, onEach } from "../../state/command.ts";
+
+const nameOfProject = ({ project }: Workspace): string => project.canvas.project.name;
+
+export const PROJECT: Command[] = [
+  { id: "share", title: "Share", icon: Users, run: (workspace) => workspace.set({ dialog: "share" }) },
+  {
+    id: "rename-project",
+    title: "Rename the project",
+    icon: TextCursorInput,
+    when: (workspace) => workspace.may("project.renamed"),
+    async run(workspace) {
+      const name = await askName(nameOfProject(workspace));
+      if (name) await workspace.propose([{ type: "project.renamed", data: { name } }]);
+    },
+  },
+  {
+    id: "checkpoint",
+    title: "Name a checkpoint",
+    icon: Flag,
+    when: (workspace) => workspace.holds("checkpoint.created"),
+    run: nameCheckpoint,
+  },
+  {
+    id: "fork",
+    title: "Fork the project",
+    icon: GitFork,
+    when: ({ hasAccount }) => hasAccount,
+    run(workspace) {
+      const { project, state } = workspace;
+      return forkProject(project.api, { id: project.id, name: nameOfProject(workspace) }, state.past?.canvas.seq);
+    },
+  },
+  {
+    id: "export-canvas",
+    title: "Export as JSON Canvas",
+    icon: Download,
+    async run(workspace) {
+      const { project, state } = workspace;
+      const file = await project.api.export(project.id, { format: "json-canvas", at: state.past?.canvas.seq });
+      await saveFile(file, `${nameOfProject(workspace)}.canvas`);
+    },
+  },
+  {
+    id: "trajectory",
+    title: "Download the trajectory",
+    icon: Route,
+    async run(workspace) {
+      const { api, id } = workspace.project;
+      const file = await (await api.trajectory(id)).blob();
+      if (file.size > 0) await saveFile(new Response(file), `${nameOfProject(workspace)}.jsonl`);
+      else notify({ text: "A trajectory holds agents' steps, and no agent has worked in this project yet." });
+    },
+  },
+  {
+    id: "insights",
+    title: "Insights and training data",
+    icon: ChartColumn,
+    run: ({ project }) => navigate(insightsLink(project.id)),
+  },
+];
+
+export const RECOVER: Command[] = [
+  {
+    id: "restore-nodes",
+    title: "Restore to this state",
+    icon: History,
+    ...onEach(
+      (workspace) => workspace.state.past !== undefined && workspace.holds("node.updated"),
+      (workspace, nodes) => restore(workspace, idsOf(nodes)),
+    ),
+  },
+  {
+    id: "bring-back",
+    title: "Bring back to the original",
+    icon: GitPullRequestArrow,
+    ...onEach(
+      ({ project }) => project.canvas.project.forkedFrom !== undefined,
+      (workspace, nodes) => bringToOrigin(workspace, idsOf(nodes)),
+    ),
+  },
+];

@@ -1,0 +1,41 @@
+import { BookmarkPlus, Library, Workflow } from "lucide-react";
+import { navigate } from "../../state/route.ts";
+import { ask } from "../../ui/ask.tsx";
+import { notify } from "../../ui/notices.tsx";
+import { type Command, idsOf, onEach } from "../../state/command.ts";
+
+export const OPEN_LIBRARY: Command = {
+  id: "library",
+  title: "Open the strategy library",
+  icon: Library,
+  run: ({ project }) => navigate(`/library?project=${project.id}`),
+};
+
+export const STRATEGIES: Command[] = [
+  {
+    id: "use-strategy",
+    title: "Use a strategy",
+    icon: Workflow,
+    when: (workspace) => workspace.may("run.started"),
+    run: (workspace) => workspace.set({ dialog: "strategy" }),
+  },
+  {
+    id: "save-strategy",
+    title: "Save as strategy",
+    icon: BookmarkPlus,
+    ...onEach(
+      (workspace, { provenance }) => workspace.may("strategy.saved") && provenance.run !== undefined,
+      async ({ project }, nodes) => {
+        const name = await ask({
+          title: "Save as strategy",
+          detail: "The steps that made these nodes are kept. Their words, pictures and seeds become slots.",
+          field: { label: "What it does" },
+          action: "Save",
+        });
+        if (!name) return;
+        const { isNew } = await project.api.library.save(project.id, { name, nodes: idsOf(nodes) });
+        notify({ text: isNew ? `"${name}" is in this project's library.` : "The library already has these steps." });
+      },
+    ),
+  },
+];

@@ -1,0 +1,121 @@
+import "./comments.css";
+import { Check, Clock, History, RotateCcw, Scan, Sparkles, Trash2 } from "lucide-react";
+import { type ReactElement, useState } from "react";
+import { nameOf } from "../../../../projections/canvas/naming.ts";
+import type { Comment } from "../../../../schema/comment.ts";
+import type { Node } from "../../../sdk/index.ts";
+import { kindOf } from "../../ui/node-kinds.ts";
+import { Avatar } from "../../ui/Avatar.tsx";
+import { Button, IconButton } from "../../ui/Button.tsx";
+import { timecode, When } from "../../ui/format.tsx";
+import { useAttempt } from "../../ui/use-attempt.ts";
+import { useWatch, useWorkspace } from "../../state/context.ts";
+import { Composer } from "./Composer.tsx";
+
+/** Whether the node has changed since the author saw it. */
+export const isOutdated = ({ pin }: Comment, node: Node): boolean =>
+  pin?.version !== undefined && node.revisedAt > pin.version;
+
+function Remark({ comment }: { comment: Comment }): ReactElement {
+  const workspace = useWorkspace();
+  const { id, actor, at, text, thread, resolved } = comment;
+  const person = workspace.person(actor);
+  const { me } = workspace.state;
+  const attemptOnce = useAttempt();
+  async function sendToAgent(): Promise<void> {
+    await workspace.project.api.sendComment(workspace.project.id, comment);
+    workspace.set({ panel: "agent", run: undefined, dialog: undefined });
+  }
+  return (
+    <div className="remark">
+      <div className="row">
+        <Avatar person={person} />
+        <strong className="clipped">{person.name}</strong>
+        <span className="grow clipped muted small">
+          <When at={at} />
+        </span>
+        {workspace.may("comment.deleted") && (actor === me.actor || me.role === "owner") && (
+          <IconButton
+            icon={Trash2}
+            label="Delete the comment"
+            onClick={() => workspace.propose([{ type: "comment.deleted", data: { id } }])}
+          />
+        )}
+        {!thread && !resolved && workspace.may("run.started") && (
+          <IconButton icon={Sparkles} label="Send to the agent" onClick={() => attemptOnce(sendToAgent)} />
+        )}
+        {!thread && workspace.may("comment.resolved") && (
+          <IconButton
+            icon={resolved ? RotateCcw : Check}
+            label={resolved ? "Reopen" : "Resolve"}
+            onClick={() => workspace.propose([{ type: "comment.resolved", data: { id, resolved: !resolved } }])}
+          />
+        )}
+      </div>
+      <p dir="auto">{text}</p>
+    </div>
+  );
+}
+
+interface ThreadsProps {
+  /** Without it, the threads of every node. */
+  node?: string;
+  current?: string;
+  onShow(thread: Comment): void;
+}
+
+export function Threads({ node: wanted, current, onShow }: ThreadsProps): ReactElement {
+  const workspace = useWorkspace();
+  const [withResolved, setWithResolved] = useState(false);
+  const comments = useWatch(({ canvas }) =>
+    [...canvas.comments.values()].filter(({ node }) => !wanted || node === wanted),
+  );
+  const nodes = useWatch(({ canvas }) => new Map(comments.map(({ node }) => [node, canvas.nodes.get(node)])));
+  const threads = comments.filter(({ thread, node }) => !thread && nodes.get(node)).reverse();
+  const resolved = threads.filter(({ resolved }) => resolved);
+  const shown = [...threads.filter(({ resolved }) => !resolved), ...(withResolved ? resolved : [])];
+  function pinsOf(thread: Comment): { icon: typeof Scan; label: string }[] {
+    const { pin = {} } = thread;
+    const node = nodes.get(thread.node);
+    return [
+      !wanted && node && { icon: kindOf(node).icon, label: nameOf(node) },
+      pin.region && { icon: Scan, label: "Region" },
+      pin.time !== undefined && { icon: Clock, label: timecode(pin.time) },
+      node && isOutdated(thread, node) && { icon: History, label: "Earlier version" },
+    ].filter((pin) => typeof pin === "object");
+  }
+  return (
+    <div className="stack">
+      {shown.length === 0 && (
+        <p className="muted">
+          No open comments. {!wanted && workspace.may("comment.added") && "Select a node and press C to add one."}
+        </p>
+      )}
+      {shown.map((thread) => (
+        <article key={thread.id} className="thread stack" aria-current={thread.id === current || undefined}>
+          <div className="row wrap pins">
+            {thread.resolved && (
+              <span className="chip" data-tone="good">
+                Resolved
+              </span>
+            )}
+            {pinsOf(thread).map(({ icon: Icon, label }) => (
+              <button key={label} type="button" className="chip" data-tone="accent" onClick={() => onShow(thread)}>
+                <Icon /> <span className="clipped">{label}</span>
+              </button>
+            ))}
+          </div>
+          {[thread, ...comments.filter((reply) => reply.thread === thread.id)].map((comment) => (
+            <Remark key={comment.id} comment={comment} />
+          ))}
+          {!thread.resolved && <Composer node={thread.node} thread={thread.id} />}
+        </article>
+      ))}
+      {resolved.length > 0 && (
+        <Button tone="quiet" onClick={() => setWithResolved(!withResolved)}>
+          {withResolved ? "Hide" : "Show"} {resolved.length} resolved
+        </Button>
+      )}
+    </div>
+  );
+}

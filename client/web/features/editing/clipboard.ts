@@ -1,0 +1,82 @@
+import * as z from "zod";
+import { ClipboardData, copyNodes, extentOf, paste } from "../../../../projections/editing/clipboard.ts";
+import { centreOf, type Point } from "../../../../projections/values/geometry.ts";
+import type { Asset } from "../../../../schema/asset.ts";
+import { type Api, newId } from "../../../sdk/index.ts";
+import { withAccess } from "../../state/tokens.ts";
+import { withRegrouping } from "../../state/drag.ts";
+import { safeUrl } from "../../ui/urls.ts";
+import type { Workspace } from "../../state/workspace.ts";
+import { addNode } from "./creating.ts";
+import { addFiles, assetsArrived } from "./uploads.ts";
+
+const Copied = ClipboardData.extend({ project: z.string() });
+type Copied = z.infer<typeof Copied>;
+
+export interface Pasted {
+  html: string;
+  text: string;
+  files: File[];
+}
+
+/** Other programs get the nodes' words. The nodes themselves ride in an attribute of the HTML flavour. */
+export function copy(workspace: Workspace, clipboard: DataTransfer): void {
+  const { canvas, selection } = workspace.state;
+  const copied: Copied = { ...copyNodes(canvas, selection), project: workspace.project.id };
+  const words = copied.nodes.flatMap(({ text, url, title }) => text || url || title || []).join("\n\n");
+  const carrier = Object.assign(document.createElement("div"), { innerText: words });
+  carrier.dataset.pentimento = JSON.stringify(copied);
+  clipboard.setData("text/plain", words);
+  clipboard.setData("text/html", carrier.outerHTML);
+}
+
+function copiedIn(html: string): Copied | undefined {
+  const carrier = new DOMParser().parseFromString(html, "text/html").querySelector<HTMLElement>("[data-pentimento]");
+  if (!carrier) return undefined;
+  const { data } = Copied.safeParse(JSON.parse(carrier.dataset.pentimento ?? ""));
+  if (!data) throw new Error("These nodes were copied in another version of Pentimento. Reload both tabs.");
+  return data;
+}
+
+/** An asset belongs to a project, so it is read from one as its member and uploaded to the other. */
+export async function carryAssets(assets: Asset[], from: string, api: Api, to: string): Promise<void> {
+  for (const { hash, name } of assets) {
+    const response = await withAccess(from, (source) => source.download(from, hash));
+    await api.upload(to, await response.blob(), name);
+  }
+}
+
+export function place(workspace: Workspace, clipping: ClipboardData, offset: Point): void {
+  const drafts = paste(clipping, offset, newId);
+  const ids = drafts.flatMap(({ type, data }) => (type === "node.created" ? data.id : []));
+  void workspace.propose(withRegrouping(workspace, drafts, ids));
+  workspace.select(ids);
+}
+
+export async function pasteIn(workspace: Workspace, { html, text, files }: Pasted): Promise<void> {
+  const { camera, project } = workspace;
+  const at = camera.pointer ?? camera.centre;
+  const copied = copiedIn(html);
+  if (copied) {
+    const missing = copied.assets.filter(({ hash }) => !project.canvas.assets.has(hash));
+    await carryAssets(missing, copied.project, project.api, project.id);
+    await assetsArrived(project, missing);
+    const { x, y } = centreOf(extentOf(copied));
+    // A copy that lay exactly on its original would look like nothing had happened.
+    const apart = Math.hypot(at.x - x, at.y - y) < 24 ? 32 : 0;
+    place(workspace, copied, { x: at.x - x + apart, y: at.y - y + apart });
+  } else if (files.length > 0) await addFiles(workspace, files, at);
+  else if (/^https?:\S+$/i.test(text.trim()) && safeUrl(text))
+    addNode(workspace, "link", { at, fields: { url: text.trim() } });
+  else if (text.trim())
+    addNode(workspace, "text", { at, fields: { text: text.replace(/\r\n?/g, "\n").toWellFormed() } });
+}
+
+/** For a menu, which has no clipboard event. The browser asks for permission. */
+export async function readClipboard(): Promise<Pasted> {
+  const [item] = await navigator.clipboard.read();
+  const read = async (type: string): Promise<Blob> => (item?.types.includes(type) ? item.getType(type) : new Blob());
+  const [html, text, picture] = await Promise.all([read("text/html"), read("text/plain"), read("image/png")]);
+  const files = picture.size > 0 ? [new File([picture], "image.png")] : [];
+  return { html: await html.text(), text: await text.text(), files };
+}

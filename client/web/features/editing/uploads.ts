@@ -1,0 +1,103 @@
+import { kindFor } from "../../../../projections/canvas/parts.ts";
+import type { Point } from "../../../../projections/values/geometry.ts";
+import type { Asset } from "../../../../schema/asset.ts";
+import { LIMITS } from "../../../../schema/limits.ts";
+import { DEFAULT_SIZE } from "../../../../schema/node.ts";
+import { errorFor } from "../../../sdk/api.ts";
+import { newId, type Project } from "../../../sdk/index.ts";
+import { assetUrl } from "../../ui/urls.ts";
+import { fileSize } from "../../ui/format.tsx";
+import { messageOf, notify } from "../../ui/notices.tsx";
+import type { Upload } from "../../state/state.ts";
+import type { Workspace } from "../../state/workspace.ts";
+import { addNode } from "./creating.ts";
+
+const LONGEST_SIDE = 380;
+const PITCH = 440;
+const PER_ROW = 4;
+
+type Size = Pick<Asset, "width" | "height">;
+
+/** The server measures pictures. A video is measured here, and one that this browser cannot play has no size. */
+function measure(project: string, asset: Asset): Size | Promise<Size> {
+  if (asset.width || kindFor(asset) !== "video") return asset;
+  const video = Object.assign(document.createElement("video"), {
+    preload: "metadata",
+    src: assetUrl(project, asset.hash),
+  });
+  return new Promise((resolve) => {
+    video.onloadedmetadata = video.onerror = () => resolve({ width: video.videoWidth, height: video.videoHeight });
+  });
+}
+
+function sizeFor({ width, height }: Size): Size {
+  if (!width || !height) return {};
+  const scale = LONGEST_SIDE / Math.max(width, height);
+  return { width: Math.max(48, Math.round(width * scale)), height: Math.max(48, Math.round(height * scale)) };
+}
+
+/** `fetch` cannot report an upload's progress. Resolves with nothing if it is cancelled. */
+function send(request: XMLHttpRequest, { api, id }: Project, file: File, name: string): Promise<Asset | undefined> {
+  request.open("POST", `${api.url}/api/v1/projects/${id}/assets?${new URLSearchParams({ name })}`);
+  request.setRequestHeader("authorization", `Bearer ${api.token}`);
+  return new Promise((resolve, reject) => {
+    request.onload = () =>
+      request.status < 300 ? resolve(JSON.parse(request.response)) : reject(errorFor(request.status, request.response));
+    request.onerror = () => reject(new Error("The server cannot be reached."));
+    request.onabort = () => resolve(undefined);
+    request.send(file);
+  });
+}
+
+/** An upload's answer can overtake its event, and a node may show only an asset that the canvas has. */
+export function assetsArrived(project: Project, assets: Asset[]): Promise<void> {
+  return new Promise((resolve) => {
+    const check = (): void => {
+      if (!assets.every(({ hash }) => project.canvas.assets.has(hash))) return;
+      project.off("change", check);
+      resolve();
+    };
+    project.on("change", check);
+    check();
+  });
+}
+
+async function addFile(workspace: Workspace, file: File, at: Point): Promise<void> {
+  const title = file.name.slice(0, 200).toWellFormed();
+  const written = /\.(md|markdown|txt)$/i.test(title) ? "text" : /\.html?$/i.test(title) ? "page" : undefined;
+  if (written && file.size <= LIMITS.textLength) {
+    const text = (await file.text()).replace(/\r\n?/g, "\n");
+    return addNode(workspace, written, { at, fields: { title, text, width: 400, height: 320 } });
+  }
+  if (file.size > LIMITS.uploadBytes) throw new Error(`A file is at most ${fileSize(LIMITS.uploadBytes)}.`);
+
+  const request = new XMLHttpRequest();
+  const { width, height } = DEFAULT_SIZE.file;
+  const box = { x: at.x - width / 2, y: at.y - height / 2, width, height };
+  const upload: Upload = { id: newId(), name: title, box, progress: 0, cancel: () => request.abort() };
+  const show = (...now: Upload[]): void =>
+    workspace.set({ uploads: [...workspace.state.uploads.filter(({ id }) => id !== upload.id), ...now] });
+  request.upload.onprogress = ({ loaded, total }) => show({ ...upload, progress: loaded / total });
+  show(upload);
+  try {
+    const asset = await send(request, workspace.project, file, title);
+    if (!asset) return;
+    await assetsArrived(workspace.project, [asset]);
+    const size = sizeFor(await measure(workspace.project.id, asset));
+    addNode(workspace, kindFor(asset), { at, fields: { title, outputs: [asset.hash], ...size } });
+  } finally {
+    show();
+  }
+}
+
+/** Lays files out in rows from a point. One that fails does not stop the others. */
+export async function addFiles(workspace: Workspace, files: File[], from: Point): Promise<void> {
+  await Promise.all(
+    files.map((file, index) => {
+      const at = { x: from.x + (index % PER_ROW) * PITCH, y: from.y + Math.floor(index / PER_ROW) * PITCH };
+      return addFile(workspace, file, at).catch((error) =>
+        notify({ text: `“${file.name}” was not added. ${messageOf(error)}`, failed: true }),
+      );
+    }),
+  );
+}

@@ -1,0 +1,70 @@
+import "./history.css";
+import { Link, Pause, Play, StepBack, StepForward } from "lucide-react";
+import type { ReactElement } from "react";
+import { useStore } from "zustand";
+import { projectLink } from "../../state/route.ts";
+import { CommandButton } from "../commands/CommandButton.tsx";
+import { Button, IconButton } from "../../ui/Button.tsx";
+import { attempt, notify } from "../../ui/notices.tsx";
+import { copyText } from "../../ui/transfer.ts";
+import { useWatch, useWorkspace } from "../../state/context.ts";
+import { restore } from "./actions.ts";
+
+/** The whole log as one slider. */
+export function Scrubber(): ReactElement {
+  const workspace = useWorkspace();
+  const { project, timeline } = workspace;
+  const { seq: sought, playing } = useStore(timeline.store);
+  const head = useWatch(() => project.confirmed.seq);
+  const checkpoints = useWatch(() => [...project.canvas.checkpoints.values()]);
+  const seq = sought ?? head;
+  async function copyLink(): Promise<void> {
+    if (await copyText(projectLink(project.id, { at: seq }))) notify({ text: `Copied a link to event ${seq}.` });
+  }
+  return (
+    <section className="scrubber floating" aria-label="Timeline">
+      <div className="track">
+        <input
+          type="range"
+          aria-label="Event"
+          min={1}
+          max={head}
+          value={seq}
+          onChange={({ target }) => timeline.seek(target.valueAsNumber)}
+        />
+        {checkpoints.map(({ id, name, seq }) => (
+          <i key={id} title={name} style={{ left: `${((seq - 1) / Math.max(1, head - 1)) * 100}%` }} />
+        ))}
+      </div>
+      <div className="row">
+        <IconButton icon={StepBack} label="One event back" disabled={seq <= 1} onClick={() => timeline.seek(seq - 1)} />
+        <IconButton
+          icon={playing ? Pause : Play}
+          label={playing ? "Pause" : "Play"}
+          onClick={() => (playing ? timeline.pause() : timeline.play())}
+        />
+        <IconButton
+          icon={StepForward}
+          label="One event on"
+          disabled={seq >= head}
+          onClick={() => timeline.seek(seq + 1)}
+        />
+        <span className="grow clipped muted">
+          Event {seq.toLocaleString("en")} of {head.toLocaleString("en")}
+        </span>
+        <IconButton icon={Link} label="Copy a link to this moment" onClick={copyLink} />
+        <CommandButton id="checkpoint" />
+        <CommandButton id="fork" />
+        {seq < head && workspace.holds("node.updated") && (
+          <Button onClick={() => attempt(() => restore(workspace))}>Restore</Button>
+        )}
+        <Button
+          tone={sought === undefined ? "plain" : "primary"}
+          onClick={() => (sought === undefined ? workspace.set({ panel: undefined }) : timeline.leave())}
+        >
+          {sought === undefined ? "Close" : "Back to now"}
+        </Button>
+      </div>
+    </section>
+  );
+}

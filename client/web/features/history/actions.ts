@@ -1,0 +1,66 @@
+import { bringBack } from "../../../../projections/editing/clipboard.ts";
+import type { Activity } from "../../../../projections/history/activity.ts";
+import { connect, newId } from "../../../sdk/index.ts";
+import { withAccess } from "../../state/tokens.ts";
+import { carryAssets } from "../editing/clipboard.ts";
+import { ask, confirmed } from "../../ui/ask.tsx";
+import { counted } from "../../ui/format.tsx";
+import { notify } from "../../ui/notices.tsx";
+import type { Workspace } from "../../state/workspace.ts";
+
+export async function nameCheckpoint(workspace: Workspace): Promise<void> {
+  const seq = workspace.state.past?.canvas.seq;
+  const title = seq === undefined ? "Name this moment" : `Name event ${seq}`;
+  const name = await ask({ title, field: { label: "Checkpoint" }, action: "Save" });
+  if (name) await workspace.propose([{ type: "checkpoint.created", data: { id: newId(), name, seq } }]);
+}
+
+/** Makes the canvas, or some nodes of it, as they were. */
+export async function restore(
+  workspace: Workspace,
+  nodes?: string[],
+  at = workspace.state.past?.canvas.seq,
+): Promise<void> {
+  const { project, timeline } = workspace;
+  const detail = "Everyone's canvas goes back to this moment. The work since then stays in the history.";
+  if (at === undefined) return;
+  if (!nodes && !(await confirmed({ title: `Restore the project to event ${at}?`, detail, action: "Restore" }))) return;
+  await project.api.restore(project.id, { at, nodes });
+  timeline.leave();
+  notify({ text: `Restored ${nodes ? counted(nodes.length, "node") : "the project"} to event ${at}.` });
+}
+
+/** Without `until`, everything that the actor has done since. */
+export async function revert(
+  workspace: Workspace,
+  stretch: Pick<Activity, "actor" | "after"> & { until?: number },
+): Promise<void> {
+  const { project, timeline } = workspace;
+  const { name } = workspace.person(stretch.actor);
+  const span = stretch.until === undefined ? "onwards" : `to event ${stretch.until}`;
+  const detail = `This takes back what ${name} did from event ${stretch.after + 1} ${span}. Everyone else's work stays.`;
+  if (!(await confirmed({ title: `Revert the work of ${name}?`, detail, action: "Revert" }))) return;
+  const before = project.confirmed.seq;
+  const { head } = await project.api.revert(project.id, stretch);
+  timeline.leave();
+  notify({ text: head > before ? `Reverted the work of ${name}.` : "Nothing of that work was left to revert." });
+}
+
+export async function bringToOrigin({ project, state }: Workspace, ids: string[]): Promise<void> {
+  const id = project.canvas.project.forkedFrom?.project;
+  if (id === undefined) return;
+  const origin = await withAccess(id, ({ url, token }) => connect({ url, token, project: id }));
+  try {
+    const { name } = origin.canvas.project;
+    const { drafts, assets } = bringBack(state.canvas, origin.canvas, ids, newId);
+    if (drafts.length === 0) return notify({ text: `“${name}” already has this.` });
+    const missing = assets.filter(({ hash }) => !origin.canvas.assets.has(hash));
+    await carryAssets(missing, project.id, origin.api, id);
+    const receipt = await origin.propose(drafts, { intent: `Brought back from “${project.canvas.project.name}”` });
+    if (!receipt.accepted) throw new Error(receipt.detail);
+    const count = drafts.filter(({ type }) => type === "node.created").length;
+    notify({ text: `Brought ${counted(count, "node")} back to “${name}”.` });
+  } finally {
+    origin.close();
+  }
+}

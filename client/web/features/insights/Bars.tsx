@@ -1,0 +1,125 @@
+import type { ReactElement } from "react";
+import { isRun } from "../../../../projections/trajectories/quality/breakdown.ts";
+import type { RunInsight } from "../../../../schema/process.ts";
+import { counted, percent } from "../../ui/format.tsx";
+import { endOf, type Moment, type Series } from "./series.ts";
+
+/** Shows the steps behind a figure. */
+export type Inspect = (title: string, moments: Moment[]) => void;
+
+export interface Bar {
+  /** A share from 0 to 1. Absent where there was nothing to measure, which is not the same as zero. */
+  value?: number;
+  text: string;
+  moments: Moment[];
+}
+
+export interface Measure {
+  title: string;
+  meaning?: string;
+  barOf(series: Series): Bar;
+}
+
+interface BarsProps {
+  measures: Measure[];
+  series: Series[];
+  inspect: Inspect;
+}
+
+/** For each measure, a bar for each series. */
+export function Bars({ measures, series, inspect }: BarsProps): ReactElement {
+  const rows = measures.map((measure) => ({
+    ...measure,
+    bars: series.map((one) => ({ ...one, ...measure.barOf(one) })),
+  }));
+  return (
+    <dl className="bars">
+      {rows.map(({ title, meaning, bars }) => (
+        <div key={title}>
+          <dt>
+            {title} <span className="small muted">{meaning}</span>
+          </dt>
+          <dd>
+            {bars.map(({ name, color, value, text, moments }) => (
+              <button
+                key={name}
+                type="button"
+                className="bar"
+                title={name}
+                aria-label={`${title}, ${name}: ${text}`}
+                disabled={moments.length === 0}
+                onClick={() => inspect(`${title}: ${name}`, moments)}
+              >
+                <span className="track" style={{ "--color": color }}>
+                  <span style={{ width: `${100 * (value ?? 0)}%` }} />
+                </span>
+                <span className={value !== undefined && moments.length > 0 ? "small" : "small muted"}>{text}</span>
+              </button>
+            ))}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+const OUTCOMES = {
+  Resolved: "var(--good)",
+  Unjudged: "color-mix(in srgb, var(--good) 40%, var(--surface))",
+  Faulted: "var(--warn)",
+  Failed: "var(--bad)",
+  Cancelled: "var(--line-strong)",
+  "Under way": "var(--accent)",
+};
+
+function outcomeOf({ status, resolved, verdict, undone }: RunInsight): keyof typeof OUTCOMES {
+  if (status === "succeeded") return resolved ? "Resolved" : verdict === "fail" || undone ? "Faulted" : "Unjudged";
+  return status === "failed" ? "Failed" : status === "cancelled" ? "Cancelled" : "Under way";
+}
+
+export function Key({ entries }: { entries: [name: string, color: string][] }): ReactElement {
+  return (
+    <ul className="row wrap key">
+      {entries.map(([name, color]) => (
+        <li key={name} className="row" style={{ "--color": color }}>
+          <span className="clipped">{name}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Outcomes({ series, inspect }: { series: Series[]; inspect: Inspect }): ReactElement {
+  const rows = series.map((one) => ({ ...one, runs: one.runs.filter(isRun) })).filter(({ runs }) => runs.length > 0);
+  if (rows.length === 0) return <p className="muted">Agents have only sent proposals of their own, outside any run.</p>;
+  return (
+    <>
+      <dl className="outcomes">
+        {rows.map(({ name, runs, resolved, ended }) => (
+          <div key={name}>
+            <dt className="row">
+              <span className="grow clipped">{name}</span>
+              <span className="small muted">
+                {percent(resolved, ended)} resolved · {counted(runs.length, "run")}
+              </span>
+            </dt>
+            <dd>
+              {Object.entries(OUTCOMES).map(([outcome, background]) => {
+                const some = runs.filter((run) => outcomeOf(run) === outcome);
+                const label = `${outcome}, ${name}: ${counted(some.length, "run")}`;
+                const open = (): void => inspect(`${outcome}: ${name}`, some.map(endOf));
+                const style = { flex: some.length, background };
+                return (
+                  some.length > 0 && (
+                    <button key={outcome} type="button" aria-label={label} title={label} style={style} onClick={open} />
+                  )
+                );
+              })}
+            </dd>
+          </div>
+        ))}
+      </dl>
+      <Key entries={Object.entries(OUTCOMES)} />
+    </>
+  );
+}

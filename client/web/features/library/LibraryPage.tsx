@@ -1,0 +1,125 @@
+import { Failures } from "./Failures.tsx";
+import "./library.css";
+import { ArrowLeft, Download, FileUp, FolderDown, SunMoon, X } from "lucide-react";
+import { type ReactElement, useMemo, useState } from "react";
+import { ADMINISTRATOR } from "../../../../schema/member.ts";
+import { type Api, Refused } from "../../../sdk/index.ts";
+import { Gate, Opening } from "../sign-in/FallbackPage.tsx";
+import { navigate, projectLink } from "../../state/route.ts";
+import { toggleTheme } from "../../ui/theme.ts";
+import { apiWith, heldTokens, withAccess } from "../../state/tokens.ts";
+import { Button, IconButton } from "../../ui/Button.tsx";
+import { attempt, messageOf, notify } from "../../ui/notices.tsx";
+import { Tabs } from "../../ui/Tabs.tsx";
+import { pickFiles, saveFile } from "../../ui/transfer.ts";
+import { useFileDrop } from "../../ui/use-file-drop.ts";
+import { useLoad, useReload } from "../../ui/use-load.ts";
+import { Capabilities } from "./Capabilities.tsx";
+import { Practice } from "./Practice.tsx";
+import { type Reading, ReadingContext } from "./context.ts";
+import { Strategies } from "./Strategies.tsx";
+
+const TABS = { strategies: "Strategies", capabilities: "Capabilities", practice: "Practice", failures: "Failures" };
+
+function enter(project: string | undefined) {
+  const reach = async (api: Api) => ({ api, me: await api.me(), projects: await api.projects() });
+  if (project) return withAccess(project, (api) => api.standing(project).then(() => reach(api)));
+  const [token] = heldTokens();
+  return token
+    ? reach(apiWith(token))
+    : Promise.reject(new Refused({ code: "unauthenticated", detail: "Sign in to open the library." }));
+}
+
+export default function LibraryPage(): ReactElement {
+  const query = useMemo(() => new URLSearchParams(location.search), []);
+  const project = query.get("project") ?? undefined;
+  const [tab, setTab] = useState<keyof typeof TABS>("strategies");
+  const [strategy, setStrategy] = useState(query.get("strategy") ?? undefined);
+  const [until, replayTo] = useState<string>();
+  const [version, reload] = useReload();
+  const { value: access, error } = useLoad(() => enter(project), [version]);
+  const reading = useMemo((): Reading | undefined => {
+    const show = (id: string): void => {
+      query.set("strategy", id);
+      history.replaceState(null, "", `?${query}`);
+      setStrategy(id);
+      setTab("strategies");
+    };
+    const isAdministrator = access?.me.actor === ADMINISTRATOR.actor;
+    return (
+      access && {
+        ...access,
+        view: { project, until },
+        isAdministrator,
+        createsProjects: access.me.createsProjects,
+        reload,
+        show,
+        replayTo,
+      }
+    );
+  }, [access, project, until, query, reload]);
+
+  async function importAll(files: File[]): Promise<void> {
+    for (const file of files) {
+      const format = /\.zip$/i.test(file.name) ? "library" : "comfyui";
+      try {
+        const kept = await reading?.api.library.import(file, { format, project });
+        notify({
+          text: kept?.isNew ? `${file.name} is in the library.` : `The library already has what ${file.name} holds.`,
+        });
+        if (kept && format === "comfyui") reading?.show(kept.id);
+      } catch (error) {
+        notify({ text: `${file.name} was not imported. ${messageOf(error)}`, failed: true });
+      }
+    }
+    reload();
+  }
+  const drop = useFileDrop(importAll);
+
+  if (!reading) return error ? <Gate error={error} /> : <Opening />;
+  const download = (format: "library" | "skills", name: string) => () =>
+    attempt(async () => saveFile(await reading.api.library.export({ format }), name));
+  return (
+    <ReadingContext value={reading}>
+      <div className="library" {...drop}>
+        <title>Strategy library · Pentimento</title>
+        <header className="row wrap">
+          <IconButton
+            icon={ArrowLeft}
+            label={project ? "Back to the project" : "Back to projects"}
+            onClick={() => navigate(project ? projectLink(project) : "/")}
+          />
+          <h1>Strategy library</h1>
+          <span className="muted clipped">{reading.projects.find(({ id }) => id === project)?.name}</span>
+          <Tabs label="Show" options={TABS} value={tab} onChange={setTab} />
+          <span className="grow" />
+          {until && (
+            <Button icon={X} aria-pressed onClick={() => replayTo(undefined)}>
+              As of {new Date(until).toLocaleString()}
+            </Button>
+          )}
+          <Button icon={FileUp} onClick={() => pickFiles(".json,.png,.zip").then(importAll)}>
+            Import
+          </Button>
+          <IconButton
+            icon={Download}
+            label="Download what is shared, as a frozen library"
+            onClick={download("library", "library.zip")}
+          />
+          <IconButton
+            icon={FolderDown}
+            label="Download as SKILL.md folders"
+            onClick={download("skills", "skills.zip")}
+          />
+          <IconButton icon={SunMoon} label="Switch theme" onClick={toggleTheme} />
+        </header>
+        <main>
+          {tab === "strategies" && <Strategies chosen={strategy} />}
+          {tab === "capabilities" && <Capabilities />}
+          {tab === "practice" && <Practice />}
+          {tab === "failures" && <Failures />}
+        </main>
+      </div>
+    </ReadingContext>
+  );
+}

@@ -1,0 +1,53 @@
+import { createContext, use } from "react";
+import { SHARED } from "../../../../schema/evidence.ts";
+import type { Api, ProjectSummary } from "../../../sdk/index.ts";
+import type { LibraryView } from "../../../sdk/library.ts";
+import { attempt } from "../../ui/notices.tsx";
+import { useLoad } from "../../ui/use-load.ts";
+
+/** Who is reading the library, and at what time. A new one makes every part of the page load again. */
+export interface Reading {
+  api: Api;
+  view: LibraryView;
+  isAdministrator: boolean;
+  createsProjects: boolean;
+  projects: ProjectSummary[];
+  reload(): void;
+  show(strategy: string): void;
+  replayTo(time: string): void;
+}
+
+export const ReadingContext = createContext<Reading | undefined>(undefined);
+
+export function useReading(): Reading & { change(work: () => unknown): Promise<void>; nameOf(stream: string): string } {
+  const reading = use(ReadingContext);
+  if (!reading) throw new Error("This is not inside the library page.");
+  return {
+    ...reading,
+    change: (work) => attempt(work).then(reading.reload),
+    nameOf: (stream) =>
+      reading.projects.find(({ id }) => id === stream)?.name ??
+      (stream === SHARED ? "Shared" : stream.startsWith("mount:") ? "Mounted" : "Built in"),
+  };
+}
+
+/** Where the reader's ruling on something in this stream would go, if they may give one. */
+export function seatIn({ projects, isAdministrator, view }: Reading, stream: string): { project?: string } | undefined {
+  const role = projects.find(({ id }) => id === stream)?.role;
+  if (view.until) return undefined;
+  if (role) return role === "owner" || role === "editor" ? { project: stream } : undefined;
+  return isAdministrator ? {} : undefined;
+}
+
+export const VERDICT_TONES = { pass: "good", fail: "bad", uncertain: undefined, outage: "warn" };
+
+export const decimal = (value: number): string => value.toFixed(2);
+
+/** Loads from the library, and again when it or `deps` change. */
+export function useLibrary<Value>(
+  load: (library: Api["library"], view: LibraryView) => Promise<Value>,
+  deps: unknown[] = [],
+) {
+  const { api, view } = useReading();
+  return useLoad(() => load(api.library, view), [view, ...deps]);
+}

@@ -1,0 +1,52 @@
+import { nodesOf } from "../../../../projections/canvas/graph.ts";
+import { isActive } from "../../../../projections/canvas/runs.ts";
+import type { RunRequest } from "../../../../schema/agent-api.ts";
+import type { Run } from "../../../../schema/run.ts";
+import { dismiss, notify } from "../../ui/notices.tsx";
+import type { Workspace } from "../../state/workspace.ts";
+
+const SLOW_MS = 1_000;
+
+export function ended({ project }: Workspace, id: string): Promise<Run> {
+  return new Promise((resolve) => {
+    const check = (): void => {
+      const run = project.confirmed.runs.get(id);
+      if (!run || isActive(run)) return;
+      project.off("change", check);
+      resolve(run);
+    };
+    project.on("change", check);
+    check();
+  });
+}
+
+/** Says how a run ended, and goes to what it made unless the person has turned to something else. */
+async function announce(workspace: Workspace, id: string, request: string): Promise<void> {
+  const { selection } = workspace.state;
+  // A film takes a while, and may be made out of sight.
+  const slow = setTimeout(() => notify({ id, text: `Working on it: ${request}…`, pending: true }), SLOW_MS);
+  const forget = (): void => {
+    clearTimeout(slow);
+    dismiss(id);
+  };
+  workspace.closed.addEventListener("abort", forget);
+  const run = await ended(workspace, id);
+  forget();
+  const said = run.reason ?? run.messages.at(-1)?.text ?? run.activity ?? "Done.";
+  notify({ text: said.replace(/\s*\n+(- )?/g, " "), failed: run.status === "failed" });
+  const made = nodesOf(workspace.state.canvas, run.outputs).filter(({ provenance }) => provenance.run === id);
+  const main = made.findLast(({ kind }) => ["deck", "page", "video"].includes(kind)) ?? made[0];
+  const { selection: now, editing, dialog } = workspace.state;
+  if (main && now === selection && !editing && !dialog) workspace.visit(main.id);
+}
+
+/** Resolves once the run has begun. Its end is announced. */
+export async function start(workspace: Workspace, request: RunRequest): Promise<void> {
+  const { id } = await workspace.project.api.startRun(workspace.project.id, request);
+  void announce(workspace, id, request.request);
+}
+
+export async function startTool(workspace: Workspace, tool: string, input: Record<string, unknown>): Promise<void> {
+  const { id } = await workspace.project.api.runTool(workspace.project.id, tool, input);
+  void announce(workspace, id, `Run ${tool}`);
+}

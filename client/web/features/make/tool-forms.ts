@@ -1,0 +1,115 @@
+import * as z from "zod";
+import { inputsOf } from "../../../../projections/canvas/graph.ts";
+import { withMembers } from "../../../../projections/editing/commands.ts";
+import type { Manifest } from "../../../../schema/manifest.ts";
+import type { Grant } from "../../../../schema/member.ts";
+import { NodeKind } from "../../../../schema/node.ts";
+import type { Canvas, Node } from "../../../sdk/index.ts";
+
+/** The manifest's templates and tools as forms. Nothing here knows any of them by name. */
+
+const Field = z.object({
+  type: z.string().optional(),
+  description: z.string().optional(),
+  enum: z.array(z.union([z.string(), z.number()])).optional(),
+  default: z.unknown().optional(),
+  minimum: z.number().optional(),
+  maximum: z.number().optional(),
+  items: z.object({ anyOf: z.unknown().optional() }).optional(),
+  properties: z.record(z.string(), z.unknown()).optional(),
+  "x-kinds": z.array(NodeKind).optional(),
+});
+export type Field = z.infer<typeof Field> & { name: string; required: boolean };
+
+const Input = z.object({
+  properties: z.record(z.string(), Field.catch({})).default({}),
+  required: z.array(z.string()).default([]),
+});
+
+export interface Offer {
+  id: string;
+  name: string;
+  description: string;
+  isTemplate: boolean;
+  costs: boolean;
+  fields: Field[];
+}
+
+export type Values = Record<string, unknown>;
+
+export const inWords = (name: string): string =>
+  name
+    .replace(/_|(?=[A-Z])/g, " ")
+    .toLowerCase()
+    .replace(/^./, (first) => first.toUpperCase());
+
+function fieldsOf(input: unknown): Field[] {
+  const { properties, required } = Input.parse(input);
+  return Object.entries(properties).map(([name, field]) => ({ ...field, name, required: required.includes(name) }));
+}
+
+export function offersIn({ scripts, tools }: Manifest, grant: Grant): Offer[] {
+  const takesNodes = (input: unknown): boolean => fieldsOf(input).some((field) => field["x-kinds"]);
+  const templates = scripts
+    .filter(({ input }) => takesNodes(input))
+    .map(({ input, ...script }) => ({ ...script, isTemplate: true, costs: false, fields: fieldsOf(input) }));
+  const making = tools.filter(
+    ({ name, family, input }) =>
+      grant.tools?.includes(name) !== false && (["generation", "native", "mcp"].includes(family) || takesNodes(input)),
+  );
+  return [
+    ...templates,
+    ...making.map(({ name, description, effects, input }) => ({
+      id: name,
+      name: inWords(name),
+      description: description.replace(/ See the skill .*/, ""),
+      isTemplate: false,
+      costs: effects.includes("costs"),
+      fields: fieldsOf(input),
+    })),
+  ];
+}
+
+const byName = new Intl.Collator(undefined, { numeric: true });
+
+/** The selected nodes, each in the first slot that takes its kind. Nothing if one of them fits nowhere. */
+export function fillFrom(canvas: Canvas, selection: Iterable<string>, { fields }: Offer): Values | undefined {
+  const nodes = withMembers(canvas, selection).filter(({ kind }) => kind !== "group");
+  const [only] = nodes.length === 1 ? nodes : [];
+  const takes = (name: string): boolean => fields.some((field) => field.name === name);
+  if (only?.status === "planned" && only.prompt && takes("prompt")) return { prompt: only.prompt, replaces: only.id };
+  const lists = new Map<Field, Node[]>();
+  for (const node of nodes) {
+    const fitting = fields.filter(
+      (field) => field["x-kinds"]?.includes(node.kind) && (field.type === "array" || !lists.has(field)),
+    );
+    const isOneOfMany = nodes.filter(({ kind }) => kind === node.kind).length > 1;
+    const slot = (isOneOfMany && fitting.find(({ type }) => type === "array")) || fitting[0];
+    if (!slot) return undefined;
+    lists.set(slot, [...(lists.get(slot) ?? []), node]);
+  }
+  // Files are numbered in the order that their owner means, which a swept selection loses.
+  const ordered = (list: Node[]): string[] =>
+    (list.every(({ title }) => /\d/.test(title))
+      ? list.toSorted((a, b) => byName.compare(a.title, b.title))
+      : list
+    ).map(({ id }) => id);
+  return Object.fromEntries(
+    Array.from(lists, ([{ name, type }, list]) => [name, type === "array" ? ordered(list) : list[0]?.id]),
+  );
+}
+
+/** What a node was made from. */
+export function valuesOf(canvas: Canvas, node: Node, { fields }: Offer): Values {
+  const edges = inputsOf(canvas, node.id).filter(({ relation }) => relation === "dependency");
+  const stored: Values = { ...node.params, prompt: node.prompt };
+  const entries = fields.map(({ name, type, items, "x-kinds": kinds }) => {
+    if (!kinds) return [name, stored[name]];
+    const own = edges.filter(
+      ({ role }) => role === name || (items?.anyOf && !fields.some((field) => field.name === role)),
+    );
+    const linked = own.map(({ from, role }) => (role && role !== name ? { node: from, role } : from));
+    return [name, type === "array" ? linked : linked[0]];
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,143 @@
+import "./content.css";
+import { Download } from "lucide-react";
+import type { ReactElement, ReactNode } from "react";
+import { nameOf } from "../../../../projections/canvas/naming.ts";
+import type { Asset } from "../../../../schema/asset.ts";
+import type { NodeKind } from "../../../../schema/node.ts";
+import type { Node } from "../../../sdk/index.ts";
+import { fileSize } from "../../ui/format.tsx";
+import { onDemand } from "../../ui/on-demand.ts";
+import { useLoad } from "../../ui/use-load.ts";
+import { useWatch, useWorkspace } from "../../state/context.ts";
+import { assetUrl, safeUrl } from "../../ui/urls.ts";
+import { isKnownKind, kindOf } from "../../ui/node-kinds.ts";
+import { Markdown, OutLink } from "./Markdown.tsx";
+
+interface ViewProps {
+  node: Node;
+  /** The node's first output, and where to fetch it. */
+  output?: Asset & { url: string; preview: string };
+}
+
+function Plain({ node, children }: { node: Node; children?: ReactNode }): ReactElement {
+  const { icon: Icon } = kindOf(node);
+  return (
+    <div className="plain">
+      <Icon />
+      <div className="grow">{children}</div>
+    </div>
+  );
+}
+
+/** What stands in for content that has yet to be made. */
+function Unmade({ node }: ViewProps): ReactElement {
+  const { icon: Icon, name } = kindOf(node);
+  return (
+    <div className="unmade">
+      <Icon />
+      <p>{node.prompt || node.text || (node.status === "running" ? "Being made…" : `Empty ${name.toLowerCase()}`)}</p>
+    </div>
+  );
+}
+
+/** A style, and a page's section that holds only pictures, have no words to show. */
+function Note({ node }: ViewProps): ReactElement {
+  if (node.params?.style || (node.params?.layout && !node.text)) return <Designed node={node} />;
+  return node.text ? <Markdown text={node.text} /> : <Unmade node={node} />;
+}
+
+function Picture({ node, output }: ViewProps): ReactElement {
+  if (!output) return <Unmade node={node} />;
+  return <img className="media" src={output.preview} alt={node.text || nameOf(node)} draggable={false} />;
+}
+
+function Video({ node, output }: ViewProps): ReactElement {
+  if (!output) return <Unmade node={node} />;
+  // biome-ignore lint/a11y/useMediaCaption: an upload comes without captions
+  return <video className="media" src={output.url} aria-label={nameOf(node)} controls preload="metadata" />;
+}
+
+function Sound({ node, output }: ViewProps): ReactElement {
+  if (!output) return <Unmade node={node} />;
+  return (
+    <div className="sound">
+      {/* biome-ignore lint/a11y/useMediaCaption: an upload comes without captions */}
+      <audio className="nodrag" src={output.url} aria-label={nameOf(node)} controls preload="metadata" />
+    </div>
+  );
+}
+
+const FACES = onDemand(() => import("./NodePreview.tsx"));
+
+/** The layout engine is no part of the first load, so the node's name stands in until it arrives. */
+function Designed({ node }: ViewProps): ReactElement {
+  useLoad(FACES.load, [useWatch(({ status }) => status)]);
+  return FACES.loaded ? <FACES.loaded.Face node={node} /> : <p className="glimpse">{nameOf(node)}</p>;
+}
+
+const Slide = (props: ViewProps): ReactElement =>
+  props.output?.type.startsWith("image/") ? <Picture {...props} /> : <Designed {...props} />;
+
+const Attachment = ({ node, output }: ViewProps): ReactElement => (
+  <Plain node={node}>
+    <strong>{output?.name ?? nameOf(node)}</strong>
+    {output ? (
+      <a className="row nodrag" href={output.url} download={output.name} draggable={false}>
+        <Download /> {fileSize(output.size)}
+      </a>
+    ) : (
+      <p className="muted">The file is not in this project.</p>
+    )}
+  </Plain>
+);
+
+const Bookmark = ({ node }: ViewProps): ReactElement => (
+  <Plain node={node}>
+    <strong>{node.title || safeUrl(node.url)?.host || "Link"}</strong>
+    <p className="clipped">
+      <OutLink href={node.url} />
+    </p>
+  </Plain>
+);
+
+const Unknown = ({ node }: ViewProps): ReactElement => (
+  <Plain node={node}>
+    <strong>{nameOf(node)}</strong>
+    <p className="muted">This version cannot show a “{node.kind}”. Reload to update.</p>
+  </Plain>
+);
+
+const VIEWS: Record<NodeKind, (props: ViewProps) => ReactElement> = {
+  text: Note,
+  image: Picture,
+  video: Video,
+  audio: Sound,
+  page: Designed,
+  slide: Slide,
+  deck: Designed,
+  file: Attachment,
+  link: Bookmark,
+  group: Unmade,
+};
+
+/** What a node holds, filling whatever box it is put in. */
+export function Content({ node, large = node.width > 400 }: { node: Node; large?: boolean }): ReactElement {
+  const { project } = useWorkspace();
+  const asset = project.canvas.assets.get(node.outputs?.[0] ?? "");
+  const output = asset && {
+    ...asset,
+    url: assetUrl(project.id, asset.hash),
+    // Scaling would stop an animation, and a drawing needs none.
+    preview: assetUrl(project.id, asset.hash, /gif|svg/.test(asset.type) ? undefined : large ? 1280 : 512),
+  };
+  const View = isKnownKind(node.kind) ? VIEWS[node.kind] : Unknown;
+  return <View node={node} output={output} />;
+}
+
+/** For a card too small on screen to be read. */
+export function Glimpse({ node }: { node: Node }): ReactElement {
+  const { project } = useWorkspace();
+  const asset = project.canvas.assets.get(node.outputs?.[0] ?? "");
+  if (!asset?.type.startsWith("image/")) return <p className="glimpse">{nameOf(node)}</p>;
+  return <img className="media" src={assetUrl(project.id, asset.hash, 128)} alt={nameOf(node)} draggable={false} />;
+}

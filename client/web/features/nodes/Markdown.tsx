@@ -1,0 +1,53 @@
+import { micromark } from "micromark";
+import { frontmatter, frontmatterHtml } from "micromark-extension-frontmatter";
+import { gfm, gfmHtml } from "micromark-extension-gfm";
+import { memo, type ReactElement } from "react";
+import { capNesting } from "../../../../projections/values/nesting.ts";
+import { safeUrl } from "../../ui/urls.ts";
+
+const SYNTAX = { extensions: [gfm(), frontmatter()], htmlExtensions: [gfmHtml(), frontmatterHtml()] };
+/** Parsing holds up the whole canvas, and a card has room for far less than this. */
+const MOST_CHARACTERS = 20_000;
+
+const OUT = { target: "_blank", rel: "noreferrer", className: "nodrag", draggable: false };
+
+/** A link out of the app. An address that could run script leaves only the words. */
+export function OutLink({ href }: { href?: string }): ReactElement {
+  const url = safeUrl(href);
+  return url ? (
+    <a href={url.href} {...OUT}>
+      {href}
+    </a>
+  ) : (
+    <span>{href}</span>
+  );
+}
+
+/** micromark escapes any HTML in the text. A template's content is inert, so nothing is fetched before it is vetted. */
+function render(markdown: string): DocumentFragment {
+  const innerHTML = micromark(capNesting(markdown), SYNTAX);
+  const { content } = Object.assign(document.createElement("template"), { innerHTML });
+  for (const element of content.querySelectorAll("a, img")) {
+    const url = safeUrl(element.getAttribute("href") ?? element.getAttribute("src") ?? "");
+    // A picture becomes a link: fetching it would tell its host who is reading the canvas.
+    const words = element.matches("img")
+      ? element.getAttribute("alt") || "Picture"
+      : element.textContent || element.querySelector("img")?.alt;
+    element.replaceWith(
+      url ? Object.assign(document.createElement("a"), OUT, { href: url.href, textContent: words }) : (words ?? ""),
+    );
+  }
+  for (const box of content.querySelectorAll("input")) {
+    const ariaLabel = box.checked ? "Done" : "To do";
+    box.replaceWith(Object.assign(document.createElement("span"), { className: "task", role: "img", ariaLabel }));
+  }
+  for (const block of content.children) block.setAttribute("dir", "auto");
+  return content;
+}
+
+export const Markdown = memo(function Markdown({ text }: { text: string }): ReactElement {
+  const rest = text.length > MOST_CHARACTERS ? "\n\n*The text goes on. Edit it to read the rest.*" : "";
+  const fill = (element: HTMLDivElement | null): void =>
+    element?.replaceChildren(render(text.slice(0, MOST_CHARACTERS) + rest));
+  return <div ref={fill} className="prose" />;
+});

@@ -1,0 +1,117 @@
+import "./projects.css";
+import { ChartColumn, FileUp, Library, LogOut, Plus, SunMoon } from "lucide-react";
+import { type ReactElement, useReducer } from "react";
+import { type Api, Refused } from "../../../sdk/index.ts";
+import { Gate, Opening } from "../sign-in/FallbackPage.tsx";
+import { insightsLink, navigate, projectLink } from "../../state/route.ts";
+import { toggleTheme } from "../../ui/theme.ts";
+import { apiWith, heldTokens, signOut } from "../../state/tokens.ts";
+import { Button, IconButton } from "../../ui/Button.tsx";
+import mark from "../../ui/mark.svg";
+import { attempt, messageOf, notify } from "../../ui/notices.tsx";
+import { pickFiles } from "../../ui/transfer.ts";
+import { useFileDrop } from "../../ui/use-file-drop.ts";
+import { useLoad } from "../../ui/use-load.ts";
+import { createProject, importProject } from "./actions.ts";
+import { DemoCard } from "./DemoCard.tsx";
+import { type Listed, ProjectCard } from "./ProjectCard.tsx";
+
+/** The demo is offered to someone with fewer projects than this. */
+const FEW = 3;
+
+interface Directory {
+  name: string;
+  /** With a token that may create projects. */
+  creator?: Api;
+  listed: Listed[];
+}
+
+/** Everything that this browser's tokens reach. A token that has been revoked reaches nothing. */
+async function loadDirectory(): Promise<Directory | undefined> {
+  const reaches = heldTokens()
+    .map(apiWith)
+    .map((api) =>
+      Promise.all([api.me(), api.projects()]).then(
+        ([me, projects]) => [{ api, me, projects }],
+        (error) => (error instanceof Refused ? [] : Promise.reject(error)),
+      ),
+    );
+  const held = (await Promise.all(reaches)).flat();
+  const listed = held
+    .flatMap(({ api, me, projects }) => projects.map((project) => ({ project, api, forks: me.createsProjects })))
+    .filter(({ project }, index, all) => all.findIndex((other) => other.project.id === project.id) === index)
+    .sort((a, b) => b.project.updatedAt.localeCompare(a.project.updatedAt));
+  return held[0] && { name: held[0].me.name, creator: held.find(({ me }) => me.createsProjects)?.api, listed };
+}
+
+/** Only the server can remove the cookies that load pictures. The tokens go even if that fails. */
+async function leave({ listed }: Directory): Promise<void> {
+  await Promise.allSettled(
+    listed.map(({ api, project }) => api.request("DELETE", ["projects", project.id, "media-cookie"])),
+  );
+  signOut();
+}
+
+export default function ProjectList(): ReactElement {
+  const [version, reload] = useReducer((count: number) => count + 1, 0);
+  const { value: directory, error, loading } = useLoad(loadDirectory, [version]);
+  const creator = directory?.creator;
+
+  async function importAll(files: File[]): Promise<void> {
+    for (const file of creator ? files : []) {
+      try {
+        const project = creator && (await importProject(creator, file));
+        if (project && files.length === 1) navigate(projectLink(project.id));
+      } catch (error) {
+        notify({ text: `${file.name} was not imported. ${messageOf(error)}`, failed: true });
+      }
+    }
+    reload();
+  }
+  const drop = useFileDrop(creator && importAll);
+
+  if (!directory) return loading ? <Opening /> : <Gate error={error} />;
+  return (
+    <div className="projects" {...drop}>
+      <title>Projects · Pentimento</title>
+      <header className="row">
+        <img src={mark} alt="" width={26} height={26} />
+        <strong className="grow">Pentimento</strong>
+        <span className="muted clipped">{directory.name}</span>
+        <IconButton icon={SunMoon} label="Switch theme" onClick={toggleTheme} />
+        <IconButton icon={LogOut} label="Sign out" onClick={() => leave(directory)} />
+      </header>
+      <main>
+        <div className="row wrap">
+          <h1 className="grow">Projects</h1>
+          <Button icon={Library} onClick={() => navigate("/library")}>
+            Strategy library
+          </Button>
+          <Button icon={ChartColumn} onClick={() => navigate(insightsLink())}>
+            Insights
+          </Button>
+          {creator && (
+            <>
+              <Button icon={FileUp} onClick={() => pickFiles(".canvas,.json").then(importAll)}>
+                Import
+              </Button>
+              <Button icon={Plus} tone="primary" onClick={() => attempt(() => createProject(creator))}>
+                New project
+              </Button>
+            </>
+          )}
+        </div>
+        <ul>
+          {directory.listed.map((listed) => (
+            <ProjectCard key={listed.project.id} {...listed} onChange={reload} />
+          ))}
+          {creator && directory.listed.length < FEW && <DemoCard api={creator} />}
+        </ul>
+        <p className="muted projects-hint">
+          {directory.listed.length === 0 && "There are no projects yet. "}
+          {creator && "Drop a .canvas file anywhere to import it."}
+        </p>
+      </main>
+    </div>
+  );
+}

@@ -1,0 +1,138 @@
+import "./share.css";
+import { type ReactElement, type SubmitEvent, useState } from "react";
+import { grantOf } from "../../../../projections/rules/grants.ts";
+import type { Terms } from "../../../../schema/api.ts";
+import { EVENT_TYPES, type EventType } from "../../../../schema/events.ts";
+import { Role } from "../../../../schema/member.ts";
+import { projectLink } from "../../state/route.ts";
+import { Button } from "../../ui/Button.tsx";
+import { capitalized, counted } from "../../ui/format.tsx";
+import { useAttempt } from "../../ui/use-attempt.ts";
+import { useWorkspace } from "../../state/context.ts";
+import { AgentSetup } from "./AgentSetup.tsx";
+import { Secret } from "./Secret.tsx";
+
+const HOUR_MS = 3_600_000;
+const LIFETIMES = { Never: 0, "In an hour": 1, "In a day": 24, "In a week": 168, "In 30 days": 720 };
+
+/** An editor's event types, in the bundles that an owner thinks in. */
+const POWERS: Record<string, RegExp> = {
+  "Add nodes and files": /^(node\.created|asset\.)/,
+  "Move nodes": /^node\.moved/,
+  "Change content": /^(node\.updated|text\.)/,
+  "Link nodes": /^edge\./,
+  "Delete nodes": /^node\.deleted/,
+  "Choose and lock": /^node\.(chosen|locked|unlocked)/,
+  Comment: /^comment\./,
+  "Name checkpoints": /^checkpoint\./,
+  "Keep memories": /^memory\./,
+  "Use critics and helpers": /^run\.started/,
+};
+
+export const eventsOf = (role: Role): EventType[] =>
+  EVENT_TYPES.filter((type) => grantOf({ role }).events.includes(type));
+
+export const RoleOptions = (): ReactElement[] =>
+  Role.options.map((role) => (
+    <option key={role} value={role}>
+      {capitalized(role)}
+    </option>
+  ));
+
+function narrowingIn(form: FormData, isAgent: boolean, selection: Iterable<string>): Terms["grant"] {
+  const hours = Number(form.get("hours"));
+  const powers = form.getAll("power").flatMap((power) => POWERS[String(power)] ?? []);
+  const events = eventsOf("editor").filter((type) => powers.some((power) => power.test(type)));
+  const narrowing = {
+    ...(hours > 0 && { expiresAt: new Date(Date.now() + hours * HOUR_MS).toISOString() }),
+    ...(isAgent && { events, budget: { usd: Number(form.get("usd")) } }),
+    ...(form.has("selected") && { nodes: [...selection] }),
+  };
+  return Object.keys(narrowing).length > 0 ? narrowing : undefined;
+}
+
+/** Makes a member, and shows the link or the token that acts as it. With `review`, a commenter of that node. */
+export function Invite({ kind, review }: { kind: "human" | "agent"; review?: string }): ReactElement {
+  const { project, state } = useWorkspace();
+  const attemptOnce = useAttempt();
+  const [made, setMade] = useState<{ label: string; value: string }>();
+  const isAgent = kind === "agent";
+  async function invite(form: FormData): Promise<void> {
+    const name = String(form.get("name")).trim();
+    const role = review ? "commenter" : Role.parse(form.get("role") ?? "editor");
+    const { token } = await project.api.invite(project.id, {
+      name,
+      kind,
+      role,
+      grant: narrowingIn(form, isAgent, state.selection),
+    });
+    setMade(
+      isAgent
+        ? { label: `Token for ${name}`, value: token }
+        : { label: `Link for ${name}`, value: projectLink(project.id, { review, token }) },
+    );
+  }
+  /** An `action` would reset the form, and so lose what was chosen when the server refuses. */
+  function submit(event: SubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    const form = event.currentTarget;
+    void attemptOnce(() => invite(new FormData(form)).then(() => form.reset()));
+  }
+  return (
+    <>
+      <form className="stack" onSubmit={submit}>
+        <div className="row invitation">
+          <label className="field grow">
+            Name
+            <input name="name" required pattern=".*\S.*" maxLength={200} autoComplete="off" />
+          </label>
+          {!isAgent && !review && (
+            <label className="field">
+              Role
+              <select name="role" defaultValue="editor">
+                <RoleOptions />
+              </select>
+            </label>
+          )}
+          <label className="field">
+            Expires
+            <select name="hours">
+              {Object.entries(LIFETIMES).map(([label, hours]) => (
+                <option key={label} value={hours}>
+                  {label}
+                </option>
+              ))}
+            </select>
+          </label>
+          {isAgent && (
+            <label className="field">
+              Dollars for tools
+              <input name="usd" type="number" min={0} step="any" defaultValue={0} required />
+            </label>
+          )}
+          <Button type="submit" tone="primary">
+            {isAgent ? "Make a token" : "Make a link"}
+          </Button>
+        </div>
+        {isAgent && (
+          <fieldset className="powers">
+            <legend className="field">It reads the whole project, and may</legend>
+            {Object.keys(POWERS).map((power, index) => (
+              <label key={power} className="row">
+                <input type="checkbox" name="power" value={power} defaultChecked={index < 4} /> {power}
+              </label>
+            ))}
+          </fieldset>
+        )}
+        {isAgent && state.selection.size > 0 && (
+          <label className="row">
+            <input type="checkbox" name="selected" /> Change only the {counted(state.selection.size, "selected node")}{" "}
+            and its own
+          </label>
+        )}
+      </form>
+      {made && <Secret {...made} />}
+      {made && isAgent && <AgentSetup token={made.value} />}
+    </>
+  );
+}

@@ -1,0 +1,110 @@
+import "./share.css";
+import { UserMinus } from "lucide-react";
+import { type ReactElement, useState } from "react";
+import { nameOf } from "../../../../projections/canvas/naming.ts";
+import { hasExpired } from "../../../../projections/rules/grants.ts";
+import { Role } from "../../../../schema/member.ts";
+import type { Member, Node } from "../../../sdk/index.ts";
+import { Avatar } from "../../ui/Avatar.tsx";
+import { confirmed } from "../../ui/ask.tsx";
+import { IconButton } from "../../ui/Button.tsx";
+import { Dialog } from "../../ui/Dialog.tsx";
+import { capitalized, counted } from "../../ui/format.tsx";
+import { attempt } from "../../ui/notices.tsx";
+import { Tabs } from "../../ui/Tabs.tsx";
+import { useWatch, useWorkspace } from "../../state/context.ts";
+import { eventsOf, Invite, RoleOptions } from "./Invite.tsx";
+
+function limitsOf(member: Member): string {
+  const { events, nodes, expiresAt } = member.grant ?? {};
+  const until = expiresAt && new Date(expiresAt).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+  return [
+    events && `${counted(events.length, "kind")} of change`,
+    nodes && counted(nodes.length, "node"),
+    until && `${hasExpired(member, Date.now()) ? "expired" : "until"} ${until}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function MemberRow({ member }: { member: Member }): ReactElement {
+  const workspace = useWorkspace();
+  const { api, id, me } = workspace.project;
+  const { actor, name, role, grant } = member;
+  const isOther = actor !== me.actor;
+  function setRole(role: Role): Promise<unknown> {
+    const events = grant?.events && eventsOf(role).filter((type) => grant.events?.includes(type));
+    return api.setMember(id, actor, { role, grant: grant && { ...grant, events } });
+  }
+  async function revoke(): Promise<void> {
+    const detail = "Their access ends at once. Their work stays, under their name.";
+    if (await confirmed({ title: `Revoke ${name}?`, detail, action: "Revoke", danger: true }))
+      await api.revoke(id, actor);
+  }
+  return (
+    <li className="row member">
+      <Avatar person={workspace.person(actor)} size={28} />
+      <div className="grow">
+        <p className="clipped">
+          {name} {!isOther && <span className="muted">(you)</span>}
+        </p>
+        <p className="muted small clipped" title={grant?.events?.join(", ")}>
+          {limitsOf(member)}
+        </p>
+      </div>
+      {isOther && workspace.holds("member.updated") ? (
+        <select
+          aria-label={`Role of ${name}`}
+          value={role}
+          onChange={({ target }) => attempt(() => setRole(Role.parse(target.value)))}
+        >
+          <RoleOptions />
+        </select>
+      ) : (
+        <span className="muted">{capitalized(role)}</span>
+      )}
+      {isOther && workspace.holds("member.removed") && (
+        <IconButton icon={UserMinus} label={`Revoke ${name}`} onClick={() => attempt(revoke)} />
+      )}
+    </li>
+  );
+}
+
+export function Share({ first, onClose }: { first: Member["kind"]; onClose(): void }): ReactElement {
+  const workspace = useWorkspace();
+  const [kind, setKind] = useState(first);
+  const members = useWatch(() =>
+    [...workspace.project.canvas.members.values()].filter(({ removed, sponsor }) => !removed && !sponsor),
+  );
+  return (
+    <Dialog title="Share" width={580} onClose={onClose}>
+      {workspace.holds("member.added") ? (
+        <>
+          <Tabs label="With" options={{ human: "A person", agent: "An agent" }} value={kind} onChange={setKind} />
+          <Invite key={kind} kind={kind} />
+        </>
+      ) : (
+        <p className="muted">Only an owner can invite others.</p>
+      )}
+      {members.length > 0 && (
+        <ul className="members" aria-label="Members">
+          {members.map((member) => (
+            <MemberRow key={member.actor} member={member} />
+          ))}
+        </ul>
+      )}
+    </Dialog>
+  );
+}
+
+export function ReviewLink({ node, onClose }: { node: Node; onClose(): void }): ReactElement {
+  return (
+    <Dialog title={`Ask for a review of “${nameOf(node)}”`} width={520} onClose={onClose}>
+      <p className="muted">
+        The link opens this node alone, on a phone too. Its holder joins as a commenter, and so could also read the rest
+        of the project.
+      </p>
+      <Invite kind="human" review={node.id} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,72 @@
+import "./fallback-page.css";
+import { type ReactElement, useActionState } from "react";
+import { Refused } from "../../../sdk/index.ts";
+import { Button } from "../../ui/Button.tsx";
+import mark from "../../ui/mark.svg";
+import { messageOf } from "../../ui/notices.tsx";
+import { projectLink } from "../../state/route.ts";
+import { signIn } from "../../state/tokens.ts";
+
+export function Opening(): ReactElement {
+  return (
+    <main className="gate" aria-busy>
+      <img className="gate-waiting" src={mark} alt="Opening" width={44} height={44} />
+    </main>
+  );
+}
+
+/** People paste the whole link as often as the token. */
+async function enter(_problem: string, form: FormData): Promise<string> {
+  const typed = String(form.get("token")).trim();
+  try {
+    const project = await signIn(new URLSearchParams(typed.split("#")[1]).get("token") ?? typed);
+    location.assign(project ? projectLink(project) : location.pathname + location.search);
+    return "";
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+function SignIn(): ReactElement {
+  const [problem, submit, busy] = useActionState(enter, "");
+  return (
+    <form action={submit} className="stack">
+      <label className="field">
+        Link or token
+        <input name="token" type="password" autoComplete="off" required />
+      </label>
+      {problem && (
+        <p role="alert" className="problem">
+          {problem}
+        </p>
+      )}
+      <Button type="submit" tone="primary" disabled={busy}>
+        Sign in
+      </Button>
+      <p className="muted small">
+        The server prints a sign-in link when it first starts. For someone else's project, ask them for an invitation.
+      </p>
+    </form>
+  );
+}
+
+/** What stands in for a page that cannot be shown. */
+export function Gate({ error }: { error?: unknown }): ReactElement {
+  const code = error instanceof Refused ? error.code : undefined;
+  const needsToken = error === undefined || code === "unauthenticated" || code === "forbidden";
+  return (
+    <main className="gate">
+      <div className="gate-card stack">
+        <img src={mark} alt="" width={44} height={44} />
+        <h1>{needsToken ? "Sign in to Pentimento" : "This page could not be opened"}</h1>
+        {error !== undefined && (
+          <p className="muted" role="alert">
+            {messageOf(error)}
+          </p>
+        )}
+        {needsToken ? <SignIn /> : <Button onClick={() => location.reload()}>Try again</Button>}
+        {error !== undefined && <a href="/">All projects</a>}
+      </div>
+    </main>
+  );
+}

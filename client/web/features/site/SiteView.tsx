@@ -1,0 +1,40 @@
+import { type ReactElement, useMemo } from "react";
+import { renderPage } from "../../../../projections/render/site/page.ts";
+import { picturesIn, type SiteSource } from "../../../../projections/render/site/site.ts";
+import { assetUrl } from "../../ui/urls.ts";
+import { PagePreview } from "./PagePreview.tsx";
+import { useLoad } from "../../ui/use-load.ts";
+import { useWorkspace } from "../../state/context.ts";
+
+/** Beyond this many pictures, the further ones are previewed small. */
+const MOST_LARGE = 16;
+
+/** The preview's frame has no way to the network, so its pictures are handed to it whole. */
+async function dataUrlOf(address: string): Promise<string> {
+  const reader = new FileReader();
+  const response = await fetch(address);
+  reader.readAsDataURL(await response.blob());
+  return new Promise((resolve) => reader.addEventListener("loadend", () => resolve(`${reader.result}`)));
+}
+
+export function SiteView({ site, page: id }: { site: SiteSource; page: string }): ReactElement {
+  const { project } = useWorkspace();
+  const page = site.pages.find((each) => each.id === id) ?? site.pages[0];
+  const hashes = picturesIn(page ? [page] : []).map(({ hash }) => hash);
+  const { value: addresses } = useLoad(async () => {
+    const urls = hashes.map((hash, index) =>
+      dataUrlOf(assetUrl(project.id, hash, index < MOST_LARGE ? 1280 : 512)).catch(() => ""),
+    );
+    return new Map((await Promise.all(urls)).map((url, index) => [hashes[index], url]));
+  }, [project, hashes.join()]);
+  const html = useMemo(
+    () =>
+      page && addresses && renderPage(site, page, { inline: true, addressOf: ({ hash }) => addresses.get(hash) ?? "" }),
+    [site, page, addresses],
+  );
+  return html ? (
+    <PagePreview html={html} title={`Preview of ${page?.title || "the page"}`} />
+  ) : (
+    <p className="unmade">Loading its pictures…</p>
+  );
+}

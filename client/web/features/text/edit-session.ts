@@ -1,0 +1,67 @@
+import { onDemand } from "../../ui/on-demand.ts";
+import { type Field, plainField, type Sitting } from "./field.ts";
+
+/** CodeMirror is not part of the first load. */
+export const CODE_FIELD = onDemand(() => import("./code-field.ts"));
+
+const TALLEST = 720;
+/** A note that hides more than this at the start was made small on purpose, and stays so. */
+const SLACK = 64;
+
+const hiddenIn = ({ scroller }: Field): number => scroller.scrollHeight - scroller.clientHeight;
+
+/** Opens a field on the text, and makes a note grow with it. Returns the way to end the sitting. */
+export function sitDown(sitting: Sitting): () => void {
+  const { workspace, editor, parent } = sitting;
+  const { project, steps } = workspace;
+  const open = (selection?: Field["selection"]): Field =>
+    CODE_FIELD.loaded?.codeField(sitting, selection) ?? plainField(sitting);
+  const ending = new AbortController();
+  let field = open();
+  field.focus();
+
+  function reopen(selection?: Field["selection"]): void {
+    if (ending.signal.aborted) return;
+    const focused = parent.contains(document.activeElement);
+    field.destroy();
+    field = open(selection);
+    if (focused) field.focus();
+  }
+  editor.on("restart", reopen);
+
+  // Changing fields would break off a word in an input method.
+  let composed = Promise.resolve<unknown>(undefined);
+  const compose = (): void => {
+    composed = new Promise((done) => parent.addEventListener("compositionend", done, { once: true }));
+  };
+  parent.addEventListener("compositionstart", compose, ending);
+  if (!CODE_FIELD.loaded) {
+    const upgrade = (): Promise<void> => composed.then(() => reopen(field.selection));
+    CODE_FIELD.load().then(upgrade, () => undefined);
+  }
+
+  const grows = hiddenIn(field) < SLACK;
+  let [growths, frame] = [0, 0];
+  function grow(): void {
+    const node = project.canvas.nodes.get(editor.node);
+    if (!grows || node?.kind !== "text" || !editor.undoManager.canUndo() || !workspace.mayChange(node)) return;
+    const height = Math.min(TALLEST, field.scroller.scrollHeight);
+    if (height <= node.height + 1) return;
+    growths++;
+    void project.propose([{ type: "node.updated", data: { id: node.id, height } }]);
+  }
+  const measure = (): void => {
+    cancelAnimationFrame(frame);
+    frame = requestAnimationFrame(grow);
+  };
+  project.on("change", measure);
+
+  return () => {
+    ending.abort();
+    cancelAnimationFrame(frame);
+    project.off("change", measure);
+    editor.off("restart", reopen);
+    field.destroy();
+    steps.typed(editor, growths);
+  };
+}

@@ -1,0 +1,84 @@
+import { type ComponentType, type ReactElement, Suspense, useEffect } from "react";
+import { activeRuns } from "../../../projections/canvas/runs.ts";
+import { DESIGNER } from "../../../schema/demo.ts";
+import { CODE_FIELD } from "../features/text/edit-session.ts";
+import { Boundary } from "../ui/Boundary.tsx";
+import { messageOf, notify } from "../ui/notices.tsx";
+import { type OnDemand, onDemand } from "../ui/on-demand.ts";
+import { useLoad } from "../ui/use-load.ts";
+import { useWatch, useWorkspace } from "../state/context.ts";
+import { STUDIO_DIALOGS } from "../state/state.ts";
+import type { Workspace } from "../state/workspace.ts";
+
+const PANEL = onDemand(() => import("./Panel.tsx"));
+const DIALOGS = onDemand(() => import("./Dialogs.tsx"));
+const STUDIO = onDemand(() => import("./StudioDialogs.tsx"));
+const SUMMONS = onDemand(() => import("../features/agent/PendingRequestBanner.tsx"));
+
+/** Fetched at the first sign of use, so that they open at once and still do when the network has gone. */
+function useLookahead(workspace: Workspace): void {
+  const online = useWatch(({ status }) => status === "online");
+  useEffect(() => {
+    if (!online) return undefined;
+    const listening = new AbortController();
+    const fetchAhead = (): void => {
+      listening.abort();
+      const parts = [PANEL, DIALOGS, ...(workspace.holds("text.edited") ? [CODE_FIELD] : [])];
+      void Promise.allSettled(parts.map((part) => part.load()));
+    };
+    for (const type of ["pointermove", "keydown"]) addEventListener(type, fetchAhead, listening);
+    return () => listening.abort();
+  }, [workspace, online]);
+}
+
+function Failure({ error }: { error: unknown }): undefined {
+  const workspace = useWorkspace();
+  useEffect(() => {
+    notify({ text: messageOf(error), failed: true });
+    workspace.set({ panel: undefined, dialog: undefined });
+  }, [workspace, error]);
+}
+
+/** A part that loads on demand. If it fails, it closes, and the canvas goes on. */
+function Part<Props extends object>({
+  of,
+  props,
+}: {
+  of: OnDemand<{ default: ComponentType<Props> }>;
+  props: Props;
+}): ReactElement | undefined {
+  const { error } = useLoad(of.load, [of]);
+  if (error) return <Failure error={error} />;
+  return (
+    of.loaded && (
+      <Boundary fallback={(error) => <Failure error={error} />}>
+        <Suspense>
+          <of.loaded.default {...props} />
+        </Suspense>
+      </Boundary>
+    )
+  );
+}
+
+/** The open panel, the open dialog and a waiting run, which are no part of the first load. */
+export function Extras(): ReactElement {
+  const { panel, dialog } = useWatch(({ panel, dialog }) => ({ panel, dialog }));
+  const workspace = useWorkspace();
+  const waiting = useWatch(({ panel, run }) =>
+    (panel === "agent" && run === undefined) || !workspace.holds("approval.decided")
+      ? undefined
+      : activeRuns(workspace.project.canvas).find(
+          ({ question, approval, driver }) => (question ?? approval) && !(panel === "demo" && driver === DESIGNER),
+        ),
+  );
+  useLookahead(workspace);
+  return (
+    <>
+      {panel && <Part of={PANEL} props={{ name: panel }} />}
+      {waiting && <Part of={SUMMONS} props={{ run: waiting }} />}
+      {dialog && (
+        <Part key={dialog} of={STUDIO_DIALOGS.some((name) => name === dialog) ? STUDIO : DIALOGS} props={{}} />
+      )}
+    </>
+  );
+}

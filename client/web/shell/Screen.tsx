@@ -1,0 +1,89 @@
+import "./screen.css";
+import { type ReactElement, useEffect } from "react";
+import { useStore } from "zustand";
+import { projectLink } from "../state/route.ts";
+import { Board } from "../features/board/Board.tsx";
+import { SelectionBar } from "../features/board/SelectionBar.tsx";
+import { useShortcuts } from "../features/commands/use-shortcuts.ts";
+import { Scrubber } from "../features/history/Scrubber.tsx";
+import { Button } from "../ui/Button.tsx";
+import { useWatch, useWorkspace } from "../state/context.ts";
+import { Extras } from "./LazyParts.tsx";
+import { Navigator, Toolbar } from "./Toolbar.tsx";
+import { TopBar } from "./TopBar.tsx";
+
+/** A frame around the canvas, whenever it is not simply yours and now. */
+function Frame(): ReactElement | undefined {
+  const workspace = useWorkspace();
+  const { following, past, denied } = useWatch(({ following, past, status }) => ({
+    following,
+    past: past !== undefined,
+    denied: status === "denied",
+  }));
+  if (!following && !past && !denied) return undefined;
+  const color = denied ? "#bb2b2b" : following ? workspace.person(following).color : "#875300";
+  return (
+    <div className="frame" style={{ "--frame": color }}>
+      <p className="row" role="status">
+        {denied
+          ? workspace.project.denial?.detail
+          : following
+            ? `Following ${workspace.person(following).name}`
+            : "Looking at the past"}
+        {following && (
+          <Button tone="quiet" onClick={() => workspace.set({ following: undefined })}>
+            Stop
+          </Button>
+        )}
+      </p>
+    </div>
+  );
+}
+
+function Blank(): ReactElement | undefined {
+  const workspace = useWorkspace();
+  const blank = useWatch(
+    ({ canvas, uploads }) => canvas.nodes.size + uploads.length === 0 && workspace.may("node.created"),
+  );
+  if (!blank) return undefined;
+  return (
+    <p className="blank muted">
+      Double-click to write a note, or drop files here.
+      <br />
+      <kbd>?</kbd> lists every key.
+    </p>
+  );
+}
+
+/** The scrubber takes the toolbar's place while history is open. The address names the moment on show. */
+function Dock(): ReactElement {
+  const { project, timeline } = useWorkspace();
+  const travelling = useStore(timeline.store, ({ seq }) => seq !== undefined);
+  const at = useWatch(({ past }) => past?.canvas.seq);
+  const open = useWatch(({ panel }) => panel === "history");
+  useEffect(() => {
+    // Safari throws after a hundred changes of address in a few seconds, and scrubbing makes more.
+    const timer = setTimeout(() => history.replaceState(null, "", projectLink(project.id, { at })), 300);
+    return () => clearTimeout(timer);
+  }, [project, at]);
+  return <div className="dock">{open || travelling ? <Scrubber /> : <Toolbar />}</div>;
+}
+
+export function Screen(): ReactElement {
+  const workspace = useWorkspace();
+  useShortcuts(workspace);
+  return (
+    <div className="screen">
+      <TopBar />
+      <main>
+        <Board />
+        <SelectionBar />
+        <Blank />
+        <Frame />
+        <Dock />
+        <Navigator />
+      </main>
+      <Extras />
+    </div>
+  );
+}

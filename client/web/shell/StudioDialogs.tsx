@@ -1,0 +1,29 @@
+import "../features/film/film.css";
+import "../features/make/make.css";
+import { type ReactElement, useEffect } from "react";
+import { useWatch, useWorkspace } from "../state/context.ts";
+import { DeckStudio } from "../features/deck/DeckStudio.tsx";
+import { FilmStudio } from "../features/film/FilmStudio.tsx";
+import { MakeDialog, RemakeDialog } from "../features/make/MakeDialog.tsx";
+import { MaskDialog } from "../features/make/MaskDialog.tsx";
+import { RebuildDialog } from "../features/make/RebuildDialog.tsx";
+import { SiteStudio } from "../features/site/SiteStudio.tsx";
+
+export default function Studio(): ReactElement | undefined {
+  const workspace = useWorkspace();
+  const { dialog, node } = useWatch(({ dialog }) => ({ dialog, node: workspace.only }));
+  const onClose = (): void => workspace.set({ dialog: undefined });
+  const hasLostItsNode = !node && dialog !== "make" && dialog !== "rebuild";
+  useEffect(() => {
+    if (hasLostItsNode) workspace.set({ dialog: undefined });
+  }, [workspace, hasLostItsNode]);
+
+  if (dialog === "make") return <MakeDialog onClose={onClose} />;
+  if (dialog === "rebuild") return <RebuildDialog onClose={onClose} />;
+  if (!node || !dialog) return undefined;
+  const props = { node, onClose };
+  if (dialog === "remake") return <RemakeDialog {...props} />;
+  if (dialog === "mask") return <MaskDialog {...props} />;
+  if (node.kind === "page") return <SiteStudio {...props} />;
+  return node.kind === "video" ? <FilmStudio {...props} /> : <DeckStudio {...props} />;
+}

@@ -1,0 +1,88 @@
+import { ChevronDown } from "lucide-react";
+import type { ReactElement } from "react";
+import { followLink } from "../state/route.ts";
+import { CommandButton, itemsFor } from "../features/commands/CommandButton.tsx";
+import { COMMANDS, commandCalled } from "../features/commands/commands.ts";
+import { Avatar } from "../ui/Avatar.tsx";
+import { Button } from "../ui/Button.tsx";
+import { capitalized } from "../ui/format.tsx";
+import { Menu } from "../ui/Menu.tsx";
+import mark from "../ui/mark.svg";
+import { useWatch, useWorkspace } from "../state/context.ts";
+import { SyncBadge } from "./SyncBadge.tsx";
+import { PANELS } from "../state/state.ts";
+
+const MOST_FACES = 5;
+
+function People(): ReactElement {
+  const workspace = useWorkspace();
+  const { me, following } = useWatch(({ me, following }) => ({ me, following }));
+  const others = useWatch(({ peers }) =>
+    [...new Set(peers.map(({ user }) => user.actor))].filter((actor) => actor !== me.actor),
+  );
+  const beyond = others.length - MOST_FACES;
+  return (
+    <div className="row people">
+      {others.slice(0, MOST_FACES).map((actor) => (
+        <button
+          key={actor}
+          type="button"
+          aria-label={`Follow ${workspace.person(actor).name}`}
+          aria-pressed={actor === following}
+          onClick={() => workspace.set({ following: actor === following ? undefined : actor })}
+        >
+          <Avatar person={workspace.person(actor)} size={26} />
+        </button>
+      ))}
+      {beyond > 0 && <span className="chip">+{beyond}</span>}
+      <Avatar person={workspace.person(me.actor)} size={26} />
+    </div>
+  );
+}
+
+export function TopBar(): ReactElement {
+  const workspace = useWorkspace();
+  const { name, role, panel } = useWatch(({ me, panel, past, status }) => ({
+    name: workspace.project.canvas.project.name,
+    role: me.role,
+    panel,
+    // What the menu offers depends on these.
+    live: !past,
+    status,
+  }));
+  const sections = [COMMANDS.Project, ["theme", "watch-demo", "help"].map(commandCalled)].map((commands) =>
+    itemsFor(workspace, commands),
+  );
+  return (
+    <header className="row top-bar">
+      <title>{`${name} · Pentimento`}</title>
+      <a className="icon-button" href="/" onClick={followLink}>
+        <img src={mark} alt="All projects" width={22} height={22} />
+      </a>
+      <h1 className="row">
+        <Menu
+          trigger={
+            <Button tone="quiet">
+              <span className="clipped">{name}</span> <ChevronDown />
+            </Button>
+          }
+          sections={sections}
+        />
+      </h1>
+      {(role === "viewer" || role === "commenter") && <span className="chip">{capitalized(role)}</span>}
+      <SyncBadge />
+      <span className="grow" />
+      <People />
+      <span className="divider" />
+      <CommandButton id="palette" />
+      {PANELS.map((id) => (
+        <CommandButton key={id} id={id} pressed={panel === id} />
+      ))}
+      {workspace.holds("member.added") && (
+        <Button tone="primary" onClick={() => workspace.set({ dialog: "share" })}>
+          Share
+        </Button>
+      )}
+    </header>
+  );
+}

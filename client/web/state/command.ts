@@ -1,0 +1,45 @@
+import type { LucideIcon } from "lucide-react";
+import type { Node } from "../../sdk/index.ts";
+import { attempt } from "../ui/notices.tsx";
+import type { Workspace } from "./workspace.ts";
+
+/** Something a person can ask for. The palette, the menus, the keys and the help sheet are all made from these. */
+export interface Command {
+  id: string;
+  title: string;
+  icon: LucideIcon;
+  /** Such as "Mod+Shift+Z". The first is the one that is shown. */
+  keys?: string[];
+  /** The browser acts on the keys itself, with a clipboard event. */
+  native?: boolean;
+  when?(workspace: Workspace): boolean;
+  run(workspace: Workspace): unknown;
+}
+
+export const isOffered = (workspace: Workspace, { when }: Command): boolean => when?.(workspace) ?? true;
+
+export const perform = (workspace: Workspace, command: Command): void => void attempt(() => command.run(workspace));
+
+/** The `when` and `run` of a command for exactly one selected node. */
+export const onOne = (
+  when: (workspace: Workspace, node: Node) => boolean,
+  run: (workspace: Workspace, node: Node) => unknown,
+): Pick<Command, "when" | "run"> => ({
+  when: (workspace) => workspace.only !== undefined && when(workspace, workspace.only),
+  run: (workspace) => workspace.only && run(workspace, workspace.only),
+});
+
+/** The same for a command that applies to each selected node that it suits. */
+export function onEach(
+  suits: (workspace: Workspace, node: Node) => boolean,
+  run: (workspace: Workspace, nodes: Node[]) => unknown,
+  least = 1,
+): Pick<Command, "when" | "run"> {
+  const suited = (workspace: Workspace): Node[] => workspace.selected.filter((node) => suits(workspace, node));
+  return {
+    when: (workspace) => suited(workspace).length >= least,
+    run: (workspace) => run(workspace, suited(workspace)),
+  };
+}
+
+export const idsOf = (nodes: { id: string }[]): string[] => nodes.map(({ id }) => id);

@@ -1,0 +1,142 @@
+import { overlayOn } from "../../../projections/canvas/canvas.ts";
+import { move, outermost, regroup } from "../../../projections/editing/commands.ts";
+import { applyAllowed } from "../../../projections/history/inverse.ts";
+import { type Box, boundsOf, overlaps, type Point } from "../../../projections/values/geometry.ts";
+import { type Draft, type Node, newId } from "../../sdk/index.ts";
+import { visibleBox } from "./camera.ts";
+import { cargoOf, shifted } from "./collaborators.ts";
+import type { Workspace } from "./workspace.ts";
+import { snap } from "./snap.ts";
+
+export const SMALLEST = 48;
+const SNAP_PX = 6;
+/** Among more neighbours than this, something always lines up, and snapping is only a jitter. */
+const MOST_NEIGHBOURS = 150;
+
+/** The drafts, followed by those that put the nodes in whichever groups they then lie in. */
+export function withRegrouping(workspace: Workspace, drafts: Draft[], ids: Iterable<string>): Draft[] {
+  const { canvas, me } = workspace.state;
+  if (drafts.length === 0 || me.grant?.nodes || !workspace.may("edge.created") || !workspace.may("edge.deleted"))
+    return drafts;
+  const trial = overlayOn(canvas);
+  applyAllowed(trial, drafts, me.actor);
+  return [...drafts, ...applyAllowed(trial, regroup(trial, ids, newId), me.actor)];
+}
+
+function moveBy(workspace: Workspace, nodes: Node[], by: Point): Promise<void> {
+  const ids = nodes.map(({ id }) => id);
+  return workspace.propose(withRegrouping(workspace, move(workspace.state.canvas, shifted(nodes, by)), ids));
+}
+
+/** Peers get the event first, or the nodes would jump back for a moment. Offline, no peer is watching. */
+async function letGo(workspace: Workspace, landing?: Promise<void>): Promise<void> {
+  workspace.set({ held: new Map(), guides: [] });
+  if (workspace.state.status === "online") await landing;
+  if (workspace.state.held.size === 0) workspace.company.show({ drag: undefined, resize: undefined });
+}
+
+/** Aborted when a gesture is over. Escape calls it off. */
+function beginGesture(workspace: Workspace): AbortController {
+  const ending = new AbortController();
+  const callOff = (): void => {
+    ending.abort();
+    void letGo(workspace);
+  };
+  addEventListener("keydown", ({ key }) => key === "Escape" && callOff(), ending);
+  return ending;
+}
+
+async function resize(workspace: Workspace, id: string, box: Box): Promise<void> {
+  const { nodes } = workspace.state.canvas;
+  const node = nodes.get(id);
+  const [x = 0, y = 0, width = 1, height = 1] = [box.x, box.y, box.width, box.height].map(Math.round);
+  if (!node) return;
+  const drafts: Draft[] = [];
+  if (width !== node.width || height !== node.height)
+    drafts.push({ type: "node.updated", data: { id, width, height } });
+  if (x !== node.x || y !== node.y) drafts.push({ type: "node.moved", data: { id, x, y } });
+  const swept = boundsOf([box, node]);
+  const touched = node.kind === "group" ? [...nodes.values()].filter((other) => overlaps(other, swept)) : [node];
+  const ids = touched.map(({ id }) => id);
+  await workspace.propose(withRegrouping(workspace, drafts, ids));
+}
+
+export interface Resize {
+  stretchTo(box: Box): void;
+  drop(): Promise<void>;
+}
+
+/** One resize of a node. Like a drag, its frames are presence, and its drop is one proposal. */
+export function beginResize(workspace: Workspace, node: string): Resize {
+  const ending = beginGesture(workspace);
+  let box: Box | undefined;
+  return {
+    stretchTo({ x, y, width, height }) {
+      if (ending.signal.aborted) return;
+      box = { x, y, width, height };
+      workspace.set({ held: new Map([[node, box]]) });
+      workspace.company.show({ resize: { node, ...box } });
+    },
+    async drop() {
+      if (ending.signal.aborted) return;
+      ending.abort();
+      await letGo(workspace, box && resize(workspace, node, box));
+    },
+  };
+}
+
+/** One drag of the selection. Its frames are presence, and its drop is one proposal. */
+export class Drag {
+  readonly #workspace: Workspace;
+  readonly #origin: Point;
+  readonly #leaders: Node[];
+  readonly #cargo: Node[];
+  readonly #neighbours: Box[];
+  readonly #ending: AbortController;
+  #by: Point = { x: 0, y: 0 };
+
+  /** `origin` is where the node under the pointer began. */
+  constructor(workspace: Workspace, origin: Point) {
+    const { canvas, selection } = workspace.state;
+    this.#workspace = workspace;
+    this.#origin = origin;
+    this.#leaders = outermost(canvas, selection).filter((node) => workspace.mayChange(node, "node.moved"));
+    this.#cargo = cargoOf(
+      canvas,
+      this.#leaders.map(({ id }) => id),
+    );
+    const seen = visibleBox(workspace.camera.view);
+    const taken = new Set(this.#cargo);
+    const neighbours = [...canvas.nodes.values()].filter((node) => !taken.has(node) && overlaps(node, seen));
+    this.#neighbours = neighbours.length > MOST_NEIGHBOURS ? [] : neighbours;
+    this.#ending = beginGesture(workspace);
+  }
+
+  moveTo(position: Point, snaps: boolean): void {
+    if (this.#ending.signal.aborted) return;
+    const { camera, company } = this.#workspace;
+    const free = { x: position.x - this.#origin.x, y: position.y - this.#origin.y };
+    const bounds = boundsOf(shifted(this.#leaders, free).map(([, box]) => box));
+    const { nudge, guides } = snap(bounds, snaps ? this.#neighbours : [], SNAP_PX / camera.view.zoom);
+    this.#by = { x: Math.round(free.x + nudge.x), y: Math.round(free.y + nudge.y) };
+    this.#workspace.set({ held: new Map(shifted(this.#cargo, this.#by)), guides });
+    company.show({ drag: { nodes: this.#leaders.map(({ id }) => id), by: this.#by } });
+  }
+
+  async drop(): Promise<void> {
+    if (this.#ending.signal.aborted) return;
+    this.#ending.abort();
+    await letGo(this.#workspace, moveBy(this.#workspace, this.#leaders, this.#by));
+  }
+}
+
+/** React Flow does not report the end of a gesture that lost its node, or that a second finger broke into. */
+export function dropOnRelease<Gesture extends Drag | Resize>(gesture: Gesture): Gesture {
+  const listening = new AbortController();
+  const release = (): void => {
+    listening.abort();
+    void gesture.drop();
+  };
+  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, release, listening);
+  return gesture;
+}

@@ -1,0 +1,66 @@
+import type { Staleness } from "../../../projections/canvas/stale.ts";
+import type { Box } from "../../../projections/values/geometry.ts";
+import type { Comment } from "../../../schema/comment.ts";
+import type { Canvas, Diff, Member, Peer, Status } from "../../sdk/index.ts";
+import type { Guide } from "./snap.ts";
+
+export const PANELS = ["demo", "agent", "comments", "history", "inspector"] as const;
+export type PanelName = (typeof PANELS)[number];
+export const STUDIO_DIALOGS = ["make", "remake", "rebuild", "studio", "mask"] as const;
+type StudioName = (typeof STUDIO_DIALOGS)[number];
+type DialogName =
+  "palette" | "help" | "share" | "share-agent" | "compare" | "review-link" | "discussion" | "strategy" | StudioName;
+
+/** Where nodes are for the length of a gesture, by id. Only its end is an event. */
+export type Boxes = ReadonlyMap<string, Box>;
+
+export interface Upload {
+  id: string;
+  name: string;
+  box: Box;
+  /** From 0 to 1. */
+  progress: number;
+  cancel(): void;
+}
+
+/** An earlier canvas, and the changes that led to it. */
+export interface Past {
+  canvas: Canvas;
+  changes: Diff;
+}
+
+/** What one tab shows of a project. */
+export interface State {
+  /** The live canvas, or the past one. The live one changes in place, and `revision` counts its changes. */
+  canvas: Canvas;
+  revision: number;
+  past?: Past;
+  stale: ReadonlyMap<string, Staleness>;
+  me: Member;
+  status: Status;
+  pending: number;
+
+  /** In the order of selection. */
+  selection: ReadonlySet<string>;
+  edge?: string;
+  hovered?: string;
+  editing?: string;
+  held: Boxes;
+  guides: Guide[];
+  marquee?: Box;
+  uploads: Upload[];
+
+  peers: Peer[];
+  carried: Boxes;
+  following?: string;
+
+  tool: "select" | "hand";
+  panel?: PanelName;
+  /** The run whose steps the agent panel shows. */
+  run?: string;
+  /** The step that a link led to, which the list of steps opens on. */
+  step?: string;
+  dialog?: DialogName;
+  /** The thread that the discussion opens on. */
+  thread?: Comment;
+}

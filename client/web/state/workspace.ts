@@ -1,0 +1,187 @@
+import { createStore, type StoreApi } from "zustand";
+import { nodesOf } from "../../../projections/canvas/graph.ts";
+import { inScope, mayCause } from "../../../projections/rules/grants.ts";
+import { areaOf, encloses, type Point } from "../../../projections/values/geometry.ts";
+import type { EventType } from "../../../schema/events.ts";
+import { LIMITS } from "../../../schema/limits.ts";
+import { ADMINISTRATOR } from "../../../schema/member.ts";
+import { type Draft, type Node, type Project, staleNodes } from "../../sdk/index.ts";
+import { Log } from "./log.ts";
+import { Timeline } from "./timeline.ts";
+import { colorAt, type Person } from "../ui/Avatar.tsx";
+import { notify } from "../ui/notices.tsx";
+import { Camera } from "./camera.ts";
+import { Company } from "./collaborators.ts";
+import type { Past, State } from "./state.ts";
+import { Steps } from "./undo-stack.ts";
+
+/** A larger change goes in parts. Undoing a deletion brings links back too, and that must fit in a proposal as well. */
+const MOST_DRAFTS = LIMITS.proposalEvents / 5;
+
+/** A project as one tab works on it. */
+export class Workspace {
+  readonly project: Project;
+  /** An invitation's token reaches one project, and cannot make another. */
+  readonly hasAccount: boolean;
+  readonly store: StoreApi<State>;
+  readonly camera = new Camera();
+  readonly steps: Steps;
+  readonly log: Log;
+  readonly timeline: Timeline;
+  readonly company: Company;
+  readonly #closing = new AbortController();
+  readonly closed: AbortSignal = this.#closing.signal;
+
+  constructor(project: Project, hasAccount: boolean) {
+    const { canvas, me, status, pending } = project;
+    this.project = project;
+    this.hasAccount = hasAccount;
+    this.store = createStore<State>(() => ({
+      canvas,
+      me,
+      status,
+      pending,
+      revision: 0,
+      stale: staleNodes(project.confirmed),
+      selection: new Set(),
+      held: new Map(),
+      guides: [],
+      uploads: [],
+      peers: [],
+      carried: new Map(),
+      tool: "select",
+    }));
+    this.steps = new Steps(project);
+    this.log = new Log(project);
+    this.timeline = new Timeline(project, (past) => this.#travel(past));
+    this.company = new Company(this);
+
+    project.on("change", () => this.#refresh());
+    project.on("status", () => this.#refresh());
+    project.on("reset", () => this.#findStale());
+    project.on("events", (events) => events.some(({ type }) => type !== "node.moved") && this.#findStale());
+    project.on("rejected", ({ proposal, detail, words }) => {
+      notify({ id: words ? proposal.id : detail, text: `Your change was taken back. ${detail}`, failed: true, words });
+    });
+    project.on("unsaved", () => {
+      notify({ text: "This browser's storage is full. Keep the tab open until your changes are saved.", failed: true });
+    });
+    // The browser knows of a lost or regained network long before a socket does.
+    for (const type of ["online", "offline"]) addEventListener(type, () => project.reconnect(), this.#closing);
+  }
+
+  get state(): State {
+    return this.store.getState();
+  }
+
+  get selected(): Node[] {
+    return nodesOf(this.state.canvas, this.state.selection);
+  }
+
+  /** The selected node, if exactly one is. */
+  get only(): Node | undefined {
+    return this.state.selection.size === 1 ? this.selected[0] : undefined;
+  }
+
+  set(fields: Partial<State>): void {
+    // However a dialog ends, the next discussion must not open on its thread.
+    const leavesDialog = "dialog" in fields && fields.dialog !== this.state.dialog;
+    this.store.setState(leavesDialog ? { thread: undefined, ...fields } : fields);
+  }
+
+  select(ids: Iterable<string>): void {
+    const selection = new Set(ids);
+    const { editing } = this.state;
+    this.set({ selection, edge: undefined, editing: editing && selection.has(editing) ? editing : undefined });
+  }
+
+  /** Selects a node and brings it into view. */
+  visit(id: string): void {
+    const node = this.state.canvas.nodes.get(id);
+    if (!node) return;
+    this.select([id]);
+    this.set({ following: undefined });
+    this.camera.reveal(node);
+  }
+
+  /** Whether to offer a change. The server has the last word. */
+  may(type: EventType): boolean {
+    return !this.state.past && this.holds(type);
+  }
+
+  /** The same for a change that can be asked for while looking at the past. */
+  holds(type: EventType): boolean {
+    return this.state.status !== "denied" && mayCause(this.state.me, type);
+  }
+
+  mayChange({ id, lockedBy }: Node, type: EventType = "node.updated"): boolean {
+    return !lockedBy && this.may(type) && inScope(this.state.canvas, this.state.me, id);
+  }
+
+  async propose(drafts: Draft[], intent?: string): Promise<void> {
+    const parts = Array.from({ length: Math.ceil(drafts.length / MOST_DRAFTS) }, (_, index) =>
+      drafts.slice(index * MOST_DRAFTS, (index + 1) * MOST_DRAFTS),
+    );
+    // Undo works on nodes and edges. Comments and checkpoints are deleted by hand.
+    const undoable = drafts.some(({ type }) => /^(node|edge)\./.test(type));
+    const settle = undoable ? this.steps.proposing(parts.length) : undefined;
+    await Promise.all(parts.map((part) => this.project.propose(part, intent ? { intent } : {}).then(settle)));
+  }
+
+  person(actor: string): Person {
+    const members = new Map([[ADMINISTRATOR.actor, ADMINISTRATOR], ...this.project.canvas.members]);
+    const { name = "A former member", kind = "human" } = members.get(actor) ?? {};
+    // Every run is a member too, and must not use up the people's colours.
+    const seat = [...members.values()]
+      .filter((member) => member.kind === kind)
+      .findIndex((member) => member.actor === actor);
+    return { actor, name, kind, color: colorAt(Math.max(0, seat), kind) };
+  }
+
+  /** The smallest node at a point. A group counts only by way of its label, which lies outside it. */
+  nodeAt(point: Point): Node | undefined {
+    const spot = { ...point, width: 0, height: 0 };
+    let found: Node | undefined;
+    for (const node of this.state.canvas.nodes.values()) {
+      if (node.kind !== "group" && encloses(node, spot) && (!found || areaOf(node) <= areaOf(found))) found = node;
+    }
+    return found;
+  }
+
+  close(): void {
+    this.#closing.abort();
+    this.timeline.pause();
+    this.company.close();
+    this.project.close();
+  }
+
+  #travel(past?: Past): void {
+    this.set({ past, editing: undefined });
+    this.#findStale();
+    this.#refresh();
+  }
+
+  #findStale(): void {
+    this.set({ stale: staleNodes(this.state.past?.canvas ?? this.project.confirmed) });
+  }
+
+  #refresh(): void {
+    const { me, status, pending } = this.project;
+    const { past, revision, selection, edge, editing, dialog } = this.state;
+    const canvas = past?.canvas ?? this.project.canvas;
+    // While scrubbing, a selected node may come and go.
+    const kept = past ? selection : new Set([...selection].filter((id) => canvas.nodes.has(id)));
+    this.set({
+      canvas,
+      me,
+      status,
+      pending,
+      revision: revision + 1,
+      selection: kept.size === selection.size ? selection : kept,
+      // These show the selected node, and would otherwise come back with the next one.
+      dialog: kept.size === 0 && (dialog === "discussion" || dialog === "review-link") ? undefined : dialog,
+      edge: edge && canvas.edges.has(edge) ? edge : undefined,
+      editing: editing && canvas.nodes.has(editing) && !canvas.nodes.get(editing)?.lockedBy ? editing : undefined,
+    });
+  }
+}
