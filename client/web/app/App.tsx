@@ -1,12 +1,12 @@
 import { Tooltip } from "@base-ui/react/tooltip";
 import { lazy, type ReactElement, Suspense, useEffect, useState } from "react";
+import { Gate, Opening } from "../features/sign-in/FallbackPage.tsx";
+import { useRoute } from "../state/route.ts";
+import { signIn, takeLinkToken } from "../state/tokens.ts";
 import { Questions } from "../ui/ask.tsx";
 import { Boundary } from "../ui/Boundary.tsx";
 import { Notices } from "../ui/notices.tsx";
 import { useLoad } from "../ui/use-load.ts";
-import { Gate, Opening } from "../features/sign-in/FallbackPage.tsx";
-import { useRoute } from "../state/route.ts";
-import { signIn, takeLinkToken } from "../state/tokens.ts";
 
 const ProjectList = lazy(() => import("../features/projects/ProjectList.tsx"));
 const OpenProject = lazy(() => import("./OpenProject.tsx"));

@@ -1,11 +1,11 @@
 import { lazy, type ReactElement, useEffect, useState } from "react";
 import { connect } from "../../sdk/index.ts";
-import { isDemo } from "../state/is-demo.ts";
-import { WorkspaceContext } from "../state/context.ts";
-import { Screen } from "../shell/Screen.tsx";
-import { Workspace } from "../state/workspace.ts";
 import { Gate, Opening } from "../features/sign-in/FallbackPage.tsx";
+import { Screen } from "../shell/Screen.tsx";
+import { WorkspaceContext } from "../state/context.ts";
+import { isDemo } from "../state/is-demo.ts";
 import { withAccess } from "../state/tokens.ts";
+import { Workspace } from "../state/workspace.ts";
 
 const Review = lazy(() => import("../shell/ReviewScreen.tsx"));
 

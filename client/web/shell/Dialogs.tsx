@@ -6,8 +6,8 @@ import { Discussion } from "../features/comments/Discussion.tsx";
 import { Compare } from "../features/inspector/Compare.tsx";
 import { UseStrategy } from "../features/library/UseStrategy.tsx";
 import { ReviewLink, Share } from "../features/share/Share.tsx";
-import { Dialog } from "../ui/Dialog.tsx";
 import { useWatch, useWorkspace } from "../state/context.ts";
+import { Dialog } from "../ui/Dialog.tsx";
 
 export default function Dialogs(): ReactElement | undefined {
   const workspace = useWorkspace();

@@ -2,13 +2,13 @@ import { type ComponentType, type ReactElement, Suspense, useEffect } from "reac
 import { activeRuns } from "../../../projections/canvas/runs.ts";
 import { DESIGNER } from "../../../schema/demo.ts";
 import { CODE_FIELD } from "../features/text/edit-session.ts";
+import { useWatch, useWorkspace } from "../state/context.ts";
+import { STUDIO_DIALOGS } from "../state/state.ts";
+import type { Workspace } from "../state/workspace.ts";
 import { Boundary } from "../ui/Boundary.tsx";
 import { messageOf, notify } from "../ui/notices.tsx";
 import { type OnDemand, onDemand } from "../ui/on-demand.ts";
 import { useLoad } from "../ui/use-load.ts";
-import { useWatch, useWorkspace } from "../state/context.ts";
-import { STUDIO_DIALOGS } from "../state/state.ts";
-import type { Workspace } from "../state/workspace.ts";
 
 const PANEL = onDemand(() => import("./Panel.tsx"));
 const DIALOGS = onDemand(() => import("./Dialogs.tsx"));

@@ -6,9 +6,9 @@ import { Threads } from "../features/comments/Threads.tsx";
 import { Tour } from "../features/demo/Tour.tsx";
 import { HistoryPanel } from "../features/history/HistoryPanel.tsx";
 import { Inspector } from "../features/inspector/Inspector.tsx";
-import { IconButton } from "../ui/Button.tsx";
 import { useWorkspace } from "../state/context.ts";
 import type { PanelName } from "../state/state.ts";
+import { IconButton } from "../ui/Button.tsx";
 
 function Comments(): ReactElement {
   const workspace = useWorkspace();

@@ -2,8 +2,8 @@ import "./review.css";
 import type { ReactElement } from "react";
 import { nameOf } from "../../../projections/canvas/naming.ts";
 import { Discussion } from "../features/comments/Discussion.tsx";
-import { Avatar } from "../ui/Avatar.tsx";
 import { useWatch, useWorkspace } from "../state/context.ts";
+import { Avatar } from "../ui/Avatar.tsx";
 import { SyncBadge } from "./SyncBadge.tsx";
 
 /** What a review link opens: one node and its comments, without the canvas. */

@@ -1,13 +1,14 @@
 import "./screen.css";
 import { type ReactElement, useEffect } from "react";
 import { useStore } from "zustand";
-import { projectLink } from "../state/route.ts";
 import { Board } from "../features/board/Board.tsx";
 import { SelectionBar } from "../features/board/SelectionBar.tsx";
+import { CommandButton } from "../features/commands/CommandButton.tsx";
 import { useShortcuts } from "../features/commands/use-shortcuts.ts";
 import { Scrubber } from "../features/history/Scrubber.tsx";
-import { Button } from "../ui/Button.tsx";
 import { useWatch, useWorkspace } from "../state/context.ts";
+import { projectLink } from "../state/route.ts";
+import { Button } from "../ui/Button.tsx";
 import { Extras } from "./LazyParts.tsx";
 import { Navigator, Toolbar } from "./Toolbar.tsx";
 import { TopBar } from "./TopBar.tsx";
@@ -66,7 +67,18 @@ function Dock(): ReactElement {
     const timer = setTimeout(() => history.replaceState(null, "", projectLink(project.id, { at })), 300);
     return () => clearTimeout(timer);
   }, [project, at]);
-  return <div className="dock">{open || travelling ? <Scrubber /> : <Toolbar />}</div>;
+  return (
+    <div className="dock">
+      {open || travelling ? (
+        <Scrubber>
+          <CommandButton id="checkpoint" />
+          <CommandButton id="fork" />
+        </Scrubber>
+      ) : (
+        <Toolbar />
+      )}
+    </div>
+  );
 }
 
 export function Screen(): ReactElement {

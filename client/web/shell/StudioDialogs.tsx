@@ -1,13 +1,11 @@
-import "../features/film/film.css";
-import "../features/make/make.css";
 import { type ReactElement, useEffect } from "react";
-import { useWatch, useWorkspace } from "../state/context.ts";
 import { DeckStudio } from "../features/deck/DeckStudio.tsx";
 import { FilmStudio } from "../features/film/FilmStudio.tsx";
 import { MakeDialog, RemakeDialog } from "../features/make/MakeDialog.tsx";
 import { MaskDialog } from "../features/make/MaskDialog.tsx";
 import { RebuildDialog } from "../features/make/RebuildDialog.tsx";
 import { SiteStudio } from "../features/site/SiteStudio.tsx";
+import { useWatch, useWorkspace } from "../state/context.ts";
 
 export default function Studio(): ReactElement | undefined {
   const workspace = useWorkspace();

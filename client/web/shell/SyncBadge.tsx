@@ -1,8 +1,8 @@
 import { Ban, Check, CloudOff, LoaderCircle, type LucideIcon } from "lucide-react";
 import { type ReactElement, useEffect, useState } from "react";
 import type { Status } from "../../sdk/index.ts";
-import { counted } from "../ui/format.tsx";
 import { useWatch, useWorkspace } from "../state/context.ts";
+import { counted } from "../ui/format.tsx";
 
 /** Most changes are saved sooner, and a badge that flickered at each key would only distract. */
 const SLOW_MS = 600;

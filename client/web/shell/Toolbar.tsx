@@ -2,9 +2,9 @@ import type { ReactElement } from "react";
 import { Minimap } from "../features/board/Minimap.tsx";
 import { CommandButton, itemsFor } from "../features/commands/CommandButton.tsx";
 import { COMMANDS } from "../features/commands/commands.ts";
+import { useView, useWatch, useWorkspace } from "../state/context.ts";
 import { Button } from "../ui/Button.tsx";
 import { Menu } from "../ui/Menu.tsx";
-import { useView, useWatch, useWorkspace } from "../state/context.ts";
 
 export function Toolbar(): ReactElement {
   const workspace = useWorkspace();

@@ -1,16 +1,16 @@
 import { ChevronDown } from "lucide-react";
 import type { ReactElement } from "react";
-import { followLink } from "../state/route.ts";
 import { CommandButton, itemsFor } from "../features/commands/CommandButton.tsx";
 import { COMMANDS, commandCalled } from "../features/commands/commands.ts";
+import { useWatch, useWorkspace } from "../state/context.ts";
+import { followLink } from "../state/route.ts";
+import { PANELS } from "../state/state.ts";
 import { Avatar } from "../ui/Avatar.tsx";
 import { Button } from "../ui/Button.tsx";
 import { capitalized } from "../ui/format.tsx";
 import { Menu } from "../ui/Menu.tsx";
 import mark from "../ui/mark.svg";
-import { useWatch, useWorkspace } from "../state/context.ts";
 import { SyncBadge } from "./SyncBadge.tsx";
-import { PANELS } from "../state/state.ts";
 
 const MOST_FACES = 5;
 

@@ -5,8 +5,8 @@ import { type Box, boundsOf, overlaps, type Point } from "../../../projections/v
 import { type Draft, type Node, newId } from "../../sdk/index.ts";
 import { visibleBox } from "./camera.ts";
 import { cargoOf, shifted } from "./collaborators.ts";
-import type { Workspace } from "./workspace.ts";
 import { snap } from "./snap.ts";
+import type { Workspace } from "./workspace.ts";
 
 export const SMALLEST = 48;
 const SNAP_PX = 6;

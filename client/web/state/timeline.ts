@@ -2,8 +2,8 @@ import { createStore, type StoreApi } from "zustand";
 import { overlayOn } from "../../../projections/canvas/canvas.ts";
 import { type Canvas, diff, fold, type LoggedEvent, type Project } from "../../sdk/index.ts";
 import { attempt } from "../ui/notices.tsx";
-import type { Past } from "./state.ts";
 import { eventsBetween } from "./log.ts";
+import type { Past } from "./state.ts";
 
 /** Scrubbing within a block of events asks nothing of the server. */
 const BLOCK = 500;

@@ -6,13 +6,13 @@ import type { EventType } from "../../../schema/events.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import { ADMINISTRATOR } from "../../../schema/member.ts";
 import { type Draft, type Node, type Project, staleNodes } from "../../sdk/index.ts";
-import { Log } from "./log.ts";
-import { Timeline } from "./timeline.ts";
 import { colorAt, type Person } from "../ui/Avatar.tsx";
 import { notify } from "../ui/notices.tsx";
 import { Camera } from "./camera.ts";
 import { Company } from "./collaborators.ts";
+import { Log } from "./log.ts";
 import type { Past, State } from "./state.ts";
+import { Timeline } from "./timeline.ts";
 import { Steps } from "./undo-stack.ts";
 
 /** A larger change goes in parts. Undoing a deletion brings links back too, and that must fit in a proposal as well. */

@@ -1,10 +1,10 @@
 import "./agent.css";
 import { type ReactElement, useState } from "react";
+import { useWatch, useWorkspace } from "../../state/context.ts";
 import { Button } from "../../ui/Button.tsx";
 import { messageOf } from "../../ui/notices.tsx";
 import { Tabs } from "../../ui/Tabs.tsx";
 import { useLoad } from "../../ui/use-load.ts";
-import { useWatch, useWorkspace } from "../../state/context.ts";
 import { Memories } from "./Memories.tsx";
 import { Request } from "./RequestForm.tsx";
 import { RunCard } from "./RunCard.tsx";

@@ -1,13 +1,13 @@
 import { Pencil, Trash2 } from "lucide-react";
 import type { ReactElement } from "react";
 import { type Memory, newId } from "../../../sdk/index.ts";
+import { useWatch, useWorkspace } from "../../state/context.ts";
 import { ask } from "../../ui/ask.tsx";
 import { IconButton } from "../../ui/Button.tsx";
 import { capitalized, When } from "../../ui/format.tsx";
 import { attempt } from "../../ui/notices.tsx";
 import { Problem } from "../../ui/Problem.tsx";
 import { useLoad, useReload } from "../../ui/use-load.ts";
-import { useWatch, useWorkspace } from "../../state/context.ts";
 import { Prompter } from "./MessageField.tsx";
 
 interface ShelfProps {

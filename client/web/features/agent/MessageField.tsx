@@ -1,9 +1,9 @@
 import { ArrowUp } from "lucide-react";
 import { type ReactElement, useState } from "react";
+import { useWorkspace } from "../../state/context.ts";
 import { IconButton } from "../../ui/Button.tsx";
 import { attempt } from "../../ui/notices.tsx";
 import { sendOnEnter, useUnsent } from "../../ui/use-unsent.ts";
-import { useWorkspace } from "../../state/context.ts";
 
 interface PrompterProps {
   /** Tells this field's unsent words from another's. */

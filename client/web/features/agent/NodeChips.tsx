@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
 import { nodesOf } from "../../../../projections/canvas/graph.ts";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
-import { kindOf } from "../../ui/node-kinds.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
+import { kindOf } from "../../ui/node-kinds.ts";
 
 const MOST = 6;
 

@@ -3,12 +3,12 @@ import "./agent.css";
 import { CircleHelp, ShieldQuestion } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Run } from "../../../sdk/index.ts";
-import { Content } from "../nodes/Content.tsx";
+import { useWatch, useWorkspace } from "../../state/context.ts";
 import { Button } from "../../ui/Button.tsx";
 import { attempt } from "../../ui/notices.tsx";
-import { useWatch, useWorkspace } from "../../state/context.ts";
-import { NodeChips } from "./NodeChips.tsx";
+import { Content } from "../nodes/Content.tsx";
 import { Prompter } from "./MessageField.tsx";
+import { NodeChips } from "./NodeChips.tsx";
 
 function Question({ run, question }: { run: Run; question: NonNullable<Run["question"]> }): ReactElement {
   const workspace = useWorkspace();

@@ -3,12 +3,12 @@ import { type ReactElement, type Ref, useRef, useState } from "react";
 import { activeRuns, listens } from "../../../../projections/canvas/runs.ts";
 import { MODEL } from "../../../../schema/run.ts";
 import type { ModelList, RunRequest } from "../../../sdk/index.ts";
-import { Markdown } from "../nodes/Markdown.tsx";
+import { useWatch, useWorkspace } from "../../state/context.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Tabs } from "../../ui/Tabs.tsx";
-import { useWatch, useWorkspace } from "../../state/context.ts";
-import { NodeChips } from "./NodeChips.tsx";
+import { Markdown } from "../nodes/Markdown.tsx";
 import { Prompter } from "./MessageField.tsx";
+import { NodeChips } from "./NodeChips.tsx";
 
 const APPROVALS = { "": "Cost or loss", writes: "Every change", none: "Nothing" };
 

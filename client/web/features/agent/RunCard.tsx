@@ -2,14 +2,14 @@ import { Circle, CircleCheck, CircleDot, CircleMinus, LoaderCircle, Route, Squar
 import type { ReactElement } from "react";
 import { familyOf, isActive, statusOf } from "../../../../projections/canvas/runs.ts";
 import type { Run } from "../../../sdk/index.ts";
-import { Markdown } from "../nodes/Markdown.tsx";
+import { useWatch, useWorkspace } from "../../state/context.ts";
 import { Avatar } from "../../ui/Avatar.tsx";
 import { Button } from "../../ui/Button.tsx";
 import { attempt } from "../../ui/notices.tsx";
-import { useWatch, useWorkspace } from "../../state/context.ts";
+import { Markdown } from "../nodes/Markdown.tsx";
 import { NodeChips } from "./NodeChips.tsx";
-import { spendInWords } from "./spend.ts";
 import { Waiting } from "./PendingRequest.tsx";
+import { spendInWords } from "./spend.ts";
 
 const PLAN_ICONS = { open: Circle, doing: CircleDot, done: CircleCheck, dropped: CircleMinus };
 

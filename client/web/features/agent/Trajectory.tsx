@@ -2,6 +2,7 @@ import { ArrowLeft, Download, GitFork } from "lucide-react";
 import { type ReactElement, type ReactNode, useState } from "react";
 import { dollars } from "../../../../projections/values/money.ts";
 import type { TrajectoryRow } from "../../../sdk/index.ts";
+import { useWatch, useWorkspace } from "../../state/context.ts";
 import { navigate, projectLink } from "../../state/route.ts";
 import { ask } from "../../ui/ask.tsx";
 import { Button, IconButton } from "../../ui/Button.tsx";
@@ -10,7 +11,6 @@ import { attempt } from "../../ui/notices.tsx";
 import { Problem } from "../../ui/Problem.tsx";
 import { saveFile } from "../../ui/transfer.ts";
 import { useLoad } from "../../ui/use-load.ts";
-import { useWatch, useWorkspace } from "../../state/context.ts";
 
 /** In place of a run's id: the steps of every agent, those that propose without a run too. */
 export const EVERY_RUN = "";

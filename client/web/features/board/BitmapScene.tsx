@@ -1,7 +1,7 @@
 import { type ReactElement, useEffect, useMemo, useRef } from "react";
 import type { Node } from "../../../sdk/index.ts";
-import { assetUrl } from "../../ui/urls.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
+import { assetUrl } from "../../ui/urls.ts";
 import { paint, prepare } from "./paint.ts";
 import type { Layout, Scene } from "./scene.ts";
 import { usePalette } from "./use-palette.ts";

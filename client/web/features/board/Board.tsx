@@ -12,16 +12,16 @@ import {
 } from "react";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
 import { boundsOf } from "../../../../projections/values/geometry.ts";
-import { BoardMenu } from "../commands/BoardMenu.tsx";
-import { addNode } from "../editing/creating.ts";
-import { addFiles } from "../editing/uploads.ts";
-import { counted } from "../../ui/format.tsx";
-import { useFileDrop } from "../../ui/use-file-drop.ts";
 import { fitting } from "../../state/camera.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
 import type { Workspace } from "../../state/workspace.ts";
-import { Flow } from "./Flow.tsx";
 import { focusBoard } from "../../ui/focus.ts";
+import { counted } from "../../ui/format.tsx";
+import { useFileDrop } from "../../ui/use-file-drop.ts";
+import { BoardMenu } from "../commands/BoardMenu.tsx";
+import { addNode } from "../editing/creating.ts";
+import { addFiles } from "../editing/uploads.ts";
+import { Flow } from "./Flow.tsx";
 import { drawMarquee } from "./marquee.ts";
 
 /** React Flow marks its pane as draggable under the hand tool and while Space is down. Every press is then a pan. */

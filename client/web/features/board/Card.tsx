@@ -4,15 +4,15 @@ import { memo, type ReactElement, Suspense, useMemo, type WheelEvent } from "rea
 import type { Box } from "../../../../projections/values/geometry.ts";
 import type { NodeKind } from "../../../../schema/node.ts";
 import type { Node } from "../../../sdk/index.ts";
+import { useWorkspace } from "../../state/context.ts";
 import { beginResize, dropOnRelease, type Resize, SMALLEST } from "../../state/drag.ts";
-import { Editor } from "../text/Editor.tsx";
 import { Avatar } from "../../ui/Avatar.tsx";
 import { Boundary } from "../../ui/Boundary.tsx";
-import { useWorkspace } from "../../state/context.ts";
-import { Content, Glimpse } from "../nodes/Content.tsx";
 import { tinted } from "../../ui/node-colors.ts";
 import { kindOf } from "../../ui/node-kinds.ts";
+import { Content, Glimpse } from "../nodes/Content.tsx";
 import { Marks } from "../nodes/Marks.tsx";
+import { Editor } from "../text/Editor.tsx";
 import { useWaitForRest } from "./use-wait-for-camera.ts";
 
 /** Everything that a card's looks depend on. */

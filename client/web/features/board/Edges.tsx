@@ -1,7 +1,7 @@
 import { memo, type ReactElement } from "react";
 import { clip } from "../../../../projections/values/excerpt.ts";
-import { tinted } from "../../ui/node-colors.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
+import { tinted } from "../../ui/node-colors.ts";
 import { curveOf } from "./curve.ts";
 import type { Link } from "./scene.ts";
 

@@ -9,14 +9,14 @@ import {
   ViewportPortal,
 } from "@xyflow/react";
 import { type ReactElement, useMemo } from "react";
-import { addNode, openNode } from "../editing/creating.ts";
-import { link } from "../editing/linking.ts";
-import { Card, type CardNode } from "./Card.tsx";
 import { MAX_ZOOM, MIN_ZOOM } from "../../state/camera.ts";
 import { useView, useWatch, useWorkspace } from "../../state/context.ts";
-import type { Workspace } from "../../state/workspace.ts";
-import { Crowd } from "./BitmapScene.tsx";
 import { Drag, dropOnRelease } from "../../state/drag.ts";
+import type { Workspace } from "../../state/workspace.ts";
+import { addNode, openNode } from "../editing/creating.ts";
+import { link } from "../editing/linking.ts";
+import { Crowd } from "./BitmapScene.tsx";
+import { Card, type CardNode } from "./Card.tsx";
 import { Edges } from "./Edges.tsx";
 import { Overlays } from "./Overlays.tsx";
 import { sceneOf, stageOf } from "./scene.ts";

@@ -1,9 +1,9 @@
 import { getViewportForBounds, type Viewport } from "@xyflow/react";
 import { type PointerEvent, type ReactElement, useEffect, useRef, useState } from "react";
 import { boundsOf } from "../../../../projections/values/geometry.ts";
-import { hexOf } from "../../ui/node-colors.ts";
 import { visibleBox } from "../../state/camera.ts";
 import { useView, useWorkspace } from "../../state/context.ts";
+import { hexOf } from "../../ui/node-colors.ts";
 import { prepare } from "./paint.ts";
 import { usePalette } from "./use-palette.ts";
 

@@ -4,8 +4,8 @@ import { nodesOf } from "../../../../projections/canvas/graph.ts";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
 import type { Box } from "../../../../projections/values/geometry.ts";
 import type { Peer } from "../../../sdk/index.ts";
-import { IconButton } from "../../ui/Button.tsx";
 import { useWatch, useWorkspace } from "../../state/context.ts";
+import { IconButton } from "../../ui/Button.tsx";
 import { boxOf, type Layout } from "./scene.ts";
 
 const MOST_GHOSTS = 200;

@@ -3,12 +3,12 @@ import { type ReactElement, type ReactNode, useLayoutEffect, useRef } from "reac
 import { type Box, boundsOf } from "../../../../projections/values/geometry.ts";
 import { Relation } from "../../../../schema/edge.ts";
 import type { Edge } from "../../../sdk/index.ts";
+import { useCanvas, useWatch, useWorkspace } from "../../state/context.ts";
+import { IconButton } from "../../ui/Button.tsx";
+import { Menu } from "../../ui/Menu.tsx";
 import { CommandButton, itemsFor } from "../commands/CommandButton.tsx";
 import { COMMANDS } from "../commands/commands.ts";
 import { labelEdge, RELATIONS, relate } from "../editing/linking.ts";
-import { IconButton } from "../../ui/Button.tsx";
-import { Menu } from "../../ui/Menu.tsx";
-import { useCanvas, useWatch, useWorkspace } from "../../state/context.ts";
 import { curveOf } from "./curve.ts";
 
 const MARGIN = 12;

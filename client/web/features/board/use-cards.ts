@@ -3,8 +3,8 @@ import { useRef } from "react";
 import { shallow } from "zustand/shallow";
 import type { Box } from "../../../../projections/values/geometry.ts";
 import type { Node } from "../../../sdk/index.ts";
-import type { CardFacts, CardNode } from "./Card.tsx";
 import { useView, useWatch, useWorkspace } from "../../state/context.ts";
+import type { CardFacts, CardNode } from "./Card.tsx";
 import { boxOf, cardsOf, type Layout, type Scene } from "./scene.ts";
 
 /** Below this zoom, text cannot be read, and a card shows only its name or a thumbnail. */

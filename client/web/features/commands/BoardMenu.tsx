@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
-import { MenuPopup } from "../../ui/Menu.tsx";
 import { useCanvas, useWorkspace } from "../../state/context.ts";
+import { MenuPopup } from "../../ui/Menu.tsx";
 import { itemsFor } from "./CommandButton.tsx";
 import { COMMANDS, commandCalled } from "./commands.ts";
 

@@ -1,9 +1,9 @@
 import type { ReactElement } from "react";
-import { IconButton } from "../../ui/Button.tsx";
-import type { MenuItem } from "../../ui/Menu.tsx";
+import { type Command, isOffered, perform } from "../../state/command.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
 import type { Workspace } from "../../state/workspace.ts";
-import { type Command, isOffered, perform } from "../../state/command.ts";
+import { IconButton } from "../../ui/Button.tsx";
+import type { MenuItem } from "../../ui/Menu.tsx";
 import { commandCalled } from "./commands.ts";
 import { spelled } from "./keys.ts";
 

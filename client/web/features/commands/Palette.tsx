@@ -3,10 +3,10 @@ import { Eye, type LucideIcon } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, useId, useState } from "react";
 import { flushSync } from "react-dom";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
-import { kindOf } from "../../ui/node-kinds.ts";
-import { Dialog } from "../../ui/Dialog.tsx";
 import { useWorkspace } from "../../state/context.ts";
 import type { Workspace } from "../../state/workspace.ts";
+import { Dialog } from "../../ui/Dialog.tsx";
+import { kindOf } from "../../ui/node-kinds.ts";
 import { itemsFor } from "./CommandButton.tsx";
 import { COMMANDS } from "./commands.ts";
 

@@ -17,11 +17,11 @@ import { nodesOf } from "../../../../projections/canvas/graph.ts";
 import { type Axis, align, distribute } from "../../../../projections/editing/align.ts";
 import { boundsOf } from "../../../../projections/values/geometry.ts";
 import type { Canvas, Draft } from "../../../sdk/index.ts";
+import { type Command, idsOf, onEach } from "../../state/command.ts";
 import { withRegrouping } from "../../state/drag.ts";
+import type { Workspace } from "../../state/workspace.ts";
 import { PRESETS } from "../../ui/node-colors.ts";
 import { onDemand } from "../../ui/on-demand.ts";
-import type { Workspace } from "../../state/workspace.ts";
-import { type Command, idsOf, onEach } from "../../state/command.ts";
 
 const arranging = (least: number, arrange: (canvas: Canvas, ids: string[]) => Draft[]): Pick<Command, "when" | "run"> =>
   onEach(

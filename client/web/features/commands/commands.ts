@@ -1,6 +1,6 @@
+import type { Command } from "../../state/command.ts";
 import { MAKE } from "../make/commands.ts";
 import { ARRANGE, COLOUR } from "./arrange-commands.tsx";
-import type { Command } from "../../state/command.ts";
 import { ADD, EDIT, UNDO } from "./edit-commands.ts";
 import { NODE, VERSIONS } from "./node-commands.ts";
 import { PROJECT, RECOVER } from "./project-commands.ts";

@@ -3,11 +3,11 @@ import { copyNodes } from "../../../../projections/editing/clipboard.ts";
 import { withMembers } from "../../../../projections/editing/commands.ts";
 import { deleteEdge, deleteNode } from "../../../../projections/editing/drafts.ts";
 import type { NodeKind } from "../../../../schema/node.ts";
+import { type Command, idsOf, onEach } from "../../state/command.ts";
+import type { Workspace } from "../../state/workspace.ts";
 import { kindOf } from "../../ui/node-kinds.ts";
 import { pickFiles } from "../../ui/transfer.ts";
-import type { Workspace } from "../../state/workspace.ts";
 import { pasteIn, place, readClipboard } from "../editing/clipboard.ts";
-import { type Command, idsOf, onEach } from "../../state/command.ts";
 import { addLink, addNode } from "../editing/creating.ts";
 import { addFiles } from "../editing/uploads.ts";
 

@@ -17,16 +17,17 @@ import {
   Ungroup,
   X,
 } from "lucide-react";
-import { downstream, versions } from "../../../../projections/canvas/graph.ts";
-import { branch, group, select } from "../../../../projections/editing/commands.ts";
+import { downstream } from "../../../../projections/canvas/graph.ts";
+import { branch, group } from "../../../../projections/editing/commands.ts";
 import { deleteNode } from "../../../../projections/editing/drafts.ts";
 import type { Choice } from "../../../../schema/node.ts";
 import { type Node, newId } from "../../../sdk/index.ts";
+import { type Command, idsOf, onEach, onOne } from "../../state/command.ts";
 import { withRegrouping } from "../../state/drag.ts";
 import type { Workspace } from "../../state/workspace.ts";
-import { type Command, idsOf, onEach, onOne } from "../../state/command.ts";
 import { isTypable, openNode, rename } from "../editing/creating.ts";
 import { link } from "../editing/linking.ts";
+import { candidatesOf, choose } from "../editing/versions.ts";
 
 const mayConnect = (workspace: Workspace): boolean => workspace.may("node.created") && workspace.may("edge.created");
 
@@ -143,16 +144,6 @@ export const NODE: Command[] = [
     ),
   },
 ];
-
-export function choose(workspace: Workspace, { id }: Node, choice: Choice | null): void {
-  const { canvas } = workspace.state;
-  void workspace.propose(choice === "selected" ? select(canvas, id) : [{ type: "node.chosen", data: { id, choice } }]);
-}
-
-/** Several selected nodes, or else every version of the one. */
-export function candidatesOf({ selected, only, state }: Workspace): Node[] {
-  return (only ? versions(state.canvas, only.id) : selected).filter(({ kind }) => kind !== "group");
-}
 
 function branchNode(workspace: Workspace, node: Node): void {
   const id = newId();

@@ -9,13 +9,13 @@ import {
   TextCursorInput,
   Users,
 } from "lucide-react";
+import { type Command, idsOf, onEach } from "../../state/command.ts";
 import { insightsLink, navigate } from "../../state/route.ts";
-import { bringToOrigin, nameCheckpoint, restore } from "../history/actions.ts";
-import { askName, forkProject } from "../projects/actions.ts";
+import type { Workspace } from "../../state/workspace.ts";
 import { notify } from "../../ui/notices.tsx";
 import { saveFile } from "../../ui/transfer.ts";
-import type { Workspace } from "../../state/workspace.ts";
-import { type Command, idsOf, onEach } from "../../state/command.ts";
+import { bringToOrigin, nameCheckpoint, restore } from "../history/actions.ts";
+import { askName, forkProject } from "../projects/actions.ts";
 
 const nameOfProject = ({ project }: Workspace): string => project.canvas.project.name;
 

@@ -1,8 +1,8 @@
 import { BookmarkPlus, Library, Workflow } from "lucide-react";
+import { type Command, idsOf, onEach } from "../../state/command.ts";
 import { navigate } from "../../state/route.ts";
 import { ask } from "../../ui/ask.tsx";
 import { notify } from "../../ui/notices.tsx";
-import { type Command, idsOf, onEach } from "../../state/command.ts";
 
 export const OPEN_LIBRARY: Command = {
   id: "library",

@@ -1,10 +1,10 @@
 import { useEffect } from "react";
+import { isOffered, perform } from "../../state/command.ts";
+import type { Workspace } from "../../state/workspace.ts";
 import { focusEditor } from "../../ui/focus.ts";
 import { attempt } from "../../ui/notices.tsx";
-import type { Workspace } from "../../state/workspace.ts";
 import { pressArrow, releaseArrows } from "../editing/arrow-keys.ts";
 import { copy, pasteIn } from "../editing/clipboard.ts";
-import { isOffered, perform } from "../../state/command.ts";
 import { ALL_COMMANDS } from "./commands.ts";
 import { deleteSelection } from "./edit-commands.ts";
 import { matches } from "./keys.ts";

@@ -16,11 +16,11 @@ import {
   ZoomOut,
 } from "lucide-react";
 import { boundsOf } from "../../../../projections/values/geometry.ts";
-import { toggleTheme } from "../../ui/theme.ts";
-import { isDemo } from "../../state/is-demo.ts";
-import { openDemo } from "../projects/actions.ts";
-import type { PanelName, State } from "../../state/state.ts";
 import type { Command } from "../../state/command.ts";
+import { isDemo } from "../../state/is-demo.ts";
+import type { PanelName, State } from "../../state/state.ts";
+import { toggleTheme } from "../../ui/theme.ts";
+import { openDemo } from "../projects/actions.ts";
 
 const ZOOM_STEP = 1.5;
 

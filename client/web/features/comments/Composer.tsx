@@ -1,10 +1,10 @@
 import { type ReactElement, type ReactNode, useEffect } from "react";
 import type { Pin } from "../../../../schema/comment.ts";
 import { newId } from "../../../sdk/index.ts";
+import { useWatch, useWorkspace } from "../../state/context.ts";
 import { Button } from "../../ui/Button.tsx";
 import { notify } from "../../ui/notices.tsx";
 import { sendOnEnter, useUnsent } from "../../ui/use-unsent.ts";
-import { useWatch, useWorkspace } from "../../state/context.ts";
 
 interface ComposerProps {
   node: string;

@@ -4,12 +4,12 @@ import { type ReactElement, useState } from "react";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
 import type { Comment } from "../../../../schema/comment.ts";
 import type { Node } from "../../../sdk/index.ts";
-import { kindOf } from "../../ui/node-kinds.ts";
+import { useWatch, useWorkspace } from "../../state/context.ts";
 import { Avatar } from "../../ui/Avatar.tsx";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { timecode, When } from "../../ui/format.tsx";
+import { kindOf } from "../../ui/node-kinds.ts";
 import { useAttempt } from "../../ui/use-attempt.ts";
-import { useWatch, useWorkspace } from "../../state/context.ts";
 import { Composer } from "./Composer.tsx";
 
 /** Whether the node has changed since the author saw it. */

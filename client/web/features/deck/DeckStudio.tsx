@@ -5,17 +5,17 @@ import { deckHolding, slidesIn } from "../../../../projections/render/deck/membe
 import { freeSpot } from "../../../../projections/values/geometry.ts";
 import { SlideLayout } from "../../../../schema/theme.ts";
 import { type Draft, type Node, newId } from "../../../sdk/index.ts";
-import { openNode } from "../editing/creating.ts";
+import { useCanvas, useWorkspace } from "../../state/context.ts";
+import { useSource } from "../../state/use-source.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { attempt } from "../../ui/notices.tsx";
 import { useAttempt } from "../../ui/use-attempt.ts";
-import { useCanvas, useWorkspace } from "../../state/context.ts";
+import { openNode } from "../editing/creating.ts";
 import { download } from "../make/commands.ts";
 import { startTool } from "../make/runs.ts";
-import { laid, SlideView } from "./SlideView.tsx";
 import { StylePicker } from "../styles/StylePicker.tsx";
-import { useSource } from "../../state/use-source.ts";
+import { laid, SlideView } from "./SlideView.tsx";
 
 /** The others follow from what a slide holds. */
 const CHOOSABLE = SlideLayout.extract(["title", "section", "bullets", "columns", "quote", "chart"]).options;
@@ -129,7 +129,7 @@ export function DeckStudio({ node, onClose }: { node: Node; onClose(): void }): 
             </Button>
           </div>
           {slide && (
-            <div className="stage">
+            <div className="deck-stage">
               <SlideView slide={slide} style={style} deck={title} number={index + 1} />
             </div>
           )}

@@ -1,3 +1,4 @@
+import "./deck.css";
 import { toJsxRuntime } from "hast-util-to-jsx-runtime";
 import { memo, type ReactElement } from "react";
 import { Fragment, jsx, jsxs } from "react/jsx-runtime";
@@ -7,8 +8,8 @@ import { SLIDE } from "../../../../projections/render/deck/masters.ts";
 import { svgOf } from "../../../../projections/render/design/svg.ts";
 import { themeOf } from "../../../../projections/render/design/theme.ts";
 import type { Style } from "../../../../schema/theme.ts";
-import { assetUrl } from "../../ui/urls.ts";
 import { useWorkspace } from "../../state/context.ts";
+import { assetUrl } from "../../ui/urls.ts";
 
 const MOST_REMEMBERED = 600;
 /** No slide can show more, and laying out a whole book would freeze the tab. */

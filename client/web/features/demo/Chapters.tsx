@@ -1,9 +1,9 @@
 import { Ban, Check, Wrench, X } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
-import { Standing } from "../library/TierBadge.tsx";
-import { counted } from "../../ui/format.tsx";
 import { useWorkspace } from "../../state/context.ts";
+import { counted } from "../../ui/format.tsx";
+import { Standing } from "../library/TierBadge.tsx";
 import type { Story } from "./story.ts";
 
 const MARKS = {

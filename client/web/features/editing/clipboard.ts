@@ -3,10 +3,10 @@ import { ClipboardData, copyNodes, extentOf, paste } from "../../../../projectio
 import { centreOf, type Point } from "../../../../projections/values/geometry.ts";
 import type { Asset } from "../../../../schema/asset.ts";
 import { type Api, newId } from "../../../sdk/index.ts";
-import { withAccess } from "../../state/tokens.ts";
 import { withRegrouping } from "../../state/drag.ts";
-import { safeUrl } from "../../ui/urls.ts";
+import { withAccess } from "../../state/tokens.ts";
 import type { Workspace } from "../../state/workspace.ts";
+import { safeUrl } from "../../ui/urls.ts";
 import { addNode } from "./creating.ts";
 import { addFiles, assetsArrived } from "./uploads.ts";
 

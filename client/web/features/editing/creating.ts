@@ -4,11 +4,11 @@ import type { DataOf } from "../../../../schema/events.ts";
 import { DEFAULT_SIZE, type NodeKind } from "../../../../schema/node.ts";
 import { type Draft, type Node, newId } from "../../../sdk/index.ts";
 import { withRegrouping } from "../../state/drag.ts";
-import { safeUrl } from "../../ui/urls.ts";
-import { kindOf } from "../../ui/node-kinds.ts";
-import { ask } from "../../ui/ask.tsx";
-import { notify } from "../../ui/notices.tsx";
 import type { Workspace } from "../../state/workspace.ts";
+import { ask } from "../../ui/ask.tsx";
+import { kindOf } from "../../ui/node-kinds.ts";
+import { notify } from "../../ui/notices.tsx";
+import { safeUrl } from "../../ui/urls.ts";
 
 interface Origin {
   /** Without it, the node goes in the nearest free place to the middle of the view. */

@@ -2,8 +2,8 @@ import { edgesOf } from "../../../../projections/canvas/graph.ts";
 import { connect } from "../../../../projections/editing/commands.ts";
 import type { Relation } from "../../../../schema/edge.ts";
 import { type Edge, newId } from "../../../sdk/index.ts";
-import { ask } from "../../ui/ask.tsx";
 import type { Workspace } from "../../state/workspace.ts";
+import { ask } from "../../ui/ask.tsx";
 
 export const RELATIONS: Record<Relation, { name: string; meaning: string }> = {
   reference: { name: "Reference", meaning: "The source informs the target" },

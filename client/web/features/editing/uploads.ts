@@ -5,11 +5,11 @@ import { LIMITS } from "../../../../schema/limits.ts";
 import { DEFAULT_SIZE } from "../../../../schema/node.ts";
 import { errorFor } from "../../../sdk/api.ts";
 import { newId, type Project } from "../../../sdk/index.ts";
-import { assetUrl } from "../../ui/urls.ts";
-import { fileSize } from "../../ui/format.tsx";
-import { messageOf, notify } from "../../ui/notices.tsx";
 import type { Upload } from "../../state/state.ts";
 import type { Workspace } from "../../state/workspace.ts";
+import { fileSize } from "../../ui/format.tsx";
+import { messageOf, notify } from "../../ui/notices.tsx";
+import { assetUrl } from "../../ui/urls.ts";
 import { addNode } from "./creating.ts";
 
 const LONGEST_SIDE = 380;

@@ -1,15 +1,16 @@
+import "./film.css";
 import { Clapperboard, Download } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
 import { chosenFor, sourcesOf } from "../../../../projections/canvas/parts.ts";
 import { isCut, shotsIn } from "../../../../projections/render/film/cut.ts";
 import type { Node } from "../../../sdk/index.ts";
-import { assetUrl } from "../../ui/urls.ts";
+import { useCanvas, useWorkspace } from "../../state/context.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { attempt } from "../../ui/notices.tsx";
+import { assetUrl } from "../../ui/urls.ts";
 import { useAttempt } from "../../ui/use-attempt.ts";
-import { useCanvas, useWorkspace } from "../../state/context.ts";
 import { download } from "../make/commands.ts";
 import { NodeSelect } from "../make/NodeFields.tsx";
 import { startTool } from "../make/runs.ts";

@@ -2,9 +2,9 @@ import { ArrowLeft, ArrowRight, X } from "lucide-react";
 import { type ReactElement, useRef } from "react";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
 import { readingTime, secondsIn, type Trim, voiceOverrun } from "../../../../projections/render/film/timing.ts";
-import { assetUrl } from "../../ui/urls.ts";
-import { IconButton } from "../../ui/Button.tsx";
 import { useCanvas, useWorkspace } from "../../state/context.ts";
+import { IconButton } from "../../ui/Button.tsx";
+import { assetUrl } from "../../ui/urls.ts";
 
 export interface Entry {
   node: string;

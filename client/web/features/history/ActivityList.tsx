@@ -6,14 +6,14 @@ import { useStore } from "zustand";
 import { nodesOf } from "../../../../projections/canvas/graph.ts";
 import { type Activity, activityOf } from "../../../../projections/history/activity.ts";
 import { boundsOf } from "../../../../projections/values/geometry.ts";
-import { forkProject } from "../projects/actions.ts";
+import { useWorkspace } from "../../state/context.ts";
+import type { Workspace } from "../../state/workspace.ts";
 import { Avatar } from "../../ui/Avatar.tsx";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { When } from "../../ui/format.tsx";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
 import { attempt } from "../../ui/notices.tsx";
-import { useWorkspace } from "../../state/context.ts";
-import type { Workspace } from "../../state/workspace.ts";
+import { forkProject } from "../projects/actions.ts";
 import { restore, revert } from "./actions.ts";
 
 const PAGE = 60;

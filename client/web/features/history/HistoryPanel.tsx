@@ -2,9 +2,9 @@ import { Flag, X } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
 import { ADMINISTRATOR } from "../../../../schema/member.ts";
+import { useWatch, useWorkspace } from "../../state/context.ts";
 import { projectLink } from "../../state/route.ts";
 import { IconButton } from "../../ui/Button.tsx";
-import { useWatch, useWorkspace } from "../../state/context.ts";
 import { ActivityList } from "./ActivityList.tsx";
 
 function Checkpoints(): ReactElement | undefined {

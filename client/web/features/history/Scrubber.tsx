@@ -1,17 +1,16 @@
 import "./history.css";
 import { Link, Pause, Play, StepBack, StepForward } from "lucide-react";
-import type { ReactElement } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { useStore } from "zustand";
+import { useWatch, useWorkspace } from "../../state/context.ts";
 import { projectLink } from "../../state/route.ts";
-import { CommandButton } from "../commands/CommandButton.tsx";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { attempt, notify } from "../../ui/notices.tsx";
 import { copyText } from "../../ui/transfer.ts";
-import { useWatch, useWorkspace } from "../../state/context.ts";
 import { restore } from "./actions.ts";
 
-/** The whole log as one slider. */
-export function Scrubber(): ReactElement {
+/** The whole log as one slider. `children` are further buttons for the moment on show. */
+export function Scrubber({ children }: { children: ReactNode }): ReactElement {
   const workspace = useWorkspace();
   const { project, timeline } = workspace;
   const { seq: sought, playing } = useStore(timeline.store);
@@ -53,8 +52,7 @@ export function Scrubber(): ReactElement {
           Event {seq.toLocaleString("en")} of {head.toLocaleString("en")}
         </span>
         <IconButton icon={Link} label="Copy a link to this moment" onClick={copyLink} />
-        <CommandButton id="checkpoint" />
-        <CommandButton id="fork" />
+        {children}
         {seq < head && workspace.holds("node.updated") && (
           <Button onClick={() => attempt(() => restore(workspace))}>Restore</Button>
         )}

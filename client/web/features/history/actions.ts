@@ -2,11 +2,11 @@ import { bringBack } from "../../../../projections/editing/clipboard.ts";
 import type { Activity } from "../../../../projections/history/activity.ts";
 import { connect, newId } from "../../../sdk/index.ts";
 import { withAccess } from "../../state/tokens.ts";
-import { carryAssets } from "../editing/clipboard.ts";
+import type { Workspace } from "../../state/workspace.ts";
 import { ask, confirmed } from "../../ui/ask.tsx";
 import { counted } from "../../ui/format.tsx";
 import { notify } from "../../ui/notices.tsx";
-import type { Workspace } from "../../state/workspace.ts";
+import { carryAssets } from "../editing/clipboard.ts";
 
 export async function nameCheckpoint(workspace: Workspace): Promise<void> {
   const seq = workspace.state.past?.canvas.seq;

@@ -6,8 +6,8 @@ import { FailureCode } from "../../../../schema/step.ts";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { capitalized, counted, percent } from "../../ui/format.tsx";
 import { Bars, type Inspect, Key, type Measure, Outcomes } from "./Bars.tsx";
-import { Moments } from "./ReplayLinks.tsx";
 import { Latency, Spend } from "./Points.tsx";
+import { Moments } from "./ReplayLinks.tsx";
 import { endOf, type Moment, seriesOf } from "./series.ts";
 
 const findingsIn = (runs: RunInsight[], measures: readonly Finding["measure"][]): Moment[] =>

@@ -5,17 +5,17 @@ import type { Dimension } from "../../../../projections/trajectories/quality/bre
 import type { ExportFormat } from "../../../../schema/dataset.ts";
 import type { Insights as Figures } from "../../../../schema/process.ts";
 import { type Api, type ProjectSummary, Refused } from "../../../sdk/index.ts";
-import { Gate, Opening } from "../sign-in/FallbackPage.tsx";
 import { followLink, insightsLink, navigate, projectLink } from "../../state/route.ts";
-import { toggleTheme } from "../../ui/theme.ts";
 import { apiWith, heldTokens, withAccess } from "../../state/tokens.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { Menu } from "../../ui/Menu.tsx";
 import mark from "../../ui/mark.svg";
 import { attempt } from "../../ui/notices.tsx";
 import { Tabs } from "../../ui/Tabs.tsx";
+import { toggleTheme } from "../../ui/theme.ts";
 import { saveFile } from "../../ui/transfer.ts";
 import { useLoad, useReload } from "../../ui/use-load.ts";
+import { Gate, Opening } from "../sign-in/FallbackPage.tsx";
 import { Charts } from "./Charts.tsx";
 import { FORMAT_NAMES, Training } from "./Training.tsx";
 

@@ -1,4 +1,9 @@
-import { breakdown, type Dimension, type Group, totalOf } from "../../../../projections/trajectories/quality/breakdown.ts";
+import {
+  breakdown,
+  type Dimension,
+  type Group,
+  totalOf,
+} from "../../../../projections/trajectories/quality/breakdown.ts";
 import type { Place, RunInsight } from "../../../../schema/process.ts";
 import { projectLink } from "../../state/route.ts";
 

@@ -4,14 +4,14 @@ import { Check, X } from "lucide-react";
 import { type ReactElement, useMemo, useState } from "react";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
 import type { Node } from "../../../sdk/index.ts";
-import { candidatesOf, choose } from "../commands/node-commands.ts";
-import { Content } from "../nodes/Content.tsx";
+import { useWatch, useWorkspace } from "../../state/context.ts";
 import { Avatar } from "../../ui/Avatar.tsx";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { When } from "../../ui/format.tsx";
 import { Tabs } from "../../ui/Tabs.tsx";
-import { useWatch, useWorkspace } from "../../state/context.ts";
+import { candidatesOf, choose } from "../editing/versions.ts";
+import { Content } from "../nodes/Content.tsx";
 
 const MOST_EDITS = 2_000;
 

@@ -7,16 +7,16 @@ import type { Staleness } from "../../../../projections/canvas/stale.ts";
 import { deleteEdge } from "../../../../projections/editing/drafts.ts";
 import { Relation } from "../../../../schema/edge.ts";
 import type { Edge, Node } from "../../../sdk/index.ts";
-import { CommandButton } from "../commands/CommandButton.tsx";
-import { RELATIONS, relate } from "../editing/linking.ts";
-import { ActivityList } from "../history/ActivityList.tsx";
-import { assetUrl } from "../../ui/urls.ts";
-import { kindOf } from "../../ui/node-kinds.ts";
-import { Marks } from "../nodes/Marks.tsx";
+import { useCanvas, useWorkspace } from "../../state/context.ts";
 import { Avatar } from "../../ui/Avatar.tsx";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { counted, fileSize, When } from "../../ui/format.tsx";
-import { useCanvas, useWorkspace } from "../../state/context.ts";
+import { kindOf } from "../../ui/node-kinds.ts";
+import { assetUrl } from "../../ui/urls.ts";
+import { CommandButton } from "../commands/CommandButton.tsx";
+import { RELATIONS, relate } from "../editing/linking.ts";
+import { ActivityList } from "../history/ActivityList.tsx";
+import { Marks } from "../nodes/Marks.tsx";
 
 const MOST_ROWS = 50;
 

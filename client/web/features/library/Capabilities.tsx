@@ -5,8 +5,8 @@ import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { counted } from "../../ui/format.tsx";
 import { Problem } from "../../ui/Problem.tsx";
-import { EvidenceTable, Figures } from "./Evidence.tsx";
 import { decimal, useLibrary, useReading } from "./context.ts";
+import { EvidenceTable, Figures } from "./Evidence.tsx";
 
 const groupOf = ({ id }: CapabilityListing): string =>
   id in LOCAL ? "Local tools" : id in GENERATIVE ? "Generative" : "Other";

@@ -9,10 +9,10 @@ import { ask, confirmed } from "../../ui/ask.tsx";
 import { Button } from "../../ui/Button.tsx";
 import { messageOf } from "../../ui/notices.tsx";
 import { Curve } from "./Curve.tsx";
+import { seatIn, useLibrary, useReading } from "./context.ts";
 import { EvidenceTable, Figures } from "./Evidence.tsx";
 import { FailureList } from "./Failures.tsx";
 import { Graph } from "./Graph.tsx";
-import { seatIn, useLibrary, useReading } from "./context.ts";
 import { Standing } from "./TierBadge.tsx";
 
 function Actions({ detail: { id, name, streams, revokedIn, tier } }: { detail: StrategyDetail }): ReactElement {

@@ -1,8 +1,8 @@
 import { type ReactElement, useDeferredValue, useState } from "react";
 import type { FailureListing } from "../../../../schema/library-api.ts";
 import { Problem } from "../../ui/Problem.tsx";
-import { RunLink } from "./Evidence.tsx";
 import { useLibrary, useReading } from "./context.ts";
+import { RunLink } from "./Evidence.tsx";
 
 export function FailureList({ failures }: { failures: FailureListing[] }): ReactElement {
   const { show } = useReading();

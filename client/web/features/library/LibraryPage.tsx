@@ -4,19 +4,19 @@ import { ArrowLeft, Download, FileUp, FolderDown, SunMoon, X } from "lucide-reac
 import { type ReactElement, useMemo, useState } from "react";
 import { ADMINISTRATOR } from "../../../../schema/member.ts";
 import { type Api, Refused } from "../../../sdk/index.ts";
-import { Gate, Opening } from "../sign-in/FallbackPage.tsx";
 import { navigate, projectLink } from "../../state/route.ts";
-import { toggleTheme } from "../../ui/theme.ts";
 import { apiWith, heldTokens, withAccess } from "../../state/tokens.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { attempt, messageOf, notify } from "../../ui/notices.tsx";
 import { Tabs } from "../../ui/Tabs.tsx";
+import { toggleTheme } from "../../ui/theme.ts";
 import { pickFiles, saveFile } from "../../ui/transfer.ts";
 import { useFileDrop } from "../../ui/use-file-drop.ts";
 import { useLoad, useReload } from "../../ui/use-load.ts";
+import { Gate, Opening } from "../sign-in/FallbackPage.tsx";
 import { Capabilities } from "./Capabilities.tsx";
-import { Practice } from "./Practice.tsx";
 import { type Reading, ReadingContext } from "./context.ts";
+import { Practice } from "./Practice.tsx";
 import { Strategies } from "./Strategies.tsx";
 
 const TABS = { strategies: "Strategies", capabilities: "Capabilities", practice: "Practice", failures: "Failures" };

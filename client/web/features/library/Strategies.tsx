@@ -1,8 +1,8 @@
 import { type ReactElement, useDeferredValue, useState } from "react";
 import { Button } from "../../ui/Button.tsx";
 import { Problem } from "../../ui/Problem.tsx";
-import { Detail } from "./Detail.tsx";
 import { useLibrary, useReading } from "./context.ts";
+import { Detail } from "./Detail.tsx";
 import { Standing } from "./TierBadge.tsx";
 
 const PAGE = 100;

@@ -6,12 +6,12 @@ import { accepts, isRequired } from "../../../../projections/strategies/binding.
 import type { StrategyListing } from "../../../../schema/library-api.ts";
 import type { Node } from "../../../../schema/node.ts";
 import { type Slot, takesNodes } from "../../../../schema/strategy.ts";
+import { useWorkspace } from "../../state/context.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { capitalized } from "../../ui/format.tsx";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { useLoad } from "../../ui/use-load.ts";
-import { useWorkspace } from "../../state/context.ts";
 import { Standing } from "./TierBadge.tsx";
 
 const MOST_CHOICES = 200;

@@ -1,15 +1,15 @@
 import { type ReactElement, useState } from "react";
 import { madeBy } from "../../../../projections/canvas/rebuild.ts";
 import type { Node } from "../../../sdk/index.ts";
+import { useWorkspace } from "../../state/context.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { Problem } from "../../ui/Problem.tsx";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { useLoad } from "../../ui/use-load.ts";
-import { useWorkspace } from "../../state/context.ts";
 import { FieldInput } from "./FieldInput.tsx";
-import { fillFrom, type Offer, offersIn, type Values, valuesOf } from "./tool-forms.ts";
 import { start, startTool } from "./runs.ts";
+import { fillFrom, type Offer, offersIn, type Values, valuesOf } from "./tool-forms.ts";
 
 /** The form sets these itself. */
 const VERSIONING = ["replaces", "alternativeTo"];

@@ -3,12 +3,12 @@ import { nameOf } from "../../../../projections/canvas/naming.ts";
 import { assetOf } from "../../../../projections/canvas/parts.ts";
 import { freeSpot, type Point } from "../../../../projections/values/geometry.ts";
 import { type Node, newId } from "../../../sdk/index.ts";
-import { assetsArrived } from "../editing/uploads.ts";
-import { assetUrl } from "../../ui/urls.ts";
+import { useWorkspace } from "../../state/context.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
+import { assetUrl } from "../../ui/urls.ts";
 import { useAttempt } from "../../ui/use-attempt.ts";
-import { useWorkspace } from "../../state/context.ts";
+import { assetsArrived } from "../editing/uploads.ts";
 import { useOffers } from "./MakeDialog.tsx";
 import { startTool } from "./runs.ts";
 

@@ -1,9 +1,10 @@
+import "./make.css";
 import { ArrowUp, X } from "lucide-react";
 import type { ReactElement } from "react";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
 import type { NodeKind } from "../../../../schema/node.ts";
-import { IconButton } from "../../ui/Button.tsx";
 import { useCanvas } from "../../state/context.ts";
+import { IconButton } from "../../ui/Button.tsx";
 
 const MOST_OPTIONS = 300;
 

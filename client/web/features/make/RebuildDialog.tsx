@@ -1,15 +1,15 @@
 import { type ReactElement, useState } from "react";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
 import { dollars } from "../../../../projections/values/money.ts";
+import { useCanvas, useWorkspace } from "../../state/context.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { counted } from "../../ui/format.tsx";
 import { Problem } from "../../ui/Problem.tsx";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { useLoad } from "../../ui/use-load.ts";
-import { useCanvas, useWorkspace } from "../../state/context.ts";
-import { inWords } from "./tool-forms.ts";
 import { start } from "./runs.ts";
+import { inWords } from "./tool-forms.ts";
 
 const priced = (usd: number | null): string =>
   usd === null ? "No price is set" : usd === 0 ? "Free" : `Up to ${dollars(usd)}`;

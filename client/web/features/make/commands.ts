@@ -3,9 +3,9 @@ import { nameOf } from "../../../../projections/canvas/naming.ts";
 import type { NodeKind } from "../../../../schema/node.ts";
 import type { Node } from "../../../sdk/index.ts";
 import { type Command, onOne } from "../../state/command.ts";
+import type { Workspace } from "../../state/workspace.ts";
 import { notify } from "../../ui/notices.tsx";
 import { saveFile } from "../../ui/transfer.ts";
-import type { Workspace } from "../../state/workspace.ts";
 
 /** The studio's only part in the first load. */
 

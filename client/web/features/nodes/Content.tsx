@@ -5,12 +5,12 @@ import { nameOf } from "../../../../projections/canvas/naming.ts";
 import type { Asset } from "../../../../schema/asset.ts";
 import type { NodeKind } from "../../../../schema/node.ts";
 import type { Node } from "../../../sdk/index.ts";
-import { fileSize } from "../../ui/format.tsx";
-import { onDemand } from "../../ui/on-demand.ts";
-import { useLoad } from "../../ui/use-load.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
-import { assetUrl, safeUrl } from "../../ui/urls.ts";
+import { fileSize } from "../../ui/format.tsx";
 import { isKnownKind, kindOf } from "../../ui/node-kinds.ts";
+import { onDemand } from "../../ui/on-demand.ts";
+import { assetUrl, safeUrl } from "../../ui/urls.ts";
+import { useLoad } from "../../ui/use-load.ts";
 import { Markdown, OutLink } from "./Markdown.tsx";
 
 interface ViewProps {

@@ -2,8 +2,8 @@ import { type ReactElement, useEffect, useRef, useState } from "react";
 import { boundsOf, padded } from "../../../../projections/values/geometry.ts";
 import type { CanvasThumbnail } from "../../../../schema/api.ts";
 import type { Api } from "../../../sdk/index.ts";
-import { assetUrl } from "../../ui/urls.ts";
 import { tinted } from "../../ui/node-colors.ts";
+import { assetUrl } from "../../ui/urls.ts";
 
 async function load(api: Api, project: string): Promise<CanvasThumbnail> {
   await api.request("POST", ["projects", project, "media-cookie"]);

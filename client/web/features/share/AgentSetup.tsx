@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from "react";
+import { useWorkspace } from "../../state/context.ts";
 import { CopyButton } from "../../ui/Button.tsx";
 import { Tabs } from "../../ui/Tabs.tsx";
-import { useWorkspace } from "../../state/context.ts";
 
 /** What to paste into an outside agent so that it joins with this token. */
 export function AgentSetup({ token }: { token: string }): ReactElement {

@@ -4,11 +4,11 @@ import { grantOf } from "../../../../projections/rules/grants.ts";
 import type { Terms } from "../../../../schema/api.ts";
 import { EVENT_TYPES, type EventType } from "../../../../schema/events.ts";
 import { Role } from "../../../../schema/member.ts";
+import { useWorkspace } from "../../state/context.ts";
 import { projectLink } from "../../state/route.ts";
 import { Button } from "../../ui/Button.tsx";
 import { capitalized, counted } from "../../ui/format.tsx";
 import { useAttempt } from "../../ui/use-attempt.ts";
-import { useWorkspace } from "../../state/context.ts";
 import { AgentSetup } from "./AgentSetup.tsx";
 import { Secret } from "./Secret.tsx";
 

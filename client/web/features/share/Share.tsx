@@ -5,6 +5,7 @@ import { nameOf } from "../../../../projections/canvas/naming.ts";
 import { hasExpired } from "../../../../projections/rules/grants.ts";
 import { Role } from "../../../../schema/member.ts";
 import type { Member, Node } from "../../../sdk/index.ts";
+import { useWatch, useWorkspace } from "../../state/context.ts";
 import { Avatar } from "../../ui/Avatar.tsx";
 import { confirmed } from "../../ui/ask.tsx";
 import { IconButton } from "../../ui/Button.tsx";
@@ -12,7 +13,6 @@ import { Dialog } from "../../ui/Dialog.tsx";
 import { capitalized, counted } from "../../ui/format.tsx";
 import { attempt } from "../../ui/notices.tsx";
 import { Tabs } from "../../ui/Tabs.tsx";
-import { useWatch, useWorkspace } from "../../state/context.ts";
 import { eventsOf, Invite, RoleOptions } from "./Invite.tsx";
 
 function limitsOf(member: Member): string {

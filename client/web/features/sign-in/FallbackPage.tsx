@@ -1,11 +1,11 @@
 import "./fallback-page.css";
 import { type ReactElement, useActionState } from "react";
 import { Refused } from "../../../sdk/index.ts";
+import { projectLink } from "../../state/route.ts";
+import { signIn } from "../../state/tokens.ts";
 import { Button } from "../../ui/Button.tsx";
 import mark from "../../ui/mark.svg";
 import { messageOf } from "../../ui/notices.tsx";
-import { projectLink } from "../../state/route.ts";
-import { signIn } from "../../state/tokens.ts";
 
 export function Opening(): ReactElement {
   return (

@@ -1,3 +1,4 @@
+import "./site.css";
 import { type ReactElement, useEffect, useRef, useState } from "react";
 
 const SETTLE_MS = 400;

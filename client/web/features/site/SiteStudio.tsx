@@ -2,15 +2,15 @@ import { Download, ListChecks } from "lucide-react";
 import { type ReactElement, useEffect, useState } from "react";
 import { homeOf, siteSource } from "../../../../projections/render/site/site.ts";
 import type { Node } from "../../../sdk/index.ts";
+import { useCanvas, useWorkspace } from "../../state/context.ts";
+import { useSource } from "../../state/use-source.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { attempt } from "../../ui/notices.tsx";
-import { useCanvas, useWorkspace } from "../../state/context.ts";
 import { download } from "../make/commands.ts";
 import { ended } from "../make/runs.ts";
-import { SiteView } from "./SiteView.tsx";
 import { StylePicker } from "../styles/StylePicker.tsx";
-import { useSource } from "../../state/use-source.ts";
+import { SiteView } from "./SiteView.tsx";
 
 const DEVICES = ["Desktop", "Phone"] as const;
 

@@ -1,10 +1,10 @@
 import { type ReactElement, useMemo } from "react";
 import { renderPage } from "../../../../projections/render/site/page.ts";
 import { picturesIn, type SiteSource } from "../../../../projections/render/site/site.ts";
-import { assetUrl } from "../../ui/urls.ts";
-import { PagePreview } from "./PagePreview.tsx";
-import { useLoad } from "../../ui/use-load.ts";
 import { useWorkspace } from "../../state/context.ts";
+import { assetUrl } from "../../ui/urls.ts";
+import { useLoad } from "../../ui/use-load.ts";
+import { PagePreview } from "./PagePreview.tsx";
 
 /** Beyond this many pictures, the further ones are previewed small. */
 const MOST_LARGE = 16;

@@ -4,9 +4,9 @@ import { styleHolder, styleIn } from "../../../../projections/canvas/parts.ts";
 import { themeOf } from "../../../../projections/render/design/theme.ts";
 import { Direction, type Style } from "../../../../schema/theme.ts";
 import type { Node } from "../../../sdk/index.ts";
-import { choose } from "../commands/node-commands.ts";
 import { useCanvas, useWorkspace } from "../../state/context.ts";
-import { Swatch } from "../nodes/NodePreview.tsx";
+import { choose } from "../editing/versions.ts";
+import { Swatch } from "./Swatch.tsx";
 
 /** Chooses among the styles that were proposed for a deck or a site, or else among the built-in directions. */
 export function StylePicker({ whole }: { whole: Node }): ReactElement {

@@ -1,9 +1,9 @@
 import "./editor.css";
 import { type KeyboardEvent, type ReactElement, useLayoutEffect, useRef } from "react";
 import type { Node } from "../../../sdk/index.ts";
+import { useWorkspace } from "../../state/context.ts";
 import { focusBoard } from "../../ui/focus.ts";
 import { kindOf } from "../../ui/node-kinds.ts";
-import { useWorkspace } from "../../state/context.ts";
 import { sitDown } from "./edit-session.ts";
 
 /** A node's text, open for typing together. */

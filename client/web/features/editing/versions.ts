@@ -1,0 +1,15 @@
+import { versions } from "../../../../projections/canvas/graph.ts";
+import { select } from "../../../../projections/editing/commands.ts";
+import type { Choice } from "../../../../schema/node.ts";
+import type { Node } from "../../../sdk/index.ts";
+import type { Workspace } from "../../state/workspace.ts";
+
+export function choose(workspace: Workspace, { id }: Node, choice: Choice | null): void {
+  const { canvas } = workspace.state;
+  void workspace.propose(choice === "selected" ? select(canvas, id) : [{ type: "node.chosen", data: { id, choice } }]);
+}
+
+/** Several selected nodes, or else every version of the one. */
+export function candidatesOf({ selected, only, state }: Workspace): Node[] {
+  return (only ? versions(state.canvas, only.id) : selected).filter(({ kind }) => kind !== "group");
+}
