@@ -1,29 +1,29 @@
 import { expect, test } from "vitest";
-import { newContext, studio } from "../support/browser.ts";
-import { cableTo } from "../support/cable.ts";
+import { newContext, serveCreative } from "../support/browser.ts";
 import { create, lock, remove } from "../support/drafts.ts";
+import { networkTo } from "../support/network.ts";
 
 const NOTE = [create("a", { text: "Alpha" })];
 const badge = ({ page }) => page.locator(".sync").textContent();
 const typesSince = async (world, head) => (await world.log()).slice(head).map(({ type }) => type);
 
 async function wired(drafts = NOTE) {
-  const world = await studio(drafts);
-  const [cable, context, { token, actor }] = [await cableTo(world), await newContext(), await world.invite()];
-  const open = () => world.open({ token, context, via: cable.url });
-  return { world, cable, open, actor, head: (await world.log()).length };
+  const world = await serveCreative(drafts);
+  const [network, context, { token, actor }] = [await networkTo(world), await newContext(), await world.invite()];
+  const open = () => world.open({ token, context, via: network.url });
+  return { world, network, open, actor, head: (await world.log()).length };
 }
 
 test("offline changes are counted, outlast their tab, and land once though two tabs come back", async () => {
-  const { world, cable, open, head } = await wired();
+  const { world, network, open, head } = await wired();
   const tab = await open();
   await tab.select("a");
-  cable.cut();
+  network.cut();
   await tab.press("Shift+ArrowDown", "Control+d");
   await expect.poll(() => badge(tab)).toContain("Offline · 2 changes waiting");
   await tab.page.close();
 
-  cable.plug();
+  network.restore();
   const tabs = await Promise.all([open(), open()]);
   for (const { page, saved } of tabs) {
     await expect.poll(() => page.locator(".card").count()).toBe(2);
@@ -33,20 +33,20 @@ test("offline changes are counted, outlast their tab, and land once though two t
 });
 
 test("a change whose receipt was lost lands once", async () => {
-  const { world, cable, open, head } = await wired();
+  const { world, network, open, head } = await wired();
   const tab = await open();
   await tab.select("a");
-  cable.deafen();
+  network.dropReplies();
   await tab.press("Control+d");
   await expect.poll(() => world.nodes().length).toBe(2);
-  cable.cut();
-  cable.plug();
+  network.cut();
+  network.restore();
   await tab.saved();
   expect(await typesSince(world, head)).toEqual(["node.created"]);
 });
 
 test("typing goes on through a server restart, and nothing doubles", async () => {
-  const world = await studio(NOTE);
+  const world = await serveCreative(NOTE);
   const tab = await world.open();
   await tab.edit("a");
   await tab.page.keyboard.type(" before");
@@ -63,13 +63,13 @@ test.each([
   ["deleted", remove("a")],
   ["locked", lock("a")],
 ])("words typed offline in a node that was %s are kept, even across a reload", async (_, rival) => {
-  const { world, cable, open } = await wired();
+  const { world, network, open } = await wired();
   const tab = await open();
   await tab.edit("a");
-  cable.cut();
+  network.cut();
   await tab.page.keyboard.type(" and a hard-won sentence");
   await world.propose([rival]);
-  cable.plug();
+  network.restore();
   const words = tab.page.getByRole("textbox", { name: "Your words" });
   await expect.poll(() => words.inputValue()).toBe("Alpha and a hard-won sentence");
   expect(await tab.page.getByRole("alert").textContent()).toContain("taken back");
@@ -79,40 +79,40 @@ test.each([
 });
 
 test("someone revoked while offline is told so, and can still copy what they typed", async () => {
-  const { world, cable, open, actor } = await wired();
+  const { world, network, open, actor } = await wired();
   const tab = await open();
   await tab.edit("a");
-  cable.cut();
+  network.cut();
   await tab.page.keyboard.type(" unsent");
   await world.admin.revoke(world.id, actor);
-  cable.plug();
+  network.restore();
   await expect.poll(() => badge(tab)).toMatch(/No access · \d+ changes? waiting/);
   expect(await tab.card("a").textContent()).toContain("Alpha unsent");
   expect(await tab.button("Add a note").count()).toBe(0);
 });
 
 test("cut off before any part has loaded, notes can be typed, and panels open once the network is back", async () => {
-  const { world, cable, open } = await wired([]);
+  const { world, network, open } = await wired([]);
   const tab = await open();
-  cable.cut();
+  network.cut();
   await tab.page.keyboard.type("nWritten offline");
   await tab.press("Escape", "Shift+H");
   await tab.page.getByRole("alert").getByText("cannot be reached").waitFor();
-  cable.plug();
+  network.restore();
   await expect.poll(() => world.nodes()[0]?.text).toBe("Written offline");
   await tab.press("Shift+H");
   await tab.page.getByRole("list", { name: "Activity" }).waitFor();
 });
 
 test("a tab that outlives its build says to reload", async () => {
-  const tab = await (await studio()).open();
+  const tab = await (await serveCreative()).open();
   await tab.page.route("**/static/*", (route) => route.fulfill({ status: 404 }));
   await tab.press("?");
   await tab.page.getByRole("alert").getByText("reload the page").waitFor();
 });
 
 test("with the browser's storage full, a link signs in and a comment lands", async () => {
-  const [world, context] = [await studio(NOTE), await newContext()];
+  const [world, context] = [await serveCreative(NOTE), await newContext()];
   await context.addInitScript(() => {
     for (let size = 2 ** 22; size >= 1; size /= 2) {
       try {

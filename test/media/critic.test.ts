@@ -2,7 +2,7 @@ import sharp from "sharp";
 import { expect, test } from "vitest";
 import { create } from "../support/drafts.ts";
 import { played, tone } from "../support/film.ts";
-import { pixel, standIn, studio } from "../support/making.ts";
+import { pixel, serveCreative, standIn } from "../support/making.ts";
 import { picture } from "../support/media.ts";
 import { mockModel, say, wholePrompt } from "../support/model.ts";
 import { press } from "../support/runs.ts";
@@ -10,7 +10,7 @@ import { press } from "../support/runs.ts";
 /** A server whose critic fails whatever it is shown. */
 async function withCritic(settings = {}) {
   const model = await mockModel();
-  const world = await studio({ models: { default: { model: "mock", url: model.url } }, ...settings });
+  const world = await serveCreative({ models: { default: { model: "mock", url: model.url } }, ...settings });
   return Object.assign(world, {
     async critique(node) {
       const requests = model.plays([say('{"verdict": "fail", "evidence": "The hat is gone."}')]);

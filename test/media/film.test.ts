@@ -4,7 +4,7 @@ import { shotsIn } from "../../projections/render/film/cut.ts";
 import { findProgram } from "../../server/platform/programs.ts";
 import { choose, create, link, update } from "../support/drafts.ts";
 import { played, recorded, tone } from "../support/film.ts";
-import { photo, pixel, studio } from "../support/making.ts";
+import { photo, pixel, serveCreative } from "../support/making.ts";
 import { picture, silence } from "../support/media.ts";
 import { press } from "../support/runs.ts";
 
@@ -15,7 +15,7 @@ const colorAt = async (film, second, x = 0.5, y = 0.3) =>
 const [RED, GREEN, BLUE, WHITE, BLACK] = ["100", "010", "001", "111", "000"];
 
 test("revising shot 2 of ten redoes that shot and the cut, and both cuts still play", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   const stills = Array.from({ length: 10 }, (_, index) => `still${index + 1}`);
   for (const [index, id] of stills.entries())
     await world.upload(id, "image", await (index === 1 ? picture("red") : photo({ hue: index * 35 })));
@@ -50,7 +50,7 @@ test("revising shot 2 of ten redoes that shot and the cut, and both cuts still p
 });
 
 test("a cut follows its order and trims, mixes sizes, loops its music and carries its subtitles as text", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   const twoColours = "color=red:320x480:r=30:d=1[a];color=lime:320x480:r=30:d=1[b];[a][b]concat";
   await world.upload(
     "clip",
@@ -86,7 +86,7 @@ test("a cut follows its order and trims, mixes sizes, loops its music and carrie
 });
 
 test("a camera's video keeps its colours", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   const hd = "color=0x20b040:320x180:d=0.5,format=rgb24,scale=out_color_matrix=bt709,format=yuv420p";
   await world.upload("hd", "video", await recorded("hd.mp4", "-f", "lavfi", "-i", hd, "-colorspace", "bt709"));
   const film = await played(await world.fileOf(await world.make("cut_film", { shots: ["hd"] })));
@@ -95,7 +95,7 @@ test("a camera's video keeps its colours", async () => {
 });
 
 test("a trim shows what the video showed then, in step with its sound, though either has ended", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   const sources = (picture, sound) => ["-f", "lavfi", "-i", picture, "-f", "lavfi", "-i", sound];
   const slides = "color=red:64x64:r=1:d=2[a];color=lime:64x64:r=1:d=1[b];[a][b]concat";
   await world.upload("talk", "video", await recorded("talk.mp4", ...sources(slides, "sine=d=3,adelay=2000")));
@@ -116,7 +116,7 @@ test("a trim shows what the video showed then, in step with its sound, though ei
 });
 
 test("a clip lasts as long as its voice, and the check finds a voice that is cut short", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   await world.upload("white", "image", await picture("white"));
   await world.upload("voice", "audio", await tone(1));
   await world.put(create("shot", { title: "One", text: "A line that is said." }));
@@ -139,7 +139,7 @@ test("a clip lasts as long as its voice, and the check finds a voice that is cut
 });
 
 test("new words for a shot reach the cut, which keeps its trim", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   await world.put(create("shot", { title: "One", text: "Old words", params: { seconds: 1 } }));
   const clip = await world.make("make_clip", { shot: "shot" });
   await world.make("cut_film", { shots: [clip.id], trims: { [clip.id]: { end: 0.5 } }, subtitles: "track" });
@@ -149,7 +149,7 @@ test("new words for a shot reach the cut, which keeps its trim", async () => {
 });
 
 test("damaged material leaves failed nodes with reasons, and a film of the rest", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   await world.upload("bad", "image", (await photo()).subarray(0, 2_000), "bad.jpg");
   await world.upload("good", "image", await picture("blue"));
   await world.upload("music", "audio", Buffer.from("not a sound"), "song.mp3");
@@ -164,7 +164,7 @@ test("damaged material leaves failed nodes with reasons, and a film of the rest"
 });
 
 test("a playlist is not opened as a video", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   await world.upload("real", "video", await recorded("a.mp4", "-f", "lavfi", "-i", "color=red:64x64:d=0.5"));
   const [hash] = (await world.node("real")).outputs;
   await world.upload(
@@ -182,13 +182,13 @@ test("a playlist is not opened as a video", async () => {
 });
 
 test("a video in a format that is not read is told so", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   await world.upload("old", "video", await recorded("old.wmv", "-f", "lavfi", "-i", "color=red:64x64:d=0.5"));
   expect((await world.make("cut_film", { shots: ["old"] })).error).toContain("Convert it to MP4");
 });
 
 test("music of no length is refused", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   await world.upload("still", "image", await picture());
   await world.upload("music", "audio", silence(0), "empty.wav");
   expect((await world.make("cut_film", { shots: ["still"], music: "music" })).error).toContain("holds no audio");

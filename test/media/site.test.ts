@@ -6,12 +6,12 @@ import sharp from "sharp";
 import { expect, onTestFinished, test } from "vitest";
 import { findProgram } from "../../server/platform/programs.ts";
 import { create } from "../support/drafts.ts";
-import { html, photo, pixel, standIn, studio, unzipped } from "../support/making.ts";
+import { html, photo, pixel, serveCreative, standIn, unzipped } from "../support/making.ts";
 import { press } from "../support/runs.ts";
 import { scratchFolder } from "../support/server.ts";
 
 test("an unzipped gallery works offline: it fades in on scrolling, opens photos, and fits a phone", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   const ids = Array.from({ length: 9 }, (_, index) => `photo${index}`);
   const sizes = [{}, { width: 600, height: 900, turned: true }, { width: 2400, height: 500 }];
   for (const [index, id] of ids.entries())
@@ -51,7 +51,7 @@ test("an unzipped gallery works offline: it fades in on scrolling, opens photos,
 });
 
 test("a page is screenshotted whole at either width, and one that is too wide is reported", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   await world.put(
     create("page", {
       kind: "page",
@@ -75,7 +75,7 @@ test("a screenshot reaches no private address: not directly, by redirect, by res
   const outer = await standIn((_, path) =>
     path === "/away" ? Response.redirect(inner.url) : html(reaching(inner.url)),
   );
-  const world = await studio({ web: { allow: [outer.host] } });
+  const world = await serveCreative({ web: { allow: [outer.host] } });
   for (const url of [inner.url, `${outer.url}/away`])
     expect((await world.make("screenshot_page", { url })).error).toContain("is a private address");
   expect(await pixel(await world.fileOf(await world.make("screenshot_page", { url: outer.url })), 0.9, 0.9)).toEqual([

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { BODY, FOOTER, TITLE } from "../../projections/render/deck/masters.ts";
 import { create } from "../support/drafts.ts";
 import { run } from "../support/film.ts";
-import { photo, sample, studio } from "../support/making.ts";
+import { photo, sample, serveCreative } from "../support/making.ts";
 import { answerOf } from "../support/python.ts";
 import { scratchFolder } from "../support/server.ts";
 
@@ -27,7 +27,7 @@ def describe(slide):
 answer = [describe(slide) for slide in pptx.Presentation(sys.argv[1]).slides]`;
 
 async function exported(text, request = "Go") {
-  const world = await studio();
+  const world = await serveCreative();
   await world.put(create("outline", { text }));
   await world.upload("oak", "image", await photo({ width: 600, height: 800, turned: true }), "oak tree.jpg");
   await world.follow("outline-to-deck", ["outline"], { request });

@@ -9,7 +9,7 @@ import { cluster } from "../support/cluster.ts";
 import { underLoad } from "../support/load.ts";
 import { freePorts } from "../support/ports.ts";
 import { ADMIN_TOKEN, scratchFolder } from "../support/server.ts";
-import { tapped } from "../support/tap.ts";
+import { proxied } from "../support/tcpProxy.ts";
 
 const KILLS = Number(process.env.KILLS ?? 3);
 
@@ -68,7 +68,7 @@ test("PostgreSQL crashes while a commit is on its way to the disk", async () => 
 });
 
 test("the database commits, and its reply is lost", async () => {
-  const database = await tapped((await freshServices()).databaseUrl);
+  const database = await proxied((await freshServices()).databaseUrl);
   const world = await cluster({ storage: { databaseUrl: database.address }, size: 2, here: true });
   const load = await underLoad(world);
 
@@ -89,7 +89,7 @@ test("the database commits, and its reply is lost", async () => {
 
 test("the database stalls for longer than a lease: nothing is acknowledged until it moves again", async () => {
   const { databaseUrl } = await freshServices();
-  const database = await tapped(databaseUrl);
+  const database = await proxied(databaseUrl);
   const world = await cluster({ storage: { databaseUrl: database.address }, size: 2, here: true });
   const load = await underLoad(world);
   await load.progress();
@@ -98,7 +98,7 @@ test("the database stalls for longer than a lease: nothing is acknowledged until
   for (const server of world.servers) await expect.poll(() => healthOf(server), { interval: 100 }).toBe(503);
   const [{ head }] = await query(databaseUrl, "SELECT head::int FROM streams WHERE id = $1", [world.id]);
   expect(load.sent.filter(({ receipt }) => receipt.seq > head)).toEqual([]);
-  database.flow();
+  database.resume();
 
   await load.progress();
   await expectWhole(world, load);
@@ -124,7 +124,7 @@ test("a session that holds a project's row stalls its commits, and no other proj
 
 test("the bucket stalls: edits go on, and the upload lands when it moves again", async () => {
   const { databaseUrl, s3 } = await freshServices();
-  const bucket = await tapped(s3.url);
+  const bucket = await proxied(s3.url);
   const world = await cluster({ storage: { databaseUrl, s3: { ...s3, url: bucket.address } }, here: true });
   const load = await underLoad(world);
 
@@ -133,7 +133,7 @@ test("the bucket stalls: edits go on, and the upload lands when it moves again",
   await expect.poll(() => query(databaseUrl, "SELECT FROM doomed_files")).toHaveLength(1);
   await load.progress(200);
   expect((await world.admin.replay(world.id)).canvas.assets.size).toBe(0);
-  bucket.flow();
+  bucket.resume();
 
   expect(await uploading).toMatchObject({ size: 19 });
   await expectWhole(world, load);

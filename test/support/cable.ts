@@ -3,7 +3,7 @@ import { connect, createServer } from "node:net";
 import { onTestFinished } from "vitest";
 
 /** A loopback relay to a test server. Join `via` its `url`, then break one client's network. */
-export async function cableTo(world) {
+export async function networkTo(world) {
   const sockets = new Set();
   let state = "plugged";
   const relay = createServer((near) => {
@@ -24,13 +24,13 @@ export async function cableTo(world) {
     }
   });
   await once(relay.listen(0, "127.0.0.1"), "listening");
-  const cable = {
+  const network = {
     url: `http://127.0.0.1:${relay.address().port}`,
     cut() {
       state = "cut";
       for (const socket of sockets) socket.destroy();
     },
-    /** The server still hears the client, and its answers are lost. Cut the cable before plugging it in again. */
+    /** The server still hears the client, and its answers are lost. Cut the network before plugging it in again. */
     deafen() {
       state = "deaf";
     },
@@ -39,8 +39,8 @@ export async function cableTo(world) {
     },
   };
   onTestFinished(() => {
-    cable.cut();
+    network.cut();
     relay.close();
   });
-  return cable;
+  return network;
 }

@@ -5,7 +5,7 @@ import { parseProposal } from "../../schema/proposal.ts";
 import { isRefusal } from "../../schema/refusal.ts";
 import { admitText } from "../../server/core/bridge/text-updates.ts";
 
-/** Puts drafts to the schema and the bridge's rules, with no server. Returns the events, or the refusal. */
+/** Checks drafts against the schema and the bridge's rules and applies them, with no server. Returns the events, or the refusal. */
 export function attempt(canvas, events, { basedOn, ...author } = {}) {
   const proposal = parseProposal({ id: `proposal-${canvas.seq}`, events, basedOn });
   if (isRefusal(proposal)) return proposal;

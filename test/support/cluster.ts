@@ -4,7 +4,7 @@ import { Api } from "../../client/sdk/index.ts";
 import { variablesOf } from "./backend.ts";
 import { cli, serveProcess } from "./cli.ts";
 import { ADMIN_TOKEN, scratchFolder, serve } from "./server.ts";
-import { tap } from "./tap.ts";
+import { tcpProxy } from "./tcpProxy.ts";
 
 /** Short enough to wait for, and long enough that a busy machine seldom takes a live server for dead. */
 const LEASE_SECONDS = 3;
@@ -27,7 +27,7 @@ async function member(env, through, data = scratchFolder()) {
   return server;
 }
 
-/** The same within this process, which spares a test that kills nothing the seconds of a start. */
+/** A server in this process. It cannot be killed, but starts seconds sooner. */
 async function memberHere(storage) {
   const output = { stderr: "" };
   const log = pino({}, { write: (line) => (output.stderr += line) });
@@ -47,7 +47,7 @@ export async function cluster({ storage = {}, size = 1, env: more, through, here
   const servers = await Promise.all(
     Array.from({ length: size }, () => (here ? memberHere(storage) : member(env, through))),
   );
-  const { url } = await tap(() => {
+  const { url } = await tcpProxy(() => {
     const up = servers.filter(({ isUp }) => isUp);
     // With none up, a connection is broken as one to a dead server would be.
     return up.length > 0 ? up.map(({ port }) => port) : [servers[0].port];

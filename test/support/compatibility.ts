@@ -11,7 +11,7 @@ const absent = (wanted = [], given = []) => [wanted].flat().filter((item) => ![g
 const variantsOf = (schema) => schema.oneOf ?? schema.anyOf ?? [schema];
 const tagOf = ({ properties = {} }) => Object.values(properties).find((field) => "const" in field)?.const;
 
-/** Every old variant must live on in some new one. A tagged variant is explained by its namesake. */
+/** Every old variant must be compatible with some new one. A tagged variant is compared with those that have its tag. */
 function variantBreaks(was, now, use, at) {
   const kept = variantsOf(was).flatMap((old, index) => {
     const name = `${at}(${tagOf(old) ?? index})`;

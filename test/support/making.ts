@@ -32,8 +32,8 @@ export async function pixel(bytes, x, y) {
 export const unzipped = (bytes) =>
   Object.fromEntries(Object.entries(unzipSync(bytes)).map(([path, content]) => [path, Buffer.from(content)]));
 
-/** A server with these settings, and what a test of making things does with it. */
-export async function studio(file = {}, env = {}) {
+/** A real server with these settings, and shortcuts for uploading, running creative tools and exporting. */
+export async function serveCreative(file = {}, env = {}) {
   const world = await serve({ agents: agentSettings(file, env) });
   const { admin, id } = world;
   let placed = 0;

@@ -13,7 +13,7 @@ export const press = async (world, tool, input) => settled(world, await world.ad
 
 export const canvasOf = async ({ admin, id }, project = id) => (await admin.replay(project)).canvas;
 
-/** A promise that the test opens by hand, and that says when something has begun to wait for it. */
+/** A barrier: `pass` waits until the test calls `open`, and `reached` resolves once something has called `pass`. */
 export function gate() {
   let [open, arrive] = [];
   const opened = new Promise((resolve) => {

@@ -10,11 +10,11 @@ export function faultyStorage() {
   return {
     /** The number of events in each append that reached the store. */
     commits,
-    wrapStore: function wrapStore(store, isTurn) {
-      const withStreamLock = !isTurn && store.peers?.withStreamLock.bind(store.peers);
+    wrapStore: function wrapStore(store, isLocked) {
+      const withStreamLock = !isLocked && store.peers?.withStreamLock.bind(store.peers);
       if (withStreamLock)
         store.peers.withStreamLock = (id, work) =>
-          withStreamLock(id, (turn) => work({ ...turn, store: wrapStore(turn.store, true) }));
+          withStreamLock(id, (locked) => work({ ...locked, store: wrapStore(locked.store, true) }));
       for (const [method, planned] of Object.entries(plans)) {
         const real = store[method].bind(store);
         store[method] = (...given) => {
@@ -48,7 +48,7 @@ export function faultyStorage() {
   };
 }
 
-/** Works on a data folder's database behind the server's back. */
+/** Opens a data folder's database directly, bypassing the server. */
 export function withDatabase(data, work) {
   const db = new Database(join(data, "pentimento.db"));
   try {

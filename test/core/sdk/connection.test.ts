@@ -2,9 +2,9 @@ import { cpSync, rmSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { fold } from "../../../projections/canvas/fold.ts";
 import { ADMIN_IDENTITY } from "../../../server/core/accounts/tokens.ts";
-import { cableTo } from "../../support/cable.ts";
 import { stateOf } from "../../support/canvas.ts";
 import { create, move, nudges, update } from "../../support/drafts.ts";
+import { networkTo } from "../../support/network.ts";
 import { scratchFolder, serve } from "../../support/server.ts";
 import { faultyStorage } from "../../support/storage.ts";
 
@@ -16,11 +16,11 @@ async function expectInStep(world, client) {
   await expect.poll(() => stateOf(client.canvas)).toEqual(stateOf(fold(log)));
 }
 
-async function cabledClient(world, options) {
-  const cable = await cableTo(world);
-  const client = await world.join({ via: cable.url, ...options });
+async function proxiedClient(world, options) {
+  const network = await networkTo(world);
+  const client = await world.join({ via: network.url, ...options });
   await becomes(client, "online");
-  return { cable, client };
+  return { network, client };
 }
 
 test("connecting with a bad token throws the refusal", async () => {
@@ -32,18 +32,18 @@ test("connecting with a bad token throws the refusal", async () => {
 test("edits on both sides of a short disconnect all land, once", async () => {
   const world = await serve();
   await world.propose([create("a")]);
-  const { cable, client } = await cabledClient(world);
+  const { network, client } = await proxiedClient(world);
 
-  cable.deafen();
+  network.dropReplies();
   const unheard = client.propose([move("a", 1, 1)]);
   await expect.poll(async () => (await world.log()).at(-1).type).toBe("node.moved");
   const unsent = client.propose([create("b")]);
-  cable.cut();
+  network.cut();
   await becomes(client, "offline");
   const offline = client.propose([update("b", { title: "Offline" })]);
   await world.propose([create("theirs")]);
   expect([client.canvas.nodes.get("b").title, client.confirmed.nodes.has("b")]).toEqual(["Offline", false]);
-  cable.plug();
+  network.restore();
 
   expect(await Promise.all([unheard, unsent, offline])).toMatchObject(Array(3).fill({ accepted: true }));
   expect(await world.log()).toHaveLength(8);
@@ -53,15 +53,15 @@ test("edits on both sides of a short disconnect all land, once", async () => {
 test("a client that has missed more than the window starts again from a snapshot, and keeps its edits", async () => {
   const world = await serve();
   await world.propose([create("a", { text: "middle" })]);
-  const { cable, client } = await cabledClient(world);
+  const { network, client } = await proxiedClient(world);
   const [editor, reset] = [client.editText("a"), vi.fn()];
   client.on("reset", reset);
 
-  cable.cut();
+  network.cut();
   editor.text.insert(0, "start ");
   await world.propose([update("a", { text: "middle end" }), ...nudges("a", 1_500)]);
   await world.propose(nudges("a", 1_500));
-  cable.plug();
+  network.restore();
 
   await expectInStep(world, client);
   expect(reset).toHaveBeenCalledOnce();
@@ -70,19 +70,19 @@ test("a client that has missed more than the window starts again from a snapshot
 
 test("a client that is ahead of a backup notices, even when the log has grown past it again", async () => {
   const [world, backup] = [await serve(), scratchFolder()];
-  const { cable, client } = await cabledClient(world);
+  const { network, client } = await proxiedClient(world);
   await world.stop();
   cpSync(world.data, backup, { recursive: true });
   await world.start();
   await client.propose([create("lost")]);
 
-  cable.cut();
+  network.cut();
   await world.stop();
   rmSync(world.data, { recursive: true });
   cpSync(backup, world.data, { recursive: true });
   await world.start();
   await world.propose([create("b"), create("c")]);
-  cable.plug();
+  network.restore();
 
   await expectInStep(world, client);
   expect([...client.canvas.nodes.keys()]).toEqual(["b", "c"]);
@@ -93,7 +93,7 @@ test.each([
   ["type", { type: "node.teleported" }],
 ])("an event of a newer %s does not stop the client", async (_name, newer) => {
   const world = await serve();
-  const { client } = await cabledClient(world);
+  const { client } = await proxiedClient(world);
   const reset = vi.fn();
   client.on("reset", reset);
   await world.server.bridge.withSession(ADMIN_IDENTITY, world.id, async ({ room }) => {
@@ -110,14 +110,14 @@ test.each([
 
 test("edits made while a token expires offline wait until an owner extends it", async () => {
   const world = await serve();
-  const { cable, client } = await cabledClient(world);
+  const { network, client } = await proxiedClient(world);
   const expiring = (expiresAt) =>
     world.admin.setMember(world.id, client.me.actor, { role: "editor", grant: { expiresAt } });
 
-  cable.cut();
+  network.cut();
   const receipt = client.propose([create("a")]);
   await expiring("2000-01-01T00:00:00Z");
-  cable.plug();
+  network.restore();
   await becomes(client, "denied");
   expect([client.denial.detail, client.pending, client.canvas.nodes.has("a")]).toEqual([
     expect.stringContaining("expired"),
@@ -132,7 +132,7 @@ test("edits made while a token expires offline wait until an owner extends it", 
 
 test("a revoked member neither edits nor receives, and a new token carries their edits over", async () => {
   const world = await serve();
-  const { client } = await cabledClient(world);
+  const { client } = await proxiedClient(world);
 
   await world.admin.revoke(world.id, client.me.actor);
   const receipt = client.propose([create("mine")]);
@@ -150,7 +150,7 @@ test("a revoked member neither edits nor receives, and a new token carries their
 
 test("a change of role reaches `me`, online and across a disconnect, and binds the next proposal", async () => {
   const world = await serve();
-  const { cable, client } = await cabledClient(world);
+  const { network, client } = await proxiedClient(world);
   const announced = [];
   client.on("change", () => announced.push(client.me.role));
 
@@ -160,9 +160,9 @@ test("a change of role reaches `me`, online and across a disconnect, and binds t
   expect(client.canvas.nodes.has("a")).toBe(false);
   expect(await receipt).toMatchObject({ code: "forbidden" });
 
-  cable.cut();
+  network.cut();
   await world.admin.setMember(world.id, client.me.actor, { role: "owner", grant: { nodes: ["a"] } });
-  cable.plug();
+  network.restore();
   await expect.poll(() => announced).toContain("owner");
   expect(client.me.grant).toEqual({ nodes: ["a"] });
 });
@@ -190,7 +190,7 @@ test.each([
 ])("a commit that fails %s it is written holds up nothing that follows", async (_name, afterWriting) => {
   const storage = faultyStorage();
   const world = await serve(storage);
-  const { client } = await cabledClient(world);
+  const { client } = await proxiedClient(world);
   storage.failNext({ afterWriting });
 
   expect(await client.propose([create("a")])).toMatchObject({ accepted: true, seq: 4 });
@@ -202,7 +202,7 @@ test.each([
 
 test("past the rate limit, proposals wait and land in order", async () => {
   const world = await serve({ eventsPerSecond: 1_000 });
-  const { client } = await cabledClient(world);
+  const { client } = await proxiedClient(world);
 
   const receipts = await Promise.all(
     [[create("a"), ...nudges("a", 2_200)], [create("b")], [move("b", 1, 1)]].map((events) => client.propose(events)),
@@ -228,7 +228,7 @@ test("presence comes back after a restart", async () => {
 
 test("deleting a project denies its clients", async () => {
   const world = await serve();
-  const { client } = await cabledClient(world);
+  const { client } = await proxiedClient(world);
 
   await world.admin.deleteProject(world.id);
 

@@ -1,8 +1,8 @@
 import { describe, expect, test, vi } from "vitest";
 import { textOf } from "../../../projections/canvas/fold-nodes.ts";
-import { cableTo } from "../../support/cable.ts";
 import { looksOf } from "../../support/canvas.ts";
 import { create, link, move, remove, update } from "../../support/drafts.ts";
+import { networkTo } from "../../support/network.ts";
 import { serve } from "../../support/server.ts";
 import { memoryStorage } from "../../support/storage.ts";
 
@@ -31,16 +31,16 @@ test("a change shows at once, and leaves the other nodes the same objects", asyn
 test("one refused edit of an offline batch loses nothing else, and its words come back", async () => {
   const world = await serve();
   await world.propose([create("a"), create("b")]);
-  const cable = await cableTo(world);
-  const client = await world.join({ via: cable.url });
+  const network = await networkTo(world);
+  const client = await world.join({ via: network.url });
   const rejections = heard(client, "rejected");
 
-  cable.cut();
+  network.cut();
   const receipts = [move("b", 1, 1), update("a", { text: "A paragraph" }), create("c")].map((draft) =>
     client.propose([draft]),
   );
   await world.propose([remove("a")]);
-  cable.plug();
+  network.restore();
 
   expect((await Promise.all(receipts)).map(({ accepted }) => accepted)).toEqual([true, false, true]);
   expect([...client.canvas.nodes.keys()]).toEqual(["b", "c"]);
@@ -95,10 +95,10 @@ test("a malformed proposal does not answer for a pending one with the same id", 
 describe("with storage", () => {
   async function offlineTab() {
     const [world, storage] = [await serve(), memoryStorage()];
-    const [cable, { token }] = [await cableTo(world), await world.invite()];
-    const tab = await world.join({ token, storage, via: cable.url });
-    cable.cut();
-    return { world, storage, cable, token, tab };
+    const [network, { token }] = [await networkTo(world), await world.invite()];
+    const tab = await world.join({ token, storage, via: network.url });
+    network.cut();
+    return { world, storage, network, token, tab };
   }
 
   test("pending proposals outlive the page, in order, and only for their author", async () => {
@@ -118,12 +118,12 @@ describe("with storage", () => {
   });
 
   test("a proposal that two tabs both send lands once", async () => {
-    const { world, storage, cable, token, tab } = await offlineTab();
+    const { world, storage, network, token, tab } = await offlineTab();
     const receipt = tab.propose([create("a")]);
     const second = await world.join({ token, storage });
     await expect.poll(() => second.pending).toBe(0);
 
-    cable.plug();
+    network.restore();
 
     expect(await receipt).toMatchObject({ accepted: true, seq: 4 });
     expect(await world.log()).toHaveLength(4);
@@ -141,14 +141,14 @@ describe("with storage", () => {
   });
 
   test("a full storage is reported, and the proposal is still sent", async () => {
-    const { storage, cable, tab } = await offlineTab();
+    const { storage, network, tab } = await offlineTab();
     const unsaved = heard(tab, "unsaved");
     storage.setItem = () => {
       throw new Error("Quota");
     };
 
     const receipt = tab.propose([create("a")]);
-    cable.plug();
+    network.restore();
 
     expect(await receipt).toMatchObject({ accepted: true });
     expect(unsaved()).toMatchObject([{ message: "Quota" }]);
@@ -197,14 +197,14 @@ describe("undo", () => {
   test("does not overwrite an edit that crosses it on the way", async () => {
     const world = await serve();
     await world.propose([create("a", { title: "Old" })]);
-    const cable = await cableTo(world);
-    const client = await world.join({ via: cable.url });
+    const network = await networkTo(world);
+    const client = await world.join({ via: network.url });
     await client.propose([update("a", { title: "Mine", color: "1" })]);
 
-    cable.cut();
+    network.cut();
     await world.propose([update("a", { title: "Theirs" })]);
     const undone = client.undo();
-    cable.plug();
+    network.restore();
 
     expect(await undone).toMatchObject({ accepted: true });
     const { title, color } = client.confirmed.nodes.get("a");

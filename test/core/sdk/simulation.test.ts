@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { verifyStream } from "../../../events/verify.ts";
 import { fold } from "../../../projections/canvas/fold.ts";
-import { cableTo } from "../../support/cable.ts";
 import { flawsOf, stateOf } from "../../support/canvas.ts";
+import { networkTo } from "../../support/network.ts";
 import { hocuspocus, yWebsocket } from "../../support/providers.ts";
 import { randomEdits } from "../../support/random-edits.ts";
 import { serve } from "../../support/server.ts";
@@ -20,15 +20,15 @@ function count(what) {
 
 /** One member, with a network and a browser storage of their own. */
 async function player(world, terms, record) {
-  const [cable, { token }, storage] = [await cableTo(world), await world.invite(terms), memoryStorage()];
+  const [network, { token }, storage] = [await networkTo(world), await world.invite(terms), memoryStorage()];
   const self = {
-    cable,
+    network,
     storage,
     async load() {
       self.client?.close();
-      cable.plug();
+      network.restore();
       self.editors = new Map();
-      self.client = await world.join({ token, storage, via: cable.url });
+      self.client = await world.join({ token, storage, via: network.url });
       self.client.on("change", () =>
         record.flaws.push(...flawsOf(self.client.canvas), ...flawsOf(self.client.confirmed)),
       );
@@ -62,8 +62,8 @@ async function simulate(seed) {
   const players = [];
   for (const terms of TERMS) players.push(await player(world, terms, record));
   const watchers = [hocuspocus(world), yWebsocket(world)];
-  const mend = ({ cable, client }) => {
-    cable.plug();
+  const mend = ({ network, client }) => {
+    network.restore();
     if (client.status !== "online") client.reconnect();
   };
   const actions = Object.entries({
@@ -73,7 +73,7 @@ async function simulate(seed) {
     redo: [6, (who) => void who.client.redo()],
     // A round trip gives the sockets time to deliver.
     breathe: [30, () => world.admin.me()],
-    disconnect: [5, (who) => who.cable.cut()],
+    disconnect: [5, (who) => who.network.cut()],
     reconnect: [16, mend],
     reload: [2, (who) => who.load()],
     restart: [1, () => world.restart()],

@@ -1,13 +1,13 @@
 import { expect, test, vi } from "vitest";
-import { cableTo } from "../../support/cable.ts";
 import { create, lock, remove, unlock, update } from "../../support/drafts.ts";
+import { networkTo } from "../../support/network.ts";
 import { serve } from "../../support/server.ts";
 
 async function writing(text) {
   const world = await serve();
   await world.propose([create("a", { text })]);
-  const cable = await cableTo(world);
-  const [client, other] = [await world.join({ via: cable.url }), await world.join()];
+  const network = await networkTo(world);
+  const [client, other] = [await world.join({ via: network.url }), await world.join()];
   const rejected = vi.fn();
   client.on("rejected", rejected);
   /** The log, both canvases and these editors all come to say `expected`. */
@@ -21,17 +21,17 @@ async function writing(text) {
       ])
       .toEqual(Array(2 + editors.length).fill(expected));
   };
-  return { world, cable, client, other, rejected, allSay };
+  return { world, network, client, other, rejected, allSay };
 }
 
 test("adjacent emoji that share a first half survive edits from both sides", async () => {
-  const { cable, client, other, allSay } = await writing("😀😁😂");
+  const { network, client, other, allSay } = await writing("😀😁😂");
   const [mine, theirs] = [client.editText("a"), other.editText("a")];
 
-  cable.cut();
+  network.cut();
   mine.set("😃😀😁😂");
   theirs.set("😀😂😄");
-  cable.plug();
+  network.restore();
 
   await allSay("😃😀😂😄", mine, theirs);
 });
@@ -49,13 +49,13 @@ test("undoing typing takes back only one's own", async () => {
 });
 
 test("refused typing comes back as one rejection with all its words, and the editor carries on", async () => {
-  const { world, cable, client, rejected, allSay } = await writing("Kept");
+  const { world, network, client, rejected, allSay } = await writing("Kept");
   const editor = client.editText("a");
 
-  cable.cut();
+  network.cut();
   for (const piece of [" and", " refused"]) editor.text.insert(editor.text.length, piece);
   await world.propose([lock("a")]);
-  cable.plug();
+  network.restore();
   await allSay("Kept", editor);
   expect(rejected.mock.calls).toMatchObject([[{ code: "conflict", words: "Kept and refused" }]]);
 
@@ -79,27 +79,27 @@ test("an editor starts again when its node is deleted and made anew", async () =
 });
 
 test("an editor opened while a replacement of the text is pending is neither garbled nor refused", async () => {
-  const { cable, client, rejected, allSay } = await writing("The red fox");
+  const { network, client, rejected, allSay } = await writing("The red fox");
 
-  cable.cut();
+  network.cut();
   client.propose([update("a", { text: "The quick red fox" })]);
   const editor = client.editText("a");
   editor.text.insert(editor.text.length, " sleeps");
-  cable.plug();
+  network.restore();
 
   await allSay("The quick red fox sleeps", editor);
   expect(rejected).not.toHaveBeenCalled();
 });
 
 test("an editor opened on a node whose return is pending takes no edits of the node before it", async () => {
-  const { world, cable, client, allSay } = await writing("First");
+  const { world, network, client, allSay } = await writing("First");
 
-  cable.cut();
+  network.cut();
   await world.propose([update("a", { text: "Fist of theirs" })]);
   client.propose([remove("a"), create("a", { text: "Second" })]);
   const [editor, shown] = [client.editText("a"), new Set()];
   client.on("change", () => shown.add(`${editor.text}`));
-  cable.plug();
+  network.restore();
 
   await allSay("Second", editor);
   expect([...shown]).toEqual(["Second"]);

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { SNAPSHOT_FORMAT } from "../../../../projections/canvas/snapshot.ts";
 import { settingsFor, variablesOf } from "../../../support/backend.ts";
-import { cableTo } from "../../../support/cable.ts";
 import { cli } from "../../../support/cli.ts";
 import { create } from "../../../support/drafts.ts";
 import { fillProject } from "../../../support/history.ts";
+import { networkTo } from "../../../support/network.ts";
 import { hocuspocus } from "../../../support/providers.ts";
 import { ADMIN_TOKEN, bytesOf, scratchFolder, serve } from "../../../support/server.ts";
 
@@ -15,9 +15,9 @@ const on = (settings, ...args) => cli([...args, "--data", settings.data], variab
 test("a backup taken under load restores whole, and clients that were ahead of it recover", async () => {
   const world = await serve();
   const { asset, bytes, editor } = await fillProject(world);
-  const cable = await cableTo(world);
-  const client = await world.join({ token: editor.token, via: cable.url });
-  const stock = hocuspocus(world, { via: cable.url });
+  const network = await networkTo(world);
+  const client = await world.join({ token: editor.token, via: network.url });
+  const stock = hocuspocus(world, { via: network.url });
   const backup = join(scratchFolder(), "monday");
 
   let isDone = false;
@@ -28,7 +28,7 @@ test("a backup taken under load restores whole, and clients that were ahead of i
   await client.propose([create("after the backup")]);
   await expect.poll(() => stock.events().at(-1)?.data.id).toBe("after the backup");
   const log = await world.log();
-  cable.cut();
+  network.cut();
   await world.stop();
 
   const target = await settingsFor(scratchFolder());
@@ -45,7 +45,7 @@ test("a backup taken under load restores whole, and clients that were ahead of i
   );
   await restored.propose(grown);
   const unsent = client.propose([create("made offline")]);
-  cable.plug();
+  network.restore();
   await unsent;
   expect(["after the backup", "c0", "made offline"].map((id) => client.canvas.nodes.has(id))).toEqual([
     false,

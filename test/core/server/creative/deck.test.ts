@@ -2,7 +2,7 @@ import sharp from "sharp";
 import { expect, test } from "vitest";
 import { slidesIn } from "../../../../projections/render/deck/members.ts";
 import { choose, create, link, update } from "../../../support/drafts.ts";
-import { photo, pixel, sample, studio, unzipped } from "../../../support/making.ts";
+import { photo, pixel, sample, serveCreative, unzipped } from "../../../support/making.ts";
 import { press } from "../../../support/runs.ts";
 
 const slidesOf = (files) =>
@@ -12,7 +12,7 @@ const slidesOf = (files) =>
 const titlesIn = async (world, deck) => slidesIn(await world.canvas(), deck).map(({ node }) => node.title);
 
 async function lecture(more) {
-  const world = await studio();
+  const world = await serveCreative();
   await world.put(create("outline", { text: sample("decision-trees.md") }));
   await world.upload("oak", "image", await photo({ width: 600, height: 800, turned: true }), "Oak Tree.jpg");
   const run = await world.follow("outline-to-deck", ["outline"], more);
@@ -68,7 +68,7 @@ test("a changed outline rebuilds only its changed slide, and keeps edits to the 
 });
 
 test("a rebuild keeps a slide that was edited and then split", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   const outline = "# Talk\n## Full\n- a\n## Pause\n## Pause\n## End";
   await world.put(create("outline", { text: outline }));
   const { made } = await world.follow("outline-to-deck", ["outline"]);
@@ -81,7 +81,7 @@ test("a rebuild keeps a slide that was edited and then split", async () => {
 });
 
 test("an outline finds pictures whose names have spaces and brackets", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   await world.upload("one", "image", await photo(), "my photo.jpg");
   await world.upload("two", "image", await photo({ hue: 20 }), "photo (1).jpg");
   await world.put(create("outline", { text: "# A\n## B\n![](my photo.jpg)\n## C\n![](<photo (1).jpg>)" }));
@@ -90,7 +90,7 @@ test("an outline finds pictures whose names have spaces and brackets", async () 
 });
 
 test("an overfull slide is found, exported whole, and repaired in its place", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   const text = Array.from(
     { length: 20 },
     (_, index) => `- Point ${index}, which needs rather more than a few words`,
@@ -124,7 +124,7 @@ test("selecting a proposed style restyles the deck, and makes its exported file 
 });
 
 test("a damaged picture is marked as failed, and the deck is made without it", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   await world.upload("bad", "image", (await photo()).subarray(0, 2_000), "bad.jpg");
   await world.upload("notes", "file", Buffer.from("# Talk\r\n## One\r\n- a \u0007bell\r\n"), "talk.md");
   const run = await world.follow("outline-to-deck", ["notes", "bad"]);
@@ -134,7 +134,7 @@ test("a damaged picture is marked as failed, and the deck is made without it", a
 });
 
 test("with no model, a request finds its template or is told that there is none", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   await world.put(create("outline", { text: "# A\n## B\n- c" }), create("empty"));
   expect(await world.follow(undefined, ["outline"], { request: "Make slides of this" })).toMatchObject({
     driver: "outline-to-deck",
@@ -150,7 +150,7 @@ test("with no model, a request finds its template or is told that there is none"
 });
 
 test("an export names what is wrong with the node that it is given", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   await world.put(
     create("note"),
     create("deck", { kind: "deck", title: "Bare" }),

@@ -2,7 +2,7 @@ import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { fetchPublic, isPublic } from "../../../../server/platform/safe-fetch.ts";
 import { create } from "../../../support/drafts.ts";
-import { html, standIn, studio } from "../../../support/making.ts";
+import { html, serveCreative, standIn } from "../../../support/making.ts";
 import { press } from "../../../support/runs.ts";
 
 function pdf(...lines) {
@@ -33,7 +33,7 @@ function wordFile(body) {
 describe("read_document", () => {
   const TABLE = "| Name | Note |\n| - | - |\n| 梨 | a, b \\| c |";
   async function read(name, bytes) {
-    const world = await studio();
+    const world = await serveCreative();
     await world.upload("file", "file", Buffer.from(bytes), name);
     return world.make("read_document", { file: "file" });
   }
@@ -96,7 +96,7 @@ describe("read_document", () => {
 });
 
 test("a written file is listed with its node", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   const file = await world.make("write_file", { name: "shots.csv", content: "a,b" });
   expect(`${await world.fileOf(file)}`).toBe("a,b");
   expect((await press(world, "list_files", { matching: "CSV" })).activity).toBe("Found 1 file");
@@ -108,7 +108,7 @@ describe("fetch_page", () => {
     const page =
       '<title>树</title><nav>Menu</nav><main><h1>Trees</h1><script>x()</script><p>See <a href="/more">more</a>.</main>';
     const site = await standIn((_, path) => (path === "/" ? Response.redirect(`${site.url}/trees`) : html(page)));
-    const world = await studio({ web: { allow: [site.host] } });
+    const world = await serveCreative({ web: { allow: [site.host] } });
     expect(await world.make("fetch_page", { url: site.url })).toMatchObject({
       title: "树",
       url: `${site.url}/trees`,
@@ -119,7 +119,7 @@ describe("fetch_page", () => {
   test("refuses a private address however it is spelled, and after a redirect", async () => {
     const inner = await standIn(() => html("secret"));
     const outer = await standIn(() => Response.redirect(inner.url));
-    const world = await studio({ web: { allow: [outer.host] } });
+    const world = await serveCreative({ web: { allow: [outer.host] } });
     const { port } = new URL(inner.url);
     for (const url of [
       inner.url,
@@ -160,7 +160,7 @@ describe("fetch_page", () => {
       "/big": () => html(Buffer.alloc(21 * 2 ** 20)),
     };
     const site = await standIn((_, path) => replies[path]());
-    const world = await studio({ web: { allow: [site.host] } });
+    const world = await serveCreative({ web: { allow: [site.host] } });
     const errors = [];
     for (const path of Object.keys(replies))
       errors.push((await world.make("fetch_page", { url: site.url + path })).error);
@@ -174,7 +174,7 @@ test("search_web asks the configured server, and keeps its results as text", asy
     { url: "javascript:x", title: "B" },
   ];
   const engine = await standIn(() => ({ results }));
-  const world = await studio({ web: { search: engine.url } });
+  const world = await serveCreative({ web: { search: engine.url } });
   expect((await world.make("search_web", { query: "树 & leaves" })).text).toBe(
     "- [A \\](x) \\<b\\>](<https://example.org/a>) first",
   );
@@ -185,7 +185,7 @@ test("search_web asks the configured server, and keeps its results as text", asy
 });
 
 test("run_code computes on its inputs, has no I/O, and is held to its caps", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   await world.put(create("numbers", { text: "1 2 3" }));
   const run = (code, more) => world.make("run_code", { code, ...more });
   expect(
@@ -207,7 +207,7 @@ test("run_code computes on its inputs, has no I/O, and is held to its caps", asy
 });
 
 test("editing goes on while a job computes without pause, and stopping its run ends it", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   const run = await world.admin.runTool(world.id, "run_code", { code: "for (;;);", seconds: 30 });
   const job = async () => [...(await world.canvas()).nodes.values()].find(({ title }) => title === "Result");
   await expect.poll(job).toBeDefined();

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { agentSettings } from "../../../../server/agents/settings/settings.ts";
 import { providerOf } from "../../../../server/creative/generation/services.ts";
 import { create, remove, update } from "../../../support/drafts.ts";
-import { pixel, standIn, studio } from "../../../support/making.ts";
+import { pixel, serveCreative, standIn } from "../../../support/making.ts";
 import { picture, silence } from "../../../support/media.ts";
 import { gate, press, settled } from "../../../support/runs.ts";
 
@@ -14,7 +14,9 @@ async function withImages(answer = drawn) {
   const service = await standIn(answer);
   return {
     service,
-    world: await studio({ media: { image: { url: service.url, key: "the-secret-key", model: "painter", usd: 0.04 } } }),
+    world: await serveCreative({
+      media: { image: { url: service.url, key: "the-secret-key", model: "painter", usd: 0.04 } },
+    }),
   };
 }
 
@@ -149,7 +151,9 @@ describe("generate_video", () => {
         ? new Response("", { status: 503 })
         : { status: state.status, error: state.error, content: { video_url: `${service.url}/film.mp4` } };
     });
-    const world = await studio({ media: { video: { url: service.url, key: "k", usd: 0.1, pollSeconds: 0.005 } } });
+    const world = await serveCreative({
+      media: { video: { url: service.url, key: "k", usd: 0.1, pollSeconds: 0.005 } },
+    });
     await world.upload("still", "image", await picture());
     const input = { prompt: "He turns", firstFrame: "still" };
     const polled = () => expect.poll(() => service.sent("GET").length).toBeGreaterThan(1);
@@ -218,7 +222,7 @@ test.each([
   ["speech", "/audio/speech", () => new Response(silence(1))],
 ])("generate_speech reads a shot's words over the %s API", async (api, path, answer) => {
   const service = await standIn(answer);
-  const world = await studio({ media: { speech: { url: service.url, api } } });
+  const world = await serveCreative({ media: { speech: { url: service.url, api } } });
   await world.put(create("shot", { text: "Howdy.", prompt: "A desert" }));
   const run = await press(world, "generate_speech", { shot: "shot" });
   expect(await world.fileOf(await world.node(run.outputs[0]))).toEqual(silence(1));
@@ -238,7 +242,7 @@ test("a key from the environment goes only to its own service", () => {
 });
 
 test("a tool whose key or program is missing is left out of the manifest, and a call is told what would enable it", async () => {
-  const world = await studio({}, { PATH: "/nowhere" });
+  const world = await serveCreative({}, { PATH: "/nowhere" });
   const offered = (await world.http("GET", `/projects/${world.id}/manifest`)).body.manifest.tools.map(
     ({ name }) => name,
   );

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import sharp from "sharp";
 import { expect, test } from "vitest";
 import { create } from "../../../support/drafts.ts";
-import { photo, pixel, studio } from "../../../support/making.ts";
+import { photo, pixel, serveCreative } from "../../../support/making.ts";
 import { picture } from "../../../support/media.ts";
 import { press } from "../../../support/runs.ts";
 
@@ -13,7 +13,7 @@ const [RED, BLUE] = [
 ];
 
 test("pictures are composed and transformed, and each output is linked to its inputs in order", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   await world.upload("red", "image", await picture("red"));
   await world.upload("blue", "image", await picture("blue"));
   const places = [0, 200].map((x) => ({ x, y: 0, width: 200, height: 300 }));
@@ -33,7 +33,7 @@ test("pictures are composed and transformed, and each output is linked to its in
 });
 
 test("a photo is cropped as it is seen, and a damaged one leaves a failed node with the reason", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   await world.upload("tall", "image", await photo({ width: 600, height: 900, turned: true }));
   await world.upload("cut", "image", (await photo()).subarray(0, 2_000), "cut.jpg");
   const cropped = await world.make("transform_image", {
@@ -57,7 +57,7 @@ test.each([
 ])(
   "%s draws each Chinese character as itself, where a missing font would draw them all alike",
   async (_name, markup) => {
-    const world = await studio();
+    const world = await serveCreative();
     const hashes = [];
     for (const text of ["决策", "熵树", "龘龘"])
       hashes.push((await world.make("render_markup", { markup: markup(text), width: 400 })).outputs[0]);
@@ -66,7 +66,7 @@ test.each([
 );
 
 test("markup shows the pictures that it is given, and no file of the server", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   await world.upload("red", "image", await picture("red"), "red.png");
   const shown = await world.make("render_markup", {
     markup: '<img src="red.png" style="width:100%">',
@@ -85,7 +85,7 @@ test("markup shows the pictures that it is given, and no file of the server", as
 });
 
 test("charts and diagrams are drawn in the style's colours, and bad data is named", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   await world.put(create("table", { text: "| Fruit | Sold |\n|-|-|\n| Pear | 9 |" }));
   const chart = await world.make("draw_chart", { source: "table", style: { accent: "#0000ff" } });
   expect(await pixel(await world.fileOf(chart), 0.5, 0.6)).toEqual(BLUE);
@@ -101,7 +101,7 @@ test("charts and diagrams are drawn in the style's colours, and bad data is name
 });
 
 test("a call that makes no sense leaves no node", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   await world.put(create("note"), create("plan", { kind: "image", status: "planned", title: "Hero" }));
   expect(await press(world, "transform_image", { image: "note" })).toMatchObject({
     status: "failed",

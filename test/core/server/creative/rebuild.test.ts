@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { choose, create, link, lock, update } from "../../../support/drafts.ts";
-import { pixel, standIn, studio } from "../../../support/making.ts";
+import { pixel, serveCreative, standIn } from "../../../support/making.ts";
 import { picture } from "../../../support/media.ts";
 import { settled } from "../../../support/runs.ts";
 import { serve } from "../../../support/server.ts";
@@ -12,7 +12,7 @@ async function chain() {
     if (prompt === "forbidden") return Response.json({ error: { message: "No." } }, { status: 400 });
     return { data: [{ b64_json: (await picture(prompt)).toString("base64") }] };
   });
-  const world = await studio({ media: { image: { url: service.url, usd: 0.25 } } });
+  const world = await serveCreative({ media: { image: { url: service.url, usd: 0.25 } } });
   await world.put(create("a", { text: "red" }), create("b", { text: "blue" }));
   const [left, right] = [
     await world.make("generate_image", { shot: "a" }),

@@ -1,13 +1,13 @@
 import sharp from "sharp";
 import { expect, test } from "vitest";
 import { choose, create, link } from "../../../support/drafts.ts";
-import { photo, studio, unzipped } from "../../../support/making.ts";
+import { photo, serveCreative, unzipped } from "../../../support/making.ts";
 import { press } from "../../../support/runs.ts";
 
 const findings = async (world, page) => (await press(world, "verify", { nodes: [page] })).feedback[0];
 
 test("photos become a gallery whose zip needs nothing from outside", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   await world.upload("tall", "image", await photo({ width: 1500, height: 2400, turned: true }), "IMG_0001.JPG");
   await world.upload("wide", "image", await photo({ hue: 20 }), "dusk.jpg", {
     text: '黄昏 <script>alert("x")</script>',
@@ -32,7 +32,7 @@ test("photos become a gallery whose zip needs nothing from outside", async () =>
 });
 
 test("a gallery opens with its note, stays linked to it, and can be linked to as #photos", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   await world.upload("wide", "image", await photo());
   await world.put(create("words", { text: "# Coast\n[See them](#photos)\n## About\nWe walk." }));
   const run = await world.follow("photos-to-gallery", ["words", "wide"]);
@@ -45,7 +45,7 @@ test("a gallery opens with its note, stays linked to it, and can be linked to as
 });
 
 test("pages share a style and link to each other by title", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   const home = await world.make("build_page", {
     title: "Atelier",
     style: { direction: "editorial" },
@@ -66,7 +66,7 @@ test("pages share a style and link to each other by title", async () => {
 });
 
 test("a page that opens with a comment is still Markdown, and its links may be escaped", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   const text = "<!-- draft -->\n# Café\n\nGo [up](#caf%C3%A9) or [call](tel:+1(555)0100).";
   await world.put(create("home", { kind: "page", title: "Home", text }));
   expect(`${unzipped(await world.export("site"))["index.html"]}`).toMatch(
@@ -75,7 +75,7 @@ test("a page that opens with a comment is still Markdown, and its links may be e
 });
 
 test("the check names each broken link, missing picture and thing loaded from the web", async () => {
-  const world = await studio();
+  const world = await serveCreative();
   const text =
     "# Home\n\nSee [a](nowhere), [b](#nothing), [c](https://example.org) and [d](javascript:alert(1)).\n\n![](lost.png)";
   const byHand = '<!doctype html><img src="https://example.org/a.png"><a href="index.html#home">ok</a>';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import * as Y from "yjs";
-import { cableTo } from "../../../../support/cable.ts";
 import { create, move } from "../../../../support/drafts.ts";
+import { networkTo } from "../../../../support/network.ts";
 import { PROVIDERS, yWebsocket } from "../../../../support/providers.ts";
 import { serve } from "../../../../support/server.ts";
 import { faultyStorage } from "../../../../support/storage.ts";
@@ -44,16 +44,16 @@ describe.each(PROVIDERS)("an outbox over %s", (_name, open) => {
   test("lands a proposal once when its receipt is lost in a restart", async () => {
     const world = await serve();
     await world.propose([create("a")]);
-    const cable = await cableTo(world);
-    const outbox = outboxOf(world, { via: cable.url }, open);
+    const network = await networkTo(world);
+    const outbox = outboxOf(world, { via: network.url }, open);
     await outbox.synced();
 
-    cable.deafen();
+    network.dropReplies();
     outbox.proposals.push([{ id: "unheard", events: [move("a", 1, 1)] }]);
     await expect.poll(async () => (await world.log()).length).toBe(4);
-    cable.cut();
+    network.cut();
     await world.restart();
-    cable.plug();
+    network.restore();
 
     expect(await outbox.send({ id: "later", events: [move("a", 2, 2)] })).toMatchObject({
       unheard: { accepted: true, seq: 4 },
