@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { newContext, serveCreative } from "../support/browser.ts";
+import { newContext, studio } from "../support/browser.ts";
 import { create, link, move, update } from "../support/drafts.ts";
 import { picture, silence } from "../support/media.ts";
 
@@ -7,7 +7,7 @@ const FRAMES = 240;
 
 /** A square of mixed nodes, each linked to its left neighbour, and an agent that may edit them. */
 async function crowd(count) {
-  const world = await serveCreative();
+  const world = await studio();
   const [image, sound] = await Promise.all(
     [await picture("teal", 1_600, 1_200), silence(1)].map((bytes) => world.admin.upload(world.id, bytes)),
   );

@@ -1,6 +1,6 @@
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { expect, test } from "vitest";
-import { serveCreative } from "../support/browser.ts";
+import { studio } from "../support/browser.ts";
 import { comment, create } from "../support/drafts.ts";
 import { mcpClient } from "../support/mcp.ts";
 import { call, lastResult, say, serveWithModel, wholePrompt } from "../support/model.ts";
@@ -17,7 +17,7 @@ const write = call("create_nodes", {
 });
 
 async function asking(turns, pace) {
-  const world = await serveCreative(BRIEF, serveWithModel);
+  const world = await studio(BRIEF, serveWithModel);
   const requests = world.model.plays(turns, pace);
   const tab = await world.open({ token: ADMIN_TOKEN });
   const tell = async (words) => {
@@ -77,7 +77,7 @@ test.each([
   ["without a model", serve],
   ["by choice beside a model", serveWithModel],
 ])("an agent that joins as the share dialog says is steered from the panel, %s", async (_, start) => {
-  const world = await serveCreative(BRIEF, start);
+  const world = await studio(BRIEF, start);
   const tab = await world.open({ role: "owner" });
   await tab.button("Share").click();
   await tab.button("An agent").click();
@@ -140,7 +140,7 @@ test("a run forked at a step goes on in a new project, with its panel open", asy
 });
 
 test("a memory keeps its lines when it is edited", async () => {
-  const world = await serveCreative(BRIEF);
+  const world = await studio(BRIEF);
   await world.admin.remember(world.id, { id: "tone", kind: "decision", text: "No puns\nNo emoji" });
   const tab = await world.open();
   await tab.button("Agent").click();
@@ -200,7 +200,7 @@ test("a comment goes to the agent with a click, along with what it was told to r
 });
 
 test("without a model, the panel says so and how to add one", async () => {
-  const tab = await (await serveCreative(BRIEF)).open();
+  const tab = await (await studio(BRIEF)).open();
   await tab.button("Agent").click();
   expect(await tab.page.getByRole("note").textContent()).toMatch(/No model is configured.*OPENAI_API_KEY/s);
   expect(await tab.page.getByRole("textbox", { name: "Request" }).count()).toBe(0);

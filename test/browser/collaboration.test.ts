@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { centre, serveCreative } from "../support/browser.ts";
+import { centre, studio } from "../support/browser.ts";
 import { create, move } from "../support/drafts.ts";
 
 const TWO = [create("a", { text: "Alpha" }), create("b", { text: "Beta", x: 500, y: 200 })];
 
 async function pair(drafts = TWO) {
-  const world = await serveCreative(drafts);
+  const world = await studio(drafts);
   return { world, writer: await world.open({ name: "Writer" }), designer: await world.open({ name: "Designer" }) };
 }
 
@@ -41,7 +41,7 @@ test("a peer's resize shows before it is stored, and gives way to later changes"
 });
 
 test("no two of a small team share a colour", async () => {
-  const world = await serveCreative();
+  const world = await studio();
   const names = ["Writer", "Designer", "Editor", "Producer", "Client"];
   await Promise.all(names.map((name) => world.invite({ name })));
   const tab = await world.open({ role: "owner" });
@@ -87,7 +87,7 @@ test.each([
   ["Japanese", ["に", "にほ", "にほん"], "日本"],
   ["Chinese", ["n", "ni", "ni h", "ni hao"], "你好"],
 ])("%s input survives remote edits in mid-composition", async (_, steps, result) => {
-  const world = await serveCreative(TWO);
+  const world = await studio(TWO);
   const { page, edit } = await world.open();
   const remote = world.watcher.editText("a");
   await edit("a");
@@ -119,7 +119,7 @@ test("following a person shows what they look at, until you pan", async () => {
 });
 
 test("following an agent goes to what it changes", async () => {
-  const world = await serveCreative(TWO);
+  const world = await studio(TWO);
   const agent = await world.join({ name: "Tidier", kind: "agent" });
   const tab = await world.open();
   await tab.button("Follow Tidier").click();
@@ -128,7 +128,7 @@ test("following an agent goes to what it changes", async () => {
 });
 
 test("a viewer has no editing controls, and gains them when promoted", async () => {
-  const world = await serveCreative(TWO);
+  const world = await studio(TWO);
   const tab = await world.open({ role: "viewer" });
   const head = (await world.log()).length;
   await tab.drag("a", { x: 700, y: 750 });

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { newContext, serveCreative } from "../support/browser.ts";
+import { newContext, studio } from "../support/browser.ts";
 import { create, remove, update } from "../support/drafts.ts";
 import { picture, silence } from "../support/media.ts";
 
 async function showing(kind, bytes) {
-  const world = await serveCreative();
+  const world = await studio();
   const { hash } = await world.admin.upload(world.id, bytes);
   await world.propose([
     create("work", { kind, title: "Cover", outputs: [hash] }),
@@ -55,7 +55,7 @@ test("a comment pins to a timecode, and choosing it goes there", async () => {
 });
 
 test("a comment on an earlier version shows what its author saw", async () => {
-  const world = await serveCreative([create("note", { text: "First wording" })]);
+  const world = await studio([create("note", { text: "First wording" })]);
   const tab = await world.open();
   await tab.select("note");
   await tab.press("c");
@@ -69,7 +69,7 @@ test("a comment on an earlier version shows what its author saw", async () => {
 });
 
 test("a thread that was on show when its node was deleted does not turn the next node back", async () => {
-  const world = await serveCreative([create("a", { text: "Alpha" }), create("b", { x: 500, text: "First wording" })]);
+  const world = await studio([create("a", { text: "Alpha" }), create("b", { x: 500, text: "First wording" })]);
   const pin = { version: (await world.log()).length };
   await world.propose([
     { type: "comment.added", data: { id: "remark", node: "a", text: "Clumsy", pin } },
@@ -88,7 +88,7 @@ test("a thread that was on show when its node was deleted does not turn the next
 });
 
 test("an unsent comment outlasts its dialog", async () => {
-  const world = await serveCreative([create("note", { text: "Words" })]);
+  const world = await studio([create("note", { text: "Words" })]);
   const tab = await world.open();
   await tab.select("note");
   await tab.press("c");
@@ -100,7 +100,7 @@ test("an unsent comment outlasts its dialog", async () => {
 });
 
 test("an unsent comment stays on screen when someone deletes its node", async () => {
-  const world = await serveCreative([create("note", { text: "Words" })]);
+  const world = await studio([create("note", { text: "Words" })]);
   const tab = await world.open();
   await tab.select("note");
   await tab.press("c");

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { newContext, serveCreative } from "../support/browser.ts";
+import { newContext, studio } from "../support/browser.ts";
 import { choose, create, link, update } from "../support/drafts.ts";
 import { picture, silence } from "../support/media.ts";
 
@@ -16,7 +16,7 @@ async function drop(page, files) {
 }
 
 test("dropped files become nodes of the kind that their bytes say, with progress on the way", async () => {
-  const world = await serveCreative();
+  const world = await studio();
   const { page } = await world.open();
   const gate = {};
   gate.promise = new Promise((resolve) => Object.assign(gate, { resolve }));
@@ -40,7 +40,7 @@ test("dropped files become nodes of the kind that their bytes say, with progress
 });
 
 test("pasted words become a note, and a pasted address a link", async () => {
-  const world = await serveCreative();
+  const world = await studio();
   const { page, press } = await world.open();
   for (const [x, text] of [
     [300, "Some words"],
@@ -57,7 +57,7 @@ test("pasted words become a note, and a pasted address a link", async () => {
 
 test("text stays text: no markup runs, and no link is a script", async () => {
   const markup = '<img src=x onerror="document.title=1"><script>document.title=1</script>';
-  const world = await serveCreative([
+  const world = await studio([
     create("note", {
       title: markup,
       text: `${markup}\n\n[one](javascript:alert(1)) [two](https://example.com/) ![three](data:text/html,x)`,
@@ -76,13 +76,13 @@ test("text stays text: no markup runs, and no link is a script", async () => {
 });
 
 test("a note of endlessly nested lists does not hold up the canvas", async () => {
-  const { card } = await (await serveCreative([create("note", { text: `${"- ".repeat(9_000)}end` })])).open();
+  const { card } = await (await studio([create("note", { text: `${"- ".repeat(9_000)}end` })])).open();
   expect(await card("note").locator(".prose").textContent()).toContain("end");
   expect(await card("note").locator("li").count()).toBe(50);
 });
 
 test("a page runs its own script and follows edits, but reaches neither the app nor the server", async () => {
-  const world = await serveCreative();
+  const world = await studio();
   const text = `<body><script>
     const tries = [() => parent.document.title, () => localStorage.length, () => document.cookie, () => fetch("${world.url}/healthz", { mode: "no-cors" })];
     Promise.allSettled(tries.map(async (one) => one())).then((all) => { document.body.textContent = all.map(({ status }) => status).join() });
@@ -95,7 +95,7 @@ test("a page runs its own script and follows edits, but reaches neither the app 
 });
 
 test("status, staleness, choice and author are marked on the card", async () => {
-  const world = await serveCreative([create("brief", { text: "Brief" })]);
+  const world = await studio([create("brief", { text: "Brief" })]);
   const agent = await world.join({ name: "Painter", kind: "agent" });
   await agent.propose([
     create("made", { x: 400, text: "Made" }),
@@ -112,7 +112,7 @@ test("status, staleness, choice and author are marked on the card", async () => 
 });
 
 test("a kind from a newer server shows a placeholder, and the rest works", async () => {
-  const world = await serveCreative([
+  const world = await studio([
     create("new", { kind: "audio", title: "Model" }),
     create("old", { x: 400, text: "Plain" }),
   ]);
@@ -131,7 +131,7 @@ test("a kind from a newer server shows a placeholder, and the rest works", async
 });
 
 test("zoomed out, a card shows its name or a thumbnail", async () => {
-  const world = await serveCreative();
+  const world = await studio();
   const { hash } = await world.admin.upload(world.id, await picture("navy", 2_000, 1_000));
   await world.propose([
     create("p", { kind: "image", outputs: [hash] }),
@@ -149,7 +149,7 @@ test("zoomed out, a card shows its name or a thumbnail", async () => {
 });
 
 test("a video's card takes its shape, and the keys work after a click on its controls", async () => {
-  const world = await serveCreative();
+  const world = await studio();
   const tab = await world.open();
   await tab.page.evaluate(async () => {
     const canvas = Object.assign(document.createElement("canvas"), { width: 320, height: 320 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { centre, newContext, serveCreative } from "../support/browser.ts";
+import { centre, newContext, studio } from "../support/browser.ts";
 import { create, link, move } from "../support/drafts.ts";
 import { picture } from "../support/media.ts";
 import { ADMIN_TOKEN } from "../support/server.ts";
@@ -12,7 +12,7 @@ const THREE = [
 const shifted = ({ x, y }, dx, dy) => ({ x: x + dx, y: y + dy });
 
 test("a double click makes a note, and what is typed in it is saved and shown as Markdown", async () => {
-  const world = await serveCreative();
+  const world = await studio();
   const { page, press } = await world.open();
   await page.mouse.dblclick(600, 400);
   await page.locator(".cm-focused").waitFor();
@@ -23,7 +23,7 @@ test("a double click makes a note, and what is typed in it is saved and shown as
 });
 
 test("a drag is one event, and a resize another", async () => {
-  const world = await serveCreative(THREE);
+  const world = await studio(THREE);
   const tab = await world.open();
   const head = (await world.log()).length;
   const box = await tab.card("a").boundingBox();
@@ -37,7 +37,7 @@ test("a drag is one event, and a resize another", async () => {
 });
 
 test("a box selects, the selection is aligned and grouped, and a group carries its members", async () => {
-  const world = await serveCreative(THREE);
+  const world = await studio(THREE);
   const tab = await world.open();
   const [a, b] = [await tab.card("a").boundingBox(), await tab.card("b").boundingBox()];
   await tab.drag(shifted(a, -30, -60), shifted(b, b.width + 20, b.height + 20));
@@ -54,7 +54,7 @@ test("a box selects, the selection is aligned and grouped, and a group carries i
 });
 
 test("a link is drawn from a grip and given a relation, and one that would form a cycle is taken back", async () => {
-  const world = await serveCreative([...THREE, link("b", "a", "lineage")]);
+  const world = await studio([...THREE, link("b", "a", "lineage")]);
   const tab = await world.open();
   await tab.select("a");
   await tab.drag(centre(await tab.page.locator(".react-flow__handle-bottom").boundingBox()), "b");
@@ -66,7 +66,7 @@ test("a link is drawn from a grip and given a relation, and one that would form 
 });
 
 test("undo takes back your own moves and typing in order, and leaves another person's", async () => {
-  const world = await serveCreative(THREE);
+  const world = await studio(THREE);
   const tab = await world.open();
   await tab.select("a");
   await tab.press("Shift+ArrowDown");
@@ -86,7 +86,7 @@ test("undo takes back your own moves and typing in order, and leaves another per
 });
 
 test("nodes are copied to another project with their links and files", async () => {
-  const world = await serveCreative([create("a", { text: "Alpha" })]);
+  const world = await studio([create("a", { text: "Alpha" })]);
   const { hash } = await world.admin.upload(world.id, await picture(), "teal.png");
   await world.propose([create("p", { kind: "image", x: 400, outputs: [hash] }), link("a", "p", "dependency")]);
   const { id: other } = await world.admin.createProject("Other");
@@ -106,7 +106,7 @@ test("nodes are copied to another project with their links and files", async () 
 });
 
 test("a locked node neither moves nor goes, until it is unlocked", async () => {
-  const world = await serveCreative(THREE);
+  const world = await studio(THREE);
   const tab = await world.open();
   await tab.select("a");
   await tab.press("Shift+L");
@@ -123,7 +123,7 @@ test("a locked node neither moves nor goes, until it is unlocked", async () => {
 });
 
 test("automatic layout puts a chain in order", async () => {
-  const world = await serveCreative([...THREE, link("c", "b", "dependency"), link("b", "a", "dependency")]);
+  const world = await studio([...THREE, link("c", "b", "dependency"), link("b", "a", "dependency")]);
   await (await world.open()).command("lay out");
   await expect
     .poll(() =>
@@ -136,7 +136,7 @@ test("automatic layout puts a chain in order", async () => {
 });
 
 test("search finds a node that is far away, whatever its accents", async () => {
-  const world = await serveCreative([...THREE, create("far", { text: "The Café menu", x: 90_000, y: 40_000 })]);
+  const world = await studio([...THREE, create("far", { text: "The Café menu", x: 90_000, y: 40_000 })]);
   const tab = await world.open();
   await tab.command("cafe");
   await tab.card("far").locator("[data-selected] .prose").waitFor();
@@ -144,7 +144,7 @@ test("search finds a node that is far away, whatever its accents", async () => {
 });
 
 test("the keyboard alone adds, reaches, links, moves, resizes and deletes", async () => {
-  const world = await serveCreative([create("a", { text: "Alpha" })]);
+  const world = await studio([create("a", { text: "Alpha" })]);
   const { page, press } = await world.open();
   await press("n");
   await page.locator(".cm-focused").waitFor();
@@ -159,7 +159,7 @@ test("the keyboard alone adds, reaches, links, moves, resizes and deletes", asyn
 });
 
 test("the context menu acts on the node under the pointer", async () => {
-  const world = await serveCreative(THREE);
+  const world = await studio(THREE);
   const tab = await world.open();
   await tab.card("b").click({ button: "right" });
   await tab.page.getByRole("menuitem", { name: "Cut" }).click();

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { centre, serveCreative } from "../support/browser.ts";
+import { centre, studio } from "../support/browser.ts";
 import { create, link, remove } from "../support/drafts.ts";
 
 const below = async (tab, id) => {
@@ -8,7 +8,7 @@ const below = async (tab, id) => {
 };
 
 test("a held arrow key is one event and one undo", async () => {
-  const world = await serveCreative([create("a")]);
+  const world = await studio([create("a")]);
   const tab = await world.open();
   const head = (await world.log()).length;
   await tab.select("a");
@@ -21,7 +21,7 @@ test("a held arrow key is one event and one undo", async () => {
 });
 
 test("Escape calls a drag off", async () => {
-  const world = await serveCreative([create("a")]);
+  const world = await studio([create("a")]);
   const tab = await world.open();
   await tab.drag("a", await below(tab, "a"), { release: false });
   await tab.press("Escape");
@@ -32,7 +32,7 @@ test("Escape calls a drag off", async () => {
 });
 
 test("from far away, a selected node is dragged and not resized", async () => {
-  const world = await serveCreative([create("a"), create("b", { x: 40_000 })]);
+  const world = await studio([create("a"), create("b", { x: 40_000 })]);
   const tab = await world.open();
   await tab.select("a");
   await tab.drag("a", await below(tab, "a"));
@@ -40,7 +40,7 @@ test("from far away, a selected node is dragged and not resized", async () => {
 });
 
 test("Space and the hand pan from on top of a node, and leave it alone", async () => {
-  const world = await serveCreative([create("a")]);
+  const world = await studio([create("a")]);
   const tab = await world.open();
   const top = async () => (await tab.card("a").boundingBox()).y;
   const start = await top();
@@ -58,7 +58,7 @@ test("Space and the hand pan from on top of a node, and leave it alone", async (
 });
 
 test("a selected page can be dragged, and its dialog does not return after someone deletes it", async () => {
-  const world = await serveCreative([create("a", { kind: "page", text: "<h1>Hello</h1>" }), create("b", { x: 700 })]);
+  const world = await studio([create("a", { kind: "page", text: "<h1>Hello</h1>" }), create("b", { x: 700 })]);
   const tab = await world.open();
   await tab.card("a").locator("iframe").waitFor();
   await tab.select("a");
@@ -74,7 +74,7 @@ test("a selected page can be dragged, and its dialog does not return after someo
 });
 
 test("more nodes than a proposal holds are deleted at once, and come back with their links", async () => {
-  const world = await serveCreative();
+  const world = await studio();
   const ids = Array.from({ length: 5_100 }, (_, index) => `n${index}`);
   const drafts = [
     ...ids.map((id, index) => create(id, { x: (index % 80) * 300, y: Math.floor(index / 80) * 200 })),
@@ -91,7 +91,7 @@ test("more nodes than a proposal holds are deleted at once, and come back with t
 });
 
 test("a member whose grant names some nodes is offered no change to the others", async () => {
-  const world = await serveCreative([create("mine"), create("theirs", { x: 400 })]);
+  const world = await studio([create("mine"), create("theirs", { x: 400 })]);
   const tab = await world.open({ grant: { nodes: ["mine"] } });
   await tab.select("theirs");
   await tab.button("Comment").waitFor();
@@ -101,7 +101,7 @@ test("a member whose grant names some nodes is offered no change to the others",
 });
 
 test("Escape calls a resize off", async () => {
-  const world = await serveCreative([create("a")]);
+  const world = await studio([create("a")]);
   const tab = await world.open();
   const { width } = world.node("a");
   await tab.select("a");
@@ -118,7 +118,7 @@ test("Escape calls a resize off", async () => {
 });
 
 test("a drag ends when someone deletes the node under the pointer", async () => {
-  const world = await serveCreative([create("a"), create("b", { x: 500 })]);
+  const world = await studio([create("a"), create("b", { x: 500 })]);
   const tab = await world.open();
   await tab.select("a", "b");
   const { x, y } = await below(tab, "a");

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { centre, newContext, serveCreative } from "../support/browser.ts";
+import { centre, newContext, studio } from "../support/browser.ts";
 import { create, link, move, remove, update } from "../support/drafts.ts";
 import { ADMIN_TOKEN } from "../support/server.ts";
 
 /** A writer makes two notes and rewrites one, an agent moves one and adds a third, and the writer deletes the other. */
 async function storied() {
-  const world = await serveCreative();
+  const world = await studio();
   const [writer, agent] = [await world.join({ name: "Writer" }), await world.join({ name: "Tidier", kind: "agent" })];
   await writer.propose([create("a", { title: "Plot", text: "First draft" }), create("b", { text: "Beta", x: 400 })]);
   const { seq: early } = await writer.propose([link("a", "b", "dependency")]);
@@ -121,7 +121,7 @@ test("a fork starts from a moment, and a node comes back from it with its lineag
 });
 
 test("versions are compared word by word, and one is selected and one rejected", async () => {
-  const world = await serveCreative([
+  const world = await studio([
     create("one", { text: "A quiet harbour" }),
     create("two", { text: "A noisy harbour", x: 400 }),
     link("one", "two", "lineage"),
@@ -137,7 +137,7 @@ test("versions are compared word by word, and one is selected and one rejected",
 });
 
 test("the inspector says who made a node, from what, what needs it and how it changed", async () => {
-  const world = await serveCreative([create("brief", { title: "Brief" })]);
+  const world = await studio([create("brief", { title: "Brief" })]);
   const agent = await world.join({ name: "Painter", kind: "agent" });
   await agent.propose([
     create("art", { title: "Art", x: 400, prompt: "A harbour at dusk", making: { tool: "paint" } }),

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { newContext, serveCreative, tabOf } from "../support/browser.ts";
+import { newContext, studio, tabOf } from "../support/browser.ts";
 import { textToImage } from "../support/comfyui.ts";
 import { addPicture, learned, meet, solve, want } from "../support/library.ts";
 import { press } from "../support/runs.ts";
@@ -62,7 +62,7 @@ test("practice shows as a curve with its candidates, a capability map and failur
 });
 
 test("a person saves a node as a strategy, and uses it on another picture", async () => {
-  const world = await serveCreative();
+  const world = await studio();
   const [made] = (await press(world, "transform_image", { image: await addPicture(world, "card"), width: 90 })).outputs;
   const tab = await world.open();
   await tab.select(made);

@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
-import { newContext, serveCreative } from "../support/browser.ts";
+import { newContext, studio } from "../support/browser.ts";
+import { networkTo } from "../support/client-network.ts";
 import { create, lock, remove } from "../support/drafts.ts";
-import { networkTo } from "../support/network.ts";
 
 const NOTE = [create("a", { text: "Alpha" })];
 const badge = ({ page }) => page.locator(".sync").textContent();
 const typesSince = async (world, head) => (await world.log()).slice(head).map(({ type }) => type);
 
 async function wired(drafts = NOTE) {
-  const world = await serveCreative(drafts);
+  const world = await studio(drafts);
   const [network, context, { token, actor }] = [await networkTo(world), await newContext(), await world.invite()];
   const open = () => world.open({ token, context, via: network.url });
   return { world, network, open, actor, head: (await world.log()).length };
@@ -46,7 +46,7 @@ test("a change whose receipt was lost lands once", async () => {
 });
 
 test("typing goes on through a server restart, and nothing doubles", async () => {
-  const world = await serveCreative(NOTE);
+  const world = await studio(NOTE);
   const tab = await world.open();
   await tab.edit("a");
   await tab.page.keyboard.type(" before");
@@ -105,14 +105,14 @@ test("cut off before any part has loaded, notes can be typed, and panels open on
 });
 
 test("a tab that outlives its build says to reload", async () => {
-  const tab = await (await serveCreative()).open();
+  const tab = await (await studio()).open();
   await tab.page.route("**/static/*", (route) => route.fulfill({ status: 404 }));
   await tab.press("?");
   await tab.page.getByRole("alert").getByText("reload the page").waitFor();
 });
 
 test("with the browser's storage full, a link signs in and a comment lands", async () => {
-  const [world, context] = [await serveCreative(NOTE), await newContext()];
+  const [world, context] = [await studio(NOTE), await newContext()];
   await context.addInitScript(() => {
     for (let size = 2 ** 22; size >= 1; size /= 2) {
       try {

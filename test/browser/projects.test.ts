@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { createSample } from "../../server/demo/sample/sample.ts";
-import { newContext, serveCreative, tabOf } from "../support/browser.ts";
+import { newContext, studio, tabOf } from "../support/browser.ts";
 import { create, move, remove } from "../support/drafts.ts";
 import { ADMIN_TOKEN } from "../support/server.ts";
 
@@ -27,7 +27,7 @@ async function drop({ page }, name, text) {
 }
 
 test("projects are created, renamed, forked and deleted from the list, and the token leaves the address", async () => {
-  const world = await serveCreative([create("a")]);
+  const world = await studio([create("a")]);
   const tab = await home(world);
   const names = async () => (await world.admin.projects()).map(({ name }) => name).sort();
   const act = async (name, action) => {
@@ -49,7 +49,7 @@ test("projects are created, renamed, forked and deleted from the list, and the t
 });
 
 test("a dropped canvas file opens and is exported again, and a broken one says where it breaks", async () => {
-  const world = await serveCreative();
+  const world = await studio();
   const tab = await home(world);
   await drop(tab, "broken.canvas", '{"nodes": [\n{]}');
   await expect.poll(() => tab.page.getByRole("alert").textContent()).toMatch(/broken.canvas was not imported.*line 2/i);
@@ -63,12 +63,12 @@ test("a dropped canvas file opens and is exported again, and a broken one says w
 });
 
 test("a wrong token is refused in words", async () => {
-  const tab = await home(await serveCreative(), "not-a-token");
+  const tab = await home(await studio(), "not-a-token");
   await expect.poll(() => tab.page.getByRole("alert").textContent()).toMatch(/token/i);
 });
 
 test("an invitation link gives its role, and revoking it ends the visit", async () => {
-  const world = await serveCreative([create("a", { text: "Alpha" })]);
+  const world = await studio([create("a", { text: "Alpha" })]);
   const owner = await world.open({ role: "owner" });
   await owner.button("Share").click();
   await owner.dialog.getByLabel("Name").fill("Guest");
@@ -85,7 +85,7 @@ test("an invitation link gives its role, and revoking it ends the visit", async 
 });
 
 test("an agent's token is bound by the grant that the dialog shows", async () => {
-  const world = await serveCreative([create("a"), create("b", { x: 400 })]);
+  const world = await studio([create("a"), create("b", { x: 400 })]);
   const owner = await world.open({ role: "owner" });
   await owner.select("a");
   await owner.button("Share").click();
@@ -101,7 +101,7 @@ test("an agent's token is bound by the grant that the dialog shows", async () =>
 });
 
 test("the first load of a project is under 400 KB gzipped, and holds no editor", async () => {
-  const world = await serveCreative([create("brief", { text: "A **note**" })]);
+  const world = await studio([create("brief", { text: "A **note**" })]);
   const context = await newContext();
   const urls = new Set();
   context.on("request", (request) => request.url().includes("/api/") || urls.add(request.url()));
@@ -118,7 +118,7 @@ test.each(["light", "dark"])(
   "axe finds nothing serious on any screen, in %s",
   { timeout: 120_000 },
   async (colorScheme) => {
-    const world = await serveCreative();
+    const world = await studio();
     const context = await newContext({ colorScheme });
     const tab = await world.open({ token: ADMIN_TOKEN, project: await createSample(world.server), context });
     const found = [];
@@ -157,7 +157,7 @@ test.each(["light", "dark"])(
 );
 
 test("signing out leaves no token in the browser", async () => {
-  const world = await serveCreative([create("a")]);
+  const world = await studio([create("a")]);
   const context = await newContext();
   const { page, button } = await world.open({ token: ADMIN_TOKEN, context });
   await page.goto(world.url);

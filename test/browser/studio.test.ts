@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { slidesIn } from "../../projections/render/deck/members.ts";
 import { shotsIn } from "../../projections/render/film/cut.ts";
-import { serveCreative } from "../support/browser.ts";
+import { studio } from "../support/browser.ts";
 import { create, link, update } from "../support/drafts.ts";
-import { photo, pixel, standIn, unzipped, studio as withTools } from "../support/making.ts";
+import { photo, pixel, standIn, unzipped, serveCreative as withTools } from "../support/making.ts";
 import { picture, silence } from "../support/media.ts";
 
 const made = async (world, is) => {
@@ -18,7 +18,7 @@ async function downloaded({ page }, button) {
 }
 
 test("an outline becomes a deck, which is restyled, reordered, mended and downloaded", async () => {
-  const world = await serveCreative([
+  const world = await studio([
     create("outline", { text: "# Trees\n## Roots\n- <b>a</b> & `<img src=x>`\n## Leaves\n- b" }),
   ]);
   const tab = await world.open();
@@ -54,7 +54,7 @@ test("an outline becomes a deck, which is restyled, reordered, mended and downlo
 });
 
 test("a double click on Make starts one run", async () => {
-  const world = await serveCreative([create("outline", { text: "# Trees\n## Roots\n- a" })]);
+  const world = await studio([create("outline", { text: "# Trees\n## Roots\n- a" })]);
   const tab = await world.open();
   const starts = [];
   await tab.page.route("**/runs", (route) => void starts.push(route));
@@ -68,7 +68,7 @@ test("a double click on Make starts one run", async () => {
 });
 
 test("a tool's number takes a zero after the point", async () => {
-  const tab = await (await serveCreative([], withTools)).open();
+  const tab = await (await studio([], withTools)).open();
   await tab.press("m");
   await tab.button(/^Cut film/).click();
   const volume = tab.dialog.getByLabel("Music volume");
@@ -81,7 +81,7 @@ test("a site is previewed live with its pictures, at either width and from page 
     create("home", { kind: "page", title: "Atelier", text: "# Hello" }),
     create("about", { kind: "page", x: 600, title: "About", text: "## Who\n[Lost](nowhere) link" }),
   ];
-  const world = await serveCreative([...pages, link("home", "about", "continuation")], withTools);
+  const world = await studio([...pages, link("home", "about", "continuation")], withTools);
   await world.upload("hill", "image", await photo());
   await world.put(link("hill", "home"));
   const tab = await world.open();
@@ -102,7 +102,7 @@ test("a site is previewed live with its pictures, at either width and from page 
 });
 
 test("a film's shots are reordered and trimmed, and music is added", async () => {
-  const world = await serveCreative([], withTools);
+  const world = await studio([], withTools);
   for (const color of ["red", "blue"]) await world.upload(color, "image", await picture(color));
   await world.upload("song", "audio", silence(1));
   const first = await world.make("cut_film", {
@@ -128,7 +128,7 @@ async function withPainter(drafts) {
   const service = await standIn(async () => ({ data: [{ b64_json: (await picture("lime")).toString("base64") }] }));
   return {
     service,
-    world: await serveCreative(drafts, () => withTools({ media: { image: { url: service.url, usd: 0.25 } } })),
+    world: await studio(drafts, () => withTools({ media: { image: { url: service.url, usd: 0.25 } } })),
   };
 }
 

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { newContext, serveCreative } from "../support/browser.ts";
+import { newContext, studio } from "../support/browser.ts";
 import { create } from "../support/drafts.ts";
 import { gate } from "../support/runs.ts";
 
 const texts = (world) => world.nodes().map(({ text }) => text);
 
 test("no key is lost or taken for a shortcut while the editor loads, and the caret keeps its place", async () => {
-  const [world, context, download] = [await serveCreative(), await newContext(), gate()];
+  const [world, context, download] = [await studio(), await newContext(), gate()];
   const { page, press } = await world.open({ context });
   await context.route("**/static/*", (route) => download.pass().then(() => route.continue()));
   await page.keyboard.type("nsign up");
@@ -19,7 +19,7 @@ test("no key is lost or taken for a shortcut while the editor loads, and the car
 });
 
 test("what a menu or the palette opens takes the keys, and the palette copies", async () => {
-  const world = await serveCreative();
+  const world = await studio();
   const tab = await world.open();
   const { page } = tab;
   await page.mouse.click(300, 300, { button: "right" });
@@ -41,7 +41,7 @@ test("what a menu or the palette opens takes the keys, and the palette copies", 
 });
 
 test("an upload that ends in the middle of a comment leaves the comment on its node", async () => {
-  const [world, upload] = [await serveCreative([create("a", { text: "Alpha" })]), gate()];
+  const [world, upload] = [await studio([create("a", { text: "Alpha" })]), gate()];
   const tab = await world.open();
   await tab.page.route("**/assets?*", (route) => upload.pass().then(() => route.continue()));
   await tab.page.evaluate(() => {
@@ -59,14 +59,14 @@ test("an upload that ends in the middle of a comment leaves the comment on its n
 });
 
 test("each paragraph of a note reads in its own direction", async () => {
-  const world = await serveCreative([create("a", { text: "Peace\n\n- שלום" })]);
+  const world = await studio([create("a", { text: "Peace\n\n- שלום" })]);
   const blocks = (await world.open()).card("a").locator(".prose > *");
   const directions = () => blocks.evaluateAll((all) => all.map((block) => getComputedStyle(block).direction));
   await expect.poll(directions).toEqual(["ltr", "rtl"]);
 });
 
 test("a note grows with what is typed in it, and one undo takes back both", async () => {
-  const world = await serveCreative([create("a", { text: "One" })]);
+  const world = await studio([create("a", { text: "One" })]);
   const { height } = world.node("a");
   const tab = await world.open();
   await tab.edit("a");

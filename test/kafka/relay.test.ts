@@ -6,10 +6,10 @@ import { FlatRow } from "../../schema/trajectory.ts";
 import { readAnalyticsSettings } from "../../server/analytics/settings.ts";
 import { cli, launch, serveProcess } from "../support/cli.ts";
 import { comment, create, link, nudges, update } from "../support/drafts.ts";
-import { record, saved } from "../support/evidence.ts";
 import { deduplicated, KAFKA_USER, startBroker } from "../support/kafka.ts";
 import { call, say, serveWithModel } from "../support/model.ts";
 import { ADMIN_TOKEN, serve } from "../support/server.ts";
+import { record, saved } from "../support/strategy-events.ts";
 
 const broker = await startBroker();
 afterAll(() => broker.remove());

@@ -9,7 +9,7 @@ import { cluster } from "../support/cluster.ts";
 import { underLoad } from "../support/load.ts";
 import { freePorts } from "../support/ports.ts";
 import { ADMIN_TOKEN, scratchFolder } from "../support/server.ts";
-import { proxied } from "../support/tcpProxy.ts";
+import { proxied } from "../support/tcp-proxy.ts";
 
 const KILLS = Number(process.env.KILLS ?? 3);
 

@@ -4,7 +4,7 @@ import { Api } from "../../client/sdk/index.ts";
 import { variablesOf } from "./backend.ts";
 import { cli, serveProcess } from "./cli.ts";
 import { ADMIN_TOKEN, scratchFolder, serve } from "./server.ts";
-import { tcpProxy } from "./tcpProxy.ts";
+import { tcpProxy } from "./tcp-proxy.ts";
 
 /** Short enough to wait for, and long enough that a busy machine seldom takes a live server for dead. */
 const LEASE_SECONDS = 3;

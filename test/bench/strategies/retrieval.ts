@@ -9,7 +9,7 @@ import { seal } from "../../../server/strategies/blueprints/identity.ts";
 import { seededRandom } from "../../../server/strategies/blueprints/seeded-random.ts";
 import { exportBundle } from "../../../server/strategies/sharing/bundle.ts";
 import { SUITE } from "../../../server/strategies/suite/suite.ts";
-import { ledger, record } from "../../support/evidence.ts";
+import { record, strategyLog } from "../../support/strategy-events.ts";
 import { percentile } from "../sync/figures.ts";
 import { withServer } from "./servers.ts";
 
@@ -41,7 +41,7 @@ function drawLibrary() {
     const attempts = record(strategy.id, below(uses + 1), uses, { capabilities });
     return [{ type: "strategy.saved", data: { strategy } }, ...attempts];
   });
-  return ledger(events.flat());
+  return strategyLog(events.flat());
 }
 
 /** What retrieval would be without the index: each strategy's words are read, and the record of each match. */

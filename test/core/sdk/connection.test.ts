@@ -3,8 +3,8 @@ import { expect, test, vi } from "vitest";
 import { fold } from "../../../projections/canvas/fold.ts";
 import { ADMIN_IDENTITY } from "../../../server/core/accounts/tokens.ts";
 import { stateOf } from "../../support/canvas.ts";
+import { networkTo } from "../../support/client-network.ts";
 import { create, move, nudges, update } from "../../support/drafts.ts";
-import { networkTo } from "../../support/network.ts";
 import { scratchFolder, serve } from "../../support/server.ts";
 import { faultyStorage } from "../../support/storage.ts";
 

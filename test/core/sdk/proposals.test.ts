@@ -1,8 +1,8 @@
 import { describe, expect, test, vi } from "vitest";
 import { textOf } from "../../../projections/canvas/fold-nodes.ts";
 import { looksOf } from "../../support/canvas.ts";
+import { networkTo } from "../../support/client-network.ts";
 import { create, link, move, remove, update } from "../../support/drafts.ts";
-import { networkTo } from "../../support/network.ts";
 import { serve } from "../../support/server.ts";
 import { memoryStorage } from "../../support/storage.ts";
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { verifyStream } from "../../../events/verify.ts";
 import { fold } from "../../../projections/canvas/fold.ts";
 import { flawsOf, stateOf } from "../../support/canvas.ts";
-import { networkTo } from "../../support/network.ts";
+import { networkTo } from "../../support/client-network.ts";
 import { hocuspocus, yWebsocket } from "../../support/providers.ts";
 import { randomEdits } from "../../support/random-edits.ts";
 import { serve } from "../../support/server.ts";

@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
+import { networkTo } from "../../support/client-network.ts";
 import { create, lock, remove, unlock, update } from "../../support/drafts.ts";
-import { networkTo } from "../../support/network.ts";
 import { serve } from "../../support/server.ts";
 
 async function writing(text) {

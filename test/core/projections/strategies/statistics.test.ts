@@ -2,9 +2,9 @@ import { describe, expect, test } from "vitest";
 import { capabilitiesOf, choose, distinct, scored } from "../../../../projections/strategies/curriculum.ts";
 import { searchFailures, searchStrategies } from "../../../../projections/strategies/retrieval.ts";
 import { recordOf, statisticsOf } from "../../../../projections/strategies/statistics.ts";
-import { ledger, record, saved, tried } from "../../../support/evidence.ts";
+import { record, saved, strategyLog, tried } from "../../../support/strategy-events.ts";
 
-const recordAfter = (events) => recordOf([ledger(events)], "s");
+const recordAfter = (events) => recordOf([strategyLog(events)], "s");
 
 describe("a strategy's record", () => {
   test.each([
@@ -49,8 +49,8 @@ describe("a strategy's record", () => {
 
   test("an attempt counts once, however many streams hold it, and not at all for a fork", () => {
     const events = [saved("s"), ...record("s", 2, 2)];
-    const fork = ledger([...events, { type: "project.forked", data: {} }], "fork");
-    expect(statisticsOf([ledger(events), ledger(events, "library"), fork]).get("s").uses).toBe(2);
+    const fork = strategyLog([...events, { type: "project.forked", data: {} }], "fork");
+    expect(statisticsOf([strategyLog(events), strategyLog(events, "library"), fork]).get("s").uses).toBe(2);
     expect(statisticsOf([fork]).get("s").uses).toBe(0);
   });
 });
@@ -63,7 +63,7 @@ describe("choosing what to practise", () => {
     scored(
       tasks,
       past,
-      capabilitiesOf([ledger(events)], () => true),
+      capabilitiesOf([strategyLog(events)], () => true),
     );
   const able = (capability, successes, uses, id = capability) => [
     saved(id, { capabilities: [capability] }),
@@ -128,7 +128,7 @@ describe("retrieval", () => {
     ...record("sound", 4, 4),
   ];
   const found = (request, more = []) =>
-    searchStrategies([ledger([...library, ...more])], request, 5).map(({ id }) => id);
+    searchStrategies([strategyLog([...library, ...more])], request, 5).map(({ id }) => id);
 
   test("ranks equally relevant strategies by reliability", () => {
     expect(found("Removing the lamp post from my photo")).toEqual(["sound", "shaky"]);
@@ -154,9 +154,9 @@ describe("retrieval", () => {
     const failed = tried("shaky", "fail", { ...shared, failure: { cause: "The rest changed", remedy: "Use a mask" } });
     const events = [...library, failed, tried("sound", "pass", shared)];
     const expected = [{ failure: failed.data.failure, fixedBy: { id: "sound" } }];
-    expect(searchFailures([ledger(events)], "replace the car", 5)).toMatchObject(expected);
-    expect(searchFailures([ledger(events)], "a poster", 5)).toEqual([]);
+    expect(searchFailures([strategyLog(events)], "replace the car", 5)).toMatchObject(expected);
+    expect(searchFailures([strategyLog(events)], "a poster", 5)).toEqual([]);
     const retraction = { type: "strategy.retracted", data: { attempt: failed.data.id } };
-    expect(searchFailures([ledger([...events, retraction])], "replace the car", 5)).toEqual([]);
+    expect(searchFailures([strategyLog([...events, retraction])], "replace the car", 5)).toEqual([]);
   });
 });

@@ -2,11 +2,11 @@ import { describe, expect, test } from "vitest";
 import { breakdown } from "../../../../projections/trajectories/quality/breakdown.ts";
 import { Insights } from "../../../../schema/process.ts";
 import { choose, comment, create, link, remove, update } from "../../../support/drafts.ts";
-import { tried } from "../../../support/evidence.ts";
 import { learned, meet, want } from "../../../support/library.ts";
 import { outsideAgent } from "../../../support/mcp.ts";
 import { say, serveWithModel } from "../../../support/model.ts";
 import { makes, serveScripted } from "../../../support/scripted.ts";
+import { tried } from "../../../support/strategy-events.ts";
 
 const note = (id, fields) => create(id, { text: `The words of ${id}`, ...fields });
 const rewrite = (node) => ["update_node", { node, text: "Something else entirely, from start to finish!" }];

@@ -4,9 +4,9 @@ import { expect, test } from "vitest";
 import { SNAPSHOT_FORMAT } from "../../../../projections/canvas/snapshot.ts";
 import { settingsFor, variablesOf } from "../../../support/backend.ts";
 import { cli } from "../../../support/cli.ts";
+import { networkTo } from "../../../support/client-network.ts";
 import { create } from "../../../support/drafts.ts";
 import { fillProject } from "../../../support/history.ts";
-import { networkTo } from "../../../support/network.ts";
 import { hocuspocus } from "../../../support/providers.ts";
 import { ADMIN_TOKEN, bytesOf, scratchFolder, serve } from "../../../support/server.ts";
 

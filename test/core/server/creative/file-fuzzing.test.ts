@@ -19,8 +19,8 @@ import { readWorkflow } from "../../../../server/strategies/comfyui/read.ts";
 import { exportBundle, importBundle } from "../../../../server/strategies/sharing/bundle.ts";
 import { EDITOR_FILE, NODE_TYPES, textToImage } from "../../../support/comfyui.ts";
 import { comment, create, link, update } from "../../../support/drafts.ts";
-import { ledger, tried } from "../../../support/evidence.ts";
 import { mangledBytes, mangledJson, mangledText } from "../../../support/mangle.ts";
+import { strategyLog, tried } from "../../../support/strategy-events.ts";
 
 const CANVAS = {
   nodes: [
@@ -70,7 +70,7 @@ const importWorkflow = async (file) =>
 
 const kept = strategyOf(textToImage());
 const LIBRARY = exportBundle(
-  ledger([{ type: "strategy.saved", data: { strategy: kept } }, tried(kept.id, "pass")]),
+  strategyLog([{ type: "strategy.saved", data: { strategy: kept } }, tried(kept.id, "pass")]),
   "Library",
 ).zip;
 

@@ -3,10 +3,10 @@ import { expect, test } from "vitest";
 import { ADMIN_IDENTITY } from "../../../../../server/core/accounts/tokens.ts";
 import { createApp } from "../../../../../server/transport/http/app.ts";
 import { SILENT } from "../../../../support/backend.ts";
-import { saved, tried } from "../../../../support/evidence.ts";
 import { call, serveWithModel } from "../../../../support/model.ts";
 import { settled } from "../../../../support/runs.ts";
 import { ADMIN_TOKEN, serve } from "../../../../support/server.ts";
+import { saved, tried } from "../../../../support/strategy-events.ts";
 import { ANYONE, callersOf, hasToken } from "./callers.ts";
 import { ROUTES } from "./routes.ts";
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import * as Y from "yjs";
+import { networkTo } from "../../../../support/client-network.ts";
 import { create, move } from "../../../../support/drafts.ts";
-import { networkTo } from "../../../../support/network.ts";
 import { PROVIDERS, yWebsocket } from "../../../../support/providers.ts";
 import { serve } from "../../../../support/server.ts";
 import { faultyStorage } from "../../../../support/storage.ts";

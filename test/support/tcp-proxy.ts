@@ -2,16 +2,16 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { onTestFinished } from "vitest";
 
-/** A loopback relay to the ports that `targets` gives, each in turn: a plain load balancer, or a wire that can fail. */
-export async function tap(targets) {
+/** A round-robin proxy to the loopback ports that `targets` returns. It serves as a load balancer, or to inject network faults. */
+export async function tcpProxy(targets) {
   const sockets = new Set();
-  let [turn, isStalled, doomed] = [0, false, undefined];
-  const relay = createServer({ noDelay: true }, (near) => {
+  let [next, isStalled, replyToDrop] = [0, false, undefined];
+  const listener = createServer({ noDelay: true }, (near) => {
     const ports = targets();
-    const far = connect({ port: Number(ports[turn++ % ports.length]), host: "127.0.0.1", noDelay: true });
+    const far = connect({ port: Number(ports[next++ % ports.length]), host: "127.0.0.1", noDelay: true });
     let onReply = null;
     near.on("data", (bytes) => {
-      if (doomed?.isRequest(bytes)) [onReply, doomed] = [doomed.lost, undefined];
+      if (replyToDrop?.isRequest(bytes)) [onReply, replyToDrop] = [replyToDrop.lost, undefined];
       far.write(bytes);
     });
     far.on("data", (bytes) => (onReply ? onReply(far.destroy()) : near.write(bytes)));
@@ -29,12 +29,12 @@ export async function tap(targets) {
         });
     }
   });
-  await once(relay.listen(0, "127.0.0.1"), "listening");
+  await once(listener.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => {
     for (const socket of sockets) socket.destroy();
-    relay.close();
+    listener.close();
   });
-  const { port } = relay.address();
+  const { port } = listener.address();
   const stall = (stalled) => {
     isStalled = stalled;
     for (const socket of sockets) socket[stalled ? "pause" : "resume"]();
@@ -44,20 +44,20 @@ export async function tap(targets) {
     url: `http://127.0.0.1:${port}`,
     /** Connections stay open, and nothing moves on them. */
     stall: () => stall(true),
-    flow: () => stall(false),
-    /** The next request that passes the test arrives and is answered. The connection then breaks with the answer. */
+    resume: () => stall(false),
+    /** The next request that matches reaches the service. The connection is then broken before the reply gets back. */
     loseReplyTo: (isRequest) =>
       new Promise((lost) => {
-        doomed = { isRequest, lost };
+        replyToDrop = { isRequest, lost };
       }),
   };
 }
 
-/** A tap in front of the service at `address`, and the same address through it. */
-export async function tapped(address) {
+/** A proxy in front of the service at `address`, and the same address through it. */
+export async function proxied(address) {
   const url = new URL(address);
   const { port } = url;
-  const wire = await tap(() => [port]);
-  url.port = wire.port;
-  return { ...wire, address: url.href };
+  const proxy = await tcpProxy(() => [port]);
+  url.port = proxy.port;
+  return { ...proxy, address: url.href };
 }

@@ -29,7 +29,7 @@ export function tried(strategy, verdict, fields = {}) {
 export const record = (strategy, successes, uses, fields) =>
   Array.from({ length: uses }, (_, index) => tried(strategy, index < uses - successes ? "fail" : "pass", fields));
 
-export const ledger = (payloads, stream = "project") =>
+export const strategyLog = (payloads, stream = "project") =>
   foldLedger(
     stream,
     payloads.map((payload, index) => ({
