@@ -67,7 +67,7 @@ test("words typed during a run steer it", async () => {
   await tab.button("Steer this run").waitFor();
   await pause.reached;
   await tell("Make it rhyme");
-  await tab.page.locator(".said", { hasText: "Make it rhyme" }).waitFor();
+  await tab.page.locator(".user-message", { hasText: "Make it rhyme" }).waitFor();
   pause.open();
   await ends("Finished");
   expect(wholePrompt(requests[1])).toContain("Make it rhyme");
@@ -95,7 +95,7 @@ test.each([
   await tab.page.getByPlaceholder("Tell Painter something").fill("Use more blue");
   await tab.page.getByRole("button", { name: "Send", exact: true }).click();
 
-  await tab.page.locator(".said", { hasText: "Use more blue" }).waitFor();
+  await tab.page.locator(".user-message", { hasText: "Use more blue" }).waitFor();
   expect((await agent.use("read_canvas")).feedback).toMatchObject([{ text: "Use more blue" }]);
 });
 
@@ -119,7 +119,7 @@ test("a question offers cards, and an approval is given on the canvas", async ()
   await tab.button(/Drop the old idea/).click();
   await tab.button("Close the panel").click();
 
-  const summons = tab.page.locator(".summons");
+  const summons = tab.page.locator(".pending-request-banner");
   await summons.getByText("Old idea").waitFor();
   expect(JSON.stringify(lastResult(requests[1]))).toContain("Drop the old idea");
   expect(world.node("old")).toBeDefined();

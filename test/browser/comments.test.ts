@@ -62,7 +62,7 @@ test("a comment on an earlier version shows what its author saw", async () => {
   await say(tab, "Clumsy");
   await tab.saved();
   await world.propose([update("note", { text: "Second wording" })]);
-  const stage = tab.dialog.locator(".exhibit");
+  const stage = tab.dialog.locator(".discussion-content");
   await stage.getByText("Second wording").waitFor();
   await tab.button("Earlier version").click();
   await stage.getByText("First wording").waitFor();
@@ -83,7 +83,7 @@ test("a thread that was on show when its node was deleted does not turn the next
   await tab.dialog.waitFor({ state: "detached" });
   await tab.select("b");
   await tab.press("c");
-  await tab.dialog.locator(".exhibit").waitFor();
+  await tab.dialog.locator(".discussion-content").waitFor();
   expect(await tab.dialog.locator(".earlier").count()).toBe(0);
 });
 

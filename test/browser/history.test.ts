@@ -18,7 +18,7 @@ async function storied() {
   const entries = tab.page.getByRole("list", { name: "Activity" }).getByRole("listitem");
   return { world, tab, early, entries, slider: tab.page.getByRole("slider", { name: "Event" }) };
 }
-const faces = ({ page }) => page.locator(".card-face").allTextContents();
+const faces = ({ page }) => page.locator(".card-body").allTextContents();
 
 test("activity reads as sentences, and is filtered by actor and by node", async () => {
   const { tab, entries } = await storied();
@@ -47,7 +47,7 @@ test("dragging the slider shows the past with its changes marked, and stores not
   await tab.press("Delete");
 
   await tab.button("Play").click();
-  await tab.page.locator(".ghost-deleted", { hasText: "Beta" }).waitFor();
+  await tab.page.locator(".outline-deleted", { hasText: "Beta" }).waitFor();
   await tab.button("Back to now").click();
   await expect.poll(() => faces(tab)).toEqual(["Second draft", "Gamma"]);
   expect(await world.log()).toHaveLength(head);

@@ -1,6 +1,6 @@
 import { Tooltip } from "@base-ui/react/tooltip";
 import { lazy, type ReactElement, Suspense, useEffect, useState } from "react";
-import { Gate, Opening } from "../features/sign-in/FallbackPage.tsx";
+import { FallbackPage, LoadingPage } from "../features/sign-in/FallbackPage.tsx";
 import { useRoute } from "../state/route.ts";
 import { signIn, takeLinkToken } from "../state/tokens.ts";
 import { Questions } from "../ui/ask.tsx";
@@ -23,8 +23,8 @@ function Page(): ReactElement {
     return () => removeEventListener("hashchange", take);
   }, []);
   const signedIn = useLoad(async () => token && signIn(token), [token]);
-  if (signedIn.error) return <Gate error={signedIn.error} />;
-  if (signedIn.loading) return <Opening />;
+  if (signedIn.error) return <FallbackPage error={signedIn.error} />;
+  if (signedIn.loading) return <LoadingPage />;
   if (insights) return <Insights {...insights} />;
   if (library) return <LibraryPage />;
   return project ? <OpenProject key={project} id={project} review={review} /> : <ProjectList />;
@@ -33,8 +33,8 @@ function Page(): ReactElement {
 export function App(): ReactElement {
   return (
     <Tooltip.Provider delay={400}>
-      <Boundary fallback={(error) => <Gate error={error} />}>
-        <Suspense fallback={<Opening />}>
+      <Boundary fallback={(error) => <FallbackPage error={error} />}>
+        <Suspense fallback={<LoadingPage />}>
           <Page />
         </Suspense>
       </Boundary>

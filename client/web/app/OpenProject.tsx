@@ -1,13 +1,13 @@
 import { lazy, type ReactElement, useEffect, useState } from "react";
 import { connect } from "../../sdk/index.ts";
-import { Gate, Opening } from "../features/sign-in/FallbackPage.tsx";
+import { FallbackPage, LoadingPage } from "../features/sign-in/FallbackPage.tsx";
 import { Screen } from "../shell/Screen.tsx";
 import { WorkspaceContext } from "../state/context.ts";
 import { isDemo } from "../state/is-demo.ts";
 import { withAccess } from "../state/tokens.ts";
 import { Workspace } from "../state/workspace.ts";
 
-const Review = lazy(() => import("../shell/ReviewScreen.tsx"));
+const ReviewScreen = lazy(() => import("../shell/ReviewScreen.tsx"));
 
 function goToLinkedPlace(workspace: Workspace): void {
   const { at = "", node = "", panel, run, step } = Object.fromEntries(new URLSearchParams(location.search));
@@ -43,7 +43,7 @@ export default function OpenProject({ id, review }: { id: string; review?: strin
         () => undefined,
       );
   }, [id]);
-  if (error) return <Gate error={error} />;
-  if (!workspace) return <Opening />;
-  return <WorkspaceContext value={workspace}>{review ? <Review id={review} /> : <Screen />}</WorkspaceContext>;
+  if (error) return <FallbackPage error={error} />;
+  if (!workspace) return <LoadingPage />;
+  return <WorkspaceContext value={workspace}>{review ? <ReviewScreen id={review} /> : <Screen />}</WorkspaceContext>;
 }

@@ -14,7 +14,7 @@ export default function Dialogs(): ReactElement | undefined {
   const { dialog, thread, node } = useWatch(({ dialog, thread }) => ({
     dialog,
     thread,
-    node: dialog && workspace.only,
+    node: dialog && workspace.soleSelected,
   }));
   const onClose = (): void => workspace.set({ dialog: undefined });
   switch (dialog) {

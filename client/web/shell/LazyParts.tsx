@@ -13,20 +13,20 @@ import { useLoad } from "../ui/use-load.ts";
 const PANEL = onDemand(() => import("./Panel.tsx"));
 const DIALOGS = onDemand(() => import("./Dialogs.tsx"));
 const STUDIO = onDemand(() => import("./StudioDialogs.tsx"));
-const SUMMONS = onDemand(() => import("../features/agent/PendingRequestBanner.tsx"));
+const PENDING_REQUEST = onDemand(() => import("../features/agent/PendingRequestBanner.tsx"));
 
 /** Fetched at the first sign of use, so that they open at once and still do when the network has gone. */
-function useLookahead(workspace: Workspace): void {
+function usePrefetch(workspace: Workspace): void {
   const online = useWatch(({ status }) => status === "online");
   useEffect(() => {
     if (!online) return undefined;
     const listening = new AbortController();
-    const fetchAhead = (): void => {
+    const prefetch = (): void => {
       listening.abort();
-      const parts = [PANEL, DIALOGS, ...(workspace.holds("text.edited") ? [CODE_FIELD] : [])];
+      const parts = [PANEL, DIALOGS, ...(workspace.hasPermission("text.edited") ? [CODE_FIELD] : [])];
       void Promise.allSettled(parts.map((part) => part.load()));
     };
-    for (const type of ["pointermove", "keydown"]) addEventListener(type, fetchAhead, listening);
+    for (const type of ["pointermove", "keydown"]) addEventListener(type, prefetch, listening);
     return () => listening.abort();
   }, [workspace, online]);
 }
@@ -61,21 +61,21 @@ function Part<Props extends object>({
 }
 
 /** The open panel, the open dialog and a waiting run, which are no part of the first load. */
-export function Extras(): ReactElement {
+export function LazyParts(): ReactElement {
   const { panel, dialog } = useWatch(({ panel, dialog }) => ({ panel, dialog }));
   const workspace = useWorkspace();
   const waiting = useWatch(({ panel, run }) =>
-    (panel === "agent" && run === undefined) || !workspace.holds("approval.decided")
+    (panel === "agent" && run === undefined) || !workspace.hasPermission("approval.decided")
       ? undefined
       : activeRuns(workspace.project.canvas).find(
           ({ question, approval, driver }) => (question ?? approval) && !(panel === "demo" && driver === DESIGNER),
         ),
   );
-  useLookahead(workspace);
+  usePrefetch(workspace);
   return (
     <>
       {panel && <Part of={PANEL} props={{ name: panel }} />}
-      {waiting && <Part of={SUMMONS} props={{ run: waiting }} />}
+      {waiting && <Part of={PENDING_REQUEST} props={{ run: waiting }} />}
       {dialog && (
         <Part key={dialog} of={STUDIO_DIALOGS.some((name) => name === dialog) ? STUDIO : DIALOGS} props={{}} />
       )}

@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import type { ReactElement } from "react";
 import { AgentPanel } from "../features/agent/AgentPanel.tsx";
-import { commandCalled } from "../features/commands/commands.ts";
+import { commandById } from "../features/commands/commands.ts";
 import { Threads } from "../features/comments/Threads.tsx";
 import { Tour } from "../features/demo/Tour.tsx";
 import { HistoryPanel } from "../features/history/HistoryPanel.tsx";
@@ -15,7 +15,7 @@ function Comments(): ReactElement {
   return (
     <Threads
       onShow={(thread) => {
-        workspace.visit(thread.node);
+        workspace.goToNode(thread.node);
         workspace.set({ dialog: "discussion", thread });
       }}
     />
@@ -32,7 +32,7 @@ const CONTENTS: Record<PanelName, () => ReactElement> = {
 
 export default function Panel({ name }: { name: PanelName }): ReactElement {
   const workspace = useWorkspace();
-  const { title } = commandCalled(name);
+  const { title } = commandById(name);
   const Contents = CONTENTS[name];
   return (
     <aside className="panel" aria-label={title}>

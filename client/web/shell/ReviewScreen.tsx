@@ -7,7 +7,7 @@ import { Avatar } from "../ui/Avatar.tsx";
 import { SyncBadge } from "./SyncBadge.tsx";
 
 /** What a review link opens: one node and its comments, without the canvas. */
-export default function Review({ id }: { id: string }): ReactElement {
+export default function ReviewScreen({ id }: { id: string }): ReactElement {
   const workspace = useWorkspace();
   const { node, project, me } = useWatch(({ canvas, me }) => ({
     node: canvas.nodes.get(id),

@@ -9,12 +9,12 @@ import { Scrubber } from "../features/history/Scrubber.tsx";
 import { useWatch, useWorkspace } from "../state/context.ts";
 import { projectLink } from "../state/route.ts";
 import { Button } from "../ui/Button.tsx";
-import { Extras } from "./LazyParts.tsx";
+import { LazyParts } from "./LazyParts.tsx";
 import { Navigator, Toolbar } from "./Toolbar.tsx";
 import { TopBar } from "./TopBar.tsx";
 
 /** A frame around the canvas, whenever it is not simply yours and now. */
-function Frame(): ReactElement | undefined {
+function ModeBanner(): ReactElement | undefined {
   const workspace = useWorkspace();
   const { following, past, denied } = useWatch(({ following, past, status }) => ({
     following,
@@ -24,7 +24,7 @@ function Frame(): ReactElement | undefined {
   if (!following && !past && !denied) return undefined;
   const color = denied ? "#bb2b2b" : following ? workspace.person(following).color : "#875300";
   return (
-    <div className="frame" style={{ "--frame": color }}>
+    <div className="mode-banner" style={{ "--frame": color }}>
       <p className="row" role="status">
         {denied
           ? workspace.project.denial?.detail
@@ -41,14 +41,14 @@ function Frame(): ReactElement | undefined {
   );
 }
 
-function Blank(): ReactElement | undefined {
+function EmptyHint(): ReactElement | undefined {
   const workspace = useWorkspace();
   const blank = useWatch(
     ({ canvas, uploads }) => canvas.nodes.size + uploads.length === 0 && workspace.may("node.created"),
   );
   if (!blank) return undefined;
   return (
-    <p className="blank muted">
+    <p className="empty-hint muted">
       Double-click to write a note, or drop files here.
       <br />
       <kbd>?</kbd> lists every key.
@@ -59,7 +59,7 @@ function Blank(): ReactElement | undefined {
 /** The scrubber takes the toolbar's place while history is open. The address names the moment on show. */
 function Dock(): ReactElement {
   const { project, timeline } = useWorkspace();
-  const travelling = useStore(timeline.store, ({ seq }) => seq !== undefined);
+  const inPast = useStore(timeline.store, ({ seq }) => seq !== undefined);
   const at = useWatch(({ past }) => past?.canvas.seq);
   const open = useWatch(({ panel }) => panel === "history");
   useEffect(() => {
@@ -69,7 +69,7 @@ function Dock(): ReactElement {
   }, [project, at]);
   return (
     <div className="dock">
-      {open || travelling ? (
+      {open || inPast ? (
         <Scrubber>
           <CommandButton id="checkpoint" />
           <CommandButton id="fork" />
@@ -90,12 +90,12 @@ export function Screen(): ReactElement {
       <main>
         <Board />
         <SelectionBar />
-        <Blank />
-        <Frame />
+        <EmptyHint />
+        <ModeBanner />
         <Dock />
         <Navigator />
       </main>
-      <Extras />
+      <LazyParts />
     </div>
   );
 }

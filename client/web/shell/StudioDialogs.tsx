@@ -7,14 +7,14 @@ import { RebuildDialog } from "../features/make/RebuildDialog.tsx";
 import { SiteStudio } from "../features/site/SiteStudio.tsx";
 import { useWatch, useWorkspace } from "../state/context.ts";
 
-export default function Studio(): ReactElement | undefined {
+export default function StudioDialogs(): ReactElement | undefined {
   const workspace = useWorkspace();
-  const { dialog, node } = useWatch(({ dialog }) => ({ dialog, node: workspace.only }));
+  const { dialog, node } = useWatch(({ dialog }) => ({ dialog, node: workspace.soleSelected }));
   const onClose = (): void => workspace.set({ dialog: undefined });
-  const hasLostItsNode = !node && dialog !== "make" && dialog !== "rebuild";
+  const nodeIsGone = !node && dialog !== "make" && dialog !== "rebuild";
   useEffect(() => {
-    if (hasLostItsNode) workspace.set({ dialog: undefined });
-  }, [workspace, hasLostItsNode]);
+    if (nodeIsGone) workspace.set({ dialog: undefined });
+  }, [workspace, nodeIsGone]);
 
   if (dialog === "make") return <MakeDialog onClose={onClose} />;
   if (dialog === "rebuild") return <RebuildDialog onClose={onClose} />;

@@ -7,7 +7,11 @@ import { counted } from "../ui/format.tsx";
 /** Most changes are saved sooner, and a badge that flickered at each key would only distract. */
 const SLOW_MS = 600;
 
-function looksOf(status: Status, pending: number, slow: boolean): { icon: LucideIcon; tone?: string; text: string } {
+function appearanceOf(
+  status: Status,
+  pending: number,
+  slow: boolean,
+): { icon: LucideIcon; tone?: string; text: string } {
   const backlog = pending > 0 ? ` · ${counted(pending, "change")} waiting` : "";
   if (status === "denied") return { icon: Ban, tone: "bad", text: `No access${backlog}` };
   if (status !== "online") return { icon: CloudOff, tone: "warn", text: `Offline${backlog}` };
@@ -23,7 +27,7 @@ export function SyncBadge(): ReactElement {
     const timer = setTimeout(setSlow, waiting ? SLOW_MS : 0, waiting);
     return () => clearTimeout(timer);
   }, [waiting]);
-  const { icon: Icon, tone, text } = looksOf(status, pending, slow);
+  const { icon: Icon, tone, text } = appearanceOf(status, pending, slow);
   return (
     <span className="chip sync" role="status" data-tone={tone} data-pending={pending} title={project.denial?.detail}>
       <Icon className={text === "Saving" ? "spin" : undefined} /> {text}

@@ -45,7 +45,7 @@ export function Navigator(): ReactElement {
         <Menu
           trigger={
             <Button tone="quiet">
-              <span className="unseen">Zoom</span> <ZoomLevel />
+              <span className="visually-hidden">Zoom</span> <ZoomLevel />
             </Button>
           }
           sections={[

@@ -1,7 +1,7 @@
 import { ChevronDown } from "lucide-react";
 import type { ReactElement } from "react";
 import { CommandButton, itemsFor } from "../features/commands/CommandButton.tsx";
-import { COMMANDS, commandCalled } from "../features/commands/commands.ts";
+import { COMMANDS, commandById } from "../features/commands/commands.ts";
 import { useWatch, useWorkspace } from "../state/context.ts";
 import { followLink } from "../state/route.ts";
 import { PANELS } from "../state/state.ts";
@@ -12,7 +12,7 @@ import { Menu } from "../ui/Menu.tsx";
 import mark from "../ui/mark.svg";
 import { SyncBadge } from "./SyncBadge.tsx";
 
-const MOST_FACES = 5;
+const MAX_AVATARS = 5;
 
 function People(): ReactElement {
   const workspace = useWorkspace();
@@ -20,10 +20,10 @@ function People(): ReactElement {
   const others = useWatch(({ peers }) =>
     [...new Set(peers.map(({ user }) => user.actor))].filter((actor) => actor !== me.actor),
   );
-  const beyond = others.length - MOST_FACES;
+  const beyond = others.length - MAX_AVATARS;
   return (
     <div className="row people">
-      {others.slice(0, MOST_FACES).map((actor) => (
+      {others.slice(0, MAX_AVATARS).map((actor) => (
         <button
           key={actor}
           type="button"
@@ -50,7 +50,7 @@ export function TopBar(): ReactElement {
     live: !past,
     status,
   }));
-  const sections = [COMMANDS.Project, ["theme", "watch-demo", "help"].map(commandCalled)].map((commands) =>
+  const sections = [COMMANDS.Project, ["theme", "watch-demo", "help"].map(commandById)].map((commands) =>
     itemsFor(workspace, commands),
   );
   return (
@@ -78,7 +78,7 @@ export function TopBar(): ReactElement {
       {PANELS.map((id) => (
         <CommandButton key={id} id={id} pressed={panel === id} />
       ))}
-      {workspace.holds("member.added") && (
+      {workspace.hasPermission("member.added") && (
         <Button tone="primary" onClick={() => workspace.set({ dialog: "share" })}>
           Share
         </Button>

@@ -5,20 +5,20 @@ import type { Workspace } from "./workspace.ts";
 
 const SEND_EVERY_MS = 33;
 /** Two lists of this many ids, at 128 characters each, stay within the limit of a presence state. */
-const MOST_IDS = 200;
+const MAX_IDS = 200;
 
 /** The nodes that go along when these are dragged. */
-export const cargoOf = (canvas: Canvas, ids: Iterable<string>): Node[] =>
+export const nodesDraggedWith = (canvas: Canvas, ids: Iterable<string>): Node[] =>
   withMembers(canvas, ids).filter(({ lockedBy }) => !lockedBy);
 
 export const shifted = (nodes: Node[], by: Point): [string, Box][] =>
   nodes.map(({ id, x, y, width, height }) => [id, { x: x + by.x, y: y + by.y, width, height }]);
 
 /** The others on the canvas: what they see of this tab, what it sees of them, and following one. */
-export class Company {
+export class Collaborators {
   readonly #workspace: Workspace;
   /** Each peer's cargo as it lay when the drag began. The drop's event comes before the drag's end is announced. */
-  #cargo = new Map<number, { ids: string; nodes: Node[] }>();
+  #dragged = new Map<number, { ids: string; nodes: Node[] }>();
   #unsent: Presence = {};
   #timer?: ReturnType<typeof setTimeout>;
 
@@ -29,14 +29,14 @@ export class Company {
     project.on("events", (events) => this.#followWork(events));
     camera.store.subscribe(({ zoom }) => this.show({ view: { ...camera.centre, zoom } }));
     store.subscribe(({ selection, following }, former) => {
-      if (selection !== former.selection) this.show({ selection: [...selection].slice(0, MOST_IDS) });
+      if (selection !== former.selection) this.show({ selection: [...selection].slice(0, MAX_IDS) });
       if (following !== former.following) this.#follow();
     });
   }
 
   show(fields: Presence): void {
     const { drag } = fields;
-    Object.assign(this.#unsent, fields, drag && { drag: { ...drag, nodes: drag.nodes.slice(0, MOST_IDS) } });
+    Object.assign(this.#unsent, fields, drag && { drag: { ...drag, nodes: drag.nodes.slice(0, MAX_IDS) } });
     this.#timer ??= setTimeout(() => {
       const unsent = this.#unsent;
       this.#unsent = {};
@@ -55,23 +55,24 @@ export class Company {
     const peers = [
       ...new Map(project.peers.map((peer) => [`${peer.user.actor} ${peer.tab ?? peer.id}`, peer])).values(),
     ];
-    const former = this.#cargo;
-    const carried = new Map<string, Box>();
-    this.#cargo = new Map();
+    const former = this.#dragged;
+    const peerBoxes = new Map<string, Box>();
+    this.#dragged = new Map();
     for (const { id, drag, resize } of peers) {
-      if (resize && !project.canvas.nodes.get(resize.node)?.lockedBy) carried.set(resize.node, resize);
+      if (resize && !project.canvas.nodes.get(resize.node)?.lockedBy) peerBoxes.set(resize.node, resize);
       if (!drag) continue;
       const known = former.get(id);
       const ids = drag.nodes.join();
       const atRest = drag.by.x === 0 && drag.by.y === 0;
-      const cargo = known?.ids === ids && !atRest ? known : { ids, nodes: cargoOf(project.canvas, drag.nodes) };
-      this.#cargo.set(id, cargo);
-      for (const [node, box] of shifted(cargo.nodes, drag.by)) carried.set(node, box);
+      const dragged =
+        known?.ids === ids && !atRest ? known : { ids, nodes: nodesDraggedWith(project.canvas, drag.nodes) };
+      this.#dragged.set(id, dragged);
+      for (const [node, box] of shifted(dragged.nodes, drag.by)) peerBoxes.set(node, box);
     }
     const present = peers.some(({ user }) => user.actor === state.following);
     this.#workspace.set({
       peers,
-      carried: carried.size + state.carried.size > 0 ? carried : state.carried,
+      peerBoxes: peerBoxes.size + state.peerBoxes.size > 0 ? peerBoxes : state.peerBoxes,
       following: present ? state.following : undefined,
     });
     this.#follow();

@@ -16,7 +16,7 @@ export interface Command {
   run(workspace: Workspace): unknown;
 }
 
-export const isOffered = (workspace: Workspace, { when }: Command): boolean => when?.(workspace) ?? true;
+export const isAvailable = (workspace: Workspace, { when }: Command): boolean => when?.(workspace) ?? true;
 
 export const perform = (workspace: Workspace, command: Command): void => void attempt(() => command.run(workspace));
 
@@ -25,8 +25,8 @@ export const onOne = (
   when: (workspace: Workspace, node: Node) => boolean,
   run: (workspace: Workspace, node: Node) => unknown,
 ): Pick<Command, "when" | "run"> => ({
-  when: (workspace) => workspace.only !== undefined && when(workspace, workspace.only),
-  run: (workspace) => workspace.only && run(workspace, workspace.only),
+  when: (workspace) => workspace.soleSelected !== undefined && when(workspace, workspace.soleSelected),
+  run: (workspace) => workspace.soleSelected && run(workspace, workspace.soleSelected),
 });
 
 /** The same for a command that applies to each selected node that it suits. */

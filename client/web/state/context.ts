@@ -2,7 +2,7 @@ import { createContext, use } from "react";
 import { useStore } from "zustand";
 import { useShallow } from "zustand/shallow";
 import type { View } from "./camera.ts";
-import type { State } from "./state.ts";
+import type { WorkspaceState } from "./state.ts";
 import type { Workspace } from "./workspace.ts";
 
 export const WorkspaceContext = createContext<Workspace | undefined>(undefined);
@@ -14,12 +14,12 @@ export function useWorkspace(): Workspace {
 }
 
 /** Renders again when the selected part differs. Arrays and objects are compared one level deep. */
-export function useWatch<Part>(select: (state: State) => Part): Part {
+export function useWatch<Part>(select: (state: WorkspaceState) => Part): Part {
   return useStore(useWorkspace().store, useShallow(select));
 }
 
 /** For a component that reads all over the canvas: it renders again whenever that or the selection changes. */
-export function useCanvas(): Pick<State, "canvas" | "selection" | "stale" | "past" | "revision"> {
+export function useCanvas(): Pick<WorkspaceState, "canvas" | "selection" | "stale" | "past" | "revision"> {
   return useWatch(({ canvas, selection, stale, past, revision }) => ({ canvas, selection, stale, past, revision }));
 }
 

@@ -4,23 +4,23 @@ import { applyAllowed } from "../../../projections/history/inverse.ts";
 import { type Box, boundsOf, overlaps, type Point } from "../../../projections/values/geometry.ts";
 import { type Draft, type Node, newId } from "../../sdk/index.ts";
 import { visibleBox } from "./camera.ts";
-import { cargoOf, shifted } from "./collaborators.ts";
+import { nodesDraggedWith, shifted } from "./collaborators.ts";
 import { snap } from "./snap.ts";
 import type { Workspace } from "./workspace.ts";
 
-export const SMALLEST = 48;
+export const MIN_SIZE = 48;
 const SNAP_PX = 6;
 /** Among more neighbours than this, something always lines up, and snapping is only a jitter. */
-const MOST_NEIGHBOURS = 150;
+const MAX_NEIGHBOURS = 150;
 
 /** The drafts, followed by those that put the nodes in whichever groups they then lie in. */
 export function withRegrouping(workspace: Workspace, drafts: Draft[], ids: Iterable<string>): Draft[] {
   const { canvas, me } = workspace.state;
   if (drafts.length === 0 || me.grant?.nodes || !workspace.may("edge.created") || !workspace.may("edge.deleted"))
     return drafts;
-  const trial = overlayOn(canvas);
-  applyAllowed(trial, drafts, me.actor);
-  return [...drafts, ...applyAllowed(trial, regroup(trial, ids, newId), me.actor)];
+  const overlay = overlayOn(canvas);
+  applyAllowed(overlay, drafts, me.actor);
+  return [...drafts, ...applyAllowed(overlay, regroup(overlay, ids, newId), me.actor)];
 }
 
 function moveBy(workspace: Workspace, nodes: Node[], by: Point): Promise<void> {
@@ -29,20 +29,20 @@ function moveBy(workspace: Workspace, nodes: Node[], by: Point): Promise<void> {
 }
 
 /** Peers get the event first, or the nodes would jump back for a moment. Offline, no peer is watching. */
-async function letGo(workspace: Workspace, landing?: Promise<void>): Promise<void> {
-  workspace.set({ held: new Map(), guides: [] });
+async function endGesture(workspace: Workspace, landing?: Promise<void>): Promise<void> {
+  workspace.set({ ownBoxes: new Map(), guides: [] });
   if (workspace.state.status === "online") await landing;
-  if (workspace.state.held.size === 0) workspace.company.show({ drag: undefined, resize: undefined });
+  if (workspace.state.ownBoxes.size === 0) workspace.collaborators.show({ drag: undefined, resize: undefined });
 }
 
 /** Aborted when a gesture is over. Escape calls it off. */
 function beginGesture(workspace: Workspace): AbortController {
   const ending = new AbortController();
-  const callOff = (): void => {
+  const cancel = (): void => {
     ending.abort();
-    void letGo(workspace);
+    void endGesture(workspace);
   };
-  addEventListener("keydown", ({ key }) => key === "Escape" && callOff(), ending);
+  addEventListener("keydown", ({ key }) => key === "Escape" && cancel(), ending);
   return ending;
 }
 
@@ -74,13 +74,13 @@ export function beginResize(workspace: Workspace, node: string): Resize {
     stretchTo({ x, y, width, height }) {
       if (ending.signal.aborted) return;
       box = { x, y, width, height };
-      workspace.set({ held: new Map([[node, box]]) });
-      workspace.company.show({ resize: { node, ...box } });
+      workspace.set({ ownBoxes: new Map([[node, box]]) });
+      workspace.collaborators.show({ resize: { node, ...box } });
     },
     async drop() {
       if (ending.signal.aborted) return;
       ending.abort();
-      await letGo(workspace, box && resize(workspace, node, box));
+      await endGesture(workspace, box && resize(workspace, node, box));
     },
   };
 }
@@ -89,8 +89,8 @@ export function beginResize(workspace: Workspace, node: string): Resize {
 export class Drag {
   readonly #workspace: Workspace;
   readonly #origin: Point;
-  readonly #leaders: Node[];
-  readonly #cargo: Node[];
+  readonly #roots: Node[];
+  readonly #dragged: Node[];
   readonly #neighbours: Box[];
   readonly #ending: AbortController;
   #by: Point = { x: 0, y: 0 };
@@ -100,33 +100,33 @@ export class Drag {
     const { canvas, selection } = workspace.state;
     this.#workspace = workspace;
     this.#origin = origin;
-    this.#leaders = outermost(canvas, selection).filter((node) => workspace.mayChange(node, "node.moved"));
-    this.#cargo = cargoOf(
+    this.#roots = outermost(canvas, selection).filter((node) => workspace.mayChange(node, "node.moved"));
+    this.#dragged = nodesDraggedWith(
       canvas,
-      this.#leaders.map(({ id }) => id),
+      this.#roots.map(({ id }) => id),
     );
     const seen = visibleBox(workspace.camera.view);
-    const taken = new Set(this.#cargo);
+    const taken = new Set(this.#dragged);
     const neighbours = [...canvas.nodes.values()].filter((node) => !taken.has(node) && overlaps(node, seen));
-    this.#neighbours = neighbours.length > MOST_NEIGHBOURS ? [] : neighbours;
+    this.#neighbours = neighbours.length > MAX_NEIGHBOURS ? [] : neighbours;
     this.#ending = beginGesture(workspace);
   }
 
   moveTo(position: Point, snaps: boolean): void {
     if (this.#ending.signal.aborted) return;
-    const { camera, company } = this.#workspace;
+    const { camera, collaborators } = this.#workspace;
     const free = { x: position.x - this.#origin.x, y: position.y - this.#origin.y };
-    const bounds = boundsOf(shifted(this.#leaders, free).map(([, box]) => box));
+    const bounds = boundsOf(shifted(this.#roots, free).map(([, box]) => box));
     const { nudge, guides } = snap(bounds, snaps ? this.#neighbours : [], SNAP_PX / camera.view.zoom);
     this.#by = { x: Math.round(free.x + nudge.x), y: Math.round(free.y + nudge.y) };
-    this.#workspace.set({ held: new Map(shifted(this.#cargo, this.#by)), guides });
-    company.show({ drag: { nodes: this.#leaders.map(({ id }) => id), by: this.#by } });
+    this.#workspace.set({ ownBoxes: new Map(shifted(this.#dragged, this.#by)), guides });
+    collaborators.show({ drag: { nodes: this.#roots.map(({ id }) => id), by: this.#by } });
   }
 
   async drop(): Promise<void> {
     if (this.#ending.signal.aborted) return;
     this.#ending.abort();
-    await letGo(this.#workspace, moveBy(this.#workspace, this.#leaders, this.#by));
+    await endGesture(this.#workspace, moveBy(this.#workspace, this.#roots, this.#by));
   }
 }
 

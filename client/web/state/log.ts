@@ -9,7 +9,7 @@ export async function eventsBetween({ api, id }: Project, after: number, until: 
   return events;
 }
 
-interface Tail {
+interface LoadedEvents {
   /** Every event after this one is held. Without it, nothing has been asked for yet. */
   after?: number;
   events: LoggedEvent[];
@@ -18,8 +18,8 @@ interface Tail {
 }
 
 /** The end of a project's log. It loads backwards, a page at a time, and follows the project forwards. */
-export class Log {
-  readonly store: StoreApi<Tail> = createStore<Tail>(() => ({ events: [], loading: false }));
+export class EventLog {
+  readonly store: StoreApi<LoadedEvents> = createStore<LoadedEvents>(() => ({ events: [], loading: false }));
   readonly #project: Project;
   #resets = 0;
 
@@ -40,7 +40,7 @@ export class Log {
     if (loading) return;
     const after = Math.max(0, until - PAGE);
     const resets = this.#resets;
-    const settle = (change: (tail: Tail) => Partial<Tail>): void => {
+    const settle = (change: (tail: LoadedEvents) => Partial<LoadedEvents>): void => {
       if (resets === this.#resets) this.store.setState((tail) => ({ ...change(tail), loading: false }));
     };
     this.store.setState({ after: until, loading: true, error: undefined });

@@ -12,7 +12,7 @@ type DialogName =
   "palette" | "help" | "share" | "share-agent" | "compare" | "review-link" | "discussion" | "strategy" | StudioName;
 
 /** Where nodes are for the length of a gesture, by id. Only its end is an event. */
-export type Boxes = ReadonlyMap<string, Box>;
+export type BoxesById = ReadonlyMap<string, Box>;
 
 export interface Upload {
   id: string;
@@ -24,17 +24,17 @@ export interface Upload {
 }
 
 /** An earlier canvas, and the changes that led to it. */
-export interface Past {
+export interface PastView {
   canvas: Canvas;
   changes: Diff;
 }
 
 /** What one tab shows of a project. */
-export interface State {
+export interface WorkspaceState {
   /** The live canvas, or the past one. The live one changes in place, and `revision` counts its changes. */
   canvas: Canvas;
   revision: number;
-  past?: Past;
+  past?: PastView;
   stale: ReadonlyMap<string, Staleness>;
   me: Member;
   status: Status;
@@ -45,13 +45,13 @@ export interface State {
   edge?: string;
   hovered?: string;
   editing?: string;
-  held: Boxes;
+  ownBoxes: BoxesById;
   guides: Guide[];
   marquee?: Box;
   uploads: Upload[];
 
   peers: Peer[];
-  carried: Boxes;
+  peerBoxes: BoxesById;
   following?: string;
 
   tool: "select" | "hand";

@@ -3,16 +3,16 @@ import { overlayOn } from "../../../projections/canvas/canvas.ts";
 import { type Canvas, diff, fold, type LoggedEvent, type Project } from "../../sdk/index.ts";
 import { attempt } from "../ui/notices.tsx";
 import { eventsBetween } from "./log.ts";
-import type { Past } from "./state.ts";
+import type { PastView } from "./state.ts";
 
 /** Scrubbing within a block of events asks nothing of the server. */
 const BLOCK = 500;
-const MOST_BLOCKS = 6;
+const MAX_BLOCKS = 6;
 const FRAME_MS = 280;
 /** For a frame in which the canvas stays as it was. Most of an agent's events are such. */
 const IDLE_FRAME_MS = 30;
 /** Playback skips ahead so that a project of any length takes at most about this many frames. */
-const MOST_FRAMES = 200;
+const MAX_FRAMES = 200;
 
 interface Block {
   until: number;
@@ -29,11 +29,11 @@ interface Position {
 export class Timeline {
   readonly store: StoreApi<Position> = createStore<Position>(() => ({ playing: false }));
   readonly #project: Project;
-  readonly #show: (past?: Past) => void;
+  readonly #show: (past?: PastView) => void;
   readonly #blocks = new Map<number, Block>();
   #playback?: object;
 
-  constructor(project: Project, show: (past?: Past) => void) {
+  constructor(project: Project, show: (past?: PastView) => void) {
     this.#project = project;
     this.#show = show;
     project.on("reset", () => this.#blocks.clear());
@@ -66,7 +66,7 @@ export class Timeline {
     this.#playback = playback;
     this.store.setState({ playing: true });
     for (let seq = start < head ? start : 0; seq < head && this.#playback === playback; ) {
-      const target = Math.min(head, seq + Math.ceil(head / MOST_FRAMES));
+      const target = Math.min(head, seq + Math.ceil(head / MAX_FRAMES));
       const next = await attempt(() => this.#endOfProposal(target));
       if (next === undefined || this.#playback !== playback) break;
       const { nodes = [], edges = [] } = (await this.#go(next, seq))?.changes ?? {};
@@ -81,7 +81,7 @@ export class Timeline {
     this.store.setState({ playing: false });
   }
 
-  async #go(seq: number, from?: number): Promise<Past | undefined> {
+  async #go(seq: number, from?: number): Promise<PastView | undefined> {
     this.store.setState({ seq });
     const past = await attempt(async () => {
       const before = await this.canvasAt(from ?? (await this.#beforeProposal(seq)));
@@ -114,7 +114,7 @@ export class Timeline {
     contents.catch(() => this.#blocks.delete(start));
     this.#blocks.set(start, { until, contents });
     const [oldest = start] = this.#blocks.keys();
-    if (this.#blocks.size > MOST_BLOCKS) this.#blocks.delete(oldest);
+    if (this.#blocks.size > MAX_BLOCKS) this.#blocks.delete(oldest);
     return contents;
   }
 }

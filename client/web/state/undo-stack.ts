@@ -1,9 +1,9 @@
 import type { Project, Receipt, TextEditor } from "../../sdk/index.ts";
 
 /** Each sitting keeps a Yjs document open. */
-const MOST_SITTINGS = 30;
+const MAX_OPEN_EDITORS = 30;
 
-interface Step {
+interface UndoEntry {
   proposals: number;
   editor?: TextEditor;
 }
@@ -13,10 +13,10 @@ type Direction = "undo" | "redo";
  * The SDK undoes proposals and Yjs undoes typing. This remembers the order of the two, so that one key takes back
  * whichever came last. All that was typed in one sitting is one step, and so is a change that took several proposals.
  */
-export class Steps {
+export class UndoStack {
   readonly #project: Project;
-  readonly #stacks: Record<Direction, Step[]> = { undo: [], redo: [] };
-  readonly #sittings: TextEditor[] = [];
+  readonly #stacks: Record<Direction, UndoEntry[]> = { undo: [], redo: [] };
+  readonly #editors: TextEditor[] = [];
 
   constructor(project: Project) {
     this.#project = project;
@@ -24,10 +24,10 @@ export class Steps {
 
   /** Call it before proposing, and pass each receipt to what it returns: a refused proposal leaves nothing to undo. */
   proposing(proposals: number): (receipt: Receipt) => void {
-    const step = { proposals };
-    this.#record(step);
+    const entry = { proposals };
+    this.#record(entry);
     return ({ accepted }) => {
-      if (!accepted) step.proposals--;
+      if (!accepted) entry.proposals--;
     };
   }
 
@@ -39,34 +39,34 @@ export class Steps {
       return;
     }
     this.#record({ editor, proposals });
-    if (this.#sittings.push(editor) > MOST_SITTINGS) this.#sittings.shift()?.close();
+    if (this.#editors.push(editor) > MAX_OPEN_EDITORS) this.#editors.shift()?.close();
   }
 
   can(direction: Direction): boolean {
-    return this.#stacks[direction].some((step) => this.#holds(step, direction));
+    return this.#stacks[direction].some((entry) => this.#canApply(entry, direction));
   }
 
-  take(direction: Direction): void {
+  apply(direction: Direction): void {
     const stack = this.#stacks[direction];
-    const index = stack.findLastIndex((step) => this.#holds(step, direction));
-    const [step] = stack.splice(Math.max(index, 0));
-    if (index < 0 || !step) return;
-    this.#stacks[direction === "undo" ? "redo" : "undo"].push(step);
-    for (let left = step.proposals; left > 0; left--) void this.#project[direction]();
-    while (this.#typingIn(step)?.[direction]());
+    const index = stack.findLastIndex((entry) => this.#canApply(entry, direction));
+    const [entry] = stack.splice(Math.max(index, 0));
+    if (index < 0 || !entry) return;
+    this.#stacks[direction === "undo" ? "redo" : "undo"].push(entry);
+    for (let left = entry.proposals; left > 0; left--) void this.#project[direction]();
+    while (this.#typingIn(entry)?.[direction]());
   }
 
-  #record(step: Step): void {
-    this.#stacks.undo.push(step);
+  #record(entry: UndoEntry): void {
+    this.#stacks.undo.push(entry);
     this.#stacks.redo = [];
   }
 
-  #typingIn({ editor }: Step): TextEditor["undoManager"] | undefined {
-    return editor && this.#sittings.includes(editor) ? editor.undoManager : undefined;
+  #typingIn({ editor }: UndoEntry): TextEditor["undoManager"] | undefined {
+    return editor && this.#editors.includes(editor) ? editor.undoManager : undefined;
   }
 
-  #holds(step: Step, direction: Direction): boolean {
+  #canApply(entry: UndoEntry, direction: Direction): boolean {
     const can = direction === "undo" ? this.#project.canUndo : this.#project.canRedo;
-    return (can && step.proposals > 0) || Boolean(this.#typingIn(step)?.[`${direction}Stack`].length);
+    return (can && entry.proposals > 0) || Boolean(this.#typingIn(entry)?.[`${direction}Stack`].length);
   }
 }

@@ -9,26 +9,26 @@ import { type Draft, type Node, type Project, staleNodes } from "../../sdk/index
 import { colorAt, type Person } from "../ui/Avatar.tsx";
 import { notify } from "../ui/notices.tsx";
 import { Camera } from "./camera.ts";
-import { Company } from "./collaborators.ts";
-import { Log } from "./log.ts";
-import type { Past, State } from "./state.ts";
+import { Collaborators } from "./collaborators.ts";
+import { EventLog } from "./log.ts";
+import type { PastView, WorkspaceState } from "./state.ts";
 import { Timeline } from "./timeline.ts";
-import { Steps } from "./undo-stack.ts";
+import { UndoStack } from "./undo-stack.ts";
 
 /** A larger change goes in parts. Undoing a deletion brings links back too, and that must fit in a proposal as well. */
-const MOST_DRAFTS = LIMITS.proposalEvents / 5;
+const MAX_DRAFTS = LIMITS.proposalEvents / 5;
 
 /** A project as one tab works on it. */
 export class Workspace {
   readonly project: Project;
   /** An invitation's token reaches one project, and cannot make another. */
   readonly hasAccount: boolean;
-  readonly store: StoreApi<State>;
+  readonly store: StoreApi<WorkspaceState>;
   readonly camera = new Camera();
-  readonly steps: Steps;
-  readonly log: Log;
+  readonly undoStack: UndoStack;
+  readonly log: EventLog;
   readonly timeline: Timeline;
-  readonly company: Company;
+  readonly collaborators: Collaborators;
   readonly #closing = new AbortController();
   readonly closed: AbortSignal = this.#closing.signal;
 
@@ -36,7 +36,7 @@ export class Workspace {
     const { canvas, me, status, pending } = project;
     this.project = project;
     this.hasAccount = hasAccount;
-    this.store = createStore<State>(() => ({
+    this.store = createStore<WorkspaceState>(() => ({
       canvas,
       me,
       status,
@@ -44,17 +44,17 @@ export class Workspace {
       revision: 0,
       stale: staleNodes(project.confirmed),
       selection: new Set(),
-      held: new Map(),
+      ownBoxes: new Map(),
       guides: [],
       uploads: [],
       peers: [],
-      carried: new Map(),
+      peerBoxes: new Map(),
       tool: "select",
     }));
-    this.steps = new Steps(project);
-    this.log = new Log(project);
-    this.timeline = new Timeline(project, (past) => this.#travel(past));
-    this.company = new Company(this);
+    this.undoStack = new UndoStack(project);
+    this.log = new EventLog(project);
+    this.timeline = new Timeline(project, (past) => this.#showPast(past));
+    this.collaborators = new Collaborators(this);
 
     project.on("change", () => this.#refresh());
     project.on("status", () => this.#refresh());
@@ -70,7 +70,7 @@ export class Workspace {
     for (const type of ["online", "offline"]) addEventListener(type, () => project.reconnect(), this.#closing);
   }
 
-  get state(): State {
+  get state(): WorkspaceState {
     return this.store.getState();
   }
 
@@ -79,11 +79,11 @@ export class Workspace {
   }
 
   /** The selected node, if exactly one is. */
-  get only(): Node | undefined {
+  get soleSelected(): Node | undefined {
     return this.state.selection.size === 1 ? this.selected[0] : undefined;
   }
 
-  set(fields: Partial<State>): void {
+  set(fields: Partial<WorkspaceState>): void {
     // However a dialog ends, the next discussion must not open on its thread.
     const leavesDialog = "dialog" in fields && fields.dialog !== this.state.dialog;
     this.store.setState(leavesDialog ? { thread: undefined, ...fields } : fields);
@@ -96,7 +96,7 @@ export class Workspace {
   }
 
   /** Selects a node and brings it into view. */
-  visit(id: string): void {
+  goToNode(id: string): void {
     const node = this.state.canvas.nodes.get(id);
     if (!node) return;
     this.select([id]);
@@ -106,11 +106,11 @@ export class Workspace {
 
   /** Whether to offer a change. The server has the last word. */
   may(type: EventType): boolean {
-    return !this.state.past && this.holds(type);
+    return !this.state.past && this.hasPermission(type);
   }
 
   /** The same for a change that can be asked for while looking at the past. */
-  holds(type: EventType): boolean {
+  hasPermission(type: EventType): boolean {
     return this.state.status !== "denied" && mayCause(this.state.me, type);
   }
 
@@ -119,12 +119,12 @@ export class Workspace {
   }
 
   async propose(drafts: Draft[], intent?: string): Promise<void> {
-    const parts = Array.from({ length: Math.ceil(drafts.length / MOST_DRAFTS) }, (_, index) =>
-      drafts.slice(index * MOST_DRAFTS, (index + 1) * MOST_DRAFTS),
+    const parts = Array.from({ length: Math.ceil(drafts.length / MAX_DRAFTS) }, (_, index) =>
+      drafts.slice(index * MAX_DRAFTS, (index + 1) * MAX_DRAFTS),
     );
     // Undo works on nodes and edges. Comments and checkpoints are deleted by hand.
     const undoable = drafts.some(({ type }) => /^(node|edge)\./.test(type));
-    const settle = undoable ? this.steps.proposing(parts.length) : undefined;
+    const settle = undoable ? this.undoStack.proposing(parts.length) : undefined;
     await Promise.all(parts.map((part) => this.project.propose(part, intent ? { intent } : {}).then(settle)));
   }
 
@@ -132,10 +132,10 @@ export class Workspace {
     const members = new Map([[ADMINISTRATOR.actor, ADMINISTRATOR], ...this.project.canvas.members]);
     const { name = "A former member", kind = "human" } = members.get(actor) ?? {};
     // Every run is a member too, and must not use up the people's colours.
-    const seat = [...members.values()]
+    const index = [...members.values()]
       .filter((member) => member.kind === kind)
       .findIndex((member) => member.actor === actor);
-    return { actor, name, kind, color: colorAt(Math.max(0, seat), kind) };
+    return { actor, name, kind, color: colorAt(Math.max(0, index), kind) };
   }
 
   /** The smallest node at a point. A group counts only by way of its label, which lies outside it. */
@@ -151,11 +151,11 @@ export class Workspace {
   close(): void {
     this.#closing.abort();
     this.timeline.pause();
-    this.company.close();
+    this.collaborators.close();
     this.project.close();
   }
 
-  #travel(past?: Past): void {
+  #showPast(past?: PastView): void {
     this.set({ past, editing: undefined });
     this.#findStale();
     this.#refresh();

@@ -6,7 +6,7 @@ import { messageOf } from "../../ui/notices.tsx";
 import { Tabs } from "../../ui/Tabs.tsx";
 import { useLoad } from "../../ui/use-load.ts";
 import { Memories } from "./Memories.tsx";
-import { Request } from "./RequestForm.tsx";
+import { RequestForm } from "./RequestForm.tsx";
 import { RunCard } from "./RunCard.tsx";
 import { EVERY_RUN, Trajectory } from "./Trajectory.tsx";
 
@@ -15,13 +15,13 @@ const PAGE = 12;
 function Chat(): ReactElement {
   const workspace = useWorkspace();
   const { project } = workspace;
-  const [most, setMost] = useState(PAGE);
+  const [limit, setLimit] = useState(PAGE);
   const runs = useWatch(() => [...project.canvas.runs.values()].flatMap(({ id, parent }) => (parent ? [] : id)));
   const { online, starts } = useWatch(({ status }) => ({
     online: status === "online",
-    starts: workspace.holds("run.started"),
+    starts: workspace.hasPermission("run.started"),
   }));
-  const { value: offer, error } = useLoad(() => project.api.models(), [online]);
+  const { value: modelList, error } = useLoad(() => project.api.models(), [online]);
   return (
     <>
       <div className="chat">
@@ -32,14 +32,14 @@ function Chat(): ReactElement {
               steer, stop or undo it.
             </p>
           )}
-          {runs.length > most && <Button onClick={() => setMost(most + PAGE)}>Show earlier</Button>}
-          {runs.slice(-most).map((id) => (
+          {runs.length > limit && <Button onClick={() => setLimit(limit + PAGE)}>Show earlier</Button>}
+          {runs.slice(-limit).map((id) => (
             <RunCard key={id} id={id} />
           ))}
         </div>
       </div>
       {error !== undefined && <p className="request problem">{messageOf(error)}</p>}
-      {starts && <Request offer={offer} />}
+      {starts && <RequestForm modelList={modelList} />}
     </>
   );
 }
@@ -49,14 +49,19 @@ export function AgentPanel(): ReactElement {
   const run = useWatch(({ run }) => run);
   const [remembering, setRemembering] = useState(false);
   const tab = run !== undefined ? "steps" : remembering ? "memory" : "runs";
-  function turnTo(next: typeof tab): void {
+  function showTab(next: typeof tab): void {
     setRemembering(next === "memory");
     workspace.set({ run: next === "steps" ? EVERY_RUN : undefined });
   }
   return (
     <>
       <div className="agent-tabs">
-        <Tabs label="Show" options={{ runs: "Runs", steps: "Steps", memory: "Memory" }} value={tab} onChange={turnTo} />
+        <Tabs
+          label="Show"
+          options={{ runs: "Runs", steps: "Steps", memory: "Memory" }}
+          value={tab}
+          onChange={showTab}
+        />
       </div>
       {run !== undefined ? <Trajectory key={run} run={run} /> : remembering ? <Memories /> : <Chat />}
     </>

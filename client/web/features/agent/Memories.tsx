@@ -8,9 +8,9 @@ import { capitalized, When } from "../../ui/format.tsx";
 import { attempt } from "../../ui/notices.tsx";
 import { Problem } from "../../ui/Problem.tsx";
 import { useLoad, useReload } from "../../ui/use-load.ts";
-import { Prompter } from "./MessageField.tsx";
+import { MessageField } from "./MessageField.tsx";
 
-interface ShelfProps {
+interface MemoryListProps {
   title: string;
   /** Null for the person's own. */
   project: string | null;
@@ -19,7 +19,7 @@ interface ShelfProps {
   onChange?(): void;
 }
 
-function Shelf({ title, project, memories, editable, onChange }: ShelfProps): ReactElement {
+function MemoryList({ title, project, memories, editable, onChange }: MemoryListProps): ReactElement {
   const { api } = useWorkspace().project;
   async function edit({ id, kind, text: value }: Memory): Promise<void> {
     const text = await ask({
@@ -55,7 +55,7 @@ function Shelf({ title, project, memories, editable, onChange }: ShelfProps): Re
         ))}
       </ul>
       {editable && (
-        <Prompter
+        <MessageField
           name={`memory ${title}`}
           label="Something to remember"
           hint="Something to remember"
@@ -77,8 +77,13 @@ export function Memories(): ReactElement {
   return (
     <div className="stack panel-body">
       <p className="muted">Agents are told these at the start of every run.</p>
-      <Shelf title="This project" project={project.id} memories={shared} editable={workspace.holds("memory.saved")} />
-      <Shelf title="Your preferences" project={null} memories={own.value ?? []} editable onChange={reload} />
+      <MemoryList
+        title="This project"
+        project={project.id}
+        memories={shared}
+        editable={workspace.hasPermission("memory.saved")}
+      />
+      <MemoryList title="Your preferences" project={null} memories={own.value ?? []} editable onChange={reload} />
       <Problem error={own.error} />
     </div>
   );

@@ -5,7 +5,7 @@ import { IconButton } from "../../ui/Button.tsx";
 import { attempt } from "../../ui/notices.tsx";
 import { sendOnEnter, useUnsent } from "../../ui/use-unsent.ts";
 
-interface PrompterProps {
+interface MessageFieldProps {
   /** Tells this field's unsent words from another's. */
   name: string;
   label: string;
@@ -15,7 +15,7 @@ interface PrompterProps {
 }
 
 /** A field for words to the server. It empties only once the server has them. */
-export function Prompter({ name, label, hint, focused, onSend }: PrompterProps): ReactElement {
+export function MessageField({ name, label, hint, focused, onSend }: MessageFieldProps): ReactElement {
   const [text, keep] = useUnsent(`${useWorkspace().project.id} ${name}`);
   const [sending, setSending] = useState(false);
   const ready = text.trim() !== "" && !sending;
@@ -26,7 +26,7 @@ export function Prompter({ name, label, hint, focused, onSend }: PrompterProps):
     setSending(false);
   }
   return (
-    <div className="row prompter">
+    <div className="row message-field">
       <textarea
         className="grow"
         aria-label={label}

@@ -4,7 +4,7 @@ import { nameOf } from "../../../../projections/canvas/naming.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
 import { kindOf } from "../../ui/node-kinds.ts";
 
-const MOST = 6;
+const MAX_CHIPS = 6;
 
 /** Some nodes by name. A click goes to one. */
 export function NodeChips({ ids }: { ids: Iterable<string> }): ReactElement | undefined {
@@ -13,15 +13,15 @@ export function NodeChips({ ids }: { ids: Iterable<string> }): ReactElement | un
   if (nodes.length === 0) return undefined;
   return (
     <div className="row wrap node-chips">
-      {nodes.slice(0, MOST).map((node) => {
+      {nodes.slice(0, MAX_CHIPS).map((node) => {
         const { icon: Icon } = kindOf(node);
         return (
-          <button key={node.id} type="button" className="chip" onClick={() => workspace.visit(node.id)}>
+          <button key={node.id} type="button" className="chip" onClick={() => workspace.goToNode(node.id)}>
             <Icon /> <span className="clipped">{nameOf(node)}</span>
           </button>
         );
       })}
-      {nodes.length > MOST && <span className="muted small">and {nodes.length - MOST} more</span>}
+      {nodes.length > MAX_CHIPS && <span className="muted small">and {nodes.length - MAX_CHIPS} more</span>}
     </div>
   );
 }

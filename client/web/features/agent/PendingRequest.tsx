@@ -7,7 +7,7 @@ import { useWatch, useWorkspace } from "../../state/context.ts";
 import { Button } from "../../ui/Button.tsx";
 import { attempt } from "../../ui/notices.tsx";
 import { Content } from "../nodes/Content.tsx";
-import { Prompter } from "./MessageField.tsx";
+import { MessageField } from "./MessageField.tsx";
 import { NodeChips } from "./NodeChips.tsx";
 
 function Question({ run, question }: { run: Run; question: NonNullable<Run["question"]> }): ReactElement {
@@ -15,10 +15,10 @@ function Question({ run, question }: { run: Run; question: NonNullable<Run["ques
   const { api, id } = workspace.project;
   const { step, text, options } = question;
   const shown = useWatch(({ canvas }) => options.map(({ node = "" }) => canvas.nodes.get(node)));
-  const allowed = useWatch(() => workspace.holds("question.answered"));
+  const allowed = useWatch(() => workspace.hasPermission("question.answered"));
   const answer = (text: string): Promise<unknown> => api.answer(id, run.id, { step, text });
   return (
-    <section className="waiting stack" aria-label={`A question from ${run.name}`}>
+    <section className="pending-request stack" aria-label={`A question from ${run.name}`}>
       <p className="row">
         <CircleHelp /> <strong className="grow">{text}</strong>
       </p>
@@ -26,7 +26,7 @@ function Question({ run, question }: { run: Run; question: NonNullable<Run["ques
         {options.map(({ label, detail }, index) => (
           <button key={label} type="button" disabled={!allowed} onClick={() => attempt(() => answer(label))}>
             {shown[index] && (
-              <span className="option-face" inert>
+              <span className="option-preview" inert>
                 <Content node={shown[index]} />
               </span>
             )}
@@ -36,7 +36,7 @@ function Question({ run, question }: { run: Run; question: NonNullable<Run["ques
         ))}
       </div>
       {allowed && (
-        <Prompter name={`answer ${step}`} label="Answer" hint="Or answer in your own words" onSend={answer} />
+        <MessageField name={`answer ${step}`} label="Answer" hint="Or answer in your own words" onSend={answer} />
       )}
     </section>
   );
@@ -46,10 +46,10 @@ function Approval({ run, approval }: { run: Run; approval: NonNullable<Run["appr
   const workspace = useWorkspace();
   const { api, id } = workspace.project;
   const { step, tool, nodes, usd } = approval;
-  const allowed = useWatch(() => workspace.holds("approval.decided"));
+  const allowed = useWatch(() => workspace.hasPermission("approval.decided"));
   const decide = (approved: boolean): Promise<unknown> => attempt(() => api.approve(id, run.id, { step, approved }));
   return (
-    <section className="waiting stack" aria-label={`${run.name} asks for approval`}>
+    <section className="pending-request stack" aria-label={`${run.name} asks for approval`}>
       <p className="row">
         <ShieldQuestion />
         <strong className="grow">
@@ -77,7 +77,7 @@ function Approval({ run, approval }: { run: Run; approval: NonNullable<Run["appr
 }
 
 /** What a run needs from a person before it can go on. */
-export function Waiting({ run }: { run: Run }): ReactElement | undefined {
+export function PendingRequest({ run }: { run: Run }): ReactElement | undefined {
   if (run.approval) return <Approval run={run} approval={run.approval} />;
   return run.question && <Question run={run} question={run.question} />;
 }

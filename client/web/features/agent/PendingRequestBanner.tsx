@@ -1,12 +1,12 @@
 import type { ReactElement } from "react";
 import type { Run } from "../../../sdk/index.ts";
-import { Waiting } from "./PendingRequest.tsx";
+import { PendingRequest } from "./PendingRequest.tsx";
 
 /** A run's question or request for approval, on the canvas, for whoever has the agent's panel closed. */
-export default function Summons({ run }: { run: Run }): ReactElement {
+export default function PendingRequestBanner({ run }: { run: Run }): ReactElement {
   return (
-    <div className="summons" role="alert">
-      <Waiting run={run} />
+    <div className="pending-request-banner" role="alert">
+      <PendingRequest run={run} />
     </div>
   );
 }

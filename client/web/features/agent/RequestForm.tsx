@@ -7,12 +7,12 @@ import { useWatch, useWorkspace } from "../../state/context.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Tabs } from "../../ui/Tabs.tsx";
 import { Markdown } from "../nodes/Markdown.tsx";
-import { Prompter } from "./MessageField.tsx";
+import { MessageField } from "./MessageField.tsx";
 import { NodeChips } from "./NodeChips.tsx";
 
 const APPROVALS = { "": "Cost or loss", writes: "Every change", none: "Nothing" };
 
-function termsIn(form: FormData, nodes: string[], { defaults }: ModelList): Partial<RunRequest> {
+function runOptionsIn(form: FormData, nodes: string[], { defaults }: ModelList): Partial<RunRequest> {
   const limit = (name: string): number | undefined => (form.get(name) ? Number(form.get(name)) : undefined);
   const approval = form.get("approve");
   const approve = approval === "none" ? [] : approval === "writes" ? [...defaults.approve, "writes"] : undefined;
@@ -25,28 +25,28 @@ function termsIn(form: FormData, nodes: string[], { defaults }: ModelList): Part
 }
 
 /** Where a person starts a run, or steers the one that is under way. It takes keys before the `offer` has come. */
-export function Request({ offer }: { offer?: ModelList }): ReactElement {
+export function RequestForm({ modelList }: { modelList?: ModelList }): ReactElement {
   const workspace = useWorkspace();
   const { api, id } = workspace.project;
-  const terms = useRef<HTMLFormElement>(null);
+  const optionsForm = useRef<HTMLFormElement>(null);
   const selection = useWatch(({ selection }) => selection);
-  const { current, outsider } = useWatch(() => {
+  const { current, externalAgent } = useWatch(() => {
     const runs = activeRuns(workspace.project.canvas).filter((run) => !run.parent && listens(run));
     const own = runs.findLast(({ driver }) => driver === MODEL);
-    return { current: (own ?? runs.at(-1))?.id, outsider: own ? undefined : runs.at(-1)?.name };
+    return { current: (own ?? runs.at(-1))?.id, externalAgent: own ? undefined : runs.at(-1)?.name };
   });
   // An outside agent comes unasked, so words go to it only by choice, or when there is no model for them to go to.
   const [switched, setSwitched] = useState<string>();
-  const steersAtFirst = outsider === undefined || Boolean(offer?.advice);
+  const steersAtFirst = externalAgent === undefined || Boolean(modelList?.advice);
   const steers = current !== undefined && steersAtFirst !== (switched === current);
-  if (offer?.advice && !steers) {
+  if (modelList?.advice && !steers) {
     return (
       <div className="stack request advice" role="note">
-        <Markdown text={offer.advice} />
+        <Markdown text={modelList.advice} />
         <Button icon={Hammer} onClick={() => workspace.set({ dialog: "make" })}>
           Make something without a model
         </Button>
-        {workspace.holds("member.added") && (
+        {workspace.hasPermission("member.added") && (
           <Button icon={Plug} onClick={() => workspace.set({ dialog: "share-agent" })}>
             Connect your own agent
           </Button>
@@ -56,44 +56,48 @@ export function Request({ offer }: { offer?: ModelList }): ReactElement {
   }
   async function send(request: string): Promise<void> {
     if (steers) await api.steer(id, current, request);
-    else if (!offer) await api.startRun(id, { request, nodes: [...selection] });
-    else if (!terms.current?.checkValidity())
+    else if (!modelList) await api.startRun(id, { request, nodes: [...selection] });
+    else if (!optionsForm.current?.checkValidity())
       throw new Error("A limit is a number that is not negative, and steps are whole.");
-    else await api.startRun(id, { request, ...termsIn(new FormData(terms.current), [...selection], offer) });
+    else
+      await api.startRun(id, {
+        request,
+        ...runOptionsIn(new FormData(optionsForm.current), [...selection], modelList),
+      });
   }
   return (
     <div className="stack request">
-      {current && !offer?.advice && (
+      {current && !modelList?.advice && (
         <Tabs
           label="Send to"
-          options={{ steer: `Steer ${outsider ?? "this run"}`, start: "Start another" }}
+          options={{ steer: `Steer ${externalAgent ?? "this run"}`, start: "Start another" }}
           value={steers ? "steer" : "start"}
           onChange={(choice) => setSwitched((choice === "steer") === steersAtFirst ? undefined : current)}
         />
       )}
       {!steers && <NodeChips ids={selection} />}
-      <Prompter
+      <MessageField
         name="request"
         label="Request"
-        hint={steers ? `Tell ${outsider ?? "it"} something` : "Ask for something"}
+        hint={steers ? `Tell ${externalAgent ?? "it"} something` : "Ask for something"}
         focused
         onSend={send}
       />
       <details hidden={steers}>
         <summary className="muted small">Model and limits</summary>
-        {offer && <Terms ref={terms} offer={offer} />}
+        {modelList && <RunOptions ref={optionsForm} modelList={modelList} />}
       </details>
     </div>
   );
 }
 
-function Terms({ ref, offer }: { ref: Ref<HTMLFormElement>; offer: ModelList }): ReactElement {
+function RunOptions({ ref, modelList }: { ref: Ref<HTMLFormElement>; modelList: ModelList }): ReactElement {
   return (
-    <form ref={ref} className="terms" onSubmit={(event) => event.preventDefault()}>
+    <form ref={ref} className="run-options" onSubmit={(event) => event.preventDefault()}>
       <label className="field">
         Model
-        <select name="model" defaultValue={offer.roles.agent}>
-          {offer.models.map(({ name, model, price }) => (
+        <select name="model" defaultValue={modelList.roles.agent}>
+          {modelList.models.map(({ name, model, price }) => (
             <option key={name} value={name}>
               {name === "default" ? model : name} {price ? "" : "(no price)"}
             </option>
@@ -117,12 +121,12 @@ function Terms({ ref, offer }: { ref: Ref<HTMLFormElement>; offer: ModelList }):
           type="number"
           min={0}
           step="any"
-          placeholder={String(offer.defaults.budget.usd ?? "No limit")}
+          placeholder={String(modelList.defaults.budget.usd ?? "No limit")}
         />
       </label>
       <label className="field">
         Most steps
-        <input name="steps" type="number" min={1} placeholder={String(offer.defaults.budget.steps ?? "No limit")} />
+        <input name="steps" type="number" min={1} placeholder={String(modelList.defaults.budget.steps ?? "No limit")} />
       </label>
       <label className="row">
         <input name="scoped" type="checkbox" /> Change only the selection and its own nodes

@@ -8,8 +8,8 @@ import { Button } from "../../ui/Button.tsx";
 import { attempt } from "../../ui/notices.tsx";
 import { Markdown } from "../nodes/Markdown.tsx";
 import { NodeChips } from "./NodeChips.tsx";
-import { Waiting } from "./PendingRequest.tsx";
-import { spendInWords } from "./spend.ts";
+import { PendingRequest } from "./PendingRequest.tsx";
+import { formatSpend } from "./spend.ts";
 
 const PLAN_ICONS = { open: Circle, doing: CircleDot, done: CircleCheck, dropped: CircleMinus };
 
@@ -29,9 +29,9 @@ function Status({ status }: Pick<Run, "status">): ReactElement {
   );
 }
 
-function Said({ actor, text }: { actor: string; text: string }): ReactElement {
+function UserMessage({ actor, text }: { actor: string; text: string }): ReactElement {
   return (
-    <div className="row said">
+    <div className="row user-message">
       <p dir="auto">{text}</p>
       <Avatar person={useWorkspace().person(actor)} />
     </div>
@@ -39,7 +39,7 @@ function Said({ actor, text }: { actor: string; text: string }): ReactElement {
 }
 
 /** The reply that the model is still writing. */
-function Unfinished({ run }: { run: Run }): ReactElement | undefined {
+function StreamingReply({ run }: { run: Run }): ReactElement | undefined {
   const text = useWatch(
     ({ peers }) => peers.find((peer) => peer.user.actor === run.actor && peer.run?.id === run.id)?.run?.text,
   );
@@ -47,20 +47,20 @@ function Unfinished({ run }: { run: Run }): ReactElement | undefined {
   return text && !run.messages.at(-1)?.text.startsWith(text.trim()) ? <Markdown text={text} /> : undefined;
 }
 
-const doingOf = ({ step, activity }: Run): string => (step?.tool ? `Using ${step.tool}` : (activity ?? "Thinking"));
+const activityOf = ({ step, activity }: Run): string => (step?.tool ? `Using ${step.tool}` : (activity ?? "Thinking"));
 
 /** One request and all that came of it. */
 export function RunCard({ id }: { id: string }): ReactElement | undefined {
   const workspace = useWorkspace();
   const { project } = workspace;
   const [run, ...helpers] = useWatch(() => familyOf(project.canvas, id));
-  const directs = useWatch(() => workspace.holds("run.stopped"));
+  const mayStop = useWatch(() => workspace.hasPermission("run.stopped"));
   if (!run) return undefined;
   const { request, by, nodes, plan, messages, question, outputs, reason, spent, undone } = run;
   const active = isActive(run);
   return (
     <article className="stack run" aria-label={request}>
-      <Said actor={by} text={request} />
+      <UserMessage actor={by} text={request} />
       <NodeChips ids={nodes} />
       {plan.length > 0 && (
         <ol className="plan" aria-label="Plan">
@@ -75,13 +75,13 @@ export function RunCard({ id }: { id: string }): ReactElement | undefined {
         </ol>
       )}
       {messages.map(({ kind, text, actor, seq }, index) => {
-        if (kind === "steering" || kind === "answer") return <Said key={seq} actor={actor} text={text} />;
+        if (kind === "steering" || kind === "answer") return <UserMessage key={seq} actor={actor} text={text} />;
         const isOpen = question && index === messages.findLastIndex(({ kind }) => kind === "question");
         return !isOpen && <Markdown key={seq} text={text} />;
       })}
-      {active && <Unfinished run={run} />}
+      {active && <StreamingReply run={run} />}
       {helpers.map((helper) => (
-        <p key={helper.id} className="row helper">
+        <p key={helper.id} className="row subagent">
           <span className="grow clipped" title={helper.request}>
             {helper.name}: {helper.request}
           </span>
@@ -89,26 +89,26 @@ export function RunCard({ id }: { id: string }): ReactElement | undefined {
         </p>
       ))}
       {[run, ...helpers].map((one) => (
-        <Waiting key={one.id} run={one} />
+        <PendingRequest key={one.id} run={one} />
       ))}
-      {run.status === "running" && <p className="muted small clipped">{doingOf(run)}</p>}
+      {run.status === "running" && <p className="muted small clipped">{activityOf(run)}</p>}
       {reason && <p className={run.status === "failed" ? "problem" : "muted"}>{reason}</p>}
       {!active && <NodeChips ids={outputs} />}
       <footer>
         <p className="row" role="status">
           {undone ? <span className="chip">Undone</span> : <Status status={statusOf(project.canvas, run)} />}
-          <span className="muted small clipped">{spendInWords(spent)}</span>
+          <span className="muted small clipped">{formatSpend(spent)}</span>
         </p>
         <div className="row">
           <Button tone="quiet" icon={Route} onClick={() => workspace.set({ run: id })}>
             Steps
           </Button>
-          {directs && active && (
+          {mayStop && active && (
             <Button tone="quiet" icon={Square} onClick={() => attempt(() => project.api.stopRun(project.id, id))}>
               Stop
             </Button>
           )}
-          {directs && !undone && (
+          {mayStop && !undone && (
             <Button tone="quiet" icon={Undo2} onClick={() => attempt(() => project.api.undoRun(project.id, id))}>
               Undo this run
             </Button>

@@ -116,7 +116,7 @@ export function Trajectory({ run }: { run: string }): ReactElement {
   const workspace = useWorkspace();
   const { project, timeline } = workspace;
   const [open, setOpen] = useState(workspace.state.step);
-  const [most, setMost] = useState(PAGE);
+  const [limit, setLimit] = useState(PAGE);
   const query = { run: run || undefined };
   const { request, activity, status } = useWatch(() => ({ ...project.canvas.runs.get(run) }));
   const { value: rows, error } = useLoad(() => project.api.steps(project.id, query), [run, activity, status]);
@@ -141,7 +141,7 @@ export function Trajectory({ run }: { run: string }): ReactElement {
       <Problem error={error} />
       {rows?.length === 0 && <p className="muted">There are no steps yet.</p>}
       <ol aria-label="Steps">
-        {rows?.slice(0, Math.max(most, rows.findIndex(({ id }) => id === open) + 1)).map((row, index) => (
+        {rows?.slice(0, Math.max(limit, rows.findIndex(({ id }) => id === open) + 1)).map((row, index) => (
           <li key={row.id} className="step" ref={row.id === open ? reveal : undefined}>
             <button type="button" aria-expanded={row.id === open} onClick={() => toggle(row)}>
               <span className="muted">{index + 1}</span>
@@ -155,7 +155,7 @@ export function Trajectory({ run }: { run: string }): ReactElement {
           </li>
         ))}
       </ol>
-      {rows && rows.length > most && <Button onClick={() => setMost(most + PAGE)}>Show more</Button>}
+      {rows && rows.length > limit && <Button onClick={() => setLimit(limit + PAGE)}>Show more</Button>}
     </div>
   );
 }

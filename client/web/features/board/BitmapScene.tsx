@@ -3,11 +3,11 @@ import type { Node } from "../../../sdk/index.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
 import { assetUrl } from "../../ui/urls.ts";
 import { paint, prepare } from "./paint.ts";
-import type { Layout, Scene } from "./scene.ts";
+import type { Scene, SceneInput } from "./scene.ts";
 import { usePalette } from "./use-palette.ts";
 
 /** The scene as one bitmap, painted at most once a frame. */
-export function Crowd({ scene, layout }: { scene: Scene; layout: Layout }): ReactElement {
+export function BitmapScene({ scene, layout }: { scene: Scene; layout: SceneInput }): ReactElement {
   const { camera, project } = useWorkspace();
   const { selection, stale } = useWatch(({ selection, stale }) => ({ selection, stale }));
   const element = useRef<HTMLCanvasElement>(null);
@@ -36,8 +36,8 @@ export function Crowd({ scene, layout }: { scene: Scene; layout: Layout }): Reac
       frame ??= requestAnimationFrame(() => {
         frame = undefined;
         const { view } = camera;
-        const pen = element.current && prepare(element.current, view, view);
-        if (pen) paint(pen, { scene, layout, palette, zoom: view.zoom, markOf, pictureOf });
+        const context = element.current && prepare(element.current, view, view);
+        if (context) paint(context, { scene, layout, palette, zoom: view.zoom, markOf, pictureOf });
       });
     };
     repaint.current = request;
@@ -49,5 +49,5 @@ export function Crowd({ scene, layout }: { scene: Scene; layout: Layout }): Reac
     };
   }, [camera, project, scene, layout, palette, pictures, selection, stale]);
 
-  return <canvas ref={element} className="crowd" />;
+  return <canvas ref={element} className="bitmap-scene" />;
 }

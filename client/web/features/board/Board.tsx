@@ -25,7 +25,7 @@ import { Flow } from "./Flow.tsx";
 import { drawMarquee } from "./marquee.ts";
 
 /** React Flow marks its pane as draggable under the hand tool and while Space is down. Every press is then a pan. */
-const isBare = ({ target }: MouseEvent): boolean =>
+const isEmptyCanvas = ({ target }: MouseEvent): boolean =>
   target instanceof Element && target.matches(".react-flow__pane:not(.draggable)");
 
 /** A player's own controls keep every key from the page. After a click on one, the keys are the canvas's again. */
@@ -34,7 +34,7 @@ function leavePlayer({ target }: SyntheticEvent): void {
 }
 
 /** Keeps the camera's size and the `--zoom` of the styles current. Returns the view to start from, once it is known. */
-function useFraming(workspace: Workspace, board: { current: HTMLElement | null }): Viewport | undefined {
+function useInitialView(workspace: Workspace, board: { current: HTMLElement | null }): Viewport | undefined {
   const [start, setStart] = useState<Viewport>();
   useLayoutEffect(() => {
     const element = board.current;
@@ -48,7 +48,7 @@ function useFraming(workspace: Workspace, board: { current: HTMLElement | null }
     const observer = new ResizeObserver(measure);
     observer.observe(element);
     measure();
-    const view = fitting(workspace.only ?? boundsOf(workspace.state.canvas.nodes.values()), camera.view);
+    const view = fitting(workspace.soleSelected ?? boundsOf(workspace.state.canvas.nodes.values()), camera.view);
     camera.store.setState(view);
     setStart(view);
     return () => {
@@ -62,12 +62,12 @@ function useFraming(workspace: Workspace, board: { current: HTMLElement | null }
 function Announcement(): ReactElement {
   const workspace = useWorkspace();
   const text = useWatch(({ selection, editing }) => {
-    const { only } = workspace;
-    if (only) return editing ? "" : `${nameOf(only)}, ${only.kind}, selected`;
+    const { soleSelected } = workspace;
+    if (soleSelected) return editing ? "" : `${nameOf(soleSelected)}, ${soleSelected.kind}, selected`;
     return selection.size > 0 ? `${counted(selection.size, "node")} selected` : "";
   });
   return (
-    <p className="unseen" aria-live="polite">
+    <p className="visually-hidden" aria-live="polite">
       {text}
     </p>
   );
@@ -76,9 +76,9 @@ function Announcement(): ReactElement {
 /** The canvas. It is one stop for the Tab key, and the arrow keys work within it. */
 export function Board(): ReactElement {
   const workspace = useWorkspace();
-  const { camera, company } = workspace;
+  const { camera, collaborators } = workspace;
   const board = useRef<HTMLDivElement>(null);
-  const start = useFraming(workspace, board);
+  const start = useInitialView(workspace, board);
   const takesFiles = useWatch(() => workspace.may("asset.added"));
   const drop = useFileDrop(
     takesFiles ? (files, event) => addFiles(workspace, files, camera.toCanvas(event)) : undefined,
@@ -86,7 +86,7 @@ export function Board(): ReactElement {
 
   function press(event: PointerEvent): void {
     if (event.target instanceof Element && !event.target.closest(".editor")) focusBoard();
-    if (!isBare(event) || event.button === 1) return;
+    if (!isEmptyCanvas(event) || event.button === 1) return;
     // A finger does not hover, so in a painted scene the node under it has no element yet.
     const node = workspace.nodeAt(camera.toCanvas(event));
     if (node) workspace.select([node.id]);
@@ -95,9 +95,9 @@ export function Board(): ReactElement {
   }
   function hover(event?: PointerEvent): void {
     camera.pointer = event && camera.toCanvas(event);
-    company.show({ cursor: camera.pointer });
+    collaborators.show({ cursor: camera.pointer });
     if (event?.buttons) return;
-    const painted = camera.pointer && board.current?.querySelector(".crowd");
+    const painted = camera.pointer && board.current?.querySelector(".bitmap-scene");
     const hovered = painted && camera.pointer ? workspace.nodeAt(camera.pointer)?.id : undefined;
     if (hovered !== workspace.state.hovered) workspace.set({ hovered });
   }
@@ -118,7 +118,9 @@ export function Board(): ReactElement {
         onPauseCapture={leavePlayer}
         onPointerLeave={() => hover()}
         onDoubleClick={(event) =>
-          isBare(event) && workspace.may("node.created") && addNode(workspace, "text", { at: camera.toCanvas(event) })
+          isEmptyCanvas(event) &&
+          workspace.may("node.created") &&
+          addNode(workspace, "text", { at: camera.toCanvas(event) })
         }
       >
         {start && <Flow start={start} />}

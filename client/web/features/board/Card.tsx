@@ -5,32 +5,32 @@ import type { Box } from "../../../../projections/values/geometry.ts";
 import type { NodeKind } from "../../../../schema/node.ts";
 import type { Node } from "../../../sdk/index.ts";
 import { useWorkspace } from "../../state/context.ts";
-import { beginResize, dropOnRelease, type Resize, SMALLEST } from "../../state/drag.ts";
+import { beginResize, dropOnRelease, MIN_SIZE, type Resize } from "../../state/drag.ts";
 import { Avatar } from "../../ui/Avatar.tsx";
 import { Boundary } from "../../ui/Boundary.tsx";
 import { tinted } from "../../ui/node-colors.ts";
 import { kindOf } from "../../ui/node-kinds.ts";
-import { Content, Glimpse } from "../nodes/Content.tsx";
+import { CardSummary, Content } from "../nodes/Content.tsx";
 import { Marks } from "../nodes/Marks.tsx";
 import { Editor } from "../text/Editor.tsx";
-import { useWaitForRest } from "./use-wait-for-camera.ts";
+import { useWaitForCamera } from "./use-wait-for-camera.ts";
 
 /** Everything that a card's looks depend on. */
-export type CardFacts = {
+export type CardData = {
   node: Node;
-  brief: boolean;
+  compact: boolean;
   selected: boolean;
   /** The only selected node shows its grips. */
-  gripped: boolean;
+  showsHandles: boolean;
   editing: boolean;
   stale: boolean;
   threads: number;
   change?: "added" | "changed";
 };
-export type CardNode = FlowNode<CardFacts, "card">;
+export type CardNode = FlowNode<CardData, "card">;
 
 /** A frame or a player takes longer to set up than a pan can spare. */
-const COSTLY: NodeKind[] = ["page", "video", "audio", "deck", "slide"];
+const SLOW_KINDS: NodeKind[] = ["page", "video", "audio", "deck", "slide"];
 
 /** The wheel scrolls a selected card that has more to show, and otherwise pans. */
 function claimWheel(event: WheelEvent<HTMLElement>): void {
@@ -38,7 +38,7 @@ function claimWheel(event: WheelEvent<HTMLElement>): void {
   if (!event.ctrlKey && content && content.scrollHeight > content.clientHeight + 1) event.stopPropagation();
 }
 
-function Grips({ node }: { node: Node }): ReactElement {
+function Handles({ node }: { node: Node }): ReactElement {
   const workspace = useWorkspace();
   const { id } = node;
   // React Flow drops the gesture if these change in the middle of it.
@@ -53,18 +53,22 @@ function Grips({ node }: { node: Node }): ReactElement {
   }, [workspace, id]);
   return (
     <>
-      {workspace.mayChange(node) && <NodeResizer minWidth={SMALLEST} minHeight={SMALLEST} {...resizing} />}
+      {workspace.mayChange(node) && <NodeResizer minWidth={MIN_SIZE} minHeight={MIN_SIZE} {...resizing} />}
       {workspace.may("edge.created") &&
         Object.values(Position).map((side) => <Handle key={side} id={side} type="source" position={side} />)}
     </>
   );
 }
 
-const Face = memo(function Face({ node, brief, editing }: Pick<CardFacts, "node" | "brief" | "editing">): ReactElement {
-  const waits = useWaitForRest(COSTLY.includes(node.kind) && !brief && !editing);
-  if (brief || waits) return <Glimpse node={node} />;
+const CardBody = memo(function CardBody({
+  node,
+  compact,
+  editing,
+}: Pick<CardData, "node" | "compact" | "editing">): ReactElement {
+  const waits = useWaitForCamera(SLOW_KINDS.includes(node.kind) && !compact && !editing);
+  if (compact || waits) return <CardSummary node={node} />;
   return (
-    <Boundary key={String(editing)} fallback={() => <p className="unmade problem">This could not be shown.</p>}>
+    <Boundary key={String(editing)} fallback={() => <p className="placeholder problem">This could not be shown.</p>}>
       <Suspense>{editing ? <Editor node={node} /> : <Content node={node} />}</Suspense>
       {node.status === "failed" && node.error && <p className="card-error">{node.error}</p>}
     </Boundary>
@@ -72,7 +76,7 @@ const Face = memo(function Face({ node, brief, editing }: Pick<CardFacts, "node"
 });
 
 export const Card = memo(function Card({ data }: NodeProps<CardNode>): ReactElement {
-  const { node, brief, selected, gripped, editing, stale, threads, change } = data;
+  const { node, compact, selected, showsHandles, editing, stale, threads, change } = data;
   const workspace = useWorkspace();
   const { icon: Icon, name } = kindOf(node);
   const isGroup = node.kind === "group";
@@ -87,10 +91,10 @@ export const Card = memo(function Card({ data }: NodeProps<CardNode>): ReactElem
       data-choice={node.choice}
       data-change={change}
       data-selected={selected || undefined}
-      data-brief={brief || undefined}
+      data-compact={compact || undefined}
     >
       <div className="card-label">
-        {label && (isGroup || !brief) && (
+        {label && (isGroup || !compact) && (
           <span className="card-name">
             {!isGroup && <Icon />}
             <span className="clipped">{label}</span>
@@ -98,13 +102,13 @@ export const Card = memo(function Card({ data }: NodeProps<CardNode>): ReactElem
         )}
         <span className="card-marks">
           <Marks node={node} stale={stale} threads={threads} />
-          {!brief && !isGroup && <Avatar person={workspace.person(node.provenance.actor)} size={18} />}
+          {!compact && !isGroup && <Avatar person={workspace.person(node.provenance.actor)} size={18} />}
         </span>
       </div>
-      <div className="card-face" onWheelCapture={selected ? claimWheel : undefined}>
-        {!isGroup && <Face node={node} brief={brief} editing={editing} />}
+      <div className="card-body" onWheelCapture={selected ? claimWheel : undefined}>
+        {!isGroup && <CardBody node={node} compact={compact} editing={editing} />}
       </div>
-      {gripped && <Grips node={node} />}
+      {showsHandles && <Handles node={node} />}
     </div>
   );
 });

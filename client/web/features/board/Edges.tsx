@@ -3,9 +3,9 @@ import { clip } from "../../../../projections/values/excerpt.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
 import { tinted } from "../../ui/node-colors.ts";
 import { curveOf } from "./curve.ts";
-import type { Link } from "./scene.ts";
+import type { SceneEdge } from "./scene.ts";
 
-const EdgeLine = memo(function EdgeLine({ edge, from, to, marked }: Link & { marked: boolean }): ReactElement {
+const EdgeLine = memo(function EdgeLine({ edge, from, to, marked }: SceneEdge & { marked: boolean }): ReactElement {
   const workspace = useWorkspace();
   const { line, head, middle } = curveOf(edge, from, to);
   const label = edge.label ?? edge.role;
@@ -20,7 +20,7 @@ const EdgeLine = memo(function EdgeLine({ edge, from, to, marked }: Link & { mar
       <path className="edge-line" d={line} />
       <path className="edge-head" d={head} />
       <path
-        className="edge-reach"
+        className="edge-hit-area"
         d={line}
         onPointerDown={({ button }) =>
           button !== 1 && workspace.set({ edge: edge.id, selection: new Set(), editing: undefined })
@@ -32,7 +32,7 @@ const EdgeLine = memo(function EdgeLine({ edge, from, to, marked }: Link & { mar
 });
 
 /** Drawn here and not by React Flow, which needs an element at both ends of an edge. The inspector lists them in words. */
-export function Edges({ links }: { links: Link[] }): ReactElement {
+export function Edges({ links }: { links: SceneEdge[] }): ReactElement {
   const { selected, changes } = useWatch(({ edge, past }) => ({ selected: edge, changes: past?.changes }));
   const marked = new Set([selected, ...(changes?.edges.map(({ id }) => id) ?? [])]);
   return (

@@ -15,11 +15,11 @@ import { Drag, dropOnRelease } from "../../state/drag.ts";
 import type { Workspace } from "../../state/workspace.ts";
 import { addNode, openNode } from "../editing/creating.ts";
 import { link } from "../editing/linking.ts";
-import { Crowd } from "./BitmapScene.tsx";
+import { BitmapScene } from "./BitmapScene.tsx";
 import { Card, type CardNode } from "./Card.tsx";
 import { Edges } from "./Edges.tsx";
 import { Overlays } from "./Overlays.tsx";
-import { sceneOf, stageOf } from "./scene.ts";
+import { renderAreaOf, sceneOf } from "./scene.ts";
 import { useCards } from "./use-cards.ts";
 
 const NODE_TYPES = { card: Card };
@@ -66,14 +66,20 @@ function gesturesOf(workspace: Workspace): ReactFlowProps<CardNode> {
 
 export function Flow({ start }: { start: Viewport }): ReactElement {
   const workspace = useWorkspace();
-  const layout = useWatch(({ canvas, held, carried, past, revision }) => ({ canvas, held, carried, past, revision }));
+  const layout = useWatch(({ canvas, ownBoxes, peerBoxes, past, revision }) => ({
+    canvas,
+    ownBoxes,
+    peerBoxes,
+    past,
+    revision,
+  }));
   const pans = useWatch(({ tool }) => tool === "hand");
-  const stage = useView(stageOf);
-  const scene = useMemo(() => sceneOf(layout, stage), [layout, stage]);
+  const area = useView(renderAreaOf);
+  const scene = useMemo(() => sceneOf(layout, area), [layout, area]);
   const gestures = useMemo(() => gesturesOf(workspace), [workspace]);
   return (
     <>
-      {scene.crowded && <Crowd scene={scene} layout={layout} />}
+      {scene.asBitmap && <BitmapScene scene={scene} layout={layout} />}
       <ReactFlow<CardNode>
         {...gestures}
         nodes={useCards(scene, layout)}
@@ -97,9 +103,9 @@ export function Flow({ start }: { start: Viewport }): ReactElement {
         multiSelectionKeyCode={null}
         proOptions={NO_ATTRIBUTION}
       >
-        {!scene.crowded && <Background gap={24} size={1.4} />}
+        {!scene.asBitmap && <Background gap={24} size={1.4} />}
         <ViewportPortal>
-          {!scene.crowded && <Edges links={scene.links} />}
+          {!scene.asBitmap && <Edges links={scene.links} />}
           <Overlays layout={layout} />
         </ViewportPortal>
       </ReactFlow>

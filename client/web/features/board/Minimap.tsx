@@ -29,12 +29,12 @@ export function Minimap(): ReactElement {
       timer = undefined;
       const nodes = [...workspace.state.canvas.nodes.values()];
       const map = getViewportForBounds(boundsOf(nodes), SIZE.width, SIZE.height, 0, 0.08, "8px");
-      const pen = element.current && prepare(element.current, SIZE, map);
-      if (!pen || !palette) return;
+      const context = element.current && prepare(element.current, SIZE, map);
+      if (!context || !palette) return;
       for (const { x, y, width, height, kind, color } of nodes) {
-        pen.globalAlpha = kind === "group" ? 0.15 : 0.6;
-        pen.fillStyle = hexOf(color) ?? palette["line-strong"];
-        pen.fillRect(x, y, width, height);
+        context.globalAlpha = kind === "group" ? 0.15 : 0.6;
+        context.fillStyle = hexOf(color) ?? palette["line-strong"];
+        context.fillRect(x, y, width, height);
       }
       setMap(map);
     };

@@ -6,13 +6,13 @@ import type { Box } from "../../../../projections/values/geometry.ts";
 import type { Peer } from "../../../sdk/index.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
 import { IconButton } from "../../ui/Button.tsx";
-import { boxOf, type Layout } from "./scene.ts";
+import { boxOf, type SceneInput } from "./scene.ts";
 
-const MOST_GHOSTS = 200;
+const MAX_DELETED_OUTLINES = 200;
 
 const placed = ({ x, y, width, height }: Box): CSSProperties => ({ translate: `${x}px ${y}px`, width, height });
 
-function PeerMarks({ peer, layout }: { peer: Peer; layout: Layout }): ReactElement {
+function PeerMarks({ peer, layout }: { peer: Peer; layout: SceneInput }): ReactElement {
   const { user, cursor, selection = [] } = peer;
   const { color } = useWorkspace().person(user.actor);
   return (
@@ -34,7 +34,7 @@ function PeerMarks({ peer, layout }: { peer: Peer; layout: Layout }): ReactEleme
 }
 
 /** What lies over the nodes for a moment, in canvas coordinates. */
-export function Overlays({ layout }: { layout: Layout }): ReactElement {
+export function Overlays({ layout }: { layout: SceneInput }): ReactElement {
   const { peers, guides, marquee, uploads } = useWatch(({ peers, guides, marquee, uploads }) => ({
     peers,
     guides,
@@ -44,13 +44,13 @@ export function Overlays({ layout }: { layout: Layout }): ReactElement {
   const deleted = layout.past?.changes.nodes.flatMap(({ before, after }) => (before && !after ? before : [])) ?? [];
   return (
     <div className="overlays">
-      {deleted.slice(0, MOST_GHOSTS).map((node) => (
-        <div key={node.id} className="ghost ghost-deleted" style={placed(node)}>
+      {deleted.slice(0, MAX_DELETED_OUTLINES).map((node) => (
+        <div key={node.id} className="outline outline-deleted" style={placed(node)}>
           <s className="clipped">{nameOf(node)}</s>
         </div>
       ))}
       {uploads.map(({ id, name, box, progress, cancel }) => (
-        <div key={id} className="ghost ghost-upload nopan" style={placed(box)}>
+        <div key={id} className="outline outline-upload nopan" style={placed(box)}>
           <div className="row">
             <span className="grow clipped">{name}</span>
             <IconButton icon={X} label={`Cancel the upload of ${name}`} onClick={cancel} />

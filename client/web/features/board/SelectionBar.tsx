@@ -25,7 +25,7 @@ function Bar({ over, label, children }: { over: Box; label: string; children: Re
     const { style, offsetWidth, offsetHeight } = bar.current;
     const place = (): void => {
       const { x, y, zoom, width, height } = camera.view;
-      const within = (value: number, most: number): number => Math.round(Math.max(MARGIN, Math.min(value, most)));
+      const within = (value: number, limit: number): number => Math.round(Math.max(MARGIN, Math.min(value, limit)));
       const above = over.y * zoom + y - offsetHeight - LIFT * Math.max(zoom, 0.8);
       const top = above >= MARGIN ? above : (over.y + over.height) * zoom + y + LIFT;
       const left = (over.x + over.width / 2) * zoom + x - offsetWidth / 2;
@@ -70,9 +70,9 @@ function EdgeBar({ edge }: { edge: Edge }): ReactElement | undefined {
 export function SelectionBar(): ReactElement | undefined {
   const workspace = useWorkspace();
   const { canvas } = useCanvas();
-  const { edge, busy } = useWatch(({ edge, held, marquee, editing }) => ({
+  const { edge, busy } = useWatch(({ edge, ownBoxes, marquee, editing }) => ({
     edge: edge === undefined ? undefined : canvas.edges.get(edge),
-    busy: held.size > 0 || marquee !== undefined || editing !== undefined,
+    busy: ownBoxes.size > 0 || marquee !== undefined || editing !== undefined,
   }));
   const { selected } = workspace;
   if (edge) return <EdgeBar edge={edge} />;

@@ -26,7 +26,7 @@ function outFrom(box: Box, side: Side, distance: number): Point {
   return { x: x + out.x * (box.width / 2 + distance), y: y + out.y * (box.height / 2 + distance) };
 }
 
-const spelled = (...points: Point[]): string => points.map(({ x, y }) => `${x} ${y}`).join(" ");
+const pathData = (...points: Point[]): string => points.map(({ x, y }) => `${x} ${y}`).join(" ");
 
 /** An edge as SVG paths, and the place for its label. */
 export function curveOf(edge: Edge, from: Box, to: Box): { line: string; head: string; middle: Point } {
@@ -43,8 +43,8 @@ export function curveOf(edge: Edge, from: Box, to: Box): { line: string; head: s
   });
   const halfway = (axis: keyof Point): number => (start[axis] + 3 * first[axis] + 3 * second[axis] + end[axis]) / 8;
   return {
-    line: `M${spelled(start)}C${spelled(first, second, end)}`,
-    head: `M${spelled(outFrom(to, toSide, CLEARANCE), wing(1), wing(-1))}Z`,
+    line: `M${pathData(start)}C${pathData(first, second, end)}`,
+    head: `M${pathData(outFrom(to, toSide, CLEARANCE), wing(1), wing(-1))}Z`,
     middle: { x: halfway("x"), y: halfway("y") },
   };
 }

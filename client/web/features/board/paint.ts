@@ -3,14 +3,14 @@ import { nameOf } from "../../../../projections/canvas/naming.ts";
 import { type Box, centreOf } from "../../../../projections/values/geometry.ts";
 import type { Node } from "../../../sdk/index.ts";
 import { hexOf } from "../../ui/node-colors.ts";
-import { boxOf, type Layout, type Scene } from "./scene.ts";
+import { boxOf, type Scene, type SceneInput } from "./scene.ts";
 
-const INKS = ["surface", "line-strong", "ink", "accent", "warn", "bad"] as const;
-export type Palette = Record<(typeof INKS)[number], string>;
+const COLOR_NAMES = ["surface", "line-strong", "ink", "accent", "warn", "bad"] as const;
+export type Palette = Record<(typeof COLOR_NAMES)[number], string>;
 
 /** A 2D context cannot read `light-dark()`, so the element resolves each colour of the theme for it. */
 export function paletteOf(element: HTMLElement): Palette {
-  const resolved = INKS.map((ink) => {
+  const resolved = COLOR_NAMES.map((ink) => {
     element.style.color = `var(--${ink})`;
     return [ink, getComputedStyle(element).color];
   });
@@ -25,16 +25,16 @@ export function prepare(
 ): CanvasRenderingContext2D | null {
   const [width, height] = [Math.round(size.width * devicePixelRatio), Math.round(size.height * devicePixelRatio)];
   if (element.width !== width || element.height !== height) Object.assign(element, { width, height });
-  const pen = element.getContext("2d");
-  pen?.reset();
-  pen?.scale(devicePixelRatio, devicePixelRatio);
-  pen?.transform(zoom, 0, 0, zoom, x, y);
-  return pen;
+  const context = element.getContext("2d");
+  context?.reset();
+  context?.scale(devicePixelRatio, devicePixelRatio);
+  context?.transform(zoom, 0, 0, zoom, x, y);
+  return context;
 }
 
-export interface Painting {
+export interface PaintOptions {
   scene: Scene;
-  layout: Layout;
+  layout: SceneInput;
   palette: Palette;
   zoom: number;
   /** The colour of a node's outline, if it should stand out. */
@@ -45,53 +45,53 @@ export interface Painting {
 const READABLE_PX = 44;
 const names = new WeakMap<Node, string>();
 
-function paintName(pen: CanvasRenderingContext2D, node: Node, { x, y, width }: Box, zoom: number): void {
+function paintName(context: CanvasRenderingContext2D, node: Node, { x, y, width }: Box, zoom: number): void {
   const name = names.get(node) ?? nameOf(node);
   names.set(node, name);
   const inset = 4 / zoom;
-  pen.fillText(name.slice(0, (width * zoom) / 5.5), x + inset, y + 12 / zoom, width - 2 * inset);
+  context.fillText(name.slice(0, (width * zoom) / 5.5), x + inset, y + 12 / zoom, width - 2 * inset);
 }
 
 /** A scene with too much in it for elements: boxes, straight lines, and names and thumbnails where they fit. */
 export function paint(
-  pen: CanvasRenderingContext2D,
-  { scene, layout, palette, zoom, markOf, pictureOf }: Painting,
+  context: CanvasRenderingContext2D,
+  { scene, layout, palette, zoom, markOf, pictureOf }: PaintOptions,
 ): void {
   const hairline = 1 / zoom;
-  pen.lineWidth = hairline;
-  pen.strokeStyle = palette["line-strong"];
-  pen.globalAlpha = 0.45;
+  context.lineWidth = hairline;
+  context.strokeStyle = palette["line-strong"];
+  context.globalAlpha = 0.45;
   for (const { from, to } of scene.links) {
     const [start, end] = [centreOf(from), centreOf(to)];
-    pen.beginPath();
-    pen.moveTo(start.x, start.y);
-    pen.lineTo(end.x, end.y);
-    pen.stroke();
+    context.beginPath();
+    context.moveTo(start.x, start.y);
+    context.lineTo(end.x, end.y);
+    context.stroke();
   }
-  pen.globalAlpha = 1;
-  pen.font = `500 ${9 / zoom}px "Geist Variable", system-ui`;
+  context.globalAlpha = 1;
+  context.font = `500 ${9 / zoom}px "Geist Variable", system-ui`;
   let ink = "";
   const fill = (color: string, { x, y, width, height }: Box, margin = 0): void => {
     // Setting a style parses it, which costs more than the rectangle.
-    if (color !== ink) pen.fillStyle = color;
+    if (color !== ink) context.fillStyle = color;
     ink = color;
-    pen.fillRect(x - margin, y - margin, width + 2 * margin, height + 2 * margin);
+    context.fillRect(x - margin, y - margin, width + 2 * margin, height + 2 * margin);
   };
   const cards = scene.nodes.filter(({ kind }) => kind !== "group").map((node) => ({ node, box: boxOf(layout, node) }));
   for (const group of scene.nodes.filter(({ kind }) => kind === "group")) {
     const { x, y, width, height } = boxOf(layout, group);
-    pen.strokeStyle = markOf(group) ?? hexOf(group.color) ?? palette["line-strong"];
-    pen.strokeRect(x, y, width, height);
+    context.strokeStyle = markOf(group) ?? hexOf(group.color) ?? palette["line-strong"];
+    context.strokeRect(x, y, width, height);
   }
   for (const { node, box } of cards) {
     const mark = markOf(node);
     fill(mark ?? hexOf(node.color) ?? palette["line-strong"], box, mark ? 1.5 * hairline : hairline / 2);
   }
   for (const { box } of cards) if (box.height * zoom > 4) fill(palette.surface, box, -hairline / 4);
-  pen.fillStyle = palette.ink;
+  context.fillStyle = palette.ink;
   for (const { node, box } of cards) {
     const picture = box.width * zoom > READABLE_PX / 3 && pictureOf(node);
-    if (picture) pen.drawImage(picture, box.x, box.y, box.width, box.height);
-    else if (box.width * zoom > READABLE_PX && box.height * zoom > 14) paintName(pen, node, box, zoom);
+    if (picture) context.drawImage(picture, box.x, box.y, box.width, box.height);
+    else if (box.width * zoom > READABLE_PX && box.height * zoom > 14) paintName(context, node, box, zoom);
   }
 }

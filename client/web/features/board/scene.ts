@@ -1,16 +1,16 @@
 import { type Box, overlaps } from "../../../../projections/values/geometry.ts";
 import type { Edge, Node } from "../../../sdk/index.ts";
 import { type View, visibleBox } from "../../state/camera.ts";
-import type { State } from "../../state/state.ts";
+import type { WorkspaceState } from "../../state/state.ts";
 
 /** Past these, elements cost more than a frame allows, and the scene is painted instead. */
-const MOST_CARDS = 300;
-const MOST_CURVES = 600;
-const MOST_PICKED = 100;
+const MAX_CARDS = 300;
+const MAX_CURVES = 600;
+const MAX_SELECTED_CARDS = 100;
 
-export type Layout = Pick<State, "canvas" | "held" | "carried" | "past">;
+export type SceneInput = Pick<WorkspaceState, "canvas" | "ownBoxes" | "peerBoxes" | "past">;
 
-export interface Link {
+export interface SceneEdge {
   edge: Edge;
   from: Box;
   to: Box;
@@ -18,16 +18,16 @@ export interface Link {
 
 export interface Scene {
   nodes: Node[];
-  links: Link[];
-  crowded: boolean;
+  links: SceneEdge[];
+  asBitmap: boolean;
 }
 
 /** Where a node is drawn: in this tab's hand, in a peer's, or at rest. */
-export const boxOf = ({ held, carried, past }: Layout, node: Node): Box =>
-  held.get(node.id) ?? (past ? undefined : carried.get(node.id)) ?? node;
+export const boxOf = ({ ownBoxes, peerBoxes, past }: SceneInput, node: Node): Box =>
+  ownBoxes.get(node.id) ?? (past ? undefined : peerBoxes.get(node.id)) ?? node;
 
 /** A little more than is visible. It moves in steps, so that most frames of a pan change nothing in React. */
-export function stageOf(view: View): Box {
+export function renderAreaOf(view: View): Box {
   const { x, y, width, height } = visibleBox(view);
   const step = 2 ** Math.round(Math.log2(192 / view.zoom));
   const [left, top] = [(Math.floor(x / step) - 1) * step, (Math.floor(y / step) - 1) * step];
@@ -39,31 +39,34 @@ export function stageOf(view: View): Box {
   };
 }
 
-const passes = (a: Box, b: Box, stage: Box): boolean =>
-  Math.min(a.x, b.x) < stage.x + stage.width &&
-  Math.max(a.x + a.width, b.x + b.width) > stage.x &&
-  Math.min(a.y, b.y) < stage.y + stage.height &&
-  Math.max(a.y + a.height, b.y + b.height) > stage.y;
+const passes = (a: Box, b: Box, area: Box): boolean =>
+  Math.min(a.x, b.x) < area.x + area.width &&
+  Math.max(a.x + a.width, b.x + b.width) > area.x &&
+  Math.min(a.y, b.y) < area.y + area.height &&
+  Math.max(a.y + a.height, b.y + b.height) > area.y;
 
-export function sceneOf(layout: Layout, stage: Box): Scene {
+export function sceneOf(layout: SceneInput, area: Box): Scene {
   const { canvas } = layout;
   const nodes: Node[] = [];
-  const links: Link[] = [];
-  for (const node of canvas.nodes.values()) if (overlaps(boxOf(layout, node), stage)) nodes.push(node);
+  const links: SceneEdge[] = [];
+  for (const node of canvas.nodes.values()) if (overlaps(boxOf(layout, node), area)) nodes.push(node);
   for (const edge of canvas.edges.values()) {
     const [source, target] = [canvas.nodes.get(edge.from), canvas.nodes.get(edge.to)];
     // A group shows its members by lying around them.
     if (!source || !target || (edge.relation === "grouping" && source.kind === "group")) continue;
     const [from, to] = [boxOf(layout, source), boxOf(layout, target)];
-    if (passes(from, to, stage)) links.push({ edge, from, to });
+    if (passes(from, to, area)) links.push({ edge, from, to });
   }
-  return { nodes, links, crowded: nodes.length > MOST_CARDS || links.length > MOST_CURVES };
+  return { nodes, links, asBitmap: nodes.length > MAX_CARDS || links.length > MAX_CURVES };
 }
 
 /** The nodes that get an element. Whatever a person is working on always has one. */
-export function cardsOf(scene: Scene, state: Pick<State, "canvas" | "selection" | "hovered" | "editing">): Node[] {
+export function cardsOf(
+  scene: Scene,
+  state: Pick<WorkspaceState, "canvas" | "selection" | "hovered" | "editing">,
+): Node[] {
   const { canvas, selection, hovered, editing } = state;
-  const picked = [...(selection.size <= MOST_PICKED ? selection : []), hovered, editing];
+  const picked = [...(selection.size <= MAX_SELECTED_CARDS ? selection : []), hovered, editing];
   const kept = picked.flatMap((id) => (id === undefined ? [] : (canvas.nodes.get(id) ?? [])));
-  return [...new Set([...(scene.crowded ? [] : scene.nodes), ...kept])];
+  return [...new Set([...(scene.asBitmap ? [] : scene.nodes), ...kept])];
 }

@@ -4,13 +4,13 @@ import { shallow } from "zustand/shallow";
 import type { Box } from "../../../../projections/values/geometry.ts";
 import type { Node } from "../../../sdk/index.ts";
 import { useView, useWatch, useWorkspace } from "../../state/context.ts";
-import type { CardFacts, CardNode } from "./Card.tsx";
-import { boxOf, cardsOf, type Layout, type Scene } from "./scene.ts";
+import type { CardData, CardNode } from "./Card.tsx";
+import { boxOf, cardsOf, type Scene, type SceneInput } from "./scene.ts";
 
 /** Below this zoom, text cannot be read, and a card shows only its name or a thumbnail. */
-const BRIEF_BELOW = 0.33;
+const COMPACT_BELOW = 0.33;
 /** On a card smaller than this on screen, the grips would leave nothing to drag it by. */
-const GRIPS_FROM_PX = 20;
+const HANDLES_FROM_PX = 20;
 
 /** Given these, React Flow has nothing to measure. */
 const handlesOf = ({ width, height }: Box): NodeHandle[] =>
@@ -21,7 +21,7 @@ const handlesOf = ({ width, height }: Box): NodeHandle[] =>
     { position: Position.Left, x: 0, y: height / 2 },
   ].map((handle) => ({ ...handle, id: handle.position, type: "source", width: 1, height: 1 }));
 
-function cardNode(data: CardFacts, box: Box, draggable: boolean): CardNode {
+function cardNode(data: CardData, box: Box, draggable: boolean): CardNode {
   const { x, y, width, height } = box;
   const isGroup = data.node.kind === "group";
   return {
@@ -41,7 +41,7 @@ function cardNode(data: CardFacts, box: Box, draggable: boolean): CardNode {
 }
 
 /** React Flow's nodes for a scene. One whose looks have not changed keeps its identity, and so does not render. */
-export function useCards(scene: Scene, layout: Layout): CardNode[] {
+export function useCards(scene: Scene, layout: SceneInput): CardNode[] {
   const workspace = useWorkspace();
   const state = useWatch(({ canvas, selection, hovered, editing, stale, tool }) => ({
     canvas,
@@ -51,10 +51,10 @@ export function useCards(scene: Scene, layout: Layout): CardNode[] {
     stale,
     tool,
   }));
-  const brief = useView(({ zoom }) => zoom < BRIEF_BELOW) || scene.crowded;
-  const roomy = useView(({ zoom }) => {
-    const { width = 0, height = 0 } = workspace.only ?? {};
-    return Math.min(width, height) * zoom >= GRIPS_FROM_PX;
+  const compact = useView(({ zoom }) => zoom < COMPACT_BELOW) || scene.asBitmap;
+  const fitsHandles = useView(({ zoom }) => {
+    const { width = 0, height = 0 } = workspace.soleSelected ?? {};
+    return Math.min(width, height) * zoom >= HANDLES_FROM_PX;
   });
   const made = useRef({ cards: new Map<string, { card: CardNode; box: Box }>(), list: [] as CardNode[] });
 
@@ -66,11 +66,11 @@ export function useCards(scene: Scene, layout: Layout): CardNode[] {
   for (const { node, thread, resolved } of canvas.comments.values()) {
     if (!thread && !resolved) threads.set(node, (threads.get(node) ?? 0) + 1);
   }
-  const factsOf = (node: Node): CardFacts => ({
+  const dataOf = (node: Node): CardData => ({
     node,
-    brief: brief && editing !== node.id,
+    compact: compact && editing !== node.id,
     selected: selection.has(node.id),
-    gripped: roomy && selection.has(node.id) && editing !== node.id && !layout.past,
+    showsHandles: fitsHandles && selection.has(node.id) && editing !== node.id && !layout.past,
     editing: editing === node.id,
     stale: stale.has(node.id),
     threads: threads.get(node.id) ?? 0,
@@ -79,7 +79,7 @@ export function useCards(scene: Scene, layout: Layout): CardNode[] {
 
   const cards = new Map(
     cardsOf(scene, state).map((node) => {
-      const facts = factsOf(node);
+      const facts = dataOf(node);
       const box = boxOf(layout, node);
       const former = made.current.cards.get(node.id);
       const draggable = tool === "select" && workspace.mayChange(node, "node.moved");

@@ -4,7 +4,7 @@ import { useWorkspace } from "../../state/context.ts";
 const REST_MS = 120;
 
 /** True from when it is `wanted` until the camera has first come to rest. */
-export function useWaitForRest(wanted: boolean): boolean {
+export function useWaitForCamera(wanted: boolean): boolean {
   const { camera } = useWorkspace();
   const [rested, setRested] = useState(false);
   const waits = wanted && !rested;

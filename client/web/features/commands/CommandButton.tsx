@@ -1,17 +1,17 @@
 import type { ReactElement } from "react";
-import { type Command, isOffered, perform } from "../../state/command.ts";
+import { type Command, isAvailable, perform } from "../../state/command.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
 import type { Workspace } from "../../state/workspace.ts";
 import { IconButton } from "../../ui/Button.tsx";
 import type { MenuItem } from "../../ui/Menu.tsx";
-import { commandCalled } from "./commands.ts";
-import { spelled } from "./keys.ts";
+import { commandById } from "./commands.ts";
+import { formatKeys } from "./keys.ts";
 
-export const shortcutOf = ({ keys }: Command): string | undefined => keys?.[0] && spelled(keys[0]);
+export const shortcutOf = ({ keys }: Command): string | undefined => keys?.[0] && formatKeys(keys[0]);
 
 export const itemsFor = (workspace: Workspace, commands: Command[]): MenuItem[] =>
   commands
-    .filter((command) => isOffered(workspace, command))
+    .filter((command) => isAvailable(workspace, command))
     .map((command) => ({ ...command, shortcut: shortcutOf(command), run: () => perform(workspace, command) }));
 
 interface CommandButtonProps {
@@ -23,8 +23,8 @@ interface CommandButtonProps {
 
 export function CommandButton({ id, pressed, stays }: CommandButtonProps): ReactElement | undefined {
   const workspace = useWorkspace();
-  const command = commandCalled(id);
-  const offered = useWatch(() => isOffered(workspace, command));
+  const command = commandById(id);
+  const offered = useWatch(() => isAvailable(workspace, command));
   if (!offered && !stays) return undefined;
   return (
     <IconButton

@@ -2,7 +2,7 @@ import "./palette.css";
 import type { ReactElement } from "react";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { COMMANDS } from "./commands.ts";
-import { spelled } from "./keys.ts";
+import { formatKeys } from "./keys.ts";
 
 const GESTURES: [string, string][] = [
   ["Select the next node", "Alt+Arrow"],
@@ -35,7 +35,7 @@ export function Help({ onClose }: { onClose(): void }): ReactElement {
                   <div key={title} className="row">
                     <dt className="grow">{title}</dt>
                     <dd>
-                      <kbd>{spelled(keys)}</kbd>
+                      <kbd>{formatKeys(keys)}</kbd>
                     </dd>
                   </div>
                 ))}

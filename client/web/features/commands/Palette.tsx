@@ -10,7 +10,7 @@ import { kindOf } from "../../ui/node-kinds.ts";
 import { itemsFor } from "./CommandButton.tsx";
 import { COMMANDS } from "./commands.ts";
 
-const MOST_NODES = 40;
+const MAX_NODES = 40;
 
 interface Hit {
   key: string;
@@ -49,13 +49,13 @@ function hitsFor(workspace: Workspace, query: string): Hit[] {
     .filter(({ title, text, url = "", prompt = "" }) => fits(`${title}\n${text}\n${url}\n${prompt}`))
     .map((node) => ({ node, title: nameOf(node) }))
     .sort((a, b) => Number(fits(b.title)) - Number(fits(a.title)))
-    .slice(0, MOST_NODES)
+    .slice(0, MAX_NODES)
     .map(({ node, title }) => ({
       key: `node ${node.id}`,
       title,
       detail: kindOf(node).name,
       icon: kindOf(node).icon,
-      run: () => workspace.visit(node.id),
+      run: () => workspace.goToNode(node.id),
     }));
   return [...[...commands, ...people].filter(({ title, detail }) => fits(`${title} ${detail}`)), ...nodes];
 }

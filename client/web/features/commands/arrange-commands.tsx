@@ -71,7 +71,7 @@ export const ARRANGE: Command[] = [
     when: (workspace) =>
       workspace.may("node.moved") &&
       workspace.state.canvas.nodes.size > 1 &&
-      (workspace.only?.kind ?? "group") === "group",
+      (workspace.soleSelected?.kind ?? "group") === "group",
     run: tidy,
   },
 ];

@@ -23,7 +23,7 @@ export const COMMANDS = {
 
 export const ALL_COMMANDS: Command[] = Object.values(COMMANDS).flat();
 
-export function commandCalled(id: string): Command {
+export function commandById(id: string): Command {
   const command = ALL_COMMANDS.find((command) => command.id === id);
   if (!command) throw new Error(`There is no command "${id}".`);
   return command;

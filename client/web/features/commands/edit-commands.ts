@@ -46,8 +46,8 @@ export const UNDO: Command[] = (["undo", "redo"] as const).map((id) => ({
   ...(id === "undo"
     ? { title: "Undo", icon: Undo2, keys: ["Mod+Z"] }
     : { title: "Redo", icon: Redo2, keys: ["Mod+Shift+Z", "Mod+Y"] }),
-  when: ({ state, steps }) => !state.past && steps.can(id),
-  run: ({ steps }) => steps.take(id),
+  when: ({ state, undoStack }) => !state.past && undoStack.can(id),
+  run: ({ undoStack }) => undoStack.apply(id),
 }));
 
 const deletable = (workspace: Workspace): string[] =>
@@ -56,8 +56,10 @@ const deletable = (workspace: Workspace): string[] =>
 /** A group takes its members with it, except those that are locked. */
 export function deleteSelection(workspace: Workspace): void {
   const { canvas, edge } = workspace.state;
-  const doomed = withMembers(canvas, deletable(workspace)).filter((node) => workspace.mayChange(node, "node.deleted"));
-  void workspace.propose(edge ? [deleteEdge(edge)] : idsOf(doomed).map(deleteNode));
+  const deleting = withMembers(canvas, deletable(workspace)).filter((node) =>
+    workspace.mayChange(node, "node.deleted"),
+  );
+  void workspace.propose(edge ? [deleteEdge(edge)] : idsOf(deleting).map(deleteNode));
 }
 
 export const EDIT: Command[] = [

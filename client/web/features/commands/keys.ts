@@ -4,7 +4,7 @@ const SIGNS: Record<string, string> = IS_APPLE
   ? { Mod: "⌘", Shift: "⇧", Alt: "⌥", Escape: "Esc" }
   : { Mod: "Ctrl", Escape: "Esc" };
 
-export const spelled = (keys: string): string =>
+export const formatKeys = (keys: string): string =>
   keys
     .split(/\+(?!$)/)
     .map((part) => SIGNS[part] ?? part)

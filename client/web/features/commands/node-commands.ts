@@ -148,7 +148,7 @@ export const NODE: Command[] = [
 function branchNode(workspace: Workspace, node: Node): void {
   const id = newId();
   void workspace.propose(withRegrouping(workspace, branch(workspace.state.canvas, node, { id }, newId), [id]));
-  workspace.visit(id);
+  workspace.goToNode(id);
 }
 
 const choosing = (choice: Choice | null): Pick<Command, "when" | "run"> =>

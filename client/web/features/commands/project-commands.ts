@@ -35,7 +35,7 @@ export const PROJECT: Command[] = [
     id: "checkpoint",
     title: "Name a checkpoint",
     icon: Flag,
-    when: (workspace) => workspace.holds("checkpoint.created"),
+    when: (workspace) => workspace.hasPermission("checkpoint.created"),
     run: nameCheckpoint,
   },
   {
@@ -83,7 +83,7 @@ export const RECOVER: Command[] = [
     title: "Restore to this state",
     icon: History,
     ...onEach(
-      (workspace) => workspace.state.past !== undefined && workspace.holds("node.updated"),
+      (workspace) => workspace.state.past !== undefined && workspace.hasPermission("node.updated"),
       (workspace, nodes) => restore(workspace, idsOf(nodes)),
     ),
   },

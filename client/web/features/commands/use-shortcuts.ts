@@ -1,5 +1,5 @@
 import { useEffect } from "react";
-import { isOffered, perform } from "../../state/command.ts";
+import { isAvailable, perform } from "../../state/command.ts";
 import type { Workspace } from "../../state/workspace.ts";
 import { focusEditor } from "../../ui/focus.ts";
 import { attempt } from "../../ui/notices.tsx";
@@ -15,7 +15,7 @@ const within = ({ target }: Event, selector: string): boolean =>
   target instanceof Element && target.closest(selector) !== null;
 
 /** Escape takes back one thing at a time. */
-function backOut(workspace: Workspace): void {
+function escapeOneLevel(workspace: Workspace): void {
   const { following, selection, edge, past } = workspace.state;
   if (following) workspace.set({ following: undefined });
   else if (selection.size > 0 || edge) workspace.select([]);
@@ -40,10 +40,11 @@ function pressKey(workspace: Workspace, event: KeyboardEvent): void {
     return;
   }
   const command = ALL_COMMANDS.find(
-    (command) => !command.native && command.keys?.some((keys) => matches(keys, event)) && isOffered(workspace, command),
+    (command) =>
+      !command.native && command.keys?.some((keys) => matches(keys, event)) && isAvailable(workspace, command),
   );
   if (command) perform(workspace, command);
-  else if (event.key === "Escape") backOut(workspace);
+  else if (event.key === "Escape") escapeOneLevel(workspace);
   else if (!pressArrow(workspace, event)) return;
   event.preventDefault();
 }

@@ -18,14 +18,14 @@ import {
 import { boundsOf } from "../../../../projections/values/geometry.ts";
 import type { Command } from "../../state/command.ts";
 import { isDemo } from "../../state/is-demo.ts";
-import type { PanelName, State } from "../../state/state.ts";
+import type { PanelName, WorkspaceState } from "../../state/state.ts";
 import { toggleTheme } from "../../ui/theme.ts";
 import { openDemo } from "../projects/actions.ts";
 
 const ZOOM_STEP = 1.5;
 
 const setting =
-  (fields: Partial<State>): Command["run"] =>
+  (fields: Partial<WorkspaceState>): Command["run"] =>
   (workspace) =>
     workspace.set(fields);
 

@@ -58,12 +58,12 @@ export function Discussion({ node: latest, thread: first }: { node: Node; thread
     <div className="discussion">
       <div
         ref={stage}
-        className="stage"
+        className="discussion-view"
         data-kind={node.kind}
         onTimeUpdateCapture={({ target }) => target instanceof HTMLMediaElement && setTime(target.currentTime)}
       >
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to scroll it */}
-        <div className="exhibit" tabIndex={0} data-fitted={ratio && ""} style={{ "--ratio": ratio }}>
+        <div className="discussion-content" tabIndex={0} data-fitted={ratio && ""} style={{ "--ratio": ratio }}>
           <Content node={node} large />
           {ratio && (
             <Regions
@@ -82,7 +82,7 @@ export function Discussion({ node: latest, thread: first }: { node: Node; thread
           </p>
         )}
       </div>
-      <section className="stack talk" aria-label="Comments">
+      <section className="stack discussion-threads" aria-label="Comments">
         <Composer node={node.id} takePin={takePin}>
           {plays && <span className="muted">At {timecode(time)}</span>}
           {ratio && (

@@ -6,7 +6,7 @@ import type { Comment } from "../../../../schema/comment.ts";
 const SPOT = 0.12;
 const STEP = 0.02;
 
-const clamped = (value: number, most = 1): number => Math.min(most, Math.max(0, value));
+const clamped = (value: number, limit = 1): number => Math.min(limit, Math.max(0, value));
 
 function inside(box: Box): Box {
   const [width, height] = [clamped(Math.max(STEP, box.width)), clamped(Math.max(STEP, box.height))];

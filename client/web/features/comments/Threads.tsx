@@ -16,7 +16,7 @@ import { Composer } from "./Composer.tsx";
 export const isOutdated = ({ pin }: Comment, node: Node): boolean =>
   pin?.version !== undefined && node.revisedAt > pin.version;
 
-function Remark({ comment }: { comment: Comment }): ReactElement {
+function CommentView({ comment }: { comment: Comment }): ReactElement {
   const workspace = useWorkspace();
   const { id, actor, at, text, thread, resolved } = comment;
   const person = workspace.person(actor);
@@ -27,7 +27,7 @@ function Remark({ comment }: { comment: Comment }): ReactElement {
     workspace.set({ panel: "agent", run: undefined, dialog: undefined });
   }
   return (
-    <div className="remark">
+    <div className="comment">
       <div className="row">
         <Avatar person={person} />
         <strong className="clipped">{person.name}</strong>
@@ -106,7 +106,7 @@ export function Threads({ node: wanted, current, onShow }: ThreadsProps): ReactE
             ))}
           </div>
           {[thread, ...comments.filter((reply) => reply.thread === thread.id)].map((comment) => (
-            <Remark key={comment.id} comment={comment} />
+            <CommentView key={comment.id} comment={comment} />
           ))}
           {!thread.resolved && <Composer node={thread.node} thread={thread.id} />}
         </article>

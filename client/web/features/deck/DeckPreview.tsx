@@ -3,17 +3,17 @@ import { deckSource } from "../../../../projections/render/deck/deck.ts";
 import type { Node } from "../../../sdk/index.ts";
 import { useSource } from "../../state/use-source.ts";
 import { counted } from "../../ui/format.tsx";
-import { laid, SlideView } from "./SlideView.tsx";
+import { cachedLayout, SlideView } from "./SlideView.tsx";
 
-const MOST_ON_A_CARD = 12;
+const MAX_ON_A_CARD = 12;
 
 /** A slide, or the first slides of a deck, on its card. */
 export function DeckPreview({ node }: { node: Node }): ReactElement {
   const { style, slides } = useSource((canvas) => deckSource(canvas, node), node);
   const [first] = slides;
-  if (!first) return <p className="unmade">{node.status === "ready" ? "Link slides to this deck" : ""}</p>;
+  if (!first) return <p className="placeholder">{node.status === "ready" ? "Link slides to this deck" : ""}</p>;
   if (node.kind === "slide") {
-    const [problem] = laid(first, style).problems;
+    const [problem] = cachedLayout(first, style).problems;
     return (
       <>
         <SlideView slide={first} style={style} />
@@ -23,7 +23,7 @@ export function DeckPreview({ node }: { node: Node }): ReactElement {
   }
   return (
     <ol className="deck" aria-label={counted(slides.length, "slide")}>
-      {slides.slice(0, MOST_ON_A_CARD).map((slide, index) => (
+      {slides.slice(0, MAX_ON_A_CARD).map((slide, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a slide's view has no state
         <li key={index}>
           <SlideView slide={slide} style={style} />

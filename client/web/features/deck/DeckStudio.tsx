@@ -15,13 +15,13 @@ import { openNode } from "../editing/creating.ts";
 import { download } from "../make/commands.ts";
 import { startTool } from "../make/runs.ts";
 import { StylePicker } from "../styles/StylePicker.tsx";
-import { laid, SlideView } from "./SlideView.tsx";
+import { cachedLayout, SlideView } from "./SlideView.tsx";
 
 /** The others follow from what a slide holds. */
 const CHOOSABLE = SlideLayout.extract(["title", "section", "bullets", "columns", "quote", "chart"]).options;
 
 /** The arrows go through the slides. */
-function leaf(event: KeyboardEvent<HTMLElement>): void {
+function stepThroughSlides(event: KeyboardEvent<HTMLElement>): void {
   const item = event.currentTarget.parentElement;
   const isBack = /^Arrow(Up|Left)$/.test(event.key);
   if (!isBack && !/^Arrow(Down|Right)$/.test(event.key)) return;
@@ -42,7 +42,7 @@ export function DeckStudio({ node, onClose }: { node: Node; onClose(): void }): 
   const [wanted, show] = useState(Math.max(0, nodes.indexOf(node)));
   const index = Math.min(wanted, slides.length - 1);
   const [slide, current] = [slides[index], nodes[index]];
-  const shown = slide && laid(slide, style);
+  const shown = slide && cachedLayout(slide, style);
 
   const ordered = (edges: string[]): Draft[] =>
     edges.flatMap((id, order) =>
@@ -66,7 +66,7 @@ export function DeckStudio({ node, onClose }: { node: Node; onClose(): void }): 
   }
   function edit(subject: Node): void {
     onClose();
-    workspace.visit(subject.id);
+    workspace.goToNode(subject.id);
     void openNode(workspace, subject);
   }
   function setLayout({ id, params: { layout: _former, ...params } = {} }: Node, layout: string): void {
@@ -85,11 +85,11 @@ export function DeckStudio({ node, onClose }: { node: Node; onClose(): void }): 
                 aria-label={`Slide ${at + 1}: ${each.title}`}
                 aria-pressed={at === index}
                 data-start={at === index || undefined}
-                onKeyDown={leaf}
+                onKeyDown={stepThroughSlides}
                 onClick={() => show(at)}
               >
                 <SlideView slide={each} style={style} />
-                {laid(each, style).problems.length > 0 && <TriangleAlert className="flag" />}
+                {cachedLayout(each, style).problems.length > 0 && <TriangleAlert className="flag" />}
               </button>
             </li>
           ))}

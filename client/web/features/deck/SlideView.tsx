@@ -11,18 +11,18 @@ import type { Style } from "../../../../schema/theme.ts";
 import { useWorkspace } from "../../state/context.ts";
 import { assetUrl } from "../../ui/urls.ts";
 
-const MOST_REMEMBERED = 600;
+const MAX_CACHED_LAYOUTS = 600;
 /** No slide can show more, and laying out a whole book would freeze the tab. */
 const LONGEST_TEXT = 20_000;
-const remembered = new Map<string, LaidSlide>();
+const layouts = new Map<string, LaidSlide>();
 
 /** A slide shows on its card, on its deck's and in the studio, and is laid out once for them all. */
-export function laid(slide: SlideSource, style: Style): LaidSlide {
+export function cachedLayout(slide: SlideSource, style: Style): LaidSlide {
   const key = JSON.stringify([slide, style]);
-  if (remembered.size > MOST_REMEMBERED) remembered.clear();
+  if (layouts.size > MAX_CACHED_LAYOUTS) layouts.clear();
   const known =
-    remembered.get(key) ?? laySlide(readSlide({ ...slide, text: slide.text.slice(0, LONGEST_TEXT) }), themeOf(style));
-  remembered.set(key, known);
+    layouts.get(key) ?? laySlide(readSlide({ ...slide, text: slide.text.slice(0, LONGEST_TEXT) }), themeOf(style));
+  layouts.set(key, known);
   return known;
 }
 
@@ -43,7 +43,7 @@ export const SlideView = memo(function SlideView({
   const { project } = useWorkspace();
   const theme = themeOf(style);
   const pen = { theme, addressOf: ({ hash }: { hash: string }) => assetUrl(project.id, hash, 1280) };
-  const tree = svgOf(visibleShapes(laid(slide, style), deck, number, theme), SLIDE, pen);
+  const tree = svgOf(visibleShapes(cachedLayout(slide, style), deck, number, theme), SLIDE, pen);
   return (
     <span className="slide" style={{ background: theme.colors.background }}>
       {toJsxRuntime(tree, { Fragment, jsx, jsxs, space: "svg" })}

@@ -3,7 +3,7 @@ import type { ReactElement, ReactNode } from "react";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
 import { useWorkspace } from "../../state/context.ts";
 import { counted } from "../../ui/format.tsx";
-import { Standing } from "../library/TierBadge.tsx";
+import { TierBadge } from "../library/TierBadge.tsx";
 import type { Story } from "./story.ts";
 
 const MARKS = {
@@ -66,7 +66,7 @@ function Practice({ rounds, misses, learned }: Story): ReactElement {
         <p className="row">
           <strong>{percent(reliability)}</strong>
           <span className="grow muted">reliability</span>
-          {learned && <Standing record={learned} />}
+          {learned && <TierBadge record={learned} />}
         </p>
         <div className="gauge">
           <i style={{ width: percent(reliability) }} />

@@ -11,17 +11,17 @@ import { Avatar } from "../../ui/Avatar.tsx";
 import { Button } from "../../ui/Button.tsx";
 import { counted } from "../../ui/format.tsx";
 import { attempt, messageOf } from "../../ui/notices.tsx";
-import { commandCalled } from "../commands/commands.ts";
+import { commandById } from "../commands/commands.ts";
 import { CHAPTERS } from "./Chapters.tsx";
 import { type Story, storyOf } from "./story.ts";
-import { useFraming } from "./use-follow-work.ts";
+import { useFollowWork } from "./use-follow-work.ts";
 
-const castOf = ({ runs }: Canvas): Run[] =>
+const demoRuns = ({ runs }: Canvas): Run[] =>
   [...runs.values()].filter(({ driver }) => driver === DESIGNER || driver === WRITER);
 
 /** The chapter that is being played: -1 before the first, and one past the last at the end. */
 function chapterOf(canvas: Canvas): number {
-  const [designer, writer] = castOf(canvas);
+  const [designer, writer] = demoRuns(canvas);
   if (!designer || !writer) return -1;
   if (!isActive(designer)) return isActive(writer) ? 1 : CHAPTERS.length;
   if (!designer.messages.some(({ kind }) => kind === "answer")) return -1;
@@ -40,15 +40,20 @@ function useStory(): Story & { error?: unknown } {
   return { ...useMemo(() => storyOf(events.filter(({ seq }) => seq <= until)), [events, until]), error };
 }
 
-function Opening(): ReactElement {
+function StartButton(): ReactElement {
   const workspace = useWorkspace();
   const { api, id } = workspace.project;
-  const [designer] = useWatch(() => castOf(workspace.project.canvas));
+  const [designer] = useWatch(() => demoRuns(workspace.project.canvas));
   const { step } = designer?.question ?? {};
   const start = (): unknown => designer && step && attempt(() => api.answer(id, designer.id, { step, text: START }));
   return (
     <section className="stack">
-      <Button tone="primary" icon={Play} disabled={!step || !workspace.holds("question.answered")} onClick={start}>
+      <Button
+        tone="primary"
+        icon={Play}
+        disabled={!step || !workspace.hasPermission("question.answered")}
+        onClick={start}
+      >
         {START}
       </Button>
       <p className="muted">It takes about a minute. Move, edit or delete anything while they work.</p>
@@ -76,7 +81,7 @@ function Ending({ onReplay }: { onReplay?: () => void }): ReactElement {
         <Button tone="primary" icon={History} onClick={replay}>
           Replay
         </Button>
-        <Button icon={Download} onClick={() => perform(workspace, commandCalled("trajectory"))}>
+        <Button icon={Download} onClick={() => perform(workspace, commandById("trajectory"))}>
           Download the trajectory
         </Button>
       </div>
@@ -89,15 +94,15 @@ export function Tour(): ReactElement {
   const workspace = useWorkspace();
   const { project } = workspace;
   const story = useStory();
-  const cast = useWatch(() => castOf(project.canvas));
+  const runs = useWatch(() => demoRuns(project.canvas));
   const { shown, now } = useWatch(({ canvas }) => ({ shown: chapterOf(canvas), now: chapterOf(project.canvas) }));
   const isOver = now === CHAPTERS.length;
-  const follow = useFraming(shown === 2 ? (story.rounds.at(-1) ?? 0) : 0);
+  const follow = useFollowWork(shown === 2 ? (story.rounds.at(-1) ?? 0) : 0);
   return (
     <div className="stack tour">
       <section className="stack">
         <p className="row wrap">
-          {cast.map(({ actor, name }) => (
+          {runs.map(({ actor, name }) => (
             <span key={actor} className="row">
               <Avatar person={workspace.person(actor)} size={18} /> {name}
             </span>
@@ -123,7 +128,7 @@ export function Tour(): ReactElement {
           </li>
         ))}
       </ol>
-      {cast.map(
+      {runs.map(
         ({ id, name, status, reason }) =>
           status === "failed" && (
             <p key={id} className="problem">
@@ -132,7 +137,7 @@ export function Tour(): ReactElement {
           ),
       )}
       {story.error !== undefined && <p className="problem">{messageOf(story.error)}</p>}
-      {now < 0 && <Opening />}
+      {now < 0 && <StartButton />}
       {follow && now >= 0 && !isOver && (
         <Button icon={Focus} onClick={follow}>
           Follow the agents again

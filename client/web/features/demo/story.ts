@@ -19,16 +19,16 @@ export interface Story {
 }
 
 function learnedIn(events: LoggedEvent[]): Pick<Story, "learned" | "misses"> {
-  const ledger = foldLedger("demo", events);
-  const attempts = [...ledger.evidence.values()];
+  const log = foldLedger("demo", events);
+  const attempts = [...log.evidence.values()];
   const misses = attempts.filter(({ verdict }) => verdict === "fail").length;
   const whole = attempts.findLast(
     ({ verdict, capabilities }) => verdict === "pass" && capabilities.length === PRACTISED.length,
   );
   if (!whole) return { misses };
-  const uses = evidenceFor([ledger], whole.strategy);
+  const uses = evidenceFor([log], whole.strategy);
   const curve = uses.map((_, index) => tallyOf(uses.slice(0, index + 1)).reliability);
-  return { misses, learned: { ...recordOf([ledger], whole.strategy), curve } };
+  return { misses, learned: { ...recordOf([log], whole.strategy), curve } };
 }
 
 export function storyOf(events: LoggedEvent[]): Story {

@@ -6,7 +6,7 @@ import { useWatch, useWorkspace } from "../../state/context.ts";
  * Keeps in view the nodes that were made from event `since` on, until the person touches the canvas. Then it returns a
  * way to take that up again.
  */
-export function useFraming(since: number): (() => void) | undefined {
+export function useFollowWork(since: number): (() => void) | undefined {
   const { camera } = useWorkspace();
   const [free, setFree] = useState(false);
   const { x, y, width, height } = useWatch(({ canvas }) =>

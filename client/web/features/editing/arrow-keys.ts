@@ -1,6 +1,6 @@
 import { centreOf, type Point } from "../../../../projections/values/geometry.ts";
 import type { Node } from "../../../sdk/index.ts";
-import { beginResize, Drag, SMALLEST } from "../../state/drag.ts";
+import { beginResize, Drag, MIN_SIZE } from "../../state/drag.ts";
 import type { Workspace } from "../../state/workspace.ts";
 
 const DIRECTIONS: Record<string, Point> = {
@@ -27,13 +27,13 @@ function nextNode({ state, selected, camera }: Workspace, way: Point): Node | un
 }
 
 /** What the arrow keys have done since they went down. Like a drag, it becomes one proposal when they come up. */
-interface Stroke {
+interface KeyGesture {
   by: Point;
   show(by: Point): void;
   end(): unknown;
 }
 
-let stroke: Stroke | undefined;
+let stroke: KeyGesture | undefined;
 
 export function releaseArrows(): void {
   const ended = stroke;
@@ -41,18 +41,18 @@ export function releaseArrows(): void {
   ended?.end();
 }
 
-function moving(workspace: Workspace): Stroke {
+function moving(workspace: Workspace): KeyGesture {
   const by = { x: 0, y: 0 };
   const drag = new Drag(workspace, by);
   return { by, show: (by) => drag.moveTo(by, false), end: () => drag.drop() };
 }
 
-function resizing(workspace: Workspace, node: Node): Stroke {
+function resizing(workspace: Workspace, node: Node): KeyGesture {
   const { stretchTo, drop } = beginResize(workspace, node.id);
   return {
     by: { x: 0, y: 0 },
     show: ({ x, y }) =>
-      stretchTo({ ...node, width: Math.max(SMALLEST, node.width + x), height: Math.max(SMALLEST, node.height + y) }),
+      stretchTo({ ...node, width: Math.max(MIN_SIZE, node.width + x), height: Math.max(MIN_SIZE, node.height + y) }),
     end: drop,
   };
 }
@@ -61,14 +61,14 @@ function resizing(workspace: Workspace, node: Node): Stroke {
 export function pressArrow(workspace: Workspace, { key, altKey, shiftKey, ctrlKey, metaKey }: KeyboardEvent): boolean {
   const way = DIRECTIONS[key];
   if (!way) return false;
-  const { camera, only, state } = workspace;
+  const { camera, soleSelected, state } = workspace;
   const step = shiftKey ? 40 : 4;
   if (altKey) {
     const next = nextNode(workspace, way);
     if (next) workspace.select(shiftKey ? [...state.selection, next.id] : [next.id]);
     if (next) camera.reveal(next);
   } else if (ctrlKey || metaKey) {
-    if (only && workspace.mayChange(only)) stroke ??= resizing(workspace, only);
+    if (soleSelected && workspace.mayChange(soleSelected)) stroke ??= resizing(workspace, soleSelected);
   } else if (state.selection.size > 0 && workspace.may("node.moved")) {
     stroke ??= moving(workspace);
   } else {

@@ -24,30 +24,30 @@ export function copy(workspace: Workspace, clipboard: DataTransfer): void {
   const { canvas, selection } = workspace.state;
   const copied: Copied = { ...copyNodes(canvas, selection), project: workspace.project.id };
   const words = copied.nodes.flatMap(({ text, url, title }) => text || url || title || []).join("\n\n");
-  const carrier = Object.assign(document.createElement("div"), { innerText: words });
-  carrier.dataset.pentimento = JSON.stringify(copied);
+  const element = Object.assign(document.createElement("div"), { innerText: words });
+  element.dataset.pentimento = JSON.stringify(copied);
   clipboard.setData("text/plain", words);
-  clipboard.setData("text/html", carrier.outerHTML);
+  clipboard.setData("text/html", element.outerHTML);
 }
 
 function copiedIn(html: string): Copied | undefined {
-  const carrier = new DOMParser().parseFromString(html, "text/html").querySelector<HTMLElement>("[data-pentimento]");
-  if (!carrier) return undefined;
-  const { data } = Copied.safeParse(JSON.parse(carrier.dataset.pentimento ?? ""));
+  const element = new DOMParser().parseFromString(html, "text/html").querySelector<HTMLElement>("[data-pentimento]");
+  if (!element) return undefined;
+  const { data } = Copied.safeParse(JSON.parse(element.dataset.pentimento ?? ""));
   if (!data) throw new Error("These nodes were copied in another version of Pentimento. Reload both tabs.");
   return data;
 }
 
 /** An asset belongs to a project, so it is read from one as its member and uploaded to the other. */
-export async function carryAssets(assets: Asset[], from: string, api: Api, to: string): Promise<void> {
+export async function copyAssets(assets: Asset[], from: string, api: Api, to: string): Promise<void> {
   for (const { hash, name } of assets) {
     const response = await withAccess(from, (source) => source.download(from, hash));
     await api.upload(to, await response.blob(), name);
   }
 }
 
-export function place(workspace: Workspace, clipping: ClipboardData, offset: Point): void {
-  const drafts = paste(clipping, offset, newId);
+export function place(workspace: Workspace, data: ClipboardData, offset: Point): void {
+  const drafts = paste(data, offset, newId);
   const ids = drafts.flatMap(({ type, data }) => (type === "node.created" ? data.id : []));
   void workspace.propose(withRegrouping(workspace, drafts, ids));
   workspace.select(ids);
@@ -59,7 +59,7 @@ export async function pasteIn(workspace: Workspace, { html, text, files }: Paste
   const copied = copiedIn(html);
   if (copied) {
     const missing = copied.assets.filter(({ hash }) => !project.canvas.assets.has(hash));
-    await carryAssets(missing, copied.project, project.api, project.id);
+    await copyAssets(missing, copied.project, project.api, project.id);
     await assetsArrived(project, missing);
     const { x, y } = centreOf(extentOf(copied));
     // A copy that lay exactly on its original would look like nothing had happened.

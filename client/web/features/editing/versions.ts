@@ -10,6 +10,6 @@ export function choose(workspace: Workspace, { id }: Node, choice: Choice | null
 }
 
 /** Several selected nodes, or else every version of the one. */
-export function candidatesOf({ selected, only, state }: Workspace): Node[] {
-  return (only ? versions(state.canvas, only.id) : selected).filter(({ kind }) => kind !== "group");
+export function candidatesOf({ selected, soleSelected, state }: Workspace): Node[] {
+  return (soleSelected ? versions(state.canvas, soleSelected.id) : selected).filter(({ kind }) => kind !== "group");
 }

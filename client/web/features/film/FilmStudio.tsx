@@ -14,7 +14,7 @@ import { useAttempt } from "../../ui/use-attempt.ts";
 import { download } from "../make/commands.ts";
 import { NodeSelect } from "../make/NodeFields.tsx";
 import { startTool } from "../make/runs.ts";
-import { type Entry, ShotStrip } from "./ShotStrip.tsx";
+import { type ShotEntry, ShotStrip } from "./ShotStrip.tsx";
 
 const SUBTITLES = { burned: "In the picture", track: "As a track", none: "None" };
 
@@ -23,7 +23,7 @@ export function FilmStudio({ node, onClose }: { node: Node; onClose(): void }): 
   const workspace = useWorkspace();
   const { canvas } = useCanvas();
   const attemptOnce = useAttempt();
-  const [entries, setEntries] = useState<Entry[]>(() =>
+  const [entries, setEntries] = useState<ShotEntry[]>(() =>
     (isCut(node) ? shotsIn(canvas, node) : [{ node, trim: {} }]).map((shot) => ({
       node: chosenFor(canvas, shot.node).id,
       trim: shot.trim,

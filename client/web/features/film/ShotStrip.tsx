@@ -6,13 +6,19 @@ import { useCanvas, useWorkspace } from "../../state/context.ts";
 import { IconButton } from "../../ui/Button.tsx";
 import { assetUrl } from "../../ui/urls.ts";
 
-export interface Entry {
+export interface ShotEntry {
   node: string;
   trim: Trim;
 }
 
 /** A film's shots in a row, to be dragged or stepped into another order, trimmed and removed. */
-export function ShotStrip({ entries, onChange }: { entries: Entry[]; onChange(entries: Entry[]): void }): ReactElement {
+export function ShotStrip({
+  entries,
+  onChange,
+}: {
+  entries: ShotEntry[];
+  onChange(entries: ShotEntry[]): void;
+}): ReactElement {
   const { project } = useWorkspace();
   const { canvas } = useCanvas();
   const dragged = useRef(0);

@@ -20,7 +20,7 @@ const PAGE = 60;
 
 function choicesFor(workspace: Workspace, { actor, after, until, nodes }: Activity, node?: string): MenuItem[] {
   const { project, hasAccount } = workspace;
-  const mayEdit = workspace.holds("node.updated");
+  const mayEdit = workspace.hasPermission("node.updated");
   const { name } = workspace.person(actor);
   const item = (title: string, icon: MenuItem["icon"], run: () => unknown): MenuItem => ({
     title,
@@ -74,19 +74,19 @@ export function ActivityList({ actor, node }: { actor?: string; node?: string })
   const { log, timeline, project } = useWorkspace();
   const { after, events, loading, error } = useStore(log.store);
   const seq = useStore(timeline.store, ({ seq }) => seq ?? -1);
-  const [most, setMost] = useState(PAGE);
+  const [limit, setLimit] = useState(PAGE);
   useEffect(() => void (after === undefined && log.loadEarlier()), [after, log]);
   const settled = useDeferredValue(events);
   const all = useMemo(() => activityOf(settled, project.confirmed).reverse(), [settled, project]);
   const found = all.filter((activity) => (!actor || activity.actor === actor) && (!node || activity.nodes.has(node)));
   function showEarlier(): void {
-    if (found.length > most) setMost(most + PAGE);
+    if (found.length > limit) setLimit(limit + PAGE);
     else void log.loadEarlier();
   }
   return (
     <>
       <ol aria-label="Activity" aria-busy={loading}>
-        {found.slice(0, most).map((activity) => (
+        {found.slice(0, limit).map((activity) => (
           <Entry
             key={activity.after}
             activity={activity}
@@ -97,7 +97,7 @@ export function ActivityList({ actor, node }: { actor?: string; node?: string })
       </ol>
       <Problem error={error} />
       {found.length === 0 && !loading && !error && <p className="muted">Nothing {after ? "recent" : "yet"}.</p>}
-      {(found.length > most || Boolean(after)) && (
+      {(found.length > limit || Boolean(after)) && (
         <Button disabled={loading} onClick={showEarlier}>
           Show earlier
         </Button>

@@ -22,7 +22,7 @@ function Checkpoints(): ReactElement | undefined {
               <span className="grow clipped">{name}</span>
               <span className="muted small">Event {seq}</span>
             </button>
-            {workspace.holds("checkpoint.deleted") && (
+            {workspace.hasPermission("checkpoint.deleted") && (
               <IconButton
                 icon={X}
                 label={`Remove ${name}`}
@@ -44,7 +44,7 @@ export function HistoryPanel(): ReactElement {
   const members = useWatch(() => [ADMINISTRATOR, ...project.canvas.members.values()]);
   const { node, name } = useWatch(({ selection }) => ({
     node: selection.size === 1 ? [...selection][0] : undefined,
-    name: workspace.only && nameOf(workspace.only),
+    name: workspace.soleSelected && nameOf(workspace.soleSelected),
   }));
   const { forkedFrom } = project.canvas.project;
   return (

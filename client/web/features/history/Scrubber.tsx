@@ -53,7 +53,7 @@ export function Scrubber({ children }: { children: ReactNode }): ReactElement {
         </span>
         <IconButton icon={Link} label="Copy a link to this moment" onClick={copyLink} />
         {children}
-        {seq < head && workspace.holds("node.updated") && (
+        {seq < head && workspace.hasPermission("node.updated") && (
           <Button onClick={() => attempt(() => restore(workspace))}>Restore</Button>
         )}
         <Button

@@ -6,7 +6,7 @@ import type { Workspace } from "../../state/workspace.ts";
 import { ask, confirmed } from "../../ui/ask.tsx";
 import { counted } from "../../ui/format.tsx";
 import { notify } from "../../ui/notices.tsx";
-import { carryAssets } from "../editing/clipboard.ts";
+import { copyAssets } from "../editing/clipboard.ts";
 
 export async function nameCheckpoint(workspace: Workspace): Promise<void> {
   const seq = workspace.state.past?.canvas.seq;
@@ -55,7 +55,7 @@ export async function bringToOrigin({ project, state }: Workspace, ids: string[]
     const { drafts, assets } = bringBack(state.canvas, origin.canvas, ids, newId);
     if (drafts.length === 0) return notify({ text: `“${name}” already has this.` });
     const missing = assets.filter(({ hash }) => !origin.canvas.assets.has(hash));
-    await carryAssets(missing, project.id, origin.api, id);
+    await copyAssets(missing, project.id, origin.api, id);
     const receipt = await origin.propose(drafts, { intent: `Brought back from “${project.canvas.project.name}”` });
     if (!receipt.accepted) throw new Error(receipt.detail);
     const count = drafts.filter(({ type }) => type === "node.created").length;

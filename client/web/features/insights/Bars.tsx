@@ -2,16 +2,16 @@ import type { ReactElement } from "react";
 import { isRun } from "../../../../projections/trajectories/quality/breakdown.ts";
 import type { RunInsight } from "../../../../schema/process.ts";
 import { counted, percent } from "../../ui/format.tsx";
-import { endOf, type Moment, type Series } from "./series.ts";
+import { endOf, type ReplayLink, type Series } from "./series.ts";
 
 /** Shows the steps behind a figure. */
-export type Inspect = (title: string, moments: Moment[]) => void;
+export type Inspect = (title: string, links: ReplayLink[]) => void;
 
 export interface Bar {
   /** A share from 0 to 1. Absent where there was nothing to measure, which is not the same as zero. */
   value?: number;
   text: string;
-  moments: Moment[];
+  links: ReplayLink[];
 }
 
 export interface Measure {
@@ -40,20 +40,20 @@ export function Bars({ measures, series, inspect }: BarsProps): ReactElement {
             {title} <span className="small muted">{meaning}</span>
           </dt>
           <dd>
-            {bars.map(({ name, color, value, text, moments }) => (
+            {bars.map(({ name, color, value, text, links }) => (
               <button
                 key={name}
                 type="button"
                 className="bar"
                 title={name}
                 aria-label={`${title}, ${name}: ${text}`}
-                disabled={moments.length === 0}
-                onClick={() => inspect(`${title}: ${name}`, moments)}
+                disabled={links.length === 0}
+                onClick={() => inspect(`${title}: ${name}`, links)}
               >
                 <span className="track" style={{ "--color": color }}>
                   <span style={{ width: `${100 * (value ?? 0)}%` }} />
                 </span>
-                <span className={value !== undefined && moments.length > 0 ? "small" : "small muted"}>{text}</span>
+                <span className={value !== undefined && links.length > 0 ? "small" : "small muted"}>{text}</span>
               </button>
             ))}
           </dd>
@@ -77,9 +77,9 @@ function outcomeOf({ status, resolved, verdict, undone }: RunInsight): keyof typ
   return status === "failed" ? "Failed" : status === "cancelled" ? "Cancelled" : "Under way";
 }
 
-export function Key({ entries }: { entries: [name: string, color: string][] }): ReactElement {
+export function Legend({ entries }: { entries: [name: string, color: string][] }): ReactElement {
   return (
-    <ul className="row wrap key">
+    <ul className="row wrap legend">
       {entries.map(([name, color]) => (
         <li key={name} className="row" style={{ "--color": color }}>
           <span className="clipped">{name}</span>
@@ -119,7 +119,7 @@ export function Outcomes({ series, inspect }: { series: Series[]; inspect: Inspe
           </div>
         ))}
       </dl>
-      <Key entries={Object.entries(OUTCOMES)} />
+      <Legend entries={Object.entries(OUTCOMES)} />
     </>
   );
 }

@@ -5,12 +5,12 @@ import { type Finding, MEASURES, Metric, ProcessFailure, type RunInsight } from 
 import { FailureCode } from "../../../../schema/step.ts";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { capitalized, counted, percent } from "../../ui/format.tsx";
-import { Bars, type Inspect, Key, type Measure, Outcomes } from "./Bars.tsx";
+import { Bars, type Inspect, Legend, type Measure, Outcomes } from "./Bars.tsx";
 import { Latency, Spend } from "./Points.tsx";
-import { Moments } from "./ReplayLinks.tsx";
-import { endOf, type Moment, seriesOf } from "./series.ts";
+import { ReplayLinks } from "./ReplayLinks.tsx";
+import { endOf, type ReplayLink, seriesOf } from "./series.ts";
 
-const findingsIn = (runs: RunInsight[], measures: readonly Finding["measure"][]): Moment[] =>
+const findingsIn = (runs: RunInsight[], measures: readonly Finding["measure"][]): ReplayLink[] =>
   runs.flatMap((of) =>
     of.findings
       .filter(({ measure }) => measures.includes(measure))
@@ -27,11 +27,11 @@ const METRICS = Metric.options.map(
     ...MEASURES[id],
     barOf({ metrics, runs }) {
       const { passed, checked } = metrics[id];
-      if (checked === 0) return { text: "no checks", moments: [] };
+      if (checked === 0) return { text: "no checks", links: [] };
       // With nothing to fault, the bar leads to the runs that were checked.
-      const moments =
+      const links =
         passed < checked ? findingsIn(runs, [id]) : runs.filter((run) => run.metrics[id].checked).map(endOf);
-      return { value: passed / checked, text: `${percent(passed, checked)} of ${checked}`, moments };
+      return { value: passed / checked, text: `${percent(passed, checked)} of ${checked}`, links };
     },
   }),
 );
@@ -40,11 +40,11 @@ const FAILURES = ProcessFailure.options.map(
   (id): Measure => ({
     ...MEASURES[id],
     barOf({ runs }) {
-      const struck = runs.filter(({ failures }) => failures[id] > 0).length;
+      const affected = runs.filter(({ failures }) => failures[id] > 0).length;
       return {
-        value: struck / runs.length,
-        text: `${struck} of ${counted(runs.length, "run")}`,
-        moments: findingsIn(runs, [id]),
+        value: affected / runs.length,
+        text: `${affected} of ${counted(runs.length, "run")}`,
+        links: findingsIn(runs, [id]),
       };
     },
   }),
@@ -54,10 +54,10 @@ const refusalsBy = (code: FailureCode): Measure => ({
   title: capitalized(code.replace("_", " ")),
   barOf({ runs, steps }) {
     const count = runs.reduce((sum, { refusals }) => sum + (refusals[code] ?? 0), 0);
-    const moments = runs.flatMap((of) =>
+    const links = runs.flatMap((of) =>
       of.calls.filter(({ failure }) => failure === code).map((place) => ({ of, place, note: place.tool })),
     );
-    return { value: count / Math.max(1, steps), text: `${count} of ${counted(steps, "step")}`, moments };
+    return { value: count / Math.max(1, steps), text: `${count} of ${counted(steps, "step")}`, links };
   },
 });
 
@@ -103,10 +103,10 @@ interface ChartsProps {
 export function Charts({ runs, by, names }: ChartsProps): ReactElement {
   const series = useMemo(() => seriesOf(runs, by), [runs, by]);
   const points = useMemo(() => ({ spend: <Spend series={series} />, latency: <Latency series={series} /> }), [series]);
-  const [shown, setShown] = useState<{ title: string; moments: Moment[] }>();
-  const inspect: Inspect = (title, moments) => setShown({ title, moments });
+  const [shown, setShown] = useState<{ title: string; links: ReplayLink[] }>();
+  const inspect: Inspect = (title, links) => setShown({ title, links });
   const codes = FailureCode.options.filter((code) => runs.some(({ refusals }) => refusals[code]));
-  const wrongs = findingsIn(runs, [
+  const problems = findingsIn(runs, [
     ...ProcessFailure.options,
     "feedbackAdherence",
     "repairSuccess",
@@ -115,7 +115,7 @@ export function Charts({ runs, by, names }: ChartsProps): ReactElement {
   return (
     <>
       <Totals runs={runs} />
-      <Key entries={series.map(({ name, color }) => [name, color])} />
+      <Legend entries={series.map(({ name, color }) => [name, color])} />
       <div className="insights-grid">
         <Card
           title="Outcomes"
@@ -147,15 +147,15 @@ export function Charts({ runs, by, names }: ChartsProps): ReactElement {
         </Card>
       </div>
       <Card title="What went wrong" about="Each leads to its step in the replay.">
-        {wrongs.length > 0 ? (
-          <Moments moments={wrongs} names={names} />
+        {problems.length > 0 ? (
+          <ReplayLinks links={problems} names={names} />
         ) : (
           <p className="muted">Nothing was detected.</p>
         )}
       </Card>
       {shown && (
         <Dialog title={shown.title} width={620} onClose={() => setShown(undefined)}>
-          <Moments moments={shown.moments} names={names} />
+          <ReplayLinks links={shown.links} names={names} />
         </Dialog>
       )}
     </>

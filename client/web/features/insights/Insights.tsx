@@ -15,7 +15,7 @@ import { Tabs } from "../../ui/Tabs.tsx";
 import { toggleTheme } from "../../ui/theme.ts";
 import { saveFile } from "../../ui/transfer.ts";
 import { useLoad, useReload } from "../../ui/use-load.ts";
-import { Gate, Opening } from "../sign-in/FallbackPage.tsx";
+import { FallbackPage, LoadingPage } from "../sign-in/FallbackPage.tsx";
 import { Charts } from "./Charts.tsx";
 import { FORMAT_NAMES, Training } from "./Training.tsx";
 
@@ -56,7 +56,7 @@ export default function Insights({ project }: { project?: string }): ReactElemen
   const [chosen, setBy] = useState<Dimension>();
   const [isTraining, setTraining] = useState(false);
   const names = useMemo(() => new Map(value?.projects.map(({ id, name }) => [id, name])), [value]);
-  if (!value) return loading ? <Opening /> : <Gate error={error} />;
+  if (!value) return loading ? <LoadingPage /> : <FallbackPage error={error} />;
 
   const { api, projects, runs, more } = value;
   const by = chosen ?? (runs.some(({ model }) => model) ? "model" : "strategy");

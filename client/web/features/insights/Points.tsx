@@ -8,7 +8,7 @@ import { compact, counted, duration } from "../../ui/format.tsx";
 import { Tabs } from "../../ui/Tabs.tsx";
 import { endOf, linkTo, type Series, titleOf } from "./series.ts";
 
-const MOST_TOOLS = 12;
+const MAX_TOOLS = 12;
 const POINTS_PER_STRIP = 25;
 
 interface Point {
@@ -100,8 +100,8 @@ export function Spend({ series }: { series: Series[] }): ReactElement {
 }
 
 /** Evenly spaced ranks of a sorted list, from its least to its greatest. */
-function spread<Item>(sorted: Item[], most: number): Item[] {
-  const ranks = Array.from({ length: most }, (_, index) => Math.round((index * (sorted.length - 1)) / (most - 1)));
+function spread<Item>(sorted: Item[], limit: number): Item[] {
+  const ranks = Array.from({ length: limit }, (_, index) => Math.round((index * (sorted.length - 1)) / (limit - 1)));
   return sorted.filter((_, rank) => ranks.includes(rank));
 }
 
@@ -120,11 +120,11 @@ export function Latency({ series }: { series: Series[] }): ReactElement {
       return { tool, median: own[(own.length - 1) >> 1]?.ms ?? 0 };
     })
     .sort((a, b) => b.median - a.median)
-    .slice(0, MOST_TOOLS);
+    .slice(0, MAX_TOOLS);
   if (tools.length === 0) return <p className="muted">No tool has been called.</p>;
   const decades = Array.from(
     { length: Math.max(1, Math.ceil(Math.log10(timed.at(-1)?.ms ?? 1))) + 1 },
-    (_, power) => 10 ** power,
+    (_, permission) => 10 ** permission,
   );
   const pointsOf = ({ runs }: Series, index: number): Point[] => {
     const own = timedIn(runs);

@@ -8,7 +8,7 @@ import type { Place, RunInsight } from "../../../../schema/process.ts";
 import { projectLink } from "../../state/route.ts";
 
 /** As many as can be told apart by colour. The last stands for all the rest. */
-const MOST_SERIES = 6;
+const MAX_SERIES = 6;
 
 export interface Series extends Group<RunInsight> {
   color: string;
@@ -16,27 +16,27 @@ export interface Series extends Group<RunInsight> {
 
 export function seriesOf(runs: RunInsight[], by: Dimension): Series[] {
   const groups = breakdown(runs, by);
-  const rest = groups.length > MOST_SERIES ? groups.splice(MOST_SERIES - 1) : [];
+  const rest = groups.length > MAX_SERIES ? groups.splice(MAX_SERIES - 1) : [];
   const others = rest.flatMap(({ runs }) => runs);
   if (rest.length > 0) groups.push(totalOf(`${rest.length} others`, others));
   return groups.map((group, index) => ({ ...group, color: `var(--series-${index + 1})` }));
 }
 
 /** One thing that a figure counts, and where the replay shows it. */
-export interface Moment {
+export interface ReplayLink {
   of: RunInsight;
   place: Place & { node?: string };
   note: string;
   label?: string;
 }
 
-export const linkTo = ({ of, place: { seq, step, node } }: Omit<Moment, "note">): string =>
+export const linkTo = ({ of, place: { seq, step, node } }: Omit<ReplayLink, "note">): string =>
   projectLink(of.project, { at: seq, node, step, run: of.status === null ? undefined : of.id });
 
 export const titleOf = ({ request, name }: RunInsight): string => request ?? `Proposals by ${name}`;
 
 /** A run leads to its last step. */
-export const endOf = (of: RunInsight): Moment => ({
+export const endOf = (of: RunInsight): ReplayLink => ({
   of,
   place: of.calls.at(-1) ?? { seq: of.lastSeq },
   note: titleOf(of),

@@ -13,13 +13,13 @@ import { Tabs } from "../../ui/Tabs.tsx";
 import { candidatesOf, choose } from "../editing/versions.ts";
 import { Content } from "../nodes/Content.tsx";
 
-const MOST_EDITS = 2_000;
+const MAX_EDITS = 2_000;
 
-const wordsOf = ({ text, prompt = "" }: Node): string => text || prompt;
+const textOf = ({ text, prompt = "" }: Node): string => text || prompt;
 
 function Differences({ from, to }: { from: string; to: string }): ReactElement {
-  const parts = useMemo(() => diffWordsWithSpace(from, to, { maxEditLength: MOST_EDITS }), [from, to]);
-  if (!parts) return <p className="unmade">These texts have too little in common to compare.</p>;
+  const parts = useMemo(() => diffWordsWithSpace(from, to, { maxEditLength: MAX_EDITS }), [from, to]);
+  if (!parts) return <p className="placeholder">These texts have too little in common to compare.</p>;
   return (
     <p className="differences">
       {parts.map(({ added, removed, value }, index) => {
@@ -31,7 +31,7 @@ function Differences({ from, to }: { from: string; to: string }): ReactElement {
   );
 }
 
-function Verdict({ node }: { node: Node }): ReactElement {
+function ChoiceButtons({ node }: { node: Node }): ReactElement {
   const workspace = useWorkspace();
   const allowed = workspace.mayChange(node, "node.chosen");
   const verdicts = [
@@ -65,7 +65,7 @@ export function Compare({ onClose }: { onClose(): void }): ReactElement {
   const [first] = candidates;
   return (
     <Dialog title="Compare" width={Math.max(2, candidates.length) * 440} onClose={onClose}>
-      {candidates.some(wordsOf) && (
+      {candidates.some(textOf) && (
         <div className="row">
           <Tabs
             label="Show"
@@ -84,7 +84,7 @@ export function Compare({ onClose }: { onClose(): void }): ReactElement {
               {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to scroll it */}
               <div className="candidate" tabIndex={0}>
                 {mode === "words" && first ? (
-                  <Differences from={wordsOf(first)} to={wordsOf(node)} />
+                  <Differences from={textOf(first)} to={textOf(node)} />
                 ) : (
                   <Content node={node} large />
                 )}
@@ -94,7 +94,7 @@ export function Compare({ onClose }: { onClose(): void }): ReactElement {
                 <span className="grow clipped muted small">
                   <When at={at} /> {model && `· ${model}`}
                 </span>
-                <Verdict node={node} />
+                <ChoiceButtons node={node} />
               </div>
             </li>
           );

@@ -18,7 +18,7 @@ import { RELATIONS, relate } from "../editing/linking.ts";
 import { ActivityList } from "../history/ActivityList.tsx";
 import { Marks } from "../nodes/Marks.tsx";
 
-const MOST_ROWS = 50;
+const MAX_ROWS = 50;
 
 const WHY_STALE: Record<Staleness["reason"], string> = {
   changed: "has changed since this was made",
@@ -30,8 +30,8 @@ function NodeRow({ node, children }: { node: Node; children?: ReactNode }): Reac
   const workspace = useWorkspace();
   const { icon: Icon } = kindOf(node);
   return (
-    <li className="row node-row" aria-current={workspace.only === node || undefined}>
-      <button type="button" className="menu-item grow" onClick={() => workspace.visit(node.id)}>
+    <li className="row node-row" aria-current={workspace.soleSelected === node || undefined}>
+      <button type="button" className="menu-item grow" onClick={() => workspace.goToNode(node.id)}>
         <Icon />
         <span className="grow clipped">{nameOf(node)}</span>
         <Marks node={node} stale={workspace.state.stale.has(node.id)} />
@@ -78,13 +78,13 @@ function Rows({ title, rows }: { title: string; rows: ReactElement[] }): ReactEl
   return (
     <section aria-label={title}>
       <h3>{title}</h3>
-      <ul>{rows.slice(0, MOST_ROWS)}</ul>
-      {rows.length > MOST_ROWS && <p className="muted">and {rows.length - MOST_ROWS} more</p>}
+      <ul>{rows.slice(0, MAX_ROWS)}</ul>
+      {rows.length > MAX_ROWS && <p className="muted">and {rows.length - MAX_ROWS} more</p>}
     </section>
   );
 }
 
-function Making({ node }: { node: Node }): ReactElement {
+function Provenance({ node }: { node: Node }): ReactElement {
   const workspace = useWorkspace();
   const { project } = workspace;
   const { provenance, prompt, params, error, outputs = [], lockedBy } = node;
@@ -140,7 +140,7 @@ function Making({ node }: { node: Node }): ReactElement {
 
 /** Who or what made a node, from what, what depends on it, and how it has changed. */
 export function Inspector(): ReactElement {
-  const { only: node } = useWorkspace();
+  const { soleSelected: node } = useWorkspace();
   const { canvas, selection, stale } = useCanvas();
   if (!node) {
     const lead = selection.size > 1 ? `${counted(selection.size, "node")} are selected. Select one` : "Select a node";
@@ -177,7 +177,7 @@ export function Inspector(): ReactElement {
           </p>
         )}
       </header>
-      <Making node={node} />
+      <Provenance node={node} />
       <Rows title="Made from" rows={linkRows(inputs)} />
       <Rows title="Used by" rows={[...linkRows(uses), ...nodeRows(nodesOf(canvas, dependants))]} />
       <Rows title="Versions" rows={family.length > 1 ? nodeRows(family) : []} />

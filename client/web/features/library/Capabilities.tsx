@@ -5,14 +5,14 @@ import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { counted } from "../../ui/format.tsx";
 import { Problem } from "../../ui/Problem.tsx";
-import { decimal, useLibrary, useReading } from "./context.ts";
+import { decimal, useLibrary, useLibraryPage } from "./context.ts";
 import { EvidenceTable, Figures } from "./Evidence.tsx";
 
 const groupOf = ({ id }: CapabilityListing): string =>
   id in LOCAL ? "Local tools" : id in GENERATIVE ? "Generative" : "Other";
 
 function Attempts({ capability, onClose }: { capability: CapabilityListing; onClose(): void }): ReactElement {
-  const { show } = useReading();
+  const { show } = useLibraryPage();
   const { id, title, best } = capability;
   const { value: evidence } = useLibrary((library, view) => library.evidence(id, view), [id]);
   return (

@@ -9,26 +9,26 @@ import { ask, confirmed } from "../../ui/ask.tsx";
 import { Button } from "../../ui/Button.tsx";
 import { messageOf } from "../../ui/notices.tsx";
 import { Curve } from "./Curve.tsx";
-import { seatIn, useLibrary, useReading } from "./context.ts";
+import { useLibrary, useLibraryPage, writeScopeFor } from "./context.ts";
 import { EvidenceTable, Figures } from "./Evidence.tsx";
 import { FailureList } from "./Failures.tsx";
 import { Graph } from "./Graph.tsx";
-import { Standing } from "./TierBadge.tsx";
+import { TierBadge } from "./TierBadge.tsx";
 
 function Actions({ detail: { id, name, streams, revokedIn, tier } }: { detail: StrategyDetail }): ReactElement {
-  const reading = useReading();
-  const { api, view, projects, change, nameOf } = reading;
+  const page = useLibraryPage();
+  const { api, view, projects, change, nameOf } = page;
   const owned = projects.find((project) => project.role === "owner" && streams.includes(project.id));
   const home = view.project ?? (streams.includes(SHARED) ? SHARED : (streams[0] ?? SHARED));
-  const seat = seatIn(reading, home);
-  const revoker = seatIn(reading, revokedIn[0] ?? home);
+  const scope = writeScopeFor(page, home);
+  const reinstateScope = writeScopeFor(page, revokedIn[0] ?? home);
   async function share(project: string): Promise<void> {
     const detail =
       "Every project will see its name, description, steps and record. Its prompts, pictures and requests stay here.";
     if (await confirmed({ title: `Share "${name}"`, detail, action: "Share" })) await api.library.share(project, id);
   }
   async function revoke(): Promise<void> {
-    const detail = `Runs and practice ${seat?.project ? `in ${nameOf(home)}` : "everywhere"} stop using it at once. Its evidence stays.`;
+    const detail = `Runs and practice ${scope?.project ? `in ${nameOf(home)}` : "everywhere"} stop using it at once. Its evidence stays.`;
     const reason = await ask({
       title: `Revoke "${name}"`,
       detail,
@@ -36,7 +36,7 @@ function Actions({ detail: { id, name, streams, revokedIn, tier } }: { detail: S
       action: "Revoke",
       danger: true,
     });
-    if (reason !== undefined) await api.library.revoke(id, { ...seat, reason: reason || undefined });
+    if (reason !== undefined) await api.library.revoke(id, { ...scope, reason: reason || undefined });
   }
   return (
     <>
@@ -45,12 +45,12 @@ function Actions({ detail: { id, name, streams, revokedIn, tier } }: { detail: S
           {streams.includes(SHARED) ? "Share its latest record" : "Share"}
         </Button>
       )}
-      {revoker && (revokedIn.length > 0 || tier === "suspended") && (
-        <Button icon={RotateCcw} onClick={() => change(() => api.library.reinstate(id, revoker))}>
+      {reinstateScope && (revokedIn.length > 0 || tier === "suspended") && (
+        <Button icon={RotateCcw} onClick={() => change(() => api.library.reinstate(id, reinstateScope))}>
           {revokedIn.length > 0 ? "Reinstate" : "Try it again"}
         </Button>
       )}
-      {seat && revokedIn.length === 0 && (
+      {scope && revokedIn.length === 0 && (
         <Button icon={Ban} onClick={() => change(revoke)}>
           Revoke
         </Button>
@@ -60,7 +60,7 @@ function Actions({ detail: { id, name, streams, revokedIn, tier } }: { detail: S
 }
 
 export function Detail({ id }: { id: string }): ReactElement {
-  const { show, nameOf } = useReading();
+  const { show, nameOf } = useLibraryPage();
   const { value: detail, error } = useLibrary((library, view) => library.strategy(id, view), [id]);
   if (error || !detail) return <article className="muted">{error ? messageOf(error) : "Loading…"}</article>;
   const { strategy, evidence, variants, familyTally, lacks } = detail;
@@ -73,7 +73,7 @@ export function Detail({ id }: { id: string }): ReactElement {
         <Actions detail={detail} />
       </div>
       <div className="row wrap">
-        <Standing record={detail} />
+        <TierBadge record={detail} />
         {[...new Set(detail.effects.capabilities)].map((capability) => (
           <span key={capability} className="chip" data-tone="accent">
             {titleOf(capability)}
@@ -130,7 +130,7 @@ export function Detail({ id }: { id: string }): ReactElement {
             {variants.map((variant) => (
               <li key={variant.id}>
                 <button type="button" className="library-entry row" onClick={() => show(variant.id)}>
-                  {variant.name} <Standing record={variant} />
+                  {variant.name} <TierBadge record={variant} />
                 </button>
               </li>
             ))}

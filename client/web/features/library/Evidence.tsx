@@ -8,7 +8,7 @@ import { confirmed } from "../../ui/ask.tsx";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { When } from "../../ui/format.tsx";
 import { Menu } from "../../ui/Menu.tsx";
-import { decimal, seatIn, useReading, VERDICT_TONES } from "./context.ts";
+import { decimal, useLibraryPage, VERDICT_TONES, writeScopeFor } from "./context.ts";
 
 const PAGE = 25;
 const JUDGES = { check: "Code", judge: "A model", person: "A person" };
@@ -41,7 +41,7 @@ export function Figures({ tally }: { tally: Tally }): ReactElement {
 
 /** What was shared or mounted comes without its project, so there is no run to open. */
 export function RunLink({ attempt: { stream, run, detail } }: { attempt: Evidence }): ReactElement {
-  const { nameOf } = useReading();
+  const { nameOf } = useLibraryPage();
   if (!detail) return <span className="muted">{nameOf(stream)}</span>;
   return (
     <a href={projectLink(stream, { run, node: detail.nodes.at(-1) })} title={detail.request}>
@@ -50,12 +50,16 @@ export function RunLink({ attempt: { stream, run, detail } }: { attempt: Evidenc
   );
 }
 
-function Rulings({ attempt: { id, stream, at, detail, retracted } }: { attempt: Evidence }): ReactElement | undefined {
-  const reading = useReading();
-  const { api, change, replayTo } = reading;
-  const seat = (detail || stream === SHARED) && !retracted ? seatIn(reading, stream) : undefined;
+function AttemptMenu({
+  attempt: { id, stream, at, detail, retracted },
+}: {
+  attempt: Evidence;
+}): ReactElement | undefined {
+  const page = useLibraryPage();
+  const { api, change, replayTo } = page;
+  const scope = (detail || stream === SHARED) && !retracted ? writeScopeFor(page, stream) : undefined;
   const judge = (judgement: Parameters<typeof api.library.judge>[1]) => () =>
-    change(() => api.library.judge(id, { ...seat, ...judgement }));
+    change(() => api.library.judge(id, { ...scope, ...judgement }));
   const retract = async (): Promise<void> => {
     const question = {
       title: "Retract this attempt",
@@ -63,9 +67,9 @@ function Rulings({ attempt: { id, stream, at, detail, retracted } }: { attempt: 
       action: "Retract",
       danger: true,
     };
-    if (await confirmed(question)) await api.library.retract(id, seat);
+    if (await confirmed(question)) await api.library.retract(id, scope);
   };
-  const rulings = [
+  const verdictItems = [
     [
       { title: "It did what was asked", icon: Check, run: judge({ verdict: "pass" }) },
       { title: "It did not", icon: X, run: judge({ verdict: "fail" }) },
@@ -77,7 +81,7 @@ function Rulings({ attempt: { id, stream, at, detail, retracted } }: { attempt: 
     [{ title: "Retract", icon: Undo2, run: () => change(retract) }],
   ];
   const sections = [
-    ...(seat ? rulings : []),
+    ...(scope ? verdictItems : []),
     ...(detail ? [[{ title: "Replay to here", icon: History, run: () => replayTo(at) }]] : []),
   ];
   return sections.length > 0 ? (
@@ -86,7 +90,7 @@ function Rulings({ attempt: { id, stream, at, detail, retracted } }: { attempt: 
 }
 
 export function EvidenceTable({ evidence }: { evidence: Evidence[] }): ReactElement {
-  const [most, setMost] = useState(PAGE);
+  const [limit, setLimit] = useState(PAGE);
   if (evidence.length === 0) return <p className="muted">No attempt has been recorded where you can see it.</p>;
   return (
     <div className="stack">
@@ -102,7 +106,7 @@ export function EvidenceTable({ evidence }: { evidence: Evidence[] }): ReactElem
         <tbody>
           {evidence
             .toReversed()
-            .slice(0, most)
+            .slice(0, limit)
             .map((attempt) => (
               <tr key={attempt.id}>
                 <td>
@@ -125,13 +129,13 @@ export function EvidenceTable({ evidence }: { evidence: Evidence[] }): ReactElem
                   <When at={attempt.at} />
                 </td>
                 <td>
-                  <Rulings attempt={attempt} />
+                  <AttemptMenu attempt={attempt} />
                 </td>
               </tr>
             ))}
         </tbody>
       </table>
-      {evidence.length > most && <Button onClick={() => setMost(most + 4 * PAGE)}>Show earlier</Button>}
+      {evidence.length > limit && <Button onClick={() => setLimit(limit + 4 * PAGE)}>Show earlier</Button>}
     </div>
   );
 }

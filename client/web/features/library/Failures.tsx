@@ -1,11 +1,11 @@
 import { type ReactElement, useDeferredValue, useState } from "react";
 import type { FailureListing } from "../../../../schema/library-api.ts";
 import { Problem } from "../../ui/Problem.tsx";
-import { useLibrary, useReading } from "./context.ts";
+import { useLibrary, useLibraryPage } from "./context.ts";
 import { RunLink } from "./Evidence.tsx";
 
 export function FailureList({ failures }: { failures: FailureListing[] }): ReactElement {
-  const { show } = useReading();
+  const { show } = useLibraryPage();
   return (
     <ul className="stack">
       {failures.map(({ fixedBy, ...attempt }) => (

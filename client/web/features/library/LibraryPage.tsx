@@ -13,9 +13,9 @@ import { toggleTheme } from "../../ui/theme.ts";
 import { pickFiles, saveFile } from "../../ui/transfer.ts";
 import { useFileDrop } from "../../ui/use-file-drop.ts";
 import { useLoad, useReload } from "../../ui/use-load.ts";
-import { Gate, Opening } from "../sign-in/FallbackPage.tsx";
+import { FallbackPage, LoadingPage } from "../sign-in/FallbackPage.tsx";
 import { Capabilities } from "./Capabilities.tsx";
-import { type Reading, ReadingContext } from "./context.ts";
+import { LibraryContext, type LibraryPageState } from "./context.ts";
 import { Practice } from "./Practice.tsx";
 import { Strategies } from "./Strategies.tsx";
 
@@ -38,7 +38,7 @@ export default function LibraryPage(): ReactElement {
   const [until, replayTo] = useState<string>();
   const [version, reload] = useReload();
   const { value: access, error } = useLoad(() => enter(project), [version]);
-  const reading = useMemo((): Reading | undefined => {
+  const page = useMemo((): LibraryPageState | undefined => {
     const show = (id: string): void => {
       query.set("strategy", id);
       history.replaceState(null, "", `?${query}`);
@@ -63,11 +63,11 @@ export default function LibraryPage(): ReactElement {
     for (const file of files) {
       const format = /\.zip$/i.test(file.name) ? "library" : "comfyui";
       try {
-        const kept = await reading?.api.library.import(file, { format, project });
+        const kept = await page?.api.library.import(file, { format, project });
         notify({
           text: kept?.isNew ? `${file.name} is in the library.` : `The library already has what ${file.name} holds.`,
         });
-        if (kept && format === "comfyui") reading?.show(kept.id);
+        if (kept && format === "comfyui") page?.show(kept.id);
       } catch (error) {
         notify({ text: `${file.name} was not imported. ${messageOf(error)}`, failed: true });
       }
@@ -76,11 +76,11 @@ export default function LibraryPage(): ReactElement {
   }
   const drop = useFileDrop(importAll);
 
-  if (!reading) return error ? <Gate error={error} /> : <Opening />;
+  if (!page) return error ? <FallbackPage error={error} /> : <LoadingPage />;
   const download = (format: "library" | "skills", name: string) => () =>
-    attempt(async () => saveFile(await reading.api.library.export({ format }), name));
+    attempt(async () => saveFile(await page.api.library.export({ format }), name));
   return (
-    <ReadingContext value={reading}>
+    <LibraryContext value={page}>
       <div className="library" {...drop}>
         <title>Strategy library · Pentimento</title>
         <header className="row wrap">
@@ -90,7 +90,7 @@ export default function LibraryPage(): ReactElement {
             onClick={() => navigate(project ? projectLink(project) : "/")}
           />
           <h1>Strategy library</h1>
-          <span className="muted clipped">{reading.projects.find(({ id }) => id === project)?.name}</span>
+          <span className="muted clipped">{page.projects.find(({ id }) => id === project)?.name}</span>
           <Tabs label="Show" options={TABS} value={tab} onChange={setTab} />
           <span className="grow" />
           {until && (
@@ -120,6 +120,6 @@ export default function LibraryPage(): ReactElement {
           {tab === "failures" && <Failures />}
         </main>
       </div>
-    </ReadingContext>
+    </LibraryContext>
   );
 }

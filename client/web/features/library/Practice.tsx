@@ -9,7 +9,7 @@ import { counted } from "../../ui/format.tsx";
 import { attempt } from "../../ui/notices.tsx";
 import { Problem } from "../../ui/Problem.tsx";
 import { Curve } from "./Curve.tsx";
-import { decimal, useLibrary, useReading, VERDICT_TONES } from "./context.ts";
+import { decimal, useLibrary, useLibraryPage, VERDICT_TONES } from "./context.ts";
 
 const WINDOW = 10;
 const LINES = {
@@ -75,7 +75,7 @@ function RoundCard({ round: { round, stream, candidates, chosen, rule, outcome }
 }
 
 export function Practice(): ReactElement {
-  const { api, view, nameOf, createsProjects } = useReading();
+  const { api, view, nameOf, createsProjects } = useLibraryPage();
   const { value: all = [], error } = useLibrary((library, view) => library.rounds(view));
   const [chosen, choose] = useState<string>();
   const streams = [...new Set(all.map(({ stream }) => stream))];

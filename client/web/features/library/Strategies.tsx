@@ -1,14 +1,14 @@
 import { type ReactElement, useDeferredValue, useState } from "react";
 import { Button } from "../../ui/Button.tsx";
 import { Problem } from "../../ui/Problem.tsx";
-import { useLibrary, useReading } from "./context.ts";
+import { useLibrary, useLibraryPage } from "./context.ts";
 import { Detail } from "./Detail.tsx";
-import { Standing } from "./TierBadge.tsx";
+import { TierBadge } from "./TierBadge.tsx";
 
 const PAGE = 100;
 
 export function Strategies({ chosen }: { chosen?: string }): ReactElement {
-  const { show } = useReading();
+  const { show } = useLibraryPage();
   const [typed, setTyped] = useState("");
   const [limit, setLimit] = useState(PAGE);
   const q = useDeferredValue(typed.trim());
@@ -37,7 +37,7 @@ export function Strategies({ chosen }: { chosen?: string }): ReactElement {
               >
                 <span>{strategy.name}</span>
                 <span className="row">
-                  <Standing record={strategy} />
+                  <TierBadge record={strategy} />
                   {strategy.lacks[0] && <span className="muted small clipped">needs {strategy.lacks[0].name}</span>}
                 </span>
               </button>

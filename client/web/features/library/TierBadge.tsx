@@ -3,7 +3,7 @@ import type { StrategyRecord } from "../../../../schema/library-api.ts";
 
 const TONES = { validated: "good", provisional: undefined, suspended: "warn", revoked: "bad" };
 
-export function Standing({ record: { tier, revokedIn, uses, successes } }: { record: StrategyRecord }): ReactElement {
+export function TierBadge({ record: { tier, revokedIn, uses, successes } }: { record: StrategyRecord }): ReactElement {
   const standing = revokedIn.length > 0 ? "revoked" : tier;
   return (
     <span className="chip" data-tone={TONES[standing]}>

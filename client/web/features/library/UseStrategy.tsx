@@ -12,9 +12,9 @@ import { Dialog } from "../../ui/Dialog.tsx";
 import { capitalized } from "../../ui/format.tsx";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { useLoad } from "../../ui/use-load.ts";
-import { Standing } from "./TierBadge.tsx";
+import { TierBadge } from "./TierBadge.tsx";
 
-const MOST_CHOICES = 200;
+const MAX_CHOICES = 200;
 
 function valueFor({ type, name }: Slot, typed: string): unknown {
   if (type === "number" || type === "seed") return Number(typed);
@@ -75,7 +75,7 @@ function Slots({
     const fits = ({ kind }: Node): boolean => takesNodes(slot) && accepts(slot, kind);
     const [preset] = spare.some(fits) ? spare.splice(spare.findIndex(fits), 1) : [];
     return (
-      <Field key={slot.name} slot={slot} nodes={candidates.filter(fits).slice(0, MOST_CHOICES)} preset={preset?.id} />
+      <Field key={slot.name} slot={slot} nodes={candidates.filter(fits).slice(0, MAX_CHOICES)} preset={preset?.id} />
     );
   });
   async function start(form: FormData): Promise<void> {
@@ -139,7 +139,7 @@ export function UseStrategy({ onClose }: { onClose(): void }): ReactElement {
               <li key={strategy.id}>
                 <button type="button" className="row" onClick={() => choose(strategy)}>
                   <span className="grow clipped">{strategy.name}</span>
-                  <Standing record={strategy} />
+                  <TierBadge record={strategy} />
                 </button>
               </li>
             ))}

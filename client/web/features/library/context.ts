@@ -6,7 +6,7 @@ import { attempt } from "../../ui/notices.tsx";
 import { useLoad } from "../../ui/use-load.ts";
 
 /** Who is reading the library, and at what time. A new one makes every part of the page load again. */
-export interface Reading {
+export interface LibraryPageState {
   api: Api;
   view: LibraryView;
   isAdministrator: boolean;
@@ -17,22 +17,28 @@ export interface Reading {
   replayTo(time: string): void;
 }
 
-export const ReadingContext = createContext<Reading | undefined>(undefined);
+export const LibraryContext = createContext<LibraryPageState | undefined>(undefined);
 
-export function useReading(): Reading & { change(work: () => unknown): Promise<void>; nameOf(stream: string): string } {
-  const reading = use(ReadingContext);
-  if (!reading) throw new Error("This is not inside the library page.");
+export function useLibraryPage(): LibraryPageState & {
+  change(work: () => unknown): Promise<void>;
+  nameOf(stream: string): string;
+} {
+  const page = use(LibraryContext);
+  if (!page) throw new Error("This is not inside the library page.");
   return {
-    ...reading,
-    change: (work) => attempt(work).then(reading.reload),
+    ...page,
+    change: (work) => attempt(work).then(page.reload),
     nameOf: (stream) =>
-      reading.projects.find(({ id }) => id === stream)?.name ??
+      page.projects.find(({ id }) => id === stream)?.name ??
       (stream === SHARED ? "Shared" : stream.startsWith("mount:") ? "Mounted" : "Built in"),
   };
 }
 
 /** Where the reader's ruling on something in this stream would go, if they may give one. */
-export function seatIn({ projects, isAdministrator, view }: Reading, stream: string): { project?: string } | undefined {
+export function writeScopeFor(
+  { projects, isAdministrator, view }: LibraryPageState,
+  stream: string,
+): { project?: string } | undefined {
   const role = projects.find(({ id }) => id === stream)?.role;
   if (view.until) return undefined;
   if (role) return role === "owner" || role === "editor" ? { project: stream } : undefined;
@@ -48,6 +54,6 @@ export function useLibrary<Value>(
   load: (library: Api["library"], view: LibraryView) => Promise<Value>,
   deps: unknown[] = [],
 ) {
-  const { api, view } = useReading();
+  const { api, view } = useLibraryPage();
   return useLoad(() => load(api.library, view), [view, ...deps]);
 }

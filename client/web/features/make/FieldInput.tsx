@@ -1,12 +1,12 @@
 import type { ReactElement } from "react";
 import { Style } from "../../../../schema/theme.ts";
 import { NodeList, NodeSelect } from "./NodeFields.tsx";
-import { type Field, inWords } from "./tool-forms.ts";
+import { type FormField, humanize } from "./tool-forms.ts";
 
 const LONG = /^(prompt|code|markup|data|content|flowchart)$/;
 
 interface FieldProps {
-  field: Field;
+  field: FormField;
   value: unknown;
   onChange(value: unknown): void;
 }
@@ -74,11 +74,11 @@ function Control({ field, value, onChange }: FieldProps): ReactElement {
 /** One of a tool's inputs, as its schema describes it. */
 export function FieldInput(props: FieldProps): ReactElement {
   const { field, value, onChange } = props;
-  const label = inWords(field.name);
+  const label = humanize(field.name);
   const kinds = field["x-kinds"];
   return (
     <div
-      className="offer-field"
+      className="form-field"
       data-wide={
         kinds !== undefined || LONG.test(field.name) || field.type === "object" || field.type === "array" || undefined
       }

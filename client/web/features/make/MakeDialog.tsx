@@ -9,48 +9,48 @@ import { useAttempt } from "../../ui/use-attempt.ts";
 import { useLoad } from "../../ui/use-load.ts";
 import { FieldInput } from "./FieldInput.tsx";
 import { start, startTool } from "./runs.ts";
-import { fillFrom, type Offer, offersIn, type Values, valuesOf } from "./tool-forms.ts";
+import { type FormValues, fillFrom, type ToolForm, toolFormsIn, valuesOf } from "./tool-forms.ts";
 
 /** The form sets these itself. */
 const VERSIONING = ["replaces", "alternativeTo"];
 
-export function useOffers(): { offers?: Offer[]; error?: unknown } {
+export function useToolForms(): { forms?: ToolForm[]; error?: unknown } {
   const { project } = useWorkspace();
   const { value, error } = useLoad(() => project.api.manifest(project.id), [project]);
-  return { offers: value && offersIn(value.manifest, value.grant), error };
+  return { forms: value && toolFormsIn(value.manifest, value.grant), error };
 }
 
 interface FormProps {
-  offer: Offer;
-  initial: Values;
+  form: ToolForm;
+  initial: FormValues;
   /** The node that is being made again. */
   earlier?: Node;
   onClose(): void;
 }
 
-function OfferForm({ offer, initial, earlier, onClose }: FormProps): ReactElement {
+function ToolFormView({ form, initial, earlier, onClose }: FormProps): ReactElement {
   const workspace = useWorkspace();
   const [values, setValues] = useState(initial);
   const attemptOnce = useAttempt();
   async function submit(versioning?: string): Promise<void> {
     const input = { ...values, ...(earlier && versioning && { [versioning]: earlier.id }) };
-    await (offer.isTemplate
-      ? start(workspace, { request: offer.name, strategy: offer.id, input })
-      : startTool(workspace, offer.id, input));
+    await (form.isTemplate
+      ? start(workspace, { request: form.name, strategy: form.id, input })
+      : startTool(workspace, form.id, input));
     onClose();
   }
   return (
     <form
       className="stack"
-      aria-label={offer.name}
+      aria-label={form.name}
       onSubmit={(event) => {
         event.preventDefault();
         void attemptOnce(() => submit(event.nativeEvent.submitter?.dataset.versioning));
       }}
     >
-      <p>{offer.description}</p>
-      <div className="offer-fields">
-        {offer.fields
+      <p>{form.description}</p>
+      <div className="form-fields">
+        {form.fields
           .filter(({ name }) => !VERSIONING.includes(name))
           .map((field) => (
             <FieldInput
@@ -62,7 +62,7 @@ function OfferForm({ offer, initial, earlier, onClose }: FormProps): ReactElemen
           ))}
       </div>
       <div className="row dialog-actions">
-        {offer.costs && <span className="grow muted">This calls a paid service.</span>}
+        {form.costs && <span className="grow muted">This calls a paid service.</span>}
         <Button type="submit" tone="primary" data-versioning="replaces">
           {earlier ? "Make a new version" : "Make"}
         </Button>
@@ -78,16 +78,14 @@ function OfferForm({ offer, initial, earlier, onClose }: FormProps): ReactElemen
 
 export function MakeDialog({ onClose }: { onClose(): void }): ReactElement {
   const { canvas, selection } = useWorkspace().state;
-  const { offers = [], error } = useOffers();
+  const { forms = [], error } = useToolForms();
   const [picked, pick] = useState<string>();
-  const fitting = offers.filter((offer) =>
-    selection.size > 0 ? fillFrom(canvas, selection, offer) : offer.isTemplate,
-  );
+  const fitting = forms.filter((form) => (selection.size > 0 ? fillFrom(canvas, selection, form) : form.isTemplate));
   const sections = {
     [selection.size > 0 ? "For the selection" : "Templates"]: fitting,
-    Others: offers.filter((offer) => !fitting.includes(offer)),
+    Others: forms.filter((form) => !fitting.includes(form)),
   };
-  const offer = offers.find(({ id }) => id === picked) ?? fitting[0] ?? offers[0];
+  const form = forms.find(({ id }) => id === picked) ?? fitting[0] ?? forms[0];
   return (
     <Dialog title="Make" width={860} onClose={onClose}>
       <Problem error={error} />
@@ -103,7 +101,7 @@ export function MakeDialog({ onClose }: { onClose(): void }): ReactElement {
                       key={id}
                       type="button"
                       className="row"
-                      aria-pressed={id === offer?.id}
+                      aria-pressed={id === form?.id}
                       onClick={() => pick(id)}
                     >
                       <span className="grow clipped">{name}</span>
@@ -119,13 +117,8 @@ export function MakeDialog({ onClose }: { onClose(): void }): ReactElement {
               ),
           )}
         </nav>
-        {offer && (
-          <OfferForm
-            key={offer.id}
-            offer={offer}
-            initial={fillFrom(canvas, selection, offer) ?? {}}
-            onClose={onClose}
-          />
+        {form && (
+          <ToolFormView key={form.id} form={form} initial={fillFrom(canvas, selection, form) ?? {}} onClose={onClose} />
         )}
       </div>
     </Dialog>
@@ -134,12 +127,12 @@ export function MakeDialog({ onClose }: { onClose(): void }): ReactElement {
 
 export function RemakeDialog({ node, onClose }: { node: Node; onClose(): void }): ReactElement {
   const { canvas } = useWorkspace().state;
-  const { offers, error } = useOffers();
-  const offer = offers?.find(({ id }) => id === madeBy(node)?.tool);
+  const { forms, error } = useToolForms();
+  const form = forms?.find(({ id }) => id === madeBy(node)?.tool);
   return (
-    <Dialog title={offer?.name ?? "Make again"} width={600} onClose={onClose}>
-      {offer && <OfferForm offer={offer} initial={valuesOf(canvas, node, offer)} earlier={node} onClose={onClose} />}
-      {offers && !offer && <p className="problem">The tool that made this is not offered to you on this server.</p>}
+    <Dialog title={form?.name ?? "Make again"} width={600} onClose={onClose}>
+      {form && <ToolFormView form={form} initial={valuesOf(canvas, node, form)} earlier={node} onClose={onClose} />}
+      {forms && !form && <p className="problem">The tool that made this is not offered to you on this server.</p>}
       <Problem error={error} />
     </Dialog>
   );

@@ -9,7 +9,7 @@ import { Dialog } from "../../ui/Dialog.tsx";
 import { assetUrl } from "../../ui/urls.ts";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { assetsArrived } from "../editing/uploads.ts";
-import { useOffers } from "./MakeDialog.tsx";
+import { useToolForms } from "./MakeDialog.tsx";
 import { startTool } from "./runs.ts";
 
 const LONGEST_SIDE = 1024;
@@ -23,20 +23,20 @@ export function MaskDialog({ node, onClose }: { node: Node; onClose(): void }): 
   const { hash = "", width = 1, height = 1 } = assetOf(state.canvas, node) ?? {};
   const scale = LONGEST_SIDE / Math.max(width, height);
   const size = { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
-  const sheet = useRef<HTMLCanvasElement>(null);
+  const maskCanvas = useRef<HTMLCanvasElement>(null);
   const last = useRef<Point>(undefined);
   const [brush, setBrush] = useState(80);
   const [isPainted, setPainted] = useState(false);
-  const isMissing = useOffers().offers?.every(({ id }) => id !== TOOL);
+  const isMissing = useToolForms().forms?.every(({ id }) => id !== TOOL);
 
   function paint({ currentTarget, clientX, clientY, buttons, type, pointerId }: PointerEvent<HTMLCanvasElement>): void {
-    const pen = currentTarget.getContext("2d");
+    const context = currentTarget.getContext("2d");
     const box = currentTarget.getBoundingClientRect();
-    if (!pen || buttons !== 1) return;
+    if (!context || buttons !== 1) return;
     if (type === "pointerdown") currentTarget.setPointerCapture(pointerId);
     const to = { x: ((clientX - box.x) * size.width) / box.width, y: ((clientY - box.y) * size.height) / box.height };
     const from = (type !== "pointerdown" && last.current) || to;
-    Object.assign(pen, { strokeStyle: "white", lineWidth: brush, lineCap: "round" }).stroke(
+    Object.assign(context, { strokeStyle: "white", lineWidth: brush, lineCap: "round" }).stroke(
       new Path2D(`M${from.x} ${from.y}L${to.x + 0.01} ${to.y}`),
     );
     last.current = to;
@@ -44,13 +44,13 @@ export function MaskDialog({ node, onClose }: { node: Node; onClose(): void }): 
   }
 
   function clear(): void {
-    sheet.current?.getContext("2d")?.reset();
+    maskCanvas.current?.getContext("2d")?.reset();
     setPainted(false);
   }
 
   async function edit(prompt: string): Promise<void> {
     const opaque = new OffscreenCanvas(size.width, size.height);
-    if (sheet.current) opaque.getContext("2d", { alpha: false })?.drawImage(sheet.current, 0, 0);
+    if (maskCanvas.current) opaque.getContext("2d", { alpha: false })?.drawImage(maskCanvas.current, 0, 0);
     const asset = await project.api.upload(project.id, await opaque.convertToBlob(), "mask.png");
     await assetsArrived(project, [asset]);
     const mask = newId();
@@ -68,7 +68,7 @@ export function MaskDialog({ node, onClose }: { node: Node; onClose(): void }): 
       <div className="mask">
         <img src={assetUrl(project.id, hash, 1280)} alt="" {...size} />
         <canvas
-          ref={sheet}
+          ref={maskCanvas}
           {...size}
           aria-label="Paint over what may change"
           onPointerDown={paint}

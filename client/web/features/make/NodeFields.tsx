@@ -6,7 +6,7 @@ import type { NodeKind } from "../../../../schema/node.ts";
 import { useCanvas } from "../../state/context.ts";
 import { IconButton } from "../../ui/Button.tsx";
 
-const MOST_OPTIONS = 300;
+const MAX_OPTIONS = 300;
 
 interface NodeSelectProps {
   label: string;
@@ -34,11 +34,11 @@ export function NodeSelect({
   );
   return (
     <label className="field">
-      <span className={adds ? "unseen" : undefined}>{label}</span>
+      <span className={adds ? "visually-hidden" : undefined}>{label}</span>
       <select value={value} required={required} onChange={({ target }) => onChange(target.value || undefined)}>
         <option value="">{adds ? "Add…" : "None"}</option>
         {fitting
-          .filter(({ id }, index) => id === value || index >= fitting.length - MOST_OPTIONS)
+          .filter(({ id }, index) => id === value || index >= fitting.length - MAX_OPTIONS)
           .map((node) => (
             <option key={node.id} value={node.id}>
               {nameOf(node)}
@@ -49,16 +49,16 @@ export function NodeSelect({
   );
 }
 
-export type Item = string | { node: string; role: string };
+export type NodeListItem = string | { node: string; role: string };
 
-const idOf = (item: Item): string => (typeof item === "string" ? item : item.node);
+const idOf = (item: NodeListItem): string => (typeof item === "string" ? item : item.node);
 
 interface NodeListProps {
   label: string;
   kinds: NodeKind[];
-  items: Item[];
+  items: NodeListItem[];
   hasRoles: boolean;
-  onChange(items: Item[]): void;
+  onChange(items: NodeListItem[]): void;
 }
 
 export function NodeList({ label, kinds, items, hasRoles, onChange }: NodeListProps): ReactElement {

@@ -9,18 +9,18 @@ import { Problem } from "../../ui/Problem.tsx";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { useLoad } from "../../ui/use-load.ts";
 import { start } from "./runs.ts";
-import { inWords } from "./tool-forms.ts";
+import { humanize } from "./tool-forms.ts";
 
 const priced = (usd: number | null): string =>
   usd === null ? "No price is set" : usd === 0 ? "Free" : `Up to ${dollars(usd)}`;
 
 export function RebuildDialog({ onClose }: { onClose(): void }): ReactElement {
   const workspace = useWorkspace();
-  const { project, only } = workspace;
+  const { project, soleSelected } = workspace;
   const { canvas, stale } = useCanvas();
   const attemptOnce = useAttempt();
   const [isNarrow, setNarrow] = useState(false);
-  const around = isNarrow ? only?.id : undefined;
+  const around = isNarrow ? soleSelected?.id : undefined;
   const {
     value: plan,
     error,
@@ -41,20 +41,20 @@ export function RebuildDialog({ onClose }: { onClose(): void }): ReactElement {
 
   return (
     <Dialog title="Rebuild what is stale" width={620} onClose={onClose}>
-      {only && (
+      {soleSelected && (
         <label className="row">
           <input type="checkbox" checked={isNarrow} onChange={({ target }) => setNarrow(target.checked)} />
-          <span className="clipped">Only what “{nameOf(only)}” feeds or is made from</span>
+          <span className="clipped">Only what “{nameOf(soleSelected)}” feeds or is made from</span>
         </label>
       )}
       <Problem error={error} />
       {plan && (
         <>
-          <ul className="backlog">
+          <ul className="rebuild-plan">
             {plan.redo.map(({ node, name, tool, usd }) => (
               <li key={node} className="row">
                 <span className="grow clipped">{name}</span>
-                <span className="muted">{inWords(tool)}</span>
+                <span className="muted">{humanize(tool)}</span>
                 <span className="chip">{priced(usd)}</span>
               </li>
             ))}

@@ -37,7 +37,7 @@ async function announce(workspace: Workspace, id: string, request: string): Prom
   const made = nodesOf(workspace.state.canvas, run.outputs).filter(({ provenance }) => provenance.run === id);
   const main = made.findLast(({ kind }) => ["deck", "page", "video"].includes(kind)) ?? made[0];
   const { selection: now, editing, dialog } = workspace.state;
-  if (main && now === selection && !editing && !dialog) workspace.visit(main.id);
+  if (main && now === selection && !editing && !dialog) workspace.goToNode(main.id);
 }
 
 /** Resolves once the run has begun. Its end is announced. */

@@ -8,7 +8,7 @@ import type { Canvas, Node } from "../../../sdk/index.ts";
 
 /** The manifest's templates and tools as forms. Nothing here knows any of them by name. */
 
-const Field = z.object({
+const FormField = z.object({
   type: z.string().optional(),
   description: z.string().optional(),
   enum: z.array(z.union([z.string(), z.number()])).optional(),
@@ -19,36 +19,36 @@ const Field = z.object({
   properties: z.record(z.string(), z.unknown()).optional(),
   "x-kinds": z.array(NodeKind).optional(),
 });
-export type Field = z.infer<typeof Field> & { name: string; required: boolean };
+export type FormField = z.infer<typeof FormField> & { name: string; required: boolean };
 
 const Input = z.object({
-  properties: z.record(z.string(), Field.catch({})).default({}),
+  properties: z.record(z.string(), FormField.catch({})).default({}),
   required: z.array(z.string()).default([]),
 });
 
-export interface Offer {
+export interface ToolForm {
   id: string;
   name: string;
   description: string;
   isTemplate: boolean;
   costs: boolean;
-  fields: Field[];
+  fields: FormField[];
 }
 
-export type Values = Record<string, unknown>;
+export type FormValues = Record<string, unknown>;
 
-export const inWords = (name: string): string =>
+export const humanize = (name: string): string =>
   name
     .replace(/_|(?=[A-Z])/g, " ")
     .toLowerCase()
     .replace(/^./, (first) => first.toUpperCase());
 
-function fieldsOf(input: unknown): Field[] {
+function fieldsOf(input: unknown): FormField[] {
   const { properties, required } = Input.parse(input);
   return Object.entries(properties).map(([name, field]) => ({ ...field, name, required: required.includes(name) }));
 }
 
-export function offersIn({ scripts, tools }: Manifest, grant: Grant): Offer[] {
+export function toolFormsIn({ scripts, tools }: Manifest, grant: Grant): ToolForm[] {
   const takesNodes = (input: unknown): boolean => fieldsOf(input).some((field) => field["x-kinds"]);
   const templates = scripts
     .filter(({ input }) => takesNodes(input))
@@ -61,7 +61,7 @@ export function offersIn({ scripts, tools }: Manifest, grant: Grant): Offer[] {
     ...templates,
     ...making.map(({ name, description, effects, input }) => ({
       id: name,
-      name: inWords(name),
+      name: humanize(name),
       description: description.replace(/ See the skill .*/, ""),
       isTemplate: false,
       costs: effects.includes("costs"),
@@ -73,12 +73,12 @@ export function offersIn({ scripts, tools }: Manifest, grant: Grant): Offer[] {
 const byName = new Intl.Collator(undefined, { numeric: true });
 
 /** The selected nodes, each in the first slot that takes its kind. Nothing if one of them fits nowhere. */
-export function fillFrom(canvas: Canvas, selection: Iterable<string>, { fields }: Offer): Values | undefined {
+export function fillFrom(canvas: Canvas, selection: Iterable<string>, { fields }: ToolForm): FormValues | undefined {
   const nodes = withMembers(canvas, selection).filter(({ kind }) => kind !== "group");
   const [only] = nodes.length === 1 ? nodes : [];
   const takes = (name: string): boolean => fields.some((field) => field.name === name);
   if (only?.status === "planned" && only.prompt && takes("prompt")) return { prompt: only.prompt, replaces: only.id };
-  const lists = new Map<Field, Node[]>();
+  const lists = new Map<FormField, Node[]>();
   for (const node of nodes) {
     const fitting = fields.filter(
       (field) => field["x-kinds"]?.includes(node.kind) && (field.type === "array" || !lists.has(field)),
@@ -100,9 +100,9 @@ export function fillFrom(canvas: Canvas, selection: Iterable<string>, { fields }
 }
 
 /** What a node was made from. */
-export function valuesOf(canvas: Canvas, node: Node, { fields }: Offer): Values {
+export function valuesOf(canvas: Canvas, node: Node, { fields }: ToolForm): FormValues {
   const edges = inputsOf(canvas, node.id).filter(({ relation }) => relation === "dependency");
-  const stored: Values = { ...node.params, prompt: node.prompt };
+  const stored: FormValues = { ...node.params, prompt: node.prompt };
   const entries = fields.map(({ name, type, items, "x-kinds": kinds }) => {
     if (!kinds) return [name, stored[name]];
     const own = edges.filter(

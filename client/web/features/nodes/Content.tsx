@@ -30,10 +30,10 @@ function Plain({ node, children }: { node: Node; children?: ReactNode }): ReactE
 }
 
 /** What stands in for content that has yet to be made. */
-function Unmade({ node }: ViewProps): ReactElement {
+function Placeholder({ node }: ViewProps): ReactElement {
   const { icon: Icon, name } = kindOf(node);
   return (
-    <div className="unmade">
+    <div className="placeholder">
       <Icon />
       <p>{node.prompt || node.text || (node.status === "running" ? "Being made…" : `Empty ${name.toLowerCase()}`)}</p>
     </div>
@@ -42,23 +42,23 @@ function Unmade({ node }: ViewProps): ReactElement {
 
 /** A style, and a page's section that holds only pictures, have no words to show. */
 function Note({ node }: ViewProps): ReactElement {
-  if (node.params?.style || (node.params?.layout && !node.text)) return <Designed node={node} />;
-  return node.text ? <Markdown text={node.text} /> : <Unmade node={node} />;
+  if (node.params?.style || (node.params?.layout && !node.text)) return <LazyPreview node={node} />;
+  return node.text ? <Markdown text={node.text} /> : <Placeholder node={node} />;
 }
 
 function Picture({ node, output }: ViewProps): ReactElement {
-  if (!output) return <Unmade node={node} />;
+  if (!output) return <Placeholder node={node} />;
   return <img className="media" src={output.preview} alt={node.text || nameOf(node)} draggable={false} />;
 }
 
 function Video({ node, output }: ViewProps): ReactElement {
-  if (!output) return <Unmade node={node} />;
+  if (!output) return <Placeholder node={node} />;
   // biome-ignore lint/a11y/useMediaCaption: an upload comes without captions
   return <video className="media" src={output.url} aria-label={nameOf(node)} controls preload="metadata" />;
 }
 
 function Sound({ node, output }: ViewProps): ReactElement {
-  if (!output) return <Unmade node={node} />;
+  if (!output) return <Placeholder node={node} />;
   return (
     <div className="sound">
       {/* biome-ignore lint/a11y/useMediaCaption: an upload comes without captions */}
@@ -67,16 +67,16 @@ function Sound({ node, output }: ViewProps): ReactElement {
   );
 }
 
-const FACES = onDemand(() => import("./NodePreview.tsx"));
+const PREVIEWS = onDemand(() => import("./NodePreview.tsx"));
 
 /** The layout engine is no part of the first load, so the node's name stands in until it arrives. */
-function Designed({ node }: ViewProps): ReactElement {
-  useLoad(FACES.load, [useWatch(({ status }) => status)]);
-  return FACES.loaded ? <FACES.loaded.Face node={node} /> : <p className="glimpse">{nameOf(node)}</p>;
+function LazyPreview({ node }: ViewProps): ReactElement {
+  useLoad(PREVIEWS.load, [useWatch(({ status }) => status)]);
+  return PREVIEWS.loaded ? <PREVIEWS.loaded.NodePreview node={node} /> : <p className="card-summary">{nameOf(node)}</p>;
 }
 
 const Slide = (props: ViewProps): ReactElement =>
-  props.output?.type.startsWith("image/") ? <Picture {...props} /> : <Designed {...props} />;
+  props.output?.type.startsWith("image/") ? <Picture {...props} /> : <LazyPreview {...props} />;
 
 const Attachment = ({ node, output }: ViewProps): ReactElement => (
   <Plain node={node}>
@@ -112,12 +112,12 @@ const VIEWS: Record<NodeKind, (props: ViewProps) => ReactElement> = {
   image: Picture,
   video: Video,
   audio: Sound,
-  page: Designed,
+  page: LazyPreview,
   slide: Slide,
-  deck: Designed,
+  deck: LazyPreview,
   file: Attachment,
   link: Bookmark,
-  group: Unmade,
+  group: Placeholder,
 };
 
 /** What a node holds, filling whatever box it is put in. */
@@ -135,9 +135,9 @@ export function Content({ node, large = node.width > 400 }: { node: Node; large?
 }
 
 /** For a card too small on screen to be read. */
-export function Glimpse({ node }: { node: Node }): ReactElement {
+export function CardSummary({ node }: { node: Node }): ReactElement {
   const { project } = useWorkspace();
   const asset = project.canvas.assets.get(node.outputs?.[0] ?? "");
-  if (!asset?.type.startsWith("image/")) return <p className="glimpse">{nameOf(node)}</p>;
+  if (!asset?.type.startsWith("image/")) return <p className="card-summary">{nameOf(node)}</p>;
   return <img className="media" src={assetUrl(project.id, asset.hash, 128)} alt={nameOf(node)} draggable={false} />;
 }

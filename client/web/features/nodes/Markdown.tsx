@@ -7,7 +7,7 @@ import { safeUrl } from "../../ui/urls.ts";
 
 const SYNTAX = { extensions: [gfm(), frontmatter()], htmlExtensions: [gfmHtml(), frontmatterHtml()] };
 /** Parsing holds up the whole canvas, and a card has room for far less than this. */
-const MOST_CHARACTERS = 20_000;
+const MAX_CHARACTERS = 20_000;
 
 const OUT = { target: "_blank", rel: "noreferrer", className: "nodrag", draggable: false };
 
@@ -46,8 +46,8 @@ function render(markdown: string): DocumentFragment {
 }
 
 export const Markdown = memo(function Markdown({ text }: { text: string }): ReactElement {
-  const rest = text.length > MOST_CHARACTERS ? "\n\n*The text goes on. Edit it to read the rest.*" : "";
+  const rest = text.length > MAX_CHARACTERS ? "\n\n*The text goes on. Edit it to read the rest.*" : "";
   const fill = (element: HTMLDivElement | null): void =>
-    element?.replaceChildren(render(text.slice(0, MOST_CHARACTERS) + rest));
+    element?.replaceChildren(render(text.slice(0, MAX_CHARACTERS) + rest));
   return <div ref={fill} className="prose" />;
 });

@@ -6,7 +6,7 @@ import { SectionPictures, SitePreview } from "../site/SitePreview.tsx";
 import { Swatch } from "../styles/Swatch.tsx";
 
 /** How a slide, a deck, a page, a section or a style draws on its card. */
-export function Face({ node }: { node: Node }): ReactElement {
+export function NodePreview({ node }: { node: Node }): ReactElement {
   if (node.kind === "text" && !node.params?.style) return <SectionPictures node={node} />;
   if (node.kind === "text") return <Swatch style={styleIn(node)} name={node.title || node.text} />;
   return node.kind === "page" ? <SitePreview node={node} /> : <DeckPreview node={node} />;

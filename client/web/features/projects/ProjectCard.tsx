@@ -9,14 +9,14 @@ import { attempt } from "../../ui/notices.tsx";
 import { deleteProject, forkProject, renameProject } from "./actions.ts";
 import { Thumbnail } from "./Thumbnail.tsx";
 
-export interface Listed {
+export interface ListedProject {
   project: ProjectSummary;
   /** With the token that reaches it. */
   api: Api;
   forks: boolean;
 }
 
-export function ProjectCard({ project, api, forks, onChange }: Listed & { onChange(): void }): ReactElement {
+export function ProjectCard({ project, api, forks, onChange }: ListedProject & { onChange(): void }): ReactElement {
   const { id, name, role, updatedAt, forkedFrom } = project;
   const items = [
     { title: "Rename", icon: Pencil, act: renameProject, offered: role === "owner" || role === "editor" },

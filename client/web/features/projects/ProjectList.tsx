@@ -11,10 +11,10 @@ import { toggleTheme } from "../../ui/theme.ts";
 import { pickFiles } from "../../ui/transfer.ts";
 import { useFileDrop } from "../../ui/use-file-drop.ts";
 import { useLoad } from "../../ui/use-load.ts";
-import { Gate, Opening } from "../sign-in/FallbackPage.tsx";
+import { FallbackPage, LoadingPage } from "../sign-in/FallbackPage.tsx";
 import { createProject, importProject } from "./actions.ts";
 import { DemoCard } from "./DemoCard.tsx";
-import { type Listed, ProjectCard } from "./ProjectCard.tsx";
+import { type ListedProject, ProjectCard } from "./ProjectCard.tsx";
 
 /** The demo is offered to someone with fewer projects than this. */
 const FEW = 3;
@@ -23,7 +23,7 @@ interface Directory {
   name: string;
   /** With a token that may create projects. */
   creator?: Api;
-  listed: Listed[];
+  listed: ListedProject[];
 }
 
 /** Everything that this browser's tokens reach. A token that has been revoked reaches nothing. */
@@ -70,7 +70,7 @@ export default function ProjectList(): ReactElement {
   }
   const drop = useFileDrop(creator && importAll);
 
-  if (!directory) return loading ? <Opening /> : <Gate error={error} />;
+  if (!directory) return loading ? <LoadingPage /> : <FallbackPage error={error} />;
   return (
     <div className="projects" {...drop}>
       <title>Projects · Pentimento</title>

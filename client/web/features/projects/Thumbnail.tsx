@@ -28,13 +28,13 @@ function Shape({ project, node }: { project: string; node: CanvasThumbnail["node
 /** It loads once it scrolls into view, because the server opens the project to draw it. */
 export function Thumbnail({ api, project }: { api: Api; project: string }): ReactElement {
   const frame = useRef<SVGSVGElement>(null);
-  const [{ nodes, lines }, setMiniature] = useState<CanvasThumbnail>({ nodes: [], lines: [] });
+  const [{ nodes, lines }, setThumbnail] = useState<CanvasThumbnail>({ nodes: [], lines: [] });
   useEffect(() => {
     const observer = new IntersectionObserver((entries) => {
       if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
       observer.disconnect();
       // The card works without its picture.
-      load(api, project).then(setMiniature, () => undefined);
+      load(api, project).then(setThumbnail, () => undefined);
     });
     if (frame.current) observer.observe(frame.current);
     return () => observer.disconnect();

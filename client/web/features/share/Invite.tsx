@@ -16,7 +16,7 @@ const HOUR_MS = 3_600_000;
 const LIFETIMES = { Never: 0, "In an hour": 1, "In a day": 24, "In a week": 168, "In 30 days": 720 };
 
 /** An editor's event types, in the bundles that an owner thinks in. */
-const POWERS: Record<string, RegExp> = {
+const PERMISSIONS: Record<string, RegExp> = {
   "Add nodes and files": /^(node\.created|asset\.)/,
   "Move nodes": /^node\.moved/,
   "Change content": /^(node\.updated|text\.)/,
@@ -39,16 +39,16 @@ export const RoleOptions = (): ReactElement[] =>
     </option>
   ));
 
-function narrowingIn(form: FormData, isAgent: boolean, selection: Iterable<string>): Terms["grant"] {
+function grantIn(form: FormData, isAgent: boolean, selection: Iterable<string>): Terms["grant"] {
   const hours = Number(form.get("hours"));
-  const powers = form.getAll("power").flatMap((power) => POWERS[String(power)] ?? []);
-  const events = eventsOf("editor").filter((type) => powers.some((power) => power.test(type)));
-  const narrowing = {
+  const permissions = form.getAll("power").flatMap((permission) => PERMISSIONS[String(permission)] ?? []);
+  const events = eventsOf("editor").filter((type) => permissions.some((permission) => permission.test(type)));
+  const grant = {
     ...(hours > 0 && { expiresAt: new Date(Date.now() + hours * HOUR_MS).toISOString() }),
     ...(isAgent && { events, budget: { usd: Number(form.get("usd")) } }),
     ...(form.has("selected") && { nodes: [...selection] }),
   };
-  return Object.keys(narrowing).length > 0 ? narrowing : undefined;
+  return Object.keys(grant).length > 0 ? grant : undefined;
 }
 
 /** Makes a member, and shows the link or the token that acts as it. With `review`, a commenter of that node. */
@@ -64,7 +64,7 @@ export function Invite({ kind, review }: { kind: "human" | "agent"; review?: str
       name,
       kind,
       role,
-      grant: narrowingIn(form, isAgent, state.selection),
+      grant: grantIn(form, isAgent, state.selection),
     });
     setMade(
       isAgent
@@ -115,11 +115,11 @@ export function Invite({ kind, review }: { kind: "human" | "agent"; review?: str
           </Button>
         </div>
         {isAgent && (
-          <fieldset className="powers">
+          <fieldset className="permissions">
             <legend className="field">It reads the whole project, and may</legend>
-            {Object.keys(POWERS).map((power, index) => (
-              <label key={power} className="row">
-                <input type="checkbox" name="power" value={power} defaultChecked={index < 4} /> {power}
+            {Object.keys(PERMISSIONS).map((permission, index) => (
+              <label key={permission} className="row">
+                <input type="checkbox" name="power" value={permission} defaultChecked={index < 4} /> {permission}
               </label>
             ))}
           </fieldset>

@@ -52,7 +52,7 @@ function MemberRow({ member }: { member: Member }): ReactElement {
           {limitsOf(member)}
         </p>
       </div>
-      {isOther && workspace.holds("member.updated") ? (
+      {isOther && workspace.hasPermission("member.updated") ? (
         <select
           aria-label={`Role of ${name}`}
           value={role}
@@ -63,7 +63,7 @@ function MemberRow({ member }: { member: Member }): ReactElement {
       ) : (
         <span className="muted">{capitalized(role)}</span>
       )}
-      {isOther && workspace.holds("member.removed") && (
+      {isOther && workspace.hasPermission("member.removed") && (
         <IconButton icon={UserMinus} label={`Revoke ${name}`} onClick={() => attempt(revoke)} />
       )}
     </li>
@@ -78,7 +78,7 @@ export function Share({ first, onClose }: { first: Member["kind"]; onClose(): vo
   );
   return (
     <Dialog title="Share" width={580} onClose={onClose}>
-      {workspace.holds("member.added") ? (
+      {workspace.hasPermission("member.added") ? (
         <>
           <Tabs label="With" options={{ human: "A person", agent: "An agent" }} value={kind} onChange={setKind} />
           <Invite key={kind} kind={kind} />

@@ -7,10 +7,10 @@ import { Button } from "../../ui/Button.tsx";
 import mark from "../../ui/mark.svg";
 import { messageOf } from "../../ui/notices.tsx";
 
-export function Opening(): ReactElement {
+export function LoadingPage(): ReactElement {
   return (
-    <main className="gate" aria-busy>
-      <img className="gate-waiting" src={mark} alt="Opening" width={44} height={44} />
+    <main className="fallback-page" aria-busy>
+      <img className="fallback-page-logo" src={mark} alt="Opening" width={44} height={44} />
     </main>
   );
 }
@@ -51,12 +51,12 @@ function SignIn(): ReactElement {
 }
 
 /** What stands in for a page that cannot be shown. */
-export function Gate({ error }: { error?: unknown }): ReactElement {
+export function FallbackPage({ error }: { error?: unknown }): ReactElement {
   const code = error instanceof Refused ? error.code : undefined;
   const needsToken = error === undefined || code === "unauthenticated" || code === "forbidden";
   return (
-    <main className="gate">
-      <div className="gate-card stack">
+    <main className="fallback-page">
+      <div className="fallback-page-card stack">
         <img src={mark} alt="" width={44} height={44} />
         <h1>{needsToken ? "Sign in to Pentimento" : "This page could not be opened"}</h1>
         {error !== undefined && (

@@ -8,7 +8,7 @@ import { useSource } from "../../state/use-source.ts";
 import { assetUrl } from "../../ui/urls.ts";
 import { SiteView } from "./SiteView.tsx";
 
-const MOST_ON_A_CARD = 12;
+const MAX_ON_A_CARD = 12;
 
 export const SitePreview = ({ node }: { node: Node }): ReactElement => (
   <SiteView site={useSource((canvas) => siteSource(canvas, node), node)} page={node.id} />
@@ -18,10 +18,10 @@ export const SitePreview = ({ node }: { node: Node }): ReactElement => (
 export function SectionPictures({ node }: { node: Node }): ReactElement {
   const { project } = useWorkspace();
   const pictures = useSource((canvas) => picturesFor(canvas, node.id), node);
-  if (pictures.length === 0) return <p className="unmade">Write in this section, or link pictures to it</p>;
+  if (pictures.length === 0) return <p className="placeholder">Write in this section, or link pictures to it</p>;
   return (
     <div className="section-pictures">
-      {pictures.slice(0, MOST_ON_A_CARD).map(({ hash, title, names: [id] }) => (
+      {pictures.slice(0, MAX_ON_A_CARD).map(({ hash, title, names: [id] }) => (
         <img key={id} src={assetUrl(project.id, hash, 128)} alt={title} draggable={false} />
       ))}
     </div>

@@ -7,7 +7,7 @@ import { useLoad } from "../../ui/use-load.ts";
 import { PagePreview } from "./PagePreview.tsx";
 
 /** Beyond this many pictures, the further ones are previewed small. */
-const MOST_LARGE = 16;
+const MAX_LARGE_PICTURES = 16;
 
 /** The preview's frame has no way to the network, so its pictures are handed to it whole. */
 async function dataUrlOf(address: string): Promise<string> {
@@ -23,7 +23,7 @@ export function SiteView({ site, page: id }: { site: SiteSource; page: string })
   const hashes = picturesIn(page ? [page] : []).map(({ hash }) => hash);
   const { value: addresses } = useLoad(async () => {
     const urls = hashes.map((hash, index) =>
-      dataUrlOf(assetUrl(project.id, hash, index < MOST_LARGE ? 1280 : 512)).catch(() => ""),
+      dataUrlOf(assetUrl(project.id, hash, index < MAX_LARGE_PICTURES ? 1280 : 512)).catch(() => ""),
     );
     return new Map((await Promise.all(urls)).map((url, index) => [hashes[index], url]));
   }, [project, hashes.join()]);
@@ -35,6 +35,6 @@ export function SiteView({ site, page: id }: { site: SiteSource; page: string })
   return html ? (
     <PagePreview html={html} title={`Preview of ${page?.title || "the page"}`} />
   ) : (
-    <p className="unmade">Loading its pictures…</p>
+    <p className="placeholder">Loading its pictures…</p>
   );
 }

@@ -4,7 +4,7 @@ import type { Node } from "../../../sdk/index.ts";
 import { useWorkspace } from "../../state/context.ts";
 import { focusBoard } from "../../ui/focus.ts";
 import { kindOf } from "../../ui/node-kinds.ts";
-import { sitDown } from "./edit-session.ts";
+import { beginEditing } from "./edit-session.ts";
 
 /** A node's text, open for typing together. */
 export function Editor({ node }: { node: Node }): ReactElement {
@@ -14,7 +14,7 @@ export function Editor({ node }: { node: Node }): ReactElement {
   const { source = "Markdown" } = kindOf(node);
   useLayoutEffect(() => {
     const parent = host.current;
-    return parent ? sitDown({ workspace, editor: workspace.project.editText(id), source, parent }) : undefined;
+    return parent ? beginEditing({ workspace, editor: workspace.project.editText(id), source, parent }) : undefined;
   }, [workspace, id, source]);
   function leave(event: KeyboardEvent): void {
     const ends = event.key === "Escape" || (event.key === "Enter" && (event.metaKey || event.ctrlKey));

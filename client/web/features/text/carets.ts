@@ -49,14 +49,14 @@ export function carets(workspace: Workspace, editor: TextEditor): Extension {
     EditorView.updateListener.of(({ state, selectionSet, focusChanged }) => {
       const { anchor, head } = state.selection.main;
       if (!selectionSet && !focusChanged) return;
-      workspace.company.show({ caret: { node: editor.node, anchor: at(anchor), head: at(head) } });
+      workspace.collaborators.show({ caret: { node: editor.node, anchor: at(anchor), head: at(head) } });
     }),
     ViewPlugin.define((view) => {
       const unsubscribe = workspace.store.subscribe(({ peers }, former) => peers !== former.peers && view.dispatch());
       return {
         destroy() {
           unsubscribe();
-          workspace.company.show({ caret: undefined });
+          workspace.collaborators.show({ caret: undefined });
         },
       };
     }),

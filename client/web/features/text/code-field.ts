@@ -3,9 +3,9 @@ import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { yCollab, yUndoManagerKeymap } from "y-codemirror.next";
 import { carets } from "./carets.ts";
-import type { Field, Sitting } from "./field.ts";
+import type { EditSession, TextField } from "./field.ts";
 
-function stateOf({ workspace, editor, source }: Sitting, selection?: Field["selection"]): EditorState {
+function stateOf({ workspace, editor, source }: EditSession, selection?: TextField["selection"]): EditorState {
   const doc = editor.text.toString();
   const extensions: Extension = [
     // Positions must count every character that Yjs counts, carriage returns included.
@@ -22,8 +22,8 @@ function stateOf({ workspace, editor, source }: Sitting, selection?: Field["sele
 }
 
 /** CodeMirror, with everyone's carets. */
-export function codeField(sitting: Sitting, selection?: Field["selection"]): Field {
-  const view = new EditorView({ parent: sitting.parent, state: stateOf(sitting, selection) });
+export function codeField(session: EditSession, selection?: TextField["selection"]): TextField {
+  const view = new EditorView({ parent: session.parent, state: stateOf(session, selection) });
   return {
     scroller: view.scrollDOM,
     get selection() {

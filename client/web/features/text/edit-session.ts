@@ -1,26 +1,26 @@
 import { onDemand } from "../../ui/on-demand.ts";
-import { type Field, plainField, type Sitting } from "./field.ts";
+import { type EditSession, plainField, type TextField } from "./field.ts";
 
 /** CodeMirror is not part of the first load. */
 export const CODE_FIELD = onDemand(() => import("./code-field.ts"));
 
-const TALLEST = 720;
+const MAX_HEIGHT = 720;
 /** A note that hides more than this at the start was made small on purpose, and stays so. */
-const SLACK = 64;
+const MAX_HIDDEN_PX = 64;
 
-const hiddenIn = ({ scroller }: Field): number => scroller.scrollHeight - scroller.clientHeight;
+const hiddenIn = ({ scroller }: TextField): number => scroller.scrollHeight - scroller.clientHeight;
 
 /** Opens a field on the text, and makes a note grow with it. Returns the way to end the sitting. */
-export function sitDown(sitting: Sitting): () => void {
-  const { workspace, editor, parent } = sitting;
-  const { project, steps } = workspace;
-  const open = (selection?: Field["selection"]): Field =>
-    CODE_FIELD.loaded?.codeField(sitting, selection) ?? plainField(sitting);
+export function beginEditing(session: EditSession): () => void {
+  const { workspace, editor, parent } = session;
+  const { project, undoStack } = workspace;
+  const open = (selection?: TextField["selection"]): TextField =>
+    CODE_FIELD.loaded?.codeField(session, selection) ?? plainField(session);
   const ending = new AbortController();
   let field = open();
   field.focus();
 
-  function reopen(selection?: Field["selection"]): void {
+  function reopen(selection?: TextField["selection"]): void {
     if (ending.signal.aborted) return;
     const focused = parent.contains(document.activeElement);
     field.destroy();
@@ -40,12 +40,12 @@ export function sitDown(sitting: Sitting): () => void {
     CODE_FIELD.load().then(upgrade, () => undefined);
   }
 
-  const grows = hiddenIn(field) < SLACK;
+  const grows = hiddenIn(field) < MAX_HIDDEN_PX;
   let [growths, frame] = [0, 0];
   function grow(): void {
     const node = project.canvas.nodes.get(editor.node);
     if (!grows || node?.kind !== "text" || !editor.undoManager.canUndo() || !workspace.mayChange(node)) return;
-    const height = Math.min(TALLEST, field.scroller.scrollHeight);
+    const height = Math.min(MAX_HEIGHT, field.scroller.scrollHeight);
     if (height <= node.height + 1) return;
     growths++;
     void project.propose([{ type: "node.updated", data: { id: node.id, height } }]);
@@ -62,6 +62,6 @@ export function sitDown(sitting: Sitting): () => void {
     project.off("change", measure);
     editor.off("restart", reopen);
     field.destroy();
-    steps.typed(editor, growths);
+    undoStack.typed(editor, growths);
   };
 }

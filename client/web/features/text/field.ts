@@ -3,7 +3,7 @@ import type { TextEditor } from "../../../sdk/index.ts";
 import type { Workspace } from "../../state/workspace.ts";
 
 /** One spell of typing in one node. */
-export interface Sitting {
+export interface EditSession {
   workspace: Workspace;
   editor: TextEditor;
   source: string;
@@ -11,7 +11,7 @@ export interface Sitting {
 }
 
 /** What the keys go to. */
-export interface Field {
+export interface TextField {
   scroller: HTMLElement;
   readonly selection: { anchor: number; head: number };
   focus(): void;
@@ -19,7 +19,7 @@ export interface Field {
 }
 
 /** Takes the keys while CodeMirror loads, and for good if it cannot. */
-export function plainField({ editor, source, parent }: Sitting): Field {
+export function plainField({ editor, source, parent }: EditSession): TextField {
   const { text } = editor;
   const area = Object.assign(document.createElement("textarea"), {
     value: text.toString(),
