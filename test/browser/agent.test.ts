@@ -60,7 +60,7 @@ test("a reply shows while it is being written, and Stop ends it", async () => {
   expect(await world.admin.runs(world.id)).toMatchObject([{ status: "cancelled", messages: [] }]);
 });
 
-test("words typed during a run steer it", async () => {
+test("a message sent during a run steers it", async () => {
   const pause = gate();
   const { requests, tab, tell, ends } = await asking([() => pause.pass().then(() => write), say("Noted.")]);
   await tell("Write an opening");
@@ -119,11 +119,11 @@ test("a question offers cards, and an approval is given on the canvas", async ()
   await tab.button(/Drop the old idea/).click();
   await tab.button("Close the panel").click();
 
-  const summons = tab.page.locator(".pending-request-banner");
-  await summons.getByText("Old idea").waitFor();
+  const banner = tab.page.locator(".pending-request-banner");
+  await banner.getByText("Old idea").waitFor();
   expect(JSON.stringify(lastResult(requests[1]))).toContain("Drop the old idea");
   expect(world.node("old")).toBeDefined();
-  await summons.getByRole("button", { name: "Approve" }).click();
+  await banner.getByRole("button", { name: "Approve" }).click();
   await tab.card("old").waitFor({ state: "detached" });
 });
 

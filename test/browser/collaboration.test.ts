@@ -23,7 +23,7 @@ test("a peer's name, selection and drag show before anything is stored", async (
   await expect.poll(() => designer.card("a").boundingBox()).toEqual(await writer.card("a").boundingBox());
 });
 
-test("a peer's resize shows before it is stored, and gives way to later changes", async () => {
+test("a peer's resize shows before it is stored, and does not hide later changes", async () => {
   const { world, writer, designer } = await pair();
   const { width } = world.node("a");
   await writer.select("a");

@@ -62,13 +62,13 @@ test("a comment on an earlier version shows what its author saw", async () => {
   await say(tab, "Clumsy");
   await tab.saved();
   await world.propose([update("note", { text: "Second wording" })]);
-  const stage = tab.dialog.locator(".discussion-content");
-  await stage.getByText("Second wording").waitFor();
+  const content = tab.dialog.locator(".discussion-content");
+  await content.getByText("Second wording").waitFor();
   await tab.button("Earlier version").click();
-  await stage.getByText("First wording").waitFor();
+  await content.getByText("First wording").waitFor();
 });
 
-test("a thread that was on show when its node was deleted does not turn the next node back", async () => {
+test("a thread that was open when its node was deleted does not show an earlier version of the next node", async () => {
   const world = await studio([create("a", { text: "Alpha" }), create("b", { x: 500, text: "First wording" })]);
   const pin = { version: (await world.log()).length };
   await world.propose([
@@ -87,7 +87,7 @@ test("a thread that was on show when its node was deleted does not turn the next
   expect(await tab.dialog.locator(".earlier").count()).toBe(0);
 });
 
-test("an unsent comment outlasts its dialog", async () => {
+test("an unsent comment survives closing its dialog", async () => {
   const world = await studio([create("note", { text: "Words" })]);
   const tab = await world.open();
   await tab.select("note");

@@ -39,7 +39,7 @@ test("dropped files become nodes of the kind that their bytes say, with progress
   expect(await page.getByRole("progressbar").count()).toBe(0);
 });
 
-test("pasted words become a note, and a pasted address a link", async () => {
+test("pasted texts become a note, and a pasted address a link", async () => {
   const world = await studio();
   const { page, press } = await world.open();
   for (const [x, text] of [
@@ -75,7 +75,7 @@ test("text stays text: no markup runs, and no link is a script", async () => {
   expect(policy).not.toMatch(/script-src|unsafe-eval/);
 });
 
-test("a note of endlessly nested lists does not hold up the canvas", async () => {
+test("a note of endlessly nested lists does not freeze the canvas", async () => {
   const { card } = await (await studio([create("note", { text: `${"- ".repeat(9_000)}end` })])).open();
   expect(await card("note").locator(".prose").textContent()).toContain("end");
   expect(await card("note").locator("li").count()).toBe(50);

@@ -36,7 +36,7 @@ test("a drag is one event, and a resize another", async () => {
   expect((await world.log()).slice(head).map(({ type }) => type)).toEqual(["node.moved", "node.updated"]);
 });
 
-test("a box selects, the selection is aligned and grouped, and a group carries its members", async () => {
+test("a box selects, the selection is aligned and grouped, and a group moves with its members", async () => {
   const world = await studio(THREE);
   const tab = await world.open();
   const [a, b] = [await tab.card("a").boundingBox(), await tab.card("b").boundingBox()];
@@ -53,7 +53,7 @@ test("a box selects, the selection is aligned and grouped, and a group carries i
   expect([world.node("b").y, world.node("c").y]).toEqual([world.node("a").y, 300]);
 });
 
-test("a link is drawn from a grip and given a relation, and one that would form a cycle is taken back", async () => {
+test("a link is drawn from a handle and given a relation, and one that would form a cycle is taken back", async () => {
   const world = await studio([...THREE, link("b", "a", "lineage")]);
   const tab = await world.open();
   await tab.select("a");

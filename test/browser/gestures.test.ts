@@ -20,7 +20,7 @@ test("a held arrow key is one event and one undo", async () => {
   await expect.poll(() => world.node("a").x).toBe(0);
 });
 
-test("Escape calls a drag off", async () => {
+test("Escape cancels a drag", async () => {
   const world = await studio([create("a")]);
   const tab = await world.open();
   await tab.drag("a", await below(tab, "a"), { release: false });
@@ -31,7 +31,7 @@ test("Escape calls a drag off", async () => {
   await expect.poll(() => world.node("a")).toMatchObject({ x: 4, y: 0 });
 });
 
-test("from far away, a selected node is dragged and not resized", async () => {
+test("zoomed far out, a selected node is dragged and not resized", async () => {
   const world = await studio([create("a"), create("b", { x: 40_000 })]);
   const tab = await world.open();
   await tab.select("a");
@@ -39,7 +39,7 @@ test("from far away, a selected node is dragged and not resized", async () => {
   await expect.poll(() => world.node("a").y).toBeGreaterThan(1_000);
 });
 
-test("Space and the hand pan from on top of a node, and leave it alone", async () => {
+test("Space and the hand tool pan from on top of a node, and leave it alone", async () => {
   const world = await studio([create("a")]);
   const tab = await world.open();
   const top = async () => (await tab.card("a").boundingBox()).y;
@@ -100,7 +100,7 @@ test("a member whose grant names some nodes is offered no change to the others",
   await expect.poll(() => world.nodes()).toMatchObject([{ id: "theirs" }]);
 });
 
-test("Escape calls a resize off", async () => {
+test("Escape cancels a resize", async () => {
   const world = await studio([create("a")]);
   const tab = await world.open();
   const { width } = world.node("a");

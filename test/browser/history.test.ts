@@ -18,7 +18,7 @@ async function storied() {
   const entries = tab.page.getByRole("list", { name: "Activity" }).getByRole("listitem");
   return { world, tab, early, entries, slider: tab.page.getByRole("slider", { name: "Event" }) };
 }
-const faces = ({ page }) => page.locator(".card-body").allTextContents();
+const cardTexts = ({ page }) => page.locator(".card-body").allTextContents();
 
 test("activity reads as sentences, and is filtered by actor and by node", async () => {
   const { tab, entries } = await storied();
@@ -39,9 +39,9 @@ test("dragging the slider shows the past with its changes marked, and stores not
   const head = (await world.log()).length;
   const box = await slider.boundingBox();
   await tab.drag({ x: box.x + box.width - 8, y: centre(box).y }, { x: box.x, y: centre(box).y });
-  await expect.poll(() => faces(tab)).toEqual([]);
+  await expect.poll(() => cardTexts(tab)).toEqual([]);
   await slider.fill(String(early - 1));
-  await expect.poll(() => faces(tab)).toEqual(["First draft", "Beta"]);
+  await expect.poll(() => cardTexts(tab)).toEqual(["First draft", "Beta"]);
   expect(await tab.page.locator('.card[data-change="added"]').count()).toBe(2);
   await tab.select("a");
   await tab.press("Delete");
@@ -49,11 +49,11 @@ test("dragging the slider shows the past with its changes marked, and stores not
   await tab.button("Play").click();
   await tab.page.locator(".outline-deleted", { hasText: "Beta" }).waitFor();
   await tab.button("Back to now").click();
-  await expect.poll(() => faces(tab)).toEqual(["Second draft", "Gamma"]);
+  await expect.poll(() => cardTexts(tab)).toEqual(["Second draft", "Gamma"]);
   expect(await world.log()).toHaveLength(head);
 });
 
-test("a moment has a link and takes a name", async () => {
+test("a past event can be linked to and named", async () => {
   const { world, tab, early, slider } = await storied();
   await slider.fill(String(early));
   await tab.page.waitForURL(`**?at=${early}`);
@@ -66,7 +66,7 @@ test("a moment has a link and takes a name", async () => {
   await tab.button("Copy a link to this moment").click();
   const { search } = new URL(await tab.page.evaluate(() => navigator.clipboard.readText()));
   const visitor = await world.open({ role: "viewer", query: search });
-  await expect.poll(() => faces(visitor)).toEqual(["First draft", "Beta"]);
+  await expect.poll(() => cardTexts(visitor)).toEqual(["First draft", "Beta"]);
   expect(await visitor.button("Restore").count()).toBe(0);
 });
 
@@ -86,7 +86,7 @@ test("one node is restored, and then the whole project", async () => {
   expect(world.edges()).toHaveLength(1);
 });
 
-test("an agent's stretch of work is reverted, and the writer's later work stays", async () => {
+test("an agent's series of changes is reverted, and the writer's later work stays", async () => {
   const { world, tab, entries } = await storied();
   await entries
     .filter({ hasText: "Tidier moved" })
@@ -104,7 +104,7 @@ test("a fork starts from a moment, and a node comes back from it with its lineag
   await tab.button("Fork the project").click();
   await tab.answer("Other ending");
   await tab.page.getByRole("heading", { name: "Other ending" }).waitFor();
-  await expect.poll(() => faces(tab)).toEqual(["First draft", "Beta"]);
+  await expect.poll(() => cardTexts(tab)).toEqual(["First draft", "Beta"]);
 
   await tab.select("b");
   await tab.press("b", "Enter");

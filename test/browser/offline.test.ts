@@ -14,7 +14,7 @@ async function wired(drafts = NOTE) {
   return { world, network, open, actor, head: (await world.log()).length };
 }
 
-test("offline changes are counted, outlast their tab, and land once though two tabs come back", async () => {
+test("offline changes are counted, survive closing the tab, and are saved once when two tabs reopen", async () => {
   const { world, network, open, head } = await wired();
   const tab = await open();
   await tab.select("a");
@@ -91,7 +91,7 @@ test("someone revoked while offline is told so, and can still copy what they typ
   expect(await tab.button("Add a note").count()).toBe(0);
 });
 
-test("cut off before any part has loaded, notes can be typed, and panels open once the network is back", async () => {
+test("offline before any lazy module has loaded, notes can be typed, and panels open once the network is back", async () => {
   const { world, network, open } = await wired([]);
   const tab = await open();
   network.cut();
@@ -104,7 +104,7 @@ test("cut off before any part has loaded, notes can be typed, and panels open on
   await tab.page.getByRole("list", { name: "Activity" }).waitFor();
 });
 
-test("a tab that outlives its build says to reload", async () => {
+test("a tab from an older build asks for a reload", async () => {
   const tab = await (await studio()).open();
   await tab.page.route("**/static/*", (route) => route.fulfill({ status: 404 }));
   await tab.press("?");

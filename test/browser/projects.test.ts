@@ -62,12 +62,12 @@ test("a dropped canvas file opens and is exported again, and a broken one says w
   expect(JSON.parse(readFileSync(await download.path(), "utf8"))).toEqual(CANVAS);
 });
 
-test("a wrong token is refused in words", async () => {
+test("a wrong token is refused with a message", async () => {
   const tab = await home(await studio(), "not-a-token");
   await expect.poll(() => tab.page.getByRole("alert").textContent()).toMatch(/token/i);
 });
 
-test("an invitation link gives its role, and revoking it ends the visit", async () => {
+test("an invitation link gives its role, and revoking it ends access", async () => {
   const world = await studio([create("a", { text: "Alpha" })]);
   const owner = await world.open({ role: "owner" });
   await owner.button("Share").click();

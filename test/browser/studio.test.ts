@@ -17,7 +17,7 @@ async function downloaded({ page }, button) {
   return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
 }
 
-test("an outline becomes a deck, which is restyled, reordered, mended and downloaded", async () => {
+test("an outline becomes a deck, which is restyled, reordered, split and downloaded", async () => {
   const world = await studio([
     create("outline", { text: "# Trees\n## Roots\n- <b>a</b> & `<img src=x>`\n## Leaves\n- b" }),
   ]);
@@ -67,7 +67,7 @@ test("a double click on Make starts one run", async () => {
   expect(starts).toHaveLength(1);
 });
 
-test("a tool's number takes a zero after the point", async () => {
+test("a tool's number field accepts a zero after the decimal point", async () => {
   const tab = await (await studio([], withTools)).open();
   await tab.press("m");
   await tab.button(/^Cut film/).click();

@@ -18,7 +18,7 @@ test("no key is lost or taken for a shortcut while the editor loads, and the car
   await expect.poll(() => texts(world)).toEqual(["sign me up"]);
 });
 
-test("what a menu or the palette opens takes the keys, and the palette copies", async () => {
+test("what a menu or the palette opens gets the keyboard focus, and the palette copies", async () => {
   const world = await studio();
   const tab = await world.open();
   const { page } = tab;

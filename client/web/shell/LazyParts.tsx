@@ -15,7 +15,9 @@ const DIALOGS = onDemand(() => import("./Dialogs.tsx"));
 const STUDIO = onDemand(() => import("./StudioDialogs.tsx"));
 const PENDING_REQUEST = onDemand(() => import("../features/agent/PendingRequestBanner.tsx"));
 
-/** Fetched at the first sign of use, so that they open at once and still do when the network has gone. */
+/**
+ * Prefetches the panels, dialogs and editor at the first key or pointer move, so that they open at once, offline too.
+ */
 function usePrefetch(workspace: Workspace): void {
   const online = useWatch(({ status }) => status === "online");
   useEffect(() => {
@@ -39,7 +41,7 @@ function Failure({ error }: { error: unknown }): undefined {
   }, [workspace, error]);
 }
 
-/** A part that loads on demand. If it fails, it closes, and the canvas goes on. */
+/** Renders a lazily loaded component. If it fails, the panel or dialog closes and the canvas keeps working. */
 function Part<Props extends object>({
   of,
   props,
@@ -60,7 +62,7 @@ function Part<Props extends object>({
   );
 }
 
-/** The open panel, the open dialog and a waiting run, which are no part of the first load. */
+/** The lazily loaded parts of the screen: the open panel, the open dialog and a run's pending request. */
 export function LazyParts(): ReactElement {
   const { panel, dialog } = useWatch(({ panel, dialog }) => ({ panel, dialog }));
   const workspace = useWorkspace();

@@ -13,7 +13,7 @@ import { LazyParts } from "./LazyParts.tsx";
 import { Navigator, Toolbar } from "./Toolbar.tsx";
 import { TopBar } from "./TopBar.tsx";
 
-/** A frame around the canvas, whenever it is not simply yours and now. */
+/** A coloured border and label on the canvas while following someone, viewing the past or denied access. */
 function ModeBanner(): ReactElement | undefined {
   const workspace = useWorkspace();
   const { following, past, denied } = useWatch(({ following, past, status }) => ({
@@ -56,7 +56,7 @@ function EmptyHint(): ReactElement | undefined {
   );
 }
 
-/** The scrubber takes the toolbar's place while history is open. The address names the moment on show. */
+/** Shows the toolbar, or the scrubber while history is open, and keeps the viewed event in the URL. */
 function Dock(): ReactElement {
   const { project, timeline } = useWorkspace();
   const inPast = useStore(timeline.store, ({ seq }) => seq !== undefined);

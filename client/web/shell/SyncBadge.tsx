@@ -4,7 +4,7 @@ import type { Status } from "../../sdk/index.ts";
 import { useWatch, useWorkspace } from "../state/context.ts";
 import { counted } from "../ui/format.tsx";
 
-/** Most changes are saved sooner, and a badge that flickered at each key would only distract. */
+/** "Saving" shows only after this long, so that the badge does not flicker at each key. */
 const SLOW_MS = 600;
 
 function appearanceOf(

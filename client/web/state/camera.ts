@@ -28,7 +28,7 @@ export function fitting(box: Box, { width, height }: Pick<View, "width" | "heigh
   return getViewportForBounds(box, width, height, MIN_ZOOM, 1, { x: "48px", top: "56px", bottom: "88px" });
 }
 
-/** What the board looks at. It does nothing until the board attaches its React Flow. */
+/** The board's viewport. Moving it has no effect until the board sets `flow`. */
 export class Camera {
   readonly store: StoreApi<View> = createStore<View>(() => ({ x: 0, y: 0, zoom: 1, width: 0, height: 0 }));
   flow?: Flow;
@@ -61,14 +61,14 @@ export class Camera {
     this.#go(fitting(box, this.view), GLIDE_MS);
   }
 
-  /** Moves only if the box cannot be read where it is. */
+  /** Brings a box into view, unless it is already fully visible at a readable zoom. */
   reveal(box: Box): void {
     const { zoom } = this.view;
     if (zoom >= 0.45 && encloses(visibleBox(this.view), box)) return;
     this.lookAt(centreOf(box), Math.min(Math.max(zoom, 0.8), fitting(box, this.view).zoom));
   }
 
-  /** A panel that opens must not cover what was in view: the first of `subjects` that was stays so. */
+  /** Records the board's new size, as when a panel opens. The first of `subjects` that was fully visible stays so. */
   resize(size: Pick<View, "width" | "height">, subjects: Box[]): void {
     const seen = subjects.find((box) => box.width > 0 && encloses(visibleBox(this.view), box));
     const { x, zoom } = this.view;

@@ -14,10 +14,13 @@ export const nodesDraggedWith = (canvas: Canvas, ids: Iterable<string>): Node[] 
 export const shifted = (nodes: Node[], by: Point): [string, Box][] =>
   nodes.map(({ id, x, y, width, height }) => [id, { x: x + by.x, y: y + by.y, width, height }]);
 
-/** The others on the canvas: what they see of this tab, what it sees of them, and following one. */
+/** Presence: publishes this tab's state, receives the other members' states, and follows one of them. */
 export class Collaborators {
   readonly #workspace: Workspace;
-  /** Each peer's cargo as it lay when the drag began. The drop's event comes before the drag's end is announced. */
+  /**
+   * The nodes that each peer is dragging, at their positions when the drag began. The drop's event arrives before the
+   * presence update that ends the drag, so current positions would be offset twice.
+   */
   #dragged = new Map<number, { ids: string; nodes: Node[] }>();
   #unsent: Presence = {};
   #timer?: ReturnType<typeof setTimeout>;
@@ -87,7 +90,7 @@ export class Collaborators {
     if (target && (moved || (view && view.zoom !== camera.view.zoom))) camera.lookAt(target, view?.zoom, view && 0);
   }
 
-  /** An agent may have neither a view nor a cursor, and is then followed from one change to the next. */
+  /** Follows an agent that publishes neither a view nor a cursor, by moving to each node that it changes. */
   #followWork(events: LoggedEvent[]): void {
     const { state, camera, project } = this.#workspace;
     if (!state.following) return;

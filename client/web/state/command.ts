@@ -3,7 +3,7 @@ import type { Node } from "../../sdk/index.ts";
 import { attempt } from "../ui/notices.tsx";
 import type { Workspace } from "./workspace.ts";
 
-/** Something a person can ask for. The palette, the menus, the keys and the help sheet are all made from these. */
+/** A user action. The palette, the menus, the shortcuts and the help sheet are all built from these. */
 export interface Command {
   id: string;
   title: string;
@@ -29,7 +29,7 @@ export const onOne = (
   run: (workspace) => workspace.soleSelected && run(workspace, workspace.soleSelected),
 });
 
-/** The same for a command that applies to each selected node that it suits. */
+/** The `when` and `run` of a command for every selected node that passes `suits`. */
 export function onEach(
   suits: (workspace: Workspace, node: Node) => boolean,
   run: (workspace: Workspace, nodes: Node[]) => unknown,

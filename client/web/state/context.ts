@@ -18,7 +18,7 @@ export function useWatch<Part>(select: (state: WorkspaceState) => Part): Part {
   return useStore(useWorkspace().store, useShallow(select));
 }
 
-/** For a component that reads all over the canvas: it renders again whenever that or the selection changes. */
+/** Renders again whenever the canvas or the selection changes. */
 export function useCanvas(): Pick<WorkspaceState, "canvas" | "selection" | "stale" | "past" | "revision"> {
   return useWatch(({ canvas, selection, stale, past, revision }) => ({ canvas, selection, stale, past, revision }));
 }

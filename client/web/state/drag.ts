@@ -10,10 +10,10 @@ import type { Workspace } from "./workspace.ts";
 
 export const MIN_SIZE = 48;
 const SNAP_PX = 6;
-/** Among more neighbours than this, something always lines up, and snapping is only a jitter. */
+/** With more nodes than this in view, snapping is off: something would always line up, and the drag would jitter. */
 const MAX_NEIGHBOURS = 150;
 
-/** The drafts, followed by those that put the nodes in whichever groups they then lie in. */
+/** Appends the drafts that make each node a member of the group that it lies in after `drafts`. */
 export function withRegrouping(workspace: Workspace, drafts: Draft[], ids: Iterable<string>): Draft[] {
   const { canvas, me } = workspace.state;
   if (drafts.length === 0 || me.grant?.nodes || !workspace.may("edge.created") || !workspace.may("edge.deleted"))
@@ -28,14 +28,17 @@ function moveBy(workspace: Workspace, nodes: Node[], by: Point): Promise<void> {
   return workspace.propose(withRegrouping(workspace, move(workspace.state.canvas, shifted(nodes, by)), ids));
 }
 
-/** Peers get the event first, or the nodes would jump back for a moment. Offline, no peer is watching. */
+/**
+ * Ends a drag or a resize. Peers are told only after its event has been accepted, or they would see the nodes jump back
+ * for a moment. Offline, there is nothing to wait for.
+ */
 async function endGesture(workspace: Workspace, landing?: Promise<void>): Promise<void> {
   workspace.set({ ownBoxes: new Map(), guides: [] });
   if (workspace.state.status === "online") await landing;
   if (workspace.state.ownBoxes.size === 0) workspace.collaborators.show({ drag: undefined, resize: undefined });
 }
 
-/** Aborted when a gesture is over. Escape calls it off. */
+/** Returns a controller that is aborted when the gesture ends. Escape cancels the gesture. */
 function beginGesture(workspace: Workspace): AbortController {
   const ending = new AbortController();
   const cancel = (): void => {
@@ -66,7 +69,7 @@ export interface Resize {
   drop(): Promise<void>;
 }
 
-/** One resize of a node. Like a drag, its frames are presence, and its drop is one proposal. */
+/** One resize of a node. Intermediate sizes are sent as presence, and the final one as a proposal. */
 export function beginResize(workspace: Workspace, node: string): Resize {
   const ending = beginGesture(workspace);
   let box: Box | undefined;
@@ -85,7 +88,7 @@ export function beginResize(workspace: Workspace, node: string): Resize {
   };
 }
 
-/** One drag of the selection. Its frames are presence, and its drop is one proposal. */
+/** One drag of the selection. Intermediate positions are sent as presence, and the final one as a proposal. */
 export class Drag {
   readonly #workspace: Workspace;
   readonly #origin: Point;
@@ -130,7 +133,10 @@ export class Drag {
   }
 }
 
-/** React Flow does not report the end of a gesture that lost its node, or that a second finger broke into. */
+/**
+ * Drops the gesture when the pointer is released. React Flow reports no end if the node is deleted, or if a second
+ * finger touches the screen.
+ */
 export function dropOnRelease<Gesture extends Drag | Resize>(gesture: Gesture): Gesture {
   const listening = new AbortController();
   const release = (): void => {

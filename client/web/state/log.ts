@@ -10,14 +10,14 @@ export async function eventsBetween({ api, id }: Project, after: number, until: 
 }
 
 interface LoadedEvents {
-  /** Every event after this one is held. Without it, nothing has been asked for yet. */
+  /** Every event after this seq is loaded. Undefined until the first load. */
   after?: number;
   events: LoggedEvent[];
   loading: boolean;
   error?: unknown;
 }
 
-/** The end of a project's log. It loads backwards, a page at a time, and follows the project forwards. */
+/** The latest events of a project's log. Earlier pages load on request, and new events are appended as they arrive. */
 export class EventLog {
   readonly store: StoreApi<LoadedEvents> = createStore<LoadedEvents>(() => ({ events: [], loading: false }));
   readonly #project: Project;

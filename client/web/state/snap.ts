@@ -1,7 +1,7 @@
 import { type Axis, EXTENT } from "../../../projections/editing/align.ts";
 import { type Box, boundsOf, type Point } from "../../../projections/values/geometry.ts";
 
-/** A line along which two boxes agree. It has no width, or no height. */
+/** An alignment line between two boxes. Its width or its height is zero. */
 export type Guide = Box;
 
 const linesOf = (box: Box, axis: Axis): number[] => [0, 0.5, 1].map((at) => box[axis] + at * box[EXTENT[axis]]);

@@ -11,7 +11,7 @@ type StudioName = (typeof STUDIO_DIALOGS)[number];
 type DialogName =
   "palette" | "help" | "share" | "share-agent" | "compare" | "review-link" | "discussion" | "strategy" | StudioName;
 
-/** Where nodes are for the length of a gesture, by id. Only its end is an event. */
+/** Nodes' temporary boxes during a drag or a resize, by id. Only the final box becomes an event. */
 export type BoxesById = ReadonlyMap<string, Box>;
 
 export interface Upload {

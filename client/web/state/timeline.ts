@@ -9,7 +9,7 @@ import type { PastView } from "./state.ts";
 const BLOCK = 500;
 const MAX_BLOCKS = 6;
 const FRAME_MS = 280;
-/** For a frame in which the canvas stays as it was. Most of an agent's events are such. */
+/** The duration of a playback frame that leaves the canvas unchanged, as most of an agent's events do. */
 const IDLE_FRAME_MS = 30;
 /** Playback skips ahead so that a project of any length takes at most about this many frames. */
 const MAX_FRAMES = 200;
@@ -25,7 +25,7 @@ interface Position {
   playing: boolean;
 }
 
-/** Travels through a project's history. */
+/** Loads and shows earlier states of a project, and plays its history back. */
 export class Timeline {
   readonly store: StoreApi<Position> = createStore<Position>(() => ({ playing: false }));
   readonly #project: Project;

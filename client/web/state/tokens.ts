@@ -11,7 +11,7 @@ const TAB = `${PREFIX}tab`;
 
 export const apiWith = (token: string): Api => new Api({ url: location.origin, token });
 
-/** Checks a token with the server, and keeps it. Returns the only project that it reaches, if it has one. */
+/** Checks a token with the server and stores it. Returns the project that the token is limited to, if any. */
 export async function signIn(token: string): Promise<string | null> {
   const { project } = await apiWith(token).me();
   // With the browser's storage full, the token still serves this tab.

@@ -1,6 +1,6 @@
 import type { Project, Receipt, TextEditor } from "../../sdk/index.ts";
 
-/** Each sitting keeps a Yjs document open. */
+/** Each editing session that can still be undone keeps a Yjs document open. */
 const MAX_OPEN_EDITORS = 30;
 
 interface UndoEntry {
@@ -10,8 +10,8 @@ interface UndoEntry {
 type Direction = "undo" | "redo";
 
 /**
- * The SDK undoes proposals and Yjs undoes typing. This remembers the order of the two, so that one key takes back
- * whichever came last. All that was typed in one sitting is one step, and so is a change that took several proposals.
+ * The SDK undoes proposals and Yjs undoes typing. This stack orders the two, so that undo takes back whichever came
+ * last. One editing session is one entry, and so is a change that was split into several proposals.
  */
 export class UndoStack {
   readonly #project: Project;
@@ -22,7 +22,9 @@ export class UndoStack {
     this.#project = project;
   }
 
-  /** Call it before proposing, and pass each receipt to what it returns: a refused proposal leaves nothing to undo. */
+  /**
+   * Records a change before it is proposed. Pass each receipt to the returned function, which drops refused proposals.
+   */
   proposing(proposals: number): (receipt: Receipt) => void {
     const entry = { proposals };
     this.#record(entry);
@@ -31,7 +33,10 @@ export class UndoStack {
     };
   }
 
-  /** Takes over an editor that its author has left, with the proposals that were made on its behalf. */
+  /**
+   * Records a finished editing session and the number of proposals that resized its note. Takes ownership of the
+   * editor.
+   */
   typed(editor: TextEditor, proposals: number): void {
     editor.undoManager.clear(false, true);
     if (!editor.undoManager.canUndo() && proposals === 0) {

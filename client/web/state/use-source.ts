@@ -2,7 +2,7 @@ import { useMemo, useRef } from "react";
 import type { Canvas } from "../../sdk/index.ts";
 import { useWatch } from "./context.ts";
 
-/** Plain data read from the canvas, which stays the same object until it differs. Laying it out again is what costs. */
+/** Reads plain data from the canvas, and returns the same object until the data changes, to avoid repeating layout. */
 export function useSource<Source>(read: (canvas: Canvas) => Source, key: unknown): Source {
   const last = useRef<{ revision: number; key: unknown; json: string }>(undefined);
   const json = useWatch(({ canvas, revision }) => {

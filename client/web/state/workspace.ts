@@ -15,13 +15,16 @@ import type { PastView, WorkspaceState } from "./state.ts";
 import { Timeline } from "./timeline.ts";
 import { UndoStack } from "./undo-stack.ts";
 
-/** A larger change goes in parts. Undoing a deletion brings links back too, and that must fit in a proposal as well. */
+/**
+ * A larger change is split into several proposals. The margin lets the undo of a deletion, which also restores links,
+ * fit in one.
+ */
 const MAX_DRAFTS = LIMITS.proposalEvents / 5;
 
 /** A project as one tab works on it. */
 export class Workspace {
   readonly project: Project;
-  /** An invitation's token reaches one project, and cannot make another. */
+  /** False for an invitation's token, which is limited to one project and cannot create or fork any. */
   readonly hasAccount: boolean;
   readonly store: StoreApi<WorkspaceState>;
   readonly camera = new Camera();
@@ -84,7 +87,7 @@ export class Workspace {
   }
 
   set(fields: Partial<WorkspaceState>): void {
-    // However a dialog ends, the next discussion must not open on its thread.
+    // Clear the thread whenever the dialog changes, so that the next discussion does not open on it.
     const leavesDialog = "dialog" in fields && fields.dialog !== this.state.dialog;
     this.store.setState(leavesDialog ? { thread: undefined, ...fields } : fields);
   }
@@ -104,12 +107,12 @@ export class Workspace {
     this.camera.reveal(node);
   }
 
-  /** Whether to offer a change. The server has the last word. */
+  /** Whether the UI should offer this kind of change now. The server still checks it. */
   may(type: EventType): boolean {
     return !this.state.past && this.hasPermission(type);
   }
 
-  /** The same for a change that can be asked for while looking at the past. */
+  /** Like `may`, but also true while viewing the past. */
   hasPermission(type: EventType): boolean {
     return this.state.status !== "denied" && mayCause(this.state.me, type);
   }
@@ -138,7 +141,7 @@ export class Workspace {
     return { actor, name, kind, color: colorAt(Math.max(0, index), kind) };
   }
 
-  /** The smallest node at a point. A group counts only by way of its label, which lies outside it. */
+  /** The smallest node at a point. Groups are skipped: they are picked by their label, which lies outside them. */
   nodeAt(point: Point): Node | undefined {
     const spot = { ...point, width: 0, height: 0 };
     let found: Node | undefined;
@@ -178,7 +181,7 @@ export class Workspace {
       pending,
       revision: revision + 1,
       selection: kept.size === selection.size ? selection : kept,
-      // These show the selected node, and would otherwise come back with the next one.
+      // These dialogs show the selected node. Left open, they would reappear at the next selection.
       dialog: kept.size === 0 && (dialog === "discussion" || dialog === "review-link") ? undefined : dialog,
       edge: edge && canvas.edges.has(edge) ? edge : undefined,
       editing: editing && canvas.nodes.has(editing) && !canvas.nodes.get(editing)?.lockedBy ? editing : undefined,

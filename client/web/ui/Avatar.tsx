@@ -7,7 +7,7 @@ export type Person = Pick<Member, "actor" | "name" | "kind"> & { color: string }
 /** Each carries white text at a contrast of 4.5 or more. */
 const COLORS = ["#c2410c", "#0f766e", "#a21caf", "#1d6fc4", "#4d7c0f", "#be185d", "#7c3aed", "#a16207"];
 
-/** Colours are dealt in order of joining, so that no two of a small team share one. Agents' are dealt from the end. */
+/** Assigns colours in order of joining, so that no two in a small team share one. Agents take theirs from the end. */
 export const colorAt = (index: number, kind: Member["kind"]): string =>
   COLORS.at((kind === "agent" ? -1 - index : index) % COLORS.length) ?? "";
 

@@ -9,7 +9,7 @@ export interface MenuItem {
   run(): void;
 }
 
-/** The popup of a menu or a context menu. A line parts the sections. */
+/** The popup of a menu or a context menu, with a separator between sections. */
 export function MenuPopup({ sections }: { sections: MenuItem[][] }): ReactElement {
   return (
     <Base.Portal>

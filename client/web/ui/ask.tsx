@@ -14,7 +14,7 @@ interface Question {
 
 const useQuestion = create<{ open?: Question & { answer(text?: string): void } }>(() => ({}));
 
-/** Resolves with what was typed, with "" if there is no field, or with nothing if the person backs out. */
+/** Opens a question dialog. Resolves with the typed text, "" if there is no field, or `undefined` on cancel. */
 export function ask(question: Question): Promise<string | undefined> {
   return new Promise((resolve) => {
     const answer = (text?: string): void => {

@@ -10,7 +10,7 @@ export const PRESETS: Record<string, { name: string; hex: string }> = {
   6: { name: "Purple", hex: "#8e5fd6" },
 };
 
-/** A colour is anyone's text, and reaches a style only as a preset or as hex digits. */
+/** A node's colour is untrusted text, so only a preset or a hex colour may reach a style. */
 export const hexOf = (color = ""): string | undefined =>
   /^#([\da-f]{3}){1,2}$/i.test(color) ? color : PRESETS[color]?.hex;
 

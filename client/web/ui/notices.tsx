@@ -11,7 +11,7 @@ interface Notice {
   id: string;
   text: string;
   failed?: boolean;
-  /** It tells of work under way, and stays until it is replaced or dismissed. */
+  /** Reports work in progress, and stays until it is replaced or dismissed. */
   pending?: boolean;
   /** What someone typed that did not land. It stays, across reloads, until they dismiss it. */
   words?: string;
@@ -44,7 +44,7 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Runs what a person asked for, and tells them if it fails. */
+/** Runs a user's action, and shows a notice if it fails. */
 export async function attempt<Result>(work: () => Result): Promise<Awaited<Result> | undefined> {
   try {
     return await work();

@@ -1,4 +1,4 @@
-/** A part of the app that is no part of the first load. */
+/** A module that is loaded on demand, after the first load. */
 export interface OnDemand<Module> {
   loaded?: Module;
   load(): Promise<Module>;
@@ -7,7 +7,7 @@ export interface OnDemand<Module> {
 export function onDemand<Module>(importIt: () => Promise<Module>): OnDemand<Module> {
   let loading: Promise<Module> | undefined;
   async function fetchIt(): Promise<Module> {
-    // A browser never tries a failed import again, so none is begun while the server is out of reach.
+    // Browsers never retry a failed import, so check that the server is reachable before starting one.
     const reached = await fetch("/", { method: "HEAD" }).then(
       ({ ok }) => ok,
       () => false,

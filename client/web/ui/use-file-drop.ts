@@ -1,6 +1,8 @@
 import { type DragEvent, type HTMLAttributes, useState } from "react";
 
-/** Props for an element that takes dropped files. Without `onFiles` it turns them away, rather than opening them. */
+/**
+ * Props for an element that takes dropped files. Without `onFiles`, a drop is ignored and the browser opens nothing.
+ */
 export function useFileDrop(
   onFiles?: (files: File[], event: DragEvent) => unknown,
 ): HTMLAttributes<HTMLElement> & { "data-dropping"?: true } {

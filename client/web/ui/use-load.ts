@@ -7,7 +7,7 @@ interface Loaded<Value> {
   loading: boolean;
 }
 
-/** Loads again when `deps` change, and ignores an answer that has been overtaken. */
+/** Loads again when `deps` change, and ignores the result of an outdated load. */
 export function useLoad<Value>(load: () => Promise<Value>, deps: DependencyList): Loaded<Value> {
   // biome-ignore lint/correctness/useExhaustiveDependencies: the caller names them
   const request = useMemo(() => ({ load }), deps);

@@ -1,7 +1,9 @@
 import { type KeyboardEvent, useState } from "react";
 import { store } from "./storage.ts";
 
-/** Words on their way somewhere. They outlast a closed dialog and a reload. */
+/**
+ * State for text that has not been sent yet. It is kept in local storage, so it survives a closed dialog and a reload.
+ */
 export function useUnsent(name: string): [string, (text: string) => void] {
   const key = `pentimento:unsent:${name}`;
   const [text, setText] = useState(() => localStorage.getItem(key) ?? "");

@@ -6,7 +6,7 @@ import { attempt } from "../../ui/notices.tsx";
 import { sendOnEnter, useUnsent } from "../../ui/use-unsent.ts";
 
 interface MessageFieldProps {
-  /** Tells this field's unsent words from another's. */
+  /** Identifies this field's unsent text in local storage. */
   name: string;
   label: string;
   hint: string;
@@ -14,7 +14,7 @@ interface MessageFieldProps {
   onSend(text: string): Promise<unknown>;
 }
 
-/** A field for words to the server. It empties only once the server has them. */
+/** A text field that sends a message, and clears only once the server has accepted it. */
 export function MessageField({ name, label, hint, focused, onSend }: MessageFieldProps): ReactElement {
   const [text, keep] = useUnsent(`${useWorkspace().project.id} ${name}`);
   const [sending, setSending] = useState(false);

@@ -24,7 +24,7 @@ function runOptionsIn(form: FormData, nodes: string[], { defaults }: ModelList):
   return { model: String(form.get("model")), nodes, grant };
 }
 
-/** Where a person starts a run, or steers the one that is under way. It takes keys before the `offer` has come. */
+/** Starts a run, or steers the active one. It accepts typing before `modelList` has loaded. */
 export function RequestForm({ modelList }: { modelList?: ModelList }): ReactElement {
   const workspace = useWorkspace();
   const { api, id } = workspace.project;
@@ -35,7 +35,8 @@ export function RequestForm({ modelList }: { modelList?: ModelList }): ReactElem
     const own = runs.findLast(({ driver }) => driver === MODEL);
     return { current: (own ?? runs.at(-1))?.id, externalAgent: own ? undefined : runs.at(-1)?.name };
   });
-  // An outside agent comes unasked, so words go to it only by choice, or when there is no model for them to go to.
+  // The user did not start an external agent's run, so a message steers it only if they choose to, or if no model is
+  // configured.
   const [switched, setSwitched] = useState<string>();
   const steersAtFirst = externalAgent === undefined || Boolean(modelList?.advice);
   const steers = current !== undefined && steersAtFirst !== (switched === current);

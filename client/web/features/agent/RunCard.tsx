@@ -49,7 +49,7 @@ function StreamingReply({ run }: { run: Run }): ReactElement | undefined {
 
 const activityOf = ({ step, activity }: Run): string => (step?.tool ? `Using ${step.tool}` : (activity ?? "Thinking"));
 
-/** One request and all that came of it. */
+/** One run: its request, plan, messages, subagents, outputs and spend. */
 export function RunCard({ id }: { id: string }): ReactElement | undefined {
   const workspace = useWorkspace();
   const { project } = workspace;

@@ -12,7 +12,7 @@ import { Problem } from "../../ui/Problem.tsx";
 import { saveFile } from "../../ui/transfer.ts";
 import { useLoad } from "../../ui/use-load.ts";
 
-/** In place of a run's id: the steps of every agent, those that propose without a run too. */
+/** Passed in place of a run's id to list every agent's steps, including proposals made outside any run. */
 export const EVERY_RUN = "";
 const PAGE = 200;
 

@@ -28,7 +28,7 @@ import { drawMarquee } from "./marquee.ts";
 const isEmptyCanvas = ({ target }: MouseEvent): boolean =>
   target instanceof Element && target.matches(".react-flow__pane:not(.draggable)");
 
-/** A player's own controls keep every key from the page. After a click on one, the keys are the canvas's again. */
+/** A focused media player swallows every key. After a click on its controls, this returns the focus to the board. */
 function leavePlayer({ target }: SyntheticEvent): void {
   if (target instanceof Element && target.matches(":hover:focus-within")) focusBoard();
 }
@@ -87,7 +87,7 @@ export function Board(): ReactElement {
   function press(event: PointerEvent): void {
     if (event.target instanceof Element && !event.target.closest(".editor")) focusBoard();
     if (!isEmptyCanvas(event) || event.button === 1) return;
-    // A finger does not hover, so in a painted scene the node under it has no element yet.
+    // Touch has no hover, so in a bitmap scene the node under the finger has no element yet.
     const node = workspace.nodeAt(camera.toCanvas(event));
     if (node) workspace.select([node.id]);
     else if (event.button === 2 || event.pointerType === "touch") workspace.select([]);

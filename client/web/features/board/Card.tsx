@@ -15,12 +15,12 @@ import { Marks } from "../nodes/Marks.tsx";
 import { Editor } from "../text/Editor.tsx";
 import { useWaitForCamera } from "./use-wait-for-camera.ts";
 
-/** Everything that a card's looks depend on. */
+/** Everything that a card's appearance depends on. */
 export type CardData = {
   node: Node;
   compact: boolean;
   selected: boolean;
-  /** The only selected node shows its grips. */
+  /** Resize and link handles show on a selected node. */
   showsHandles: boolean;
   editing: boolean;
   stale: boolean;
@@ -29,7 +29,7 @@ export type CardData = {
 };
 export type CardNode = FlowNode<CardData, "card">;
 
-/** A frame or a player takes longer to set up than a pan can spare. */
+/** These kinds are too slow to mount during a pan, so they wait until the camera stops. */
 const SLOW_KINDS: NodeKind[] = ["page", "video", "audio", "deck", "slide"];
 
 /** The wheel scrolls a selected card that has more to show, and otherwise pans. */
@@ -80,7 +80,7 @@ export const Card = memo(function Card({ data }: NodeProps<CardNode>): ReactElem
   const workspace = useWorkspace();
   const { icon: Icon, name } = kindOf(node);
   const isGroup = node.kind === "group";
-  // These say what they are on their face.
+  // Links and files show their name in the card's body.
   const label = node.kind === "link" || node.kind === "file" ? "" : node.title || (node.kind === "text" ? "" : name);
   return (
     <div

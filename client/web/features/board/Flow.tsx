@@ -26,7 +26,7 @@ const NODE_TYPES = { card: Card };
 const MIDDLE_BUTTON = [1];
 const NO_ATTRIBUTION = { hideAttribution: true };
 
-/** What React Flow's gestures mean. Selection is kept here and not there, since a selected node may have no element. */
+/** Handlers for React Flow's gestures. The workspace owns the selection, since a selected node may have no element. */
 function gesturesOf(workspace: Workspace): ReactFlowProps<CardNode> {
   const { camera } = workspace;
   let drag: Drag | undefined;

@@ -16,7 +16,10 @@ function Frame({ map }: { map: Viewport }): ReactElement {
   return <div className="minimap-frame" style={{ translate, width: width * map.zoom, height: height * map.zoom }} />;
 }
 
-/** React Flow's own would show only the nodes that have an element. Keys and search reach the same places. */
+/**
+ * React Flow's minimap would show only the nodes that have an element. This one is hidden from screen readers, since
+ * keys and search reach the same places.
+ */
 export function Minimap(): ReactElement {
   const workspace = useWorkspace();
   const element = useRef<HTMLCanvasElement>(null);

@@ -33,7 +33,7 @@ function PeerMarks({ peer, layout }: { peer: Peer; layout: SceneInput }): ReactE
   );
 }
 
-/** What lies over the nodes for a moment, in canvas coordinates. */
+/** Temporary overlays, in canvas coordinates: deleted nodes, uploads, guides, the marquee and peers. */
 export function Overlays({ layout }: { layout: SceneInput }): ReactElement {
   const { peers, guides, marquee, uploads } = useWatch(({ peers, guides, marquee, uploads }) => ({
     peers,

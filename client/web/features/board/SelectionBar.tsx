@@ -12,7 +12,7 @@ import { labelEdge, RELATIONS, relate } from "../editing/linking.ts";
 import { curveOf } from "./curve.ts";
 
 const MARGIN = 12;
-/** Room for a card's label. */
+/** The gap between the bar and the selection, which leaves a card's label visible. */
 const LIFT = 34;
 const TOOLBAR = 76;
 

@@ -10,7 +10,7 @@ const OUTWARD: Record<Side, Point> = {
 const HEAD = 9;
 const CLEARANCE = 3;
 
-/** The sides that face each other across the wider gap. Work flows sideways, so that gap counts for more. */
+/** The sides of two boxes that face each other across the wider gap. Horizontal links are preferred. */
 function facing(from: Box, to: Box): [Side, Side] {
   const [a, b] = [centreOf(from), centreOf(to)];
   const across = Math.abs(b.x - a.x) - (from.width + to.width) / 2;

@@ -52,7 +52,9 @@ function paintName(context: CanvasRenderingContext2D, node: Node, { x, y, width 
   context.fillText(name.slice(0, (width * zoom) / 5.5), x + inset, y + 12 / zoom, width - 2 * inset);
 }
 
-/** A scene with too much in it for elements: boxes, straight lines, and names and thumbnails where they fit. */
+/**
+ * Paints a scene that is too large for DOM elements: boxes, straight lines, and names and thumbnails where they fit.
+ */
 export function paint(
   context: CanvasRenderingContext2D,
   { scene, layout, palette, zoom, markOf, pictureOf }: PaintOptions,

@@ -3,7 +3,7 @@ import type { Edge, Node } from "../../../sdk/index.ts";
 import { type View, visibleBox } from "../../state/camera.ts";
 import type { WorkspaceState } from "../../state/state.ts";
 
-/** Past these, elements cost more than a frame allows, and the scene is painted instead. */
+/** Beyond these counts, DOM elements take longer than a frame, and the scene is painted as a bitmap. */
 const MAX_CARDS = 300;
 const MAX_CURVES = 600;
 const MAX_SELECTED_CARDS = 100;
@@ -22,11 +22,11 @@ export interface Scene {
   asBitmap: boolean;
 }
 
-/** Where a node is drawn: in this tab's hand, in a peer's, or at rest. */
+/** Where to draw a node: where this tab is dragging it, else where a peer is, else at its stored position. */
 export const boxOf = ({ ownBoxes, peerBoxes, past }: SceneInput, node: Node): Box =>
   ownBoxes.get(node.id) ?? (past ? undefined : peerBoxes.get(node.id)) ?? node;
 
-/** A little more than is visible. It moves in steps, so that most frames of a pan change nothing in React. */
+/** The area to render: a little more than is visible, snapped to a grid so that most frames of a pan render nothing. */
 export function renderAreaOf(view: View): Box {
   const { x, y, width, height } = visibleBox(view);
   const step = 2 ** Math.round(Math.log2(192 / view.zoom));
@@ -52,7 +52,7 @@ export function sceneOf(layout: SceneInput, area: Box): Scene {
   for (const node of canvas.nodes.values()) if (overlaps(boxOf(layout, node), area)) nodes.push(node);
   for (const edge of canvas.edges.values()) {
     const [source, target] = [canvas.nodes.get(edge.from), canvas.nodes.get(edge.to)];
-    // A group shows its members by lying around them.
+    // Membership is shown by the group's frame, and needs no line.
     if (!source || !target || (edge.relation === "grouping" && source.kind === "group")) continue;
     const [from, to] = [boxOf(layout, source), boxOf(layout, target)];
     if (passes(from, to, area)) links.push({ edge, from, to });
@@ -60,7 +60,7 @@ export function sceneOf(layout: SceneInput, area: Box): Scene {
   return { nodes, links, asBitmap: nodes.length > MAX_CARDS || links.length > MAX_CURVES };
 }
 
-/** The nodes that get an element. Whatever a person is working on always has one. */
+/** The nodes that get a DOM element. Selected, hovered and edited nodes get one even in a bitmap scene. */
 export function cardsOf(
   scene: Scene,
   state: Pick<WorkspaceState, "canvas" | "selection" | "hovered" | "editing">,

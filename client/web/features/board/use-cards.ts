@@ -9,10 +9,10 @@ import { boxOf, cardsOf, type Scene, type SceneInput } from "./scene.ts";
 
 /** Below this zoom, text cannot be read, and a card shows only its name or a thumbnail. */
 const COMPACT_BELOW = 0.33;
-/** On a card smaller than this on screen, the grips would leave nothing to drag it by. */
+/** On a card smaller than this on screen, the handles would leave nothing to drag it by. */
 const HANDLES_FROM_PX = 20;
 
-/** Given these, React Flow has nothing to measure. */
+/** Explicit handle positions save React Flow from measuring the DOM. */
 const handlesOf = ({ width, height }: Box): NodeHandle[] =>
   [
     { position: Position.Top, x: width / 2, y: 0 },
@@ -34,13 +34,13 @@ function cardNode(data: CardData, box: Box, draggable: boolean): CardNode {
     height,
     measured: { width, height },
     handles: handlesOf(box),
-    // Edges lie at 1, between groups and the rest.
+    // Edges have z-index 1, between groups and other nodes.
     zIndex: isGroup ? 0 : data.selected ? 3 : 2,
     className: isGroup ? "is-group" : undefined,
   };
 }
 
-/** React Flow's nodes for a scene. One whose looks have not changed keeps its identity, and so does not render. */
+/** React Flow's nodes for a scene. An unchanged node keeps its object identity, and so does not render again. */
 export function useCards(scene: Scene, layout: SceneInput): CardNode[] {
   const workspace = useWorkspace();
   const state = useWatch(({ canvas, selection, hovered, editing, stale, tool }) => ({

@@ -3,7 +3,7 @@ import { useWorkspace } from "../../state/context.ts";
 
 const REST_MS = 120;
 
-/** True from when it is `wanted` until the camera has first come to rest. */
+/** True from when `wanted` is set until the camera first stops moving. */
 export function useWaitForCamera(wanted: boolean): boolean {
   const { camera } = useWorkspace();
   const [rested, setRested] = useState(false);

@@ -17,7 +17,7 @@ export const itemsFor = (workspace: Workspace, commands: Command[]): MenuItem[] 
 interface CommandButtonProps {
   id: string;
   pressed?: boolean;
-  /** Whether it keeps its place, dimmed, while it does not apply. */
+  /** Show the button disabled, rather than hiding it, while the command is unavailable. */
   stays?: boolean;
 }
 

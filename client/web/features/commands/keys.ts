@@ -13,7 +13,7 @@ export const formatKeys = (keys: string): string =>
 export function matches(keys: string, event: KeyboardEvent): boolean {
   const parts = keys.split(/\+(?!$)/);
   const key = parts.at(-1) ?? "";
-  // A layout may need Shift for a sign, and may have no Latin letters. The key's place then stands for the letter.
+  // A layout may need Shift for a symbol, so symbols ignore Shift. Without Latin letters, the physical key is matched.
   const isSign = /^[^\w]$/.test(key);
   const pressed = /^[a-z]$/i.test(event.key) ? event.key : (event.code.match(/^(?:Key|Digit)(.)$/)?.[1] ?? event.key);
   return (

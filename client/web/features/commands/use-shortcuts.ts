@@ -14,7 +14,7 @@ const FIELDS = "input:not([type=range]), textarea, select, [contenteditable], [r
 const within = ({ target }: Event, selector: string): boolean =>
   target instanceof Element && target.closest(selector) !== null;
 
-/** Escape takes back one thing at a time. */
+/** Each Escape does one thing: stops following, deselects, returns to the present, or resets the tool. */
 function escapeOneLevel(workspace: Workspace): void {
   const { following, selection, edge, past } = workspace.state;
   if (following) workspace.set({ following: undefined });
@@ -23,7 +23,9 @@ function escapeOneLevel(workspace: Workspace): void {
   else workspace.set({ tool: "select" });
 }
 
-/** A dialog or the agent's panel takes a moment to get the focus. Keys that are meant for it are no shortcuts. */
+/**
+ * True while a dialog or the agent panel is opening and has no focus yet. Keys typed then must not run as shortcuts.
+ */
 const awaitsFocus = ({ state: { dialog, panel } }: Workspace): boolean =>
   Boolean(
     dialog || document.querySelector("[role=dialog]") || (panel === "agent" && !document.querySelector(".panel")),

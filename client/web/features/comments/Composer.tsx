@@ -9,7 +9,7 @@ import { sendOnEnter, useUnsent } from "../../ui/use-unsent.ts";
 interface ComposerProps {
   node: string;
   thread?: string;
-  /** Asked when the comment is sent. */
+  /** Called when the comment is sent, for its pin. */
   takePin?(): Pin;
   children?: ReactNode;
 }

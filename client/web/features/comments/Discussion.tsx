@@ -15,7 +15,7 @@ import { Composer } from "./Composer.tsx";
 import { Regions, spotAt } from "./Regions.tsx";
 import { isOutdated, Threads } from "./Threads.tsx";
 
-/** One node at full size, beside what has been said of it. Choosing a thread shows what its author saw. */
+/** One node at full size beside its comments. Choosing a thread shows the version that its author saw. */
 export function Discussion({ node: latest, thread: first }: { node: Node; thread?: Comment }): ReactElement {
   const workspace = useWorkspace();
   const { project, timeline } = workspace;

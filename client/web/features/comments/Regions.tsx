@@ -35,7 +35,7 @@ interface RegionsProps {
   onShow(thread: Comment): void;
 }
 
-/** Lies over a picture. It shows the regions that comments point at, and takes a new one. All are fractions of it. */
+/** An overlay on a picture that shows commented regions and lets the user draw one. Coordinates are fractions of it. */
 export function Regions({ threads, current, draft, onDraw, onShow }: RegionsProps): ReactElement {
   const start = useRef<Box>(undefined);
   function press(event: PointerEvent): void {

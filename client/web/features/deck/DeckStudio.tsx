@@ -17,7 +17,7 @@ import { startTool } from "../make/runs.ts";
 import { StylePicker } from "../styles/StylePicker.tsx";
 import { cachedLayout, SlideView } from "./SlideView.tsx";
 
-/** The others follow from what a slide holds. */
+/** The layouts that a user can pick. The others are chosen from a slide's content. */
 const CHOOSABLE = SlideLayout.extract(["title", "section", "bullets", "columns", "quote", "chart"]).options;
 
 /** The arrows go through the slides. */

@@ -29,7 +29,7 @@ function chapterOf(canvas: Canvas): number {
   return isActive(writer) ? 1 : 2;
 }
 
-/** The story up to the moment on show, so the captions replay with the canvas. */
+/** The story up to the viewed event, so that the captions replay with the canvas. */
 function useStory(): Story & { error?: unknown } {
   const { log } = useWorkspace();
   const { after, events, loading, error } = useStore(log.store);

@@ -11,7 +11,7 @@ export interface Story {
   checks: { seq: number; kind: "pass" | "fail" | "repair"; node?: string; text: string }[];
   /** The seq at which each round of practice began. */
   rounds: number[];
-  /** The tries that a check turned down in practice. */
+  /** The number of practice attempts that failed a check. */
   misses: number;
   /** The strategy that last did a whole task, with its reliability after each of its uses. */
   learned?: StrategyRecord & { curve: number[] };

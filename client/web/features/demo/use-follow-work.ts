@@ -3,8 +3,8 @@ import { boundsOf } from "../../../../projections/values/geometry.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
 
 /**
- * Keeps in view the nodes that were made from event `since` on, until the person touches the canvas. Then it returns a
- * way to take that up again.
+ * Keeps the nodes made from event `since` on in view. Once the user moves the canvas it stops, and returns a function
+ * that resumes it.
  */
 export function useFollowWork(since: number): (() => void) | undefined {
   const { camera } = useWorkspace();

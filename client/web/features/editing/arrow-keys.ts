@@ -10,7 +10,10 @@ const DIRECTIONS: Record<string, Point> = {
   ArrowDown: { x: 0, y: 1 },
 };
 
-/** The nearest node that way. Being off to the side counts double. Without a selection, the nearest to the middle. */
+/**
+ * The nearest node in a direction, with sideways distance counted double. Without a selection, the node nearest the
+ * centre of the view.
+ */
 function nextNode({ state, selected, camera }: Workspace, way: Point): Node | undefined {
   const last = selected.at(-1);
   const from = last ? centreOf(last) : camera.centre;
@@ -26,7 +29,7 @@ function nextNode({ state, selected, camera }: Workspace, way: Point): Node | un
   return best?.node;
 }
 
-/** What the arrow keys have done since they went down. Like a drag, it becomes one proposal when they come up. */
+/** The offset accumulated while arrow keys are held. Like a drag, it becomes one proposal on release. */
 interface KeyGesture {
   by: Point;
   show(by: Point): void;

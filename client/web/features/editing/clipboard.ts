@@ -19,7 +19,7 @@ export interface Pasted {
   files: File[];
 }
 
-/** Other programs get the nodes' words. The nodes themselves ride in an attribute of the HTML flavour. */
+/** Copies the nodes' text for other programs, and the nodes themselves in an attribute of the HTML clipboard data. */
 export function copy(workspace: Workspace, clipboard: DataTransfer): void {
   const { canvas, selection } = workspace.state;
   const copied: Copied = { ...copyNodes(canvas, selection), project: workspace.project.id };
@@ -38,7 +38,7 @@ function copiedIn(html: string): Copied | undefined {
   return data;
 }
 
-/** An asset belongs to a project, so it is read from one as its member and uploaded to the other. */
+/** Assets belong to one project, so each is downloaded with this browser's access to `from` and uploaded to `to`. */
 export async function copyAssets(assets: Asset[], from: string, api: Api, to: string): Promise<void> {
   for (const { hash, name } of assets) {
     const response = await withAccess(from, (source) => source.download(from, hash));

@@ -49,7 +49,10 @@ function send(request: XMLHttpRequest, { api, id }: Project, file: File, name: s
   });
 }
 
-/** An upload's answer can overtake its event, and a node may show only an asset that the canvas has. */
+/**
+ * Waits until the canvas has these assets. An upload's response can arrive before its event, and a node may only refer
+ * to an asset that the canvas has.
+ */
 export function assetsArrived(project: Project, assets: Asset[]): Promise<void> {
   return new Promise((resolve) => {
     const check = (): void => {

@@ -28,7 +28,7 @@ const METRICS = Metric.options.map(
     barOf({ metrics, runs }) {
       const { passed, checked } = metrics[id];
       if (checked === 0) return { text: "no checks", links: [] };
-      // With nothing to fault, the bar leads to the runs that were checked.
+      // If every check passed, the bar links to the runs that were checked.
       const links =
         passed < checked ? findingsIn(runs, [id]) : runs.filter((run) => run.metrics[id].checked).map(endOf);
       return { value: passed / checked, text: `${percent(passed, checked)} of ${checked}`, links };

@@ -32,7 +32,7 @@ async function loadWith(api: Api, project?: string): Promise<Loaded> {
   return { ...(await response.json()), api, projects };
 }
 
-/** Without a project, it is all that the first good token reaches, which is an account's if the browser has one. */
+/** Without a project, loads everything that the first valid token can access. An account's token is tried first. */
 async function load(project?: string): Promise<Loaded | undefined> {
   if (project) return withAccess(project, (api) => loadWith(api, project));
   for (const token of heldTokens()) {

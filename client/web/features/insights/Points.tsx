@@ -105,7 +105,7 @@ function spread<Item>(sorted: Item[], limit: number): Item[] {
   return sorted.filter((_, rank) => ranks.includes(rank));
 }
 
-/** The calls that a tool really took time over, quickest first. */
+/** The tool calls with a non-zero duration, quickest first. */
 const timedIn = (runs: RunInsight[]) =>
   runs
     .flatMap((of) => of.calls.flatMap((call) => (call.ms ? { of, call, ms: call.ms } : [])))

@@ -7,7 +7,7 @@ import {
 import type { Place, RunInsight } from "../../../../schema/process.ts";
 import { projectLink } from "../../state/route.ts";
 
-/** As many as can be told apart by colour. The last stands for all the rest. */
+/** As many series as colours can distinguish. The last one combines all the rest. */
 const MAX_SERIES = 6;
 
 export interface Series extends Group<RunInsight> {
@@ -22,7 +22,7 @@ export function seriesOf(runs: RunInsight[], by: Dimension): Series[] {
   return groups.map((group, index) => ({ ...group, color: `var(--series-${index + 1})` }));
 }
 
-/** One thing that a figure counts, and where the replay shows it. */
+/** One item counted in a figure, and its place in the replay. */
 export interface ReplayLink {
   of: RunInsight;
   place: Place & { node?: string };

@@ -39,7 +39,7 @@ export function Figures({ tally }: { tally: Tally }): ReactElement {
   );
 }
 
-/** What was shared or mounted comes without its project, so there is no run to open. */
+/** Links to an attempt's run. Shared and mounted attempts have no project, and so get no link. */
 export function RunLink({ attempt: { stream, run, detail } }: { attempt: Evidence }): ReactElement {
   const { nameOf } = useLibraryPage();
   if (!detail) return <span className="muted">{nameOf(stream)}</span>;

@@ -67,7 +67,7 @@ function Slots({
   const workspace = useWorkspace();
   const { project, selected } = workspace;
   const attemptOnce = useAttempt();
-  // A template that is code finds its material in the selection, and so does a slot that takes a list.
+  // A scripted template takes its input from the selection, and so does a slot that takes a list.
   const slots = strategy.isScript ? [] : strategy.slots.filter(({ many }) => !many);
   const candidates = [...new Set([...selected, ...project.canvas.nodes.values()])];
   const spare = [...selected];

@@ -5,7 +5,7 @@ import type { LibraryView } from "../../../sdk/library.ts";
 import { attempt } from "../../ui/notices.tsx";
 import { useLoad } from "../../ui/use-load.ts";
 
-/** Who is reading the library, and at what time. A new one makes every part of the page load again. */
+/** The library page's user and view. Replacing this object makes every part of the page load again. */
 export interface LibraryPageState {
   api: Api;
   view: LibraryView;
@@ -34,7 +34,7 @@ export function useLibraryPage(): LibraryPageState & {
   };
 }
 
-/** Where the reader's ruling on something in this stream would go, if they may give one. */
+/** The scope in which the user can judge, retract or revoke an item of this stream. Undefined if they may not. */
 export function writeScopeFor(
   { projects, isAdministrator, view }: LibraryPageState,
   stream: string,

@@ -11,7 +11,7 @@ import { FieldInput } from "./FieldInput.tsx";
 import { start, startTool } from "./runs.ts";
 import { type FormValues, fillFrom, type ToolForm, toolFormsIn, valuesOf } from "./tool-forms.ts";
 
-/** The form sets these itself. */
+/** Inputs that the submit buttons set, and that have no field. */
 const VERSIONING = ["replaces", "alternativeTo"];
 
 export function useToolForms(): { forms?: ToolForm[]; error?: unknown } {

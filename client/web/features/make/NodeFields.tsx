@@ -14,7 +14,7 @@ interface NodeSelectProps {
   value?: string;
   except?: string[];
   required?: boolean;
-  /** It adds to a list whose legend names it, so its label is only for screen readers. */
+  /** True when the select adds to a list that has its own legend. The label is then only for screen readers. */
   adds?: boolean;
   onChange(id: string | undefined): void;
 }

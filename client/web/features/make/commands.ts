@@ -7,7 +7,7 @@ import type { Workspace } from "../../state/workspace.ts";
 import { notify } from "../../ui/notices.tsx";
 import { saveFile } from "../../ui/transfer.ts";
 
-/** The studio's only part in the first load. */
+/** The export format of each kind of node that opens in a studio. */
 
 const FORMATS: Partial<Record<NodeKind, [format: string, extension: string]>> = {
   deck: ["pptx", "pptx"],

@@ -20,7 +20,7 @@ export function ended({ project }: Workspace, id: string): Promise<Run> {
   });
 }
 
-/** Says how a run ended, and goes to what it made unless the person has turned to something else. */
+/** Shows how a run ended, and goes to its output unless the user has since selected, edited or opened something. */
 async function announce(workspace: Workspace, id: string, request: string): Promise<void> {
   const { selection } = workspace.state;
   // A film takes a while, and may be made out of sight.

@@ -88,7 +88,7 @@ export function fillFrom(canvas: Canvas, selection: Iterable<string>, { fields }
     if (!slot) return undefined;
     lists.set(slot, [...(lists.get(slot) ?? []), node]);
   }
-  // Files are numbered in the order that their owner means, which a swept selection loses.
+  // A marquee selection has no meaningful order, so numbered files are sorted by name.
   const ordered = (list: Node[]): string[] =>
     (list.every(({ title }) => /\d/.test(title))
       ? list.toSorted((a, b) => byName.compare(a.title, b.title))

@@ -29,7 +29,7 @@ function Plain({ node, children }: { node: Node; children?: ReactNode }): ReactE
   );
 }
 
-/** What stands in for content that has yet to be made. */
+/** Shown for a node whose content has not been made yet. */
 function Placeholder({ node }: ViewProps): ReactElement {
   const { icon: Icon, name } = kindOf(node);
   return (
@@ -40,7 +40,7 @@ function Placeholder({ node }: ViewProps): ReactElement {
   );
 }
 
-/** A style, and a page's section that holds only pictures, have no words to show. */
+/** A note's Markdown. A style, or a site section with only pictures, gets a preview instead. */
 function Note({ node }: ViewProps): ReactElement {
   if (node.params?.style || (node.params?.layout && !node.text)) return <LazyPreview node={node} />;
   return node.text ? <Markdown text={node.text} /> : <Placeholder node={node} />;
@@ -69,7 +69,7 @@ function Sound({ node, output }: ViewProps): ReactElement {
 
 const PREVIEWS = onDemand(() => import("./NodePreview.tsx"));
 
-/** The layout engine is no part of the first load, so the node's name stands in until it arrives. */
+/** The layout engine loads on demand. The node's name shows until it arrives. */
 function LazyPreview({ node }: ViewProps): ReactElement {
   useLoad(PREVIEWS.load, [useWatch(({ status }) => status)]);
   return PREVIEWS.loaded ? <PREVIEWS.loaded.NodePreview node={node} /> : <p className="card-summary">{nameOf(node)}</p>;

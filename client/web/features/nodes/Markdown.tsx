@@ -11,7 +11,7 @@ const MAX_CHARACTERS = 20_000;
 
 const OUT = { target: "_blank", rel: "noreferrer", className: "nodrag", draggable: false };
 
-/** A link out of the app. An address that could run script leaves only the words. */
+/** An external link. An unsafe URL is shown as plain text. */
 export function OutLink({ href }: { href?: string }): ReactElement {
   const url = safeUrl(href);
   return url ? (

@@ -11,7 +11,7 @@ import { Thumbnail } from "./Thumbnail.tsx";
 
 export interface ListedProject {
   project: ProjectSummary;
-  /** With the token that reaches it. */
+  /** A client whose token has access to the project. */
   api: Api;
   forks: boolean;
 }

@@ -26,7 +26,7 @@ interface Directory {
   listed: ListedProject[];
 }
 
-/** Everything that this browser's tokens reach. A token that has been revoked reaches nothing. */
+/** Lists the projects that this browser's tokens give access to. Revoked tokens are skipped. */
 async function loadDirectory(): Promise<Directory | undefined> {
   const reaches = heldTokens()
     .map(apiWith)

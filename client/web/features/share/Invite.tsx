@@ -15,7 +15,7 @@ import { Secret } from "./Secret.tsx";
 const HOUR_MS = 3_600_000;
 const LIFETIMES = { Never: 0, "In an hour": 1, "In a day": 24, "In a week": 168, "In 30 days": 720 };
 
-/** An editor's event types, in the bundles that an owner thinks in. */
+/** An editor's event types, grouped into the permissions that the form offers. */
 const PERMISSIONS: Record<string, RegExp> = {
   "Add nodes and files": /^(node\.created|asset\.)/,
   "Move nodes": /^node\.moved/,
@@ -51,7 +51,10 @@ function grantIn(form: FormData, isAgent: boolean, selection: Iterable<string>):
   return Object.keys(grant).length > 0 ? grant : undefined;
 }
 
-/** Makes a member, and shows the link or the token that acts as it. With `review`, a commenter of that node. */
+/**
+ * Invites a member and shows their link or token. With `review`, the member is a commenter and the link opens that
+ * node.
+ */
 export function Invite({ kind, review }: { kind: "human" | "agent"; review?: string }): ReactElement {
   const { project, state } = useWorkspace();
   const attemptOnce = useAttempt();

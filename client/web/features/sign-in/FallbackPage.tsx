@@ -50,7 +50,7 @@ function SignIn(): ReactElement {
   );
 }
 
-/** What stands in for a page that cannot be shown. */
+/** Replaces a page that cannot be shown: with the sign-in form if a token would help, and otherwise with the error. */
 export function FallbackPage({ error }: { error?: unknown }): ReactElement {
   const code = error instanceof Refused ? error.code : undefined;
   const needsToken = error === undefined || code === "unauthenticated" || code === "forbidden";

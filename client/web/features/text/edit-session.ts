@@ -5,12 +5,12 @@ import { type EditSession, plainField, type TextField } from "./field.ts";
 export const CODE_FIELD = onDemand(() => import("./code-field.ts"));
 
 const MAX_HEIGHT = 720;
-/** A note that hides more than this at the start was made small on purpose, and stays so. */
+/** A note that already overflows by more than this when editing starts was made small on purpose, and does not grow. */
 const MAX_HIDDEN_PX = 64;
 
 const hiddenIn = ({ scroller }: TextField): number => scroller.scrollHeight - scroller.clientHeight;
 
-/** Opens a field on the text, and makes a note grow with it. Returns the way to end the sitting. */
+/** Opens a field on the text, and grows a note to fit it. Returns the function that ends the session. */
 export function beginEditing(session: EditSession): () => void {
   const { workspace, editor, parent } = session;
   const { project, undoStack } = workspace;
@@ -29,7 +29,7 @@ export function beginEditing(session: EditSession): () => void {
   }
   editor.on("restart", reopen);
 
-  // Changing fields would break off a word in an input method.
+  // Swapping in CodeMirror must wait until an input method has finished composing.
   let composed = Promise.resolve<unknown>(undefined);
   const compose = (): void => {
     composed = new Promise((done) => parent.addEventListener("compositionend", done, { once: true }));

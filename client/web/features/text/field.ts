@@ -2,7 +2,7 @@ import type { YTextEvent } from "yjs";
 import type { TextEditor } from "../../../sdk/index.ts";
 import type { Workspace } from "../../state/workspace.ts";
 
-/** One spell of typing in one node. */
+/** One editing session on one node's text. */
 export interface EditSession {
   workspace: Workspace;
   editor: TextEditor;
@@ -10,7 +10,7 @@ export interface EditSession {
   parent: HTMLElement;
 }
 
-/** What the keys go to. */
+/** The input that receives the typing: a textarea or CodeMirror. */
 export interface TextField {
   scroller: HTMLElement;
   readonly selection: { anchor: number; head: number };
@@ -18,7 +18,7 @@ export interface TextField {
   destroy(): void;
 }
 
-/** Takes the keys while CodeMirror loads, and for good if it cannot. */
+/** A plain textarea, used while CodeMirror loads or if it fails to load. */
 export function plainField({ editor, source, parent }: EditSession): TextField {
   const { text } = editor;
   const area = Object.assign(document.createElement("textarea"), {
