@@ -3,7 +3,7 @@ import type { Registry } from "prom-client";
 import type { Store } from "../../events/store.ts";
 import type { Bridge } from "../core/bridge/bridge.ts";
 import type { CommitObserver } from "../core/bridge/room.ts";
-import type { KafkaSettings } from "./stream/kafka.ts";
+import type { KafkaSettings } from "./stream/kafka-messages.ts";
 import { LiveStreams } from "./stream/live.ts";
 import type { Relay } from "./stream/relay.ts";
 import { measure } from "./telemetry/prometheus.ts";

@@ -3,7 +3,7 @@ import { createSecureContext } from "node:tls";
 import * as z from "zod";
 import { HttpUrl } from "../../schema/values.ts";
 import type { AnalyticsSettings } from "./analytics.ts";
-import type { KafkaSettings } from "./stream/kafka.ts";
+import type { KafkaSettings } from "./stream/kafka-messages.ts";
 
 const isBroker = (address: string): boolean => {
   const port = Number(address.match(/^[\w.-]+:(\d+)$/)?.[1]);
@@ -61,7 +61,9 @@ function tlsOf(env: Environment): KafkaSettings["ssl"] {
   if (!ca && !cert) return isOn;
   if (isOn === false) throw new Error("KAFKA_TLS is false, but a certificate is set. Unset one of them.");
   try {
-    return { secureContext: createSecureContext({ ca, cert, key }) };
+    // A mismatched pair fails here, at start-up, and not at the first connection.
+    createSecureContext({ ca, cert, key });
+    return { ca, cert, key };
   } catch (error) {
     throw new Error(`KAFKA_TLS_CERT and KAFKA_TLS_KEY are not a certificate and its key (${error}).`);
   }

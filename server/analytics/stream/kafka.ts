@@ -1,25 +1,22 @@
-import "./kafkajs-patches.ts";
-import kafkajs, { type KafkaConfig, type Producer } from "kafkajs";
+import { once } from "node:events";
+import { extname } from "node:path";
+import { Worker } from "node:worker_threads";
 import { type StreamRecord, Topic } from "../../../schema/stream.ts";
-import type { TextMessage } from "./kafkajs-patches.ts";
+import type { KafkaReply, KafkaRequest, KafkaSettings, TextMessage } from "./kafka-messages.ts";
 import type { Outgoing } from "./records.ts";
-
-export type KafkaSettings = Pick<KafkaConfig, "ssl" | "sasl"> & { brokers: string[]; topicPrefix: string };
 
 /** Under a broker's default limit of 1 MiB for one batch. */
 const REQUEST_BYTES = 900_000;
-/** Topics that are created here take any event that the bridge accepts. */
-const TOPIC_BYTES = 16 * 1024 * 1024;
 const HEADER_BYTES = 300;
 
-interface Parcel {
+interface EncodedRecord {
   outgoing: Outgoing;
   message: TextMessage;
   bytes: number;
 }
 
 /** CloudEvents in binary mode. */
-function pack(outgoing: Outgoing, record: StreamRecord = outgoing.record): Parcel {
+function encode(outgoing: Outgoing, record: StreamRecord = outgoing.record): EncodedRecord {
   const value = JSON.stringify(record.data);
   const headers = {
     "content-type": record.datacontenttype,
@@ -34,82 +31,79 @@ function pack(outgoing: Outgoing, record: StreamRecord = outgoing.record): Parce
   return { outgoing, message: { key: record.subject, value, headers }, bytes: Buffer.byteLength(value) + HEADER_BYTES };
 }
 
-const isTooLarge = (error: unknown): boolean =>
-  error instanceof kafkajs.KafkaJSProtocolError && ["MESSAGE_TOO_LARGE", "RECORD_LIST_TOO_LARGE"].includes(error.type);
+/** The broker refused a request for its size. */
+class TooLarge extends Error {}
 
-/** One connection to a cluster. It sends one request at a time and never retries, so records cannot overtake. */
+function startThread(workerData: KafkaSettings): Worker {
+  const main = new URL(`./kafka-worker${extname(import.meta.url)}`, import.meta.url);
+  if (main.pathname.endsWith(".js")) return new Worker(main, { workerData, execArgv: [] });
+  // When run from source. In a thread, `--import tsx` registers no loader.
+  const load = `import("tsx/esm/api").then((tsx) => (tsx.register(), import(${JSON.stringify(main)})))`;
+  return new Worker(load, { workerData, execArgv: [], eval: true });
+}
+
+/**
+ * One connection to a cluster, held by a worker thread. It sends one request at a time and never retries, so records
+ * stay in order. After an error, close it and make another.
+ */
 export class KafkaSink {
-  readonly #kafka: kafkajs.Kafka;
-  readonly #producer: Producer;
+  readonly #thread: Worker;
+  readonly #ended = new AbortController();
   readonly #prefix: string;
   #requestBytes = REQUEST_BYTES;
 
-  constructor({ topicPrefix, ...connection }: KafkaSettings) {
-    this.#prefix = topicPrefix;
-    this.#kafka = new kafkajs.Kafka({
-      ...connection,
-      clientId: "pentimento",
-      logLevel: kafkajs.logLevel.NOTHING,
-      connectionTimeout: 10_000,
-      // One round of the brokers, in case the first is down.
-      retry: { retries: connection.brokers.length - 1, initialRetryTime: 50, maxRetryTime: 200 },
-    });
-    this.#producer = this.#kafka.producer({
-      createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
-      allowAutoTopicCreation: false,
-    });
+  constructor(settings: KafkaSettings) {
+    this.#prefix = settings.topicPrefix;
+    this.#thread = startThread(settings)
+      .on("error", (error) => this.#ended.abort(error))
+      .on("exit", () => this.#ended.abort(new Error("The connection to Kafka was closed.")));
   }
 
-  /** Creates only the topics that are missing, so an account that may just write is enough once they exist. */
-  async connect(): Promise<void> {
-    const admin = this.#kafka.admin();
-    try {
-      await admin.connect();
-      const present = await admin.listTopics();
-      const configEntries = [{ name: "max.message.bytes", value: String(TOPIC_BYTES) }];
-      const missing = Topic.options
-        .map((topic) => `${this.#prefix}.${topic}`)
-        .filter((name) => !present.includes(name));
-      const topics = missing.map((topic) => ({ topic, configEntries }));
-      if (topics.length > 0) await admin.createTopics({ topics, waitForLeaders: false });
-    } finally {
-      await admin.disconnect();
-    }
-    await this.#producer.connect();
+  async #call(request: KafkaRequest): Promise<void> {
+    const { signal } = this.#ended;
+    this.#thread.postMessage(request);
+    const [reply]: KafkaReply[] = await once(this.#thread, "message", { signal }).catch(() =>
+      Promise.reject(signal.reason),
+    );
+    if (reply?.error !== undefined) throw reply.isTooLarge ? new TooLarge(reply.error) : new Error(reply.error);
   }
 
-  async #request(topic: Topic, parcels: Parcel[]): Promise<void> {
-    const messages = parcels.map(({ message }) => message);
-    await this.#producer.send({ topic: `${this.#prefix}.${topic}`, acks: -1, messages });
+  connect(): Promise<void> {
+    return this.#call({ connect: Topic.options.map((topic) => `${this.#prefix}.${topic}`) });
+  }
+
+  #produce(topic: Topic, encoded: EncodedRecord[]): Promise<void> {
+    return this.#call({ topic: `${this.#prefix}.${topic}`, messages: encoded.map(({ message }) => message) });
   }
 
   /** Returns how many of the records the broker took only as a reference. */
   async send(topic: Topic, records: Outgoing[]): Promise<number> {
-    const parcels = records.map((outgoing) => pack(outgoing));
+    const encoded = records.map((outgoing) => encode(outgoing));
     let oversized = 0;
-    for (let first = parcels[0]; first; first = parcels[0]) {
+    for (let first = encoded[0]; first; first = encoded[0]) {
       let [count, bytes] = [1, first.bytes];
-      for (let next = parcels[1]; next && bytes + next.bytes <= this.#requestBytes; next = parcels[++count]) {
+      for (let next = encoded[1]; next && bytes + next.bytes <= this.#requestBytes; next = encoded[++count]) {
         bytes += next.bytes;
       }
       try {
-        await this.#request(topic, parcels.slice(0, count));
+        await this.#produce(topic, encoded.slice(0, count));
       } catch (error) {
-        if (!isTooLarge(error)) throw error;
+        if (!(error instanceof TooLarge)) throw error;
         // The topic has a lower limit than was assumed.
         if (count > 1) {
           this.#requestBytes = bytes / 2;
           continue;
         }
-        await this.#request(topic, [pack(first.outgoing, first.outgoing.shrink())]);
+        await this.#produce(topic, [encode(first.outgoing, first.outgoing.shrink())]);
         oversized++;
       }
-      parcels.splice(0, count);
+      encoded.splice(0, count);
     }
     return oversized;
   }
 
-  close(): Promise<void> {
-    return this.#producer.disconnect();
+  /** Ends the thread and its sockets. A request in flight fails, so its records are sent again. */
+  async close(): Promise<void> {
+    await this.#thread.terminate();
   }
 }

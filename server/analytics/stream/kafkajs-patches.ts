@@ -1,23 +1,21 @@
 import { createRequire } from "node:module";
 import { crc32c } from "@node-rs/crc32";
 import type { PartitionerArgs } from "kafkajs";
+import type { TextMessage } from "./kafka-messages.ts";
 
-/** kafkajs is unmaintained, so it is pinned and four of its insides are replaced. The tests on a real broker hold them. */
+/**
+ * kafkajs is unmaintained, so it is pinned and four of its internals are replaced. The tests on a real broker cover them.
+ * This changes the module cache and a prototype, so only `kafka-worker.ts` may import it.
+ */
 
 const require = createRequire(import.meta.url);
 
-// It re-arms this timer even when nothing is queued, so an idle connection wakes every millisecond for ever.
+// kafkajs re-arms this timer even when nothing is queued, so an idle connection wakes every millisecond for ever.
 const queue = require("kafkajs/src/network/requestQueue").prototype;
 const schedule = queue.scheduleCheckPendingRequests;
 queue.scheduleCheckPendingRequests = function (this: { pending: unknown[] }): void {
   if (this.pending.length > 0) schedule.call(this);
 };
-
-export interface TextMessage {
-  key: string;
-  value: string;
-  headers: Record<string, string>;
-}
 
 const VARINT_BYTES = 5;
 
@@ -53,7 +51,7 @@ type Grouping = Omit<PartitionerArgs, "message"> & {
   partitioner(args: PartitionerArgs): number;
 };
 
-/** kafkajs's own copies a partition's list for each message, and hashes each message's key anew. */
+/** kafkajs's own function copies a partition's list for each message, and hashes each message's key anew. */
 function groupByPartition({ messages, partitioner, ...cluster }: Grouping): Record<number, TextMessage[]> {
   const groups: Record<number, TextMessage[]> = {};
   const partitions = new Map<string, number>();
@@ -66,8 +64,8 @@ function groupByPartition({ messages, partitioner, ...cluster }: Grouping): Reco
   return groups;
 }
 
-function replace(inside: string, exports: unknown): void {
-  const path = require.resolve(`kafkajs/src/${inside}`);
+function replace(internal: string, exports: unknown): void {
+  const path = require.resolve(`kafkajs/src/${internal}`);
   require(path);
   Object.assign(require.cache[path] ?? {}, { exports });
 }

@@ -8,7 +8,8 @@ import type { Member } from "../../../schema/member.ts";
 import { invalid, messageOf, notFound, Refused } from "../../../schema/refusal.ts";
 import { type Backfill, type RelayStatus, Topic } from "../../../schema/stream.ts";
 import { Cursors, RELAY_JOB, STANDBY_MS } from "./cursors.ts";
-import { type KafkaSettings, KafkaSink } from "./kafka.ts";
+import { KafkaSink } from "./kafka.ts";
+import type { KafkaSettings } from "./kafka-messages.ts";
 import { type RecordBatch, Tail } from "./tail.ts";
 
 /** How long a backfill waits for another server to let go of the job. */
@@ -53,7 +54,7 @@ export class Relay {
   async #yield(): Promise<void> {
     const { held } = this.#cursors;
     if (!held) return;
-    this.#disconnect();
+    await this.#disconnect();
     await this.#cursors.save().finally(held.release);
     await setTimeout(STANDBY_MS);
   }
@@ -87,16 +88,17 @@ export class Relay {
         break;
       } catch (error) {
         this.#fail("", error);
-        this.#disconnect();
+        await this.#disconnect();
         await setTimeout(wait, null, { signal }).catch(() => undefined);
       }
     }
     tried.abort(null);
   }
 
-  #disconnect(): void {
-    this.#sink?.close().catch((err) => this.#log.debug({ err }, "A broker's connection did not close"));
+  async #disconnect(): Promise<void> {
+    const sink = this.#sink;
     this.#sink = undefined;
+    await sink?.close();
   }
 
   async #publish({ records }: RecordBatch): Promise<void> {
@@ -157,7 +159,7 @@ export class Relay {
     }
     await this.#restart(async () => {
       // The connection may be half made, or have a request in flight.
-      this.#disconnect();
+      await this.#disconnect();
       if (!(await this.#cursors.take(AbortSignal.timeout(HANDOVER_MS), { insist: true }))) {
         throw new Refused({ code: "unavailable", detail: "The server that runs the relay did not answer. Try again." });
       }
@@ -185,6 +187,6 @@ export class Relay {
     await this.#restart(() => this.#cursors.save()).catch((err) =>
       this.#log.warn({ err }, "The relay's place was not saved"),
     );
-    this.#disconnect();
+    await this.#disconnect();
   }
 }
