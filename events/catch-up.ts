@@ -2,7 +2,7 @@ import type { LoggedEvent } from "../schema/events.ts";
 import { readEvents } from "./read.ts";
 import type { Store, Stream } from "./store.ts";
 
-/** The log no longer has an event that it once had. Whatever was folded from it is wrong. */
+/** The stored log has lost an event that this server had read, so every projection built from it is invalid. */
 export class LogDiverged extends Error {
   constructor(stream: string, seq: number) {
     super(
@@ -11,7 +11,7 @@ export class LogDiverged extends Error {
   }
 }
 
-/** The events that follow the known one, up to the stream's head. Nothing if the stream has been removed. */
+/** The events after the `known` head, up to the stream's current head. Undefined if the stream has been removed. */
 export async function eventsSince(
   store: Store,
   { id, head, hash }: Stream,

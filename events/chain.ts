@@ -12,13 +12,13 @@ export function blobOf(value: unknown): Blob {
 }
 
 /**
- * The payload enters only as a salted digest. It can therefore be erased, with its salt, while the chain still
- * verifies, and what it said cannot be guessed from what is left.
+ * An event's chain hash. It covers only a salted digest of the payload, so the payload and its salt can be erased while
+ * the chain still verifies, and the payload cannot be guessed from what is left.
  */
 export function linkHash(previous: string, event: Omit<StoredEvent, "hash">): string {
   const { seq, type, v, actor, at, proposal, last, basedOn, intent, manifest, salt, data } = event;
   const envelope = [seq, type, v, actor, at, proposal, last, basedOn, intent, manifest];
-  // This is the JSON of all three. Hex needs no escaping, and is half of what there is to write.
+  // The JSON of `[previous, envelope, digest]`, written directly: the two hex strings need no escaping.
   return sha256(`["${previous}",${JSON.stringify(envelope)},"${sha256(salt + data)}"]`);
 }
 

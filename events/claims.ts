@@ -4,20 +4,22 @@ import type { Store } from "./store.ts";
 
 const RETRY_MS = 100;
 
-/** A server that has its store to itself owns every job, for good. */
+/** A server with no peers holds every claim permanently. */
 const uncontested = (): Claim => ({ epoch: "", lost: new AbortController().signal, release: () => undefined });
 
 export const claim = async ({ peers }: Store, job: string): Promise<Claim | undefined> =>
   peers ? peers.claim(job) : uncontested();
 
-/** Writes that are kept only if the job is still this server's. A run's own events are fenced by its room. */
+/**
+ * Runs `work` so that its writes commit only while this server holds the claim. A room fences its runs' events itself.
+ */
 export const withClaim = <Result>(
   store: Store,
   held: Claim | undefined,
   work: (store: Store) => Promise<Result>,
 ): Promise<Result> => (store.peers && held ? store.peers.withClaim(held, work) : work(store));
 
-/** Waits for the job to be free. It is for short ones. */
+/** Waits until the job can be claimed, and runs `work` under the claim. It polls, so use it only for short jobs. */
 export async function whileClaimed<Result>(store: Store, job: string, work: () => Promise<Result>): Promise<Result> {
   for (; ; await pause(RETRY_MS)) {
     const held = await claim(store, job);

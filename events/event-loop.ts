@@ -3,10 +3,13 @@ export const SLICE_MS = 2;
 
 export const nextTurn = (): Promise<void> => new Promise(setImmediate);
 
-/** A job rests for two turns, since an edit that arrived meanwhile is read in the first and committed in the second. */
+/**
+ * Yields for two iterations of the event loop: an edit that arrived meanwhile is read in the first and committed in the
+ * second.
+ */
 export const yieldToEventLoop = (): Promise<void> => nextTurn().then(nextTurn);
 
-/** `Array.map` for long lists: other work gets a turn between slices. */
+/** `Array.map` for long lists. It yields to the event loop every `SLICE_MS`. */
 export async function mapPaced<Item, Result>(
   items: Iterable<Item>,
   work: (item: Item, index: number) => Result,

@@ -3,7 +3,7 @@ import { mapPaced } from "./event-loop.ts";
 /** About a millisecond of `JSON.stringify`. */
 const PIECE_LENGTH = 100_000;
 
-/** The items of a list that lies one level deep, without its brackets. */
+/** The JSON of an array's items, without the brackets, indented as for a field of a top-level object. */
 function* itemPieces(items: unknown[], indent: string): Generator<string> {
   for (let start = 0, count = 1; start < items.length; ) {
     const json = JSON.stringify([items.slice(start, start + count)], null, indent);
@@ -33,6 +33,6 @@ export function* jsonPieces(record: object, indent = ""): Generator<string> {
   yield members.length > 0 ? `${newline}}` : "}";
 }
 
-/** The same as bytes. Other work gets a turn between slices. */
+/** `jsonPieces` joined into one buffer, yielding to the event loop on the way. */
 export const jsonPaced = async (record: object, indent = ""): Promise<Buffer<ArrayBuffer>> =>
   Buffer.concat(await mapPaced(jsonPieces(record, indent), (piece) => Buffer.from(piece)));

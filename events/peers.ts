@@ -2,49 +2,52 @@ import type { EventEmitter } from "node:events";
 import type { StampedPresence } from "../schema/presence.ts";
 import type { Store, Stream } from "./store.ts";
 
-/** The right to do one job, which no other server has meanwhile. */
+/** A server's exclusive ownership of one job, such as a run or the Kafka relay. */
 export interface Claim {
-  /** The span of this server's life in which it was given. A server that was taken for dead starts a new one. */
+  /** The id of the lease under which the claim was won. A server whose lease has expired starts a new epoch. */
   readonly epoch: string;
-  /** Aborted on release, or once this server learns that the job may be another's. Writes are fenced before it knows. */
+  /**
+   * Aborted on release, or when this server learns that it has lost the claim. Storage refuses its writes even before
+   * then.
+   */
   readonly lost: AbortSignal;
   release(): void;
 }
 
-/** A stream whose row is locked. What is appended is kept only once `inTurn` has resolved. */
+/** A stream whose row is locked. Appends are committed only when `withStreamLock` resolves. */
 export interface LockedStream {
-  /** Nothing if it has been removed. */
+  /** Undefined if the stream has been removed. */
   stream: Stream | undefined;
   store: Store;
-  /** If it is true, it stays true until the turn ends. */
+  /** Whether the claim is still held. If so, it cannot be lost until the stream's lock is released. */
   holds(claim: Claim): Promise<boolean>;
 }
 
-/** What servers tell each other. Any of it may be lost, so none of it is the only way to learn something that lasts. */
+/** Messages between servers. Any may be lost, so durable state must always be discoverable without them. */
 export interface ClusterMessages {
   /** The stream was written or removed. */
   stream: { id: string };
-  /** The file was removed, so copies of it must go. */
+  /** The file was removed, so cached copies must be deleted. */
   removed: { hash: string };
-  /** A server has begun to show a project, and wants to know who is there. */
+  /** A server has opened a project, and asks the others for their clients' presence. */
   arrival: { project: string };
   /** An awareness state, or null when it ends. */
   presence: { project: string; id: number; clock: number; actor: string; state: object | null };
   /** The presence of a run, which has no socket. */
   run: { project: string; run: string; state?: StampedPresence };
-  /** A server needs the job for a moment. Its owner may let go. */
+  /** A server needs the job briefly, and asks its owner to release it. */
   wanted: { job: string };
 }
 
 /** The other servers that share a store. */
 export interface Peers {
-  /** "nodeLost" tells that a server has gone, so its jobs need an owner. */
+  /** Messages from other servers. "nodeLost" means that a server has stopped, so its jobs need a new owner. */
   readonly events: EventEmitter<{ [Topic in keyof ClusterMessages]: [ClusterMessages[Topic]] } & { nodeLost: [] }>;
   /** Whether the last heartbeat failed. */
   readonly isCutOff: boolean;
-  /** A note that has not left yet is replaced by a later one with the same topic and key. */
+  /** Sends a message to the other servers. It replaces any unsent message with the same topic and key. */
   publish<Topic extends keyof ClusterMessages>(topic: Topic, key: string, note: ClusterMessages[Topic]): void;
-  /** Nothing if the job has an owner, on this server or another. */
+  /** Undefined if the job already has an owner, on this server or another. */
   claim(job: string): Promise<Claim | undefined>;
   /** No other server appends to the stream until `work` ends. */
   withStreamLock<Result>(stream: string, work: (turn: LockedStream) => Promise<Result>): Promise<Result>;

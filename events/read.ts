@@ -6,7 +6,7 @@ import type { Store, StoredEvent } from "./store.ts";
 
 const PAGE = 1_000;
 
-/** Data that a later release wrote. This one would misread it. */
+/** Thrown for data that a later release wrote, which this one would misread. */
 export class NewerData extends Error {
   constructor(what: string) {
     super(`${what} was written by a newer version of Pentimento. Upgrade to open it; nothing has been changed.`);
@@ -35,7 +35,7 @@ export function decode(stored: StoredEvent): LoggedEvent {
   return event as LoggedEvent;
 }
 
-/** The stored events after `after` and up to `until`, a page at a time. Other work gets a turn between pages. */
+/** The stored events after `after` and up to `until`, a page at a time. It yields to the event loop between pages. */
 export async function* storedPages(
   store: Store,
   stream: string,
@@ -62,7 +62,7 @@ export async function readEvents(store: Store, stream: string, after = 0, until 
   return events;
 }
 
-/** The number of events that a fork has from its origin. They are the origin's evidence, and must count only there. */
+/** The number of events that a fork inherited. Statistics count those for the origin only. */
 export async function inheritedBy(store: Store, stream: string): Promise<number> {
   const forked = (await store.readDirectory(stream)).findLast(({ type }) => type === "project.forked");
   return forked ? forked.seq - 1 : 0;

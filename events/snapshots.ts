@@ -23,13 +23,13 @@ const recordsIn = ({ nodes, edges, comments, members, assets }: Canvas): number 
   nodes.size + edges.size + comments.size + members.size + assets.size;
 
 /**
- * Snapshots lie half as many events apart as the canvas has records. So a replay costs the size of the canvas and not
- * of its history, and taking snapshots adds a constant cost to each event.
+ * A snapshot is due after half as many events as the canvas has records. So the cost of a replay depends on the size of
+ * the canvas and not of its history, and snapshots add a constant cost to each event.
  */
 export const isSnapshotDue = (canvas: Canvas, lastSnapshot: number): boolean =>
   canvas.seq - lastSnapshot >= Math.max(MIN_SPACING, recordsIn(canvas) / 2);
 
-/** A client reads this many events after a snapshot at little cost. A room that is further on takes one as it closes. */
+/** A client folds this many events after a snapshot cheaply. A room with more saves a new snapshot when it closes. */
 export const SHORT_TAIL = 200;
 
 function* piecesOf(hash: string | undefined, snapshot: PackedSnapshot): Generator<string> {
@@ -39,8 +39,8 @@ function* piecesOf(hash: string | undefined, snapshot: PackedSnapshot): Generato
 }
 
 /**
- * Gzipped JSON of `{snapshot, hash}`, which is both what is stored and what clients are sent. It reads the canvas before
- * its first `await`, so the caller may go on changing it. Other work gets a turn while each piece is compressed.
+ * Gzipped JSON of `{snapshot, hash}`, which is both stored and sent to clients. It reads the canvas before its first
+ * `await`, so the caller may go on changing it. Compression does not block the event loop.
  */
 export async function packSnapshot(store: Store, stream: string, canvas: Canvas): Promise<Buffer> {
   const snapshot = toSnapshot(canvas);

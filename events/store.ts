@@ -1,7 +1,7 @@
 import type { Envelope } from "../schema/events.ts";
 import type { Peers } from "./peers.ts";
 
-/** An import is an archive's history on its way in. Nothing reads it until it is copied into a project. */
+/** An "import" stream stages an archive's history. Nothing reads it until it is copied into a project. */
 export type StreamKind = "project" | "account" | "library" | "import";
 
 /** A page of events ends once it has this much data. */
@@ -29,11 +29,13 @@ export interface StoredEvent extends Envelope {
   hash: string;
 }
 
-/** JSON that events refer to by hash. It is read through a stream that it is linked to, and goes with its last link. */
+/**
+ * JSON that events refer to by hash. It is read through a stream that links to it, and is deleted with its last link.
+ */
 export interface Blob {
   hash: string;
   body: string;
-  /** The event from which on a fork has it. By default it is the first of its commit. */
+  /** Forks made at or after this event inherit the blob. It defaults to the first event of its commit. */
   seq?: number;
 }
 
@@ -42,7 +44,7 @@ export interface BlobLink {
   seq: number;
 }
 
-/** What is stored together or not at all. */
+/** Events and blobs that are stored atomically. */
 export interface Commit {
   events: StoredEvent[];
   blobs?: Blob[];
@@ -90,11 +92,16 @@ export const isStorageFault = (error: unknown): boolean =>
     "code" in error &&
     /^(SQLITE_(FULL|IOERR|BUSY)|ENOSPC|EDQUOT|EFBIG|EIO)/.test(`${error.code}`));
 
-/** The log and what lives beside it. A write that has resolved survives a power cut. */
+/**
+ * The event log, with its snapshots, blobs, tokens and relay cursors. A write that has resolved survives a power cut.
+ */
 export interface Store {
   /** Set where other servers may share the store. */
   readonly peers?: Peers;
-  /** `work` reads one moment of the store, and writes all or nothing. For maintenance: a server's store is too busy. */
+  /**
+   * Runs `work` in one transaction with a consistent view. For maintenance commands only, never on a store that is
+   * serving requests.
+   */
   atomically<Result>(work: (store: Store) => Promise<Result>): Promise<Result>;
 
   /** With `prefix`, the new stream begins as a copy of another's first events, with their snapshots and blobs. */
@@ -109,8 +116,8 @@ export interface Store {
   read(stream: string, after: number, limit: number): Promise<StoredEvent[]>;
   /** Only the `project.*` and `member.*` events: enough to list a project without opening it. */
   readDirectory(stream: string): Promise<StoredEvent[]>;
-  /** Only the `strategy.*` and `project.forked` events after `after`: enough to fold a ledger. */
-  readLedger(stream: string, after: number): Promise<StoredEvent[]>;
+  /** Only the `strategy.*` and `project.forked` events after `after`: enough to fold a `StrategyLog`. */
+  readStrategyEvents(stream: string, after: number): Promise<StoredEvent[]>;
   /** For each proposal, the seq of its last event if it was ever accepted. */
   findAccepted(stream: string, proposals: { actor: string; id: string }[]): Promise<(number | undefined)[]>;
   blob(stream: string, hash: string): Promise<string | undefined>;
@@ -118,10 +125,13 @@ export interface Store {
   blobLinks(stream: string): Promise<BlobLink[]>;
   /** The streams that have added the asset and not erased it since. */
   holdersOf(hash: string): Promise<string[]>;
-  /** Files that are to go unless a stream holds them. They are noted first, so that no crash leaves one behind. */
-  doomedFiles(): Promise<string[]>;
-  setDoomed(hashes: string[], isDoomed: boolean): Promise<void>;
-  /** The runs that have no end of their own, found without opening any project. A fork or a parent may have ended one. */
+  /** Files marked for deletion unless a stream holds them. They are marked first, so that a crash leaves no orphan. */
+  filesToDelete(): Promise<string[]>;
+  markForDeletion(hashes: string[], isMarked: boolean): Promise<void>;
+  /**
+   * The runs without an ending event, found without opening any project. A fork or a parent run may still have ended
+   * one.
+   */
   openRuns(): Promise<OpenRun[]>;
 
   /** The latest snapshot of this format at or before `seq`. */
@@ -137,7 +147,10 @@ export interface Store {
   /** Without `project`, all of the account's tokens. */
   removeTokens(account: string, project?: string): Promise<void>;
 
-  /** Tells of each stream that was written or removed, until the returned function is called. Only a hint: poll too. */
+  /**
+   * Calls `listener` for each stream that is written or removed, until the returned function is called. Calls can be
+   * missed, so poll too.
+   */
   watch(listener: (stream: string) => void): () => void;
   /** For each stream, the seq up to which the relay has published. A cursor outlives its stream until it is set to null. */
   relayCursors(): Promise<Map<string, number>>;

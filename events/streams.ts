@@ -6,7 +6,10 @@ import { inChunks, mapPaced } from "./event-loop.ts";
 import { hashAt } from "./read.ts";
 import type { Store, StoredEvent, Stream, StreamKind } from "./store.ts";
 
-/** Large beginnings, such as an import, are cut into proposals of this size, so the shared document can be trimmed. */
+/**
+ * A stream's first events, such as an import's, are split into proposals of this size, since the shared document is
+ * trimmed only between proposals.
+ */
 const EVENTS_PER_PROPOSAL = 1_000;
 
 export const newClientId = (): number => randomInt(1, 2 ** 32);
@@ -40,7 +43,7 @@ export async function beginStream(
   return head + stored.length;
 }
 
-/** For streams that have no room, such as an account's. */
+/** Appends to a stream that has no `Room`, such as an account's. */
 export async function extendStream(
   store: Store,
   { id, head, hash }: Stream,

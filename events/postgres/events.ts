@@ -1,7 +1,7 @@
 import { type Commit, StaleHead, type StoredEvent } from "../store.ts";
 import type { Sql } from "./sql.ts";
 
-/** The key of the stream whose id is the statement's first value. */
+/** A subquery for the key of the stream whose id is parameter $1. */
 export const KEY = "(SELECT key FROM streams WHERE id = $1)";
 
 export const RUN_BOUNDS = ["run.started", "run.opened", "run.ended", "run.stopped"];
@@ -32,7 +32,10 @@ export async function selectEvents(sql: Sql, source: string, ...values: unknown[
   );
 }
 
-/** One statement, so it is all or nothing by itself. Of two at one head, the second waits and then finds it moved. */
+/**
+ * Appends a commit in one statement, so it is atomic. Of two writers at the same head, the second waits and then gets
+ * `StaleHead`.
+ */
 export async function insertCommit(sql: Sql, stream: string, expected: number, commit: Commit): Promise<void> {
   const { events, blobs = [] } = commit;
   const last = events.at(-1);
@@ -62,7 +65,10 @@ const COPIED = {
   blobs: "hash, seq, body",
 };
 
-/** The lock lets commits to the origin go on, and holds off its removal until the copy can be seen. */
+/**
+ * Copies a stream's first events for a fork. The row lock allows commits to the origin, but blocks its removal until
+ * the copy is committed.
+ */
 export async function copyPrefix(sql: Sql, origin: string, seq: number, copy: string): Promise<void> {
   const found = await sql.rows("SELECT FROM streams WHERE id = $1 AND head >= $2 FOR KEY SHARE", origin, seq);
   if (found.length === 0) throw new StaleHead("The stream to fork has just been deleted.");

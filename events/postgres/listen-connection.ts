@@ -7,8 +7,9 @@ const PART_UNITS = 2_600;
 const PARTS = new RegExp(`[^]{1,${PART_UNITS}}(?<![\\ud800-\\udbff])`, "g");
 
 /**
- * A server's own connection, outside the pool, so that a crowd of requests cannot keep it from showing that it lives.
- * It carries one statement at a time, in order, and messages of any length. After an error the next use connects anew.
+ * The connection for heartbeats and LISTEN/NOTIFY. It is outside the pool, so that a burst of requests cannot delay a
+ * lease's renewal. It runs one statement at a time, in order, and carries messages of any length. After an error, the
+ * next use reconnects.
  */
 export class ListenConnection {
   readonly #config: pg.ClientConfig;
@@ -52,7 +53,7 @@ export class ListenConnection {
     return result;
   }
 
-  /** Every line hears it, this one too. */
+  /** Notifies every listening connection, including this one. */
   async send(message: string): Promise<void> {
     const parts = message.match(PARTS) ?? [];
     const payloads = parts.map((part, index) => `${parts.length - index - 1} ${part}`);

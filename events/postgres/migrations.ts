@@ -1,7 +1,7 @@
 import { NewerData } from "../read.ts";
 import { LONG, type Sql } from "./sql.ts";
 
-/** `pentimento_format` holds the number of these that a database has had. Add to the end; never edit a released one. */
+/** `pentimento_format` holds the number of migrations applied. Add to the end; never edit a released one. */
 const MIGRATIONS: readonly string[] = [
   `
   CREATE TABLE streams (
@@ -71,7 +71,7 @@ const MIGRATIONS: readonly string[] = [
   `,
 ];
 
-/** Any number will do, as long as every server uses the same. */
+/** The key of an advisory lock. It is arbitrary, but must be the same on every server. */
 const MIGRATION_LOCK = 4400;
 
 async function formatOf(sql: Sql): Promise<number> {
@@ -88,7 +88,7 @@ export async function assertMigrated(sql: Sql): Promise<void> {
   throw new Error(`It has format ${format}, and this version reads ${MIGRATIONS.length}. Serve it once to migrate it.`);
 }
 
-/** Servers that start together take turns, and the later ones find nothing left to do. */
+/** Migrates under a lock, so of several servers that start together only the first does the work. */
 export function migrate(pool: Sql): Promise<void> {
   return pool.transaction(async (sql) => {
     await sql.rows("SELECT pg_advisory_xact_lock($1)", MIGRATION_LOCK);

@@ -3,7 +3,7 @@ import { nextTurn } from "../event-loop.ts";
 import type { Peers } from "../peers.ts";
 import type { ListenConnection } from "./listen-connection.ts";
 
-/** Notes between servers. One message is in flight at a time, and whatever is told meanwhile shares the next. */
+/** Batches messages between servers. One NOTIFY is in flight at a time, and messages added meanwhile share the next. */
 export class NotifyBatcher {
   sending?: Promise<void>;
   readonly #server: string;
@@ -39,7 +39,7 @@ export class NotifyBatcher {
       const { from, notes } = JSON.parse(message);
       if (from !== this.#server) for (const [topic, note] of notes) this.#events.emit(topic, note);
     } catch (err) {
-      this.#log.warn({ err }, "A note from another server was not understood");
+      this.#log.warn({ err }, "A message from another server was not understood");
     }
   }
 }

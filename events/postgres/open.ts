@@ -10,19 +10,19 @@ import { NUMERIC_BIGINTS, type Sql, sqlOn } from "./sql.ts";
 import { PostgresStore, type Shared } from "./store.ts";
 
 const CONNECTIONS = 10;
-/** A database that says nothing for this long has failed, and the statement's outcome is unknown. */
+/** A statement with no reply for this long fails, and its outcome is unknown. */
 const STATEMENT_MS = 30_000;
 
 export interface PostgresOptions {
-  /** To serve or to fill it, the database is migrated first. Only a server is one of the peers. */
+  /** "serve" and "fill" (a restore) migrate the database first. Only "serve" joins the other servers as a peer. */
   purpose: "serve" | "fill" | "inspect";
-  /** How long a silent server keeps its jobs and its locks. */
+  /** How long a server that has stopped renewing its lease keeps its jobs and locks. */
   leaseMs?: number;
   log: Logger;
   onClose?(): void;
 }
 
-/** Each of these would break a promise without any error. */
+/** Database settings that would break a guarantee, most of them silently, each with advice. */
 const UNSOUND = [
   ["server_encoding", (value: string) => value !== "UTF8", "Create the database with ENCODING 'UTF8'"],
   ["fsync", (value: string) => value === "off", "A crash would lose acknowledged edits. Turn it on"],
@@ -52,7 +52,8 @@ export async function openPostgres(
     types: NUMERIC_BIGINTS,
   };
   const connections = new pg.Pool({ ...config, max: CONNECTIONS });
-  // A broken connection fails its next statement, or leaves the pool. Unheard, its error would end the process.
+  // A broken connection fails its next statement, or leaves the pool. Without a listener, its error would end the
+  // process.
   connections.on("error", () => undefined).on("connect", (connection) => connection.on("error", () => undefined));
   const pool = sqlOn(connections);
   const storeOn = (sql: Sql): Store => new PostgresStore(sql, shared);

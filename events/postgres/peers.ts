@@ -19,14 +19,16 @@ interface Parts {
   log: Logger;
 }
 
-/** The lock keeps the term from being ended until the transaction is. */
-const holds = async (sql: Sql, { epoch: term, lost }: Claim): Promise<boolean> =>
+/**
+ * Whether the claim's lease still exists. The row lock keeps the lease from being deleted until this transaction ends.
+ */
+const holds = async (sql: Sql, { epoch, lost }: Claim): Promise<boolean> =>
   (await sql.rows("SELECT FROM terms WHERE id = $1 FOR KEY SHARE", term)).length > 0 && !lost.aborted;
 
 /**
- * A server lives in terms. Each is a row that it keeps renewing, by the database's clock, and its claims hang on that
- * row. Any server deletes a term that has run out, which frees the claims, and a write under a claim first locks the
- * term's row. So a server that was paused and wakes up finds its row gone, whatever it still believes.
+ * Each server holds a lease, a row of the table `terms`, and renews it by the database's clock. Its claims reference
+ * that row. Any server deletes an expired lease, which frees its claims, and every write under a claim first locks the
+ * lease's row. So a server that resumes after a long pause cannot write under its old claims, even before it notices.
  */
 export class PostgresPeers implements Peers {
   readonly events: Peers["events"] = new EventEmitter();
@@ -81,7 +83,7 @@ export class PostgresPeers implements Peers {
         this.#held.clear();
         await this.#beginTerm();
       }
-      // After a break, the reply that told of a vacancy may have been lost.
+      // After an outage, the reply that reported an expired lease may have been lost.
       if ((await this.#reap()) || wasDeposed || this.#isCutOff) this.events.emit("nodeLost");
       if (this.#isCutOff) log.info("The database answers again");
       this.#isCutOff = false;
@@ -91,7 +93,7 @@ export class PostgresPeers implements Peers {
     }
   }
 
-  /** It also frees the claims whose release did not get through. */
+  /** Renews the lease, and deletes any claim whose release failed. False if the lease is gone. */
   async #renew(): Promise<boolean> {
     const renewed = await this.#line.rows(
       `WITH freed AS (DELETE FROM claims WHERE term = $1 AND job <> ALL ($3))
@@ -101,7 +103,10 @@ export class PostgresPeers implements Peers {
     return renewed.length > 0;
   }
 
-  /** A paused server may hold locks, so its sessions are ended. Its term then goes at this beat or the next. */
+  /**
+   * Deletes expired leases. A paused server may hold row locks, so its sessions are terminated first, and its lease is
+   * then deleted at this heartbeat or the next.
+   */
   async #reap(): Promise<boolean> {
     const expired = await this.#line.rows<{ server: string }>("SELECT server FROM terms WHERE expires_at < now()");
     const servers = expired.map(({ server }) => server);
@@ -137,7 +142,7 @@ export class PostgresPeers implements Peers {
         ...[job, term],
       );
       isWon = won.length > 0 && !lost.signal.aborted;
-      return isWon ? { epoch: term, lost: lost.signal, release } : undefined;
+      return isWon ? { epoch, lost: lost.signal, release } : undefined;
     } finally {
       if (!isWon && this.#held.get(job) === lost) this.#held.delete(job);
     }
@@ -167,7 +172,7 @@ export class PostgresPeers implements Peers {
     if (!this.#hasLeft) this.#post.add(topic, key, note);
   }
 
-  /** Ends the term now, so that the next heartbeat of any other server takes the jobs over. */
+  /** Expires the lease now, so that the next heartbeat of any other server takes the jobs over. */
   async leave(): Promise<void> {
     this.#hasLeft = true;
     if (!this.#timer) return this.#line.close();

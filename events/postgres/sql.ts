@@ -3,7 +3,7 @@ import { StorageFault } from "../store.ts";
 
 interface Terms {
   begin?: string;
-  /** How long each statement may take, if not as long as any other. */
+  /** The time limit of each statement, in place of the connection's default. */
   patienceMs?: number;
 }
 
@@ -13,7 +13,7 @@ export const LONG: Terms = { patienceMs: 3_600_000 };
 /** Runs statements, each on any connection of a pool, or all in one transaction. */
 export interface Sql {
   rows<Row>(text: string, ...values: unknown[]): Promise<Row[]>;
-  /** Within a transaction this is that same transaction, and `terms` are ignored. */
+  /** Inside a transaction, `work` joins that transaction and `options` are ignored. */
   transaction<Result>(work: (sql: Sql) => Promise<Result>, terms?: Terms): Promise<Result>;
   /** Runs once what has been written so far is committed, and never if it is not. */
   afterCommit(effect: () => void): void;
@@ -24,8 +24,9 @@ export const NUMERIC_BIGINTS = new pg.TypeOverrides();
 NUMERIC_BIGINTS.setTypeParser(pg.types.builtins.INT8, Number);
 
 /**
- * PostgreSQL's text cannot hold NUL. What is stored has none, since ids are printable and the rest is JSON. A stranger's
- * id may, and has to match nothing rather than fail the statement, so it gets another character that no id has.
+ * PostgreSQL's text cannot hold NUL. Stored values have none, since ids are printable and the rest is JSON. An id in a
+ * request may, and must match nothing rather than fail the statement, so NUL is replaced with another character that no
+ * id has.
  */
 function withoutNul(value: unknown): unknown {
   if (typeof value === "string") return value.replaceAll("\0", "\u0001");

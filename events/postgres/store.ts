@@ -42,7 +42,10 @@ export class PostgresStore implements Store {
     return (await this.#sql.rows<{ value: Value }>(text, ...values)).map(({ value }) => value);
   }
 
-  /** NOTIFY takes one lock for the whole cluster until its transaction has reached the disk, so commits send none. */
+  /**
+   * Announces a change after its commit. A NOTIFY inside the commit would hold a cluster-wide lock until the disk had
+   * synced.
+   */
   #announce(id: string): void {
     this.#sql.afterCommit(() => {
       this.peers?.publish("stream", id, { id });
@@ -98,7 +101,7 @@ export class PostgresStore implements Store {
     return selectEvents(this.#sql, `events WHERE stream = ${KEY} AND ${types}`, stream);
   }
 
-  readLedger(stream: string, after: number): Promise<StoredEvent[]> {
+  readStrategyEvents(stream: string, after: number): Promise<StoredEvent[]> {
     const types = "(type LIKE 'strategy.%' OR type = 'project.forked')";
     return selectEvents(this.#sql, `events WHERE stream = ${KEY} AND seq > $2 AND ${types}`, stream, after);
   }
@@ -132,13 +135,13 @@ export class PostgresStore implements Store {
     );
   }
 
-  doomedFiles(): Promise<string[]> {
+  filesToDelete(): Promise<string[]> {
     return this.#column("SELECT hash AS value FROM doomed_files");
   }
 
-  async setDoomed(hashes: string[], isDoomed: boolean): Promise<void> {
+  async markForDeletion(hashes: string[], isMarked: boolean): Promise<void> {
     const add = "INSERT INTO doomed_files SELECT unnest($1::text[]) ORDER BY 1 ON CONFLICT DO NOTHING";
-    await this.#sql.rows(isDoomed ? add : "DELETE FROM doomed_files WHERE hash = ANY ($1)", hashes);
+    await this.#sql.rows(isMarked ? add : "DELETE FROM doomed_files WHERE hash = ANY ($1)", hashes);
   }
 
   openRuns(): Promise<OpenRun[]> {

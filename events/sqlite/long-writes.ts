@@ -1,12 +1,15 @@
 import type { Database } from "better-sqlite3";
 import { SLICE_MS, yieldToEventLoop } from "../event-loop.ts";
 
-/** The kind of a stream that is being copied in or deleted. Its id is not its own either, so nothing finds it. */
+/** The kind of a stream that is being copied or deleted. It also has a temporary id, so no lookup finds it. */
 export const UNFINISHED = "unfinished";
 
 export const ROWS_PER_STEP = 200;
 
-/** Takes the steps in as many transactions as it needs to hold up no other project. A short job is one transaction. */
+/**
+ * Runs the steps in short transactions and yields between them, so other projects are not blocked. A short job is one
+ * transaction.
+ */
 export async function inSlices(db: Database, steps: Iterator<unknown>): Promise<void> {
   const slice = db.transaction((): boolean => {
     for (const until = performance.now() + SLICE_MS; performance.now() < until; ) if (steps.next().done) return true;
@@ -32,7 +35,7 @@ export function* discard(db: Database, id: string): Generator<void> {
   db.exec("DELETE FROM blobs WHERE hash NOT IN (SELECT hash FROM blob_links)");
 }
 
-/** Clears away what a crash left half made or half deleted. */
+/** Deletes the unfinished streams that a crash left. */
 export function discardLeftovers(db: Database): void {
   const leftovers = db.prepare<[string], string>("SELECT id FROM streams WHERE kind = ?").pluck().all(UNFINISHED);
   for (const id of leftovers) db.transaction(() => [...discard(db, id)])();

@@ -1,7 +1,7 @@
 import type { Database } from "better-sqlite3";
 import { NewerData } from "../read.ts";
 
-/** A database's `user_version` is the number of these that it has had. Add to the end; never edit a released one. */
+/** A database's `user_version` is the number of migrations applied. Add to the end; never edit a released one. */
 const MIGRATIONS: readonly string[] = [
   `
   CREATE TABLE streams (
@@ -80,7 +80,7 @@ export function assertMigrated(db: Database): void {
   );
 }
 
-/** Each migration commits with its number or not at all. */
+/** Each migration and its new `user_version` commit in one transaction. */
 export function migrate(db: Database, migrations = MIGRATIONS): void {
   const version = checkVersion(db, migrations);
   for (const [index, sql] of migrations.slice(version).entries()) {

@@ -114,7 +114,7 @@ export class SqliteStore implements Store {
     try {
       await inSlices(this.#db, this.#build(stream, working, commit, prefix));
     } catch (error) {
-      // If this fails too, the next start does it.
+      // If the clean-up fails too, `discardLeftovers` finishes it at the next start.
       await inSlices(this.#db, discard(this.#db, working)).catch(() => undefined);
       throw error;
     }
@@ -137,7 +137,10 @@ export class SqliteStore implements Store {
     this.#emptyJournal();
   }
 
-  /** The write-ahead log still has the pages as they were. A reader, such as a backup, leaves that to the next time. */
+  /**
+   * Truncates the write-ahead log, which still holds the deleted pages. While a reader such as a backup is active, it
+   * does not wait and leaves that to the next removal.
+   */
   #emptyJournal(): void {
     const patience = this.#db.pragma("busy_timeout", { simple: true });
     this.#db.pragma("busy_timeout = 0");
@@ -180,7 +183,7 @@ export class SqliteStore implements Store {
       .map(fromRow);
   }
 
-  async readLedger(stream: string, after: number): Promise<StoredEvent[]> {
+  async readStrategyEvents(stream: string, after: number): Promise<StoredEvent[]> {
     const where = `stream = ${KEY} AND seq > ? AND (type GLOB 'strategy.*' OR type = 'project.forked')`;
     return this.#sql<EventRow>(`${EVENTS} INDEXED BY events_ledger WHERE ${where} ORDER BY seq`)
       .raw()
@@ -217,14 +220,14 @@ export class SqliteStore implements Store {
     return rows.all(hash).map(({ id }) => id);
   }
 
-  async doomedFiles(): Promise<string[]> {
+  async filesToDelete(): Promise<string[]> {
     return this.#sql<string>("SELECT hash FROM doomed_files").pluck().all();
   }
 
-  async setDoomed(hashes: string[], isDoomed: boolean): Promise<void> {
+  async markForDeletion(hashes: string[], isMarked: boolean): Promise<void> {
     const add = "INSERT OR IGNORE INTO doomed_files SELECT value FROM json_each(?)";
     const clear = "DELETE FROM doomed_files WHERE hash IN (SELECT value FROM json_each(?))";
-    this.#sql(isDoomed ? add : clear).run(JSON.stringify(hashes));
+    this.#sql(isMarked ? add : clear).run(JSON.stringify(hashes));
   }
 
   async openRuns(): Promise<OpenRun[]> {

@@ -7,11 +7,11 @@ import type { Canvas } from "../canvas/canvas.ts";
 import { nodesOf } from "../canvas/graph.ts";
 
 export interface Material {
-  /** Values by slot. They come before everything else. */
+  /** Explicit values by slot, which take precedence over `nodes` and `request`. */
   slots: Record<string, unknown>;
   /** Selected nodes, which go to the slots of their kind in order. */
   nodes: string[];
-  /** Goes to the first slot that needs words and has none. */
+  /** Fills the first text slot that needs a value and gets none from a selected note. */
   request?: string;
 }
 

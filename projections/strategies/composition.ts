@@ -3,24 +3,24 @@ import type { Blueprint, Check, Slot } from "../../schema/strategy.ts";
 import { isPlainObject } from "../../schema/values.ts";
 import { clip } from "../values/excerpt.ts";
 import { accepts } from "./binding.ts";
-import { freeName, type Hole, renamed, settingsOf } from "./template.ts";
+import { freeName, type Placeholder, renamed, settingsOf } from "./template.ts";
 
 /** The slot in which a strategy takes another's result. */
-export const inletOf = (earlier: Blueprint, later: Blueprint): Slot | undefined =>
+export const inputSlotFor = (earlier: Blueprint, later: Blueprint): Slot | undefined =>
   later.slots.find((slot) => !slot.many && accepts(slot, earlier.effects.makes));
 
 /** One strategy that feeds the first one's result to the second. Slots whose names clash get a number. */
 export function compose(first: Blueprint, second: Blueprint): Blueprint {
-  const inlet = inletOf(first, second);
+  const inputSlot = inputSlotFor(first, second);
   const last = first.steps.at(-1);
-  if (!inlet || !last || second.steps.length === 0) {
+  if (!inputSlot || !last || second.steps.length === 0) {
     throw new Refused(invalid(`"${second.name}" cannot take the ${first.effects.makes} that "${first.name}" makes.`));
   }
   const namer = (taken: string[], names: string[]) => {
     const given = new Map(names.map((name) => [name, taken[taken.push(freeName(name, taken)) - 1]]));
     return (name: string): string => given.get(name) ?? name;
   };
-  const kept = second.slots.filter((slot) => slot !== inlet);
+  const kept = second.slots.filter((slot) => slot !== inputSlot);
   const slotName = namer(
     first.slots.map(({ name }) => name),
     kept.map(({ name }) => name),
@@ -29,7 +29,7 @@ export function compose(first: Blueprint, second: Blueprint): Blueprint {
     first.steps.map(({ id }) => id),
     second.steps.map(({ id }) => id),
   );
-  const source = (name: string): string | Hole => (name === inlet.name ? { $step: last.id } : slotName(name));
+  const source = (name: string): string | Placeholder => (name === inputSlot.name ? { $step: last.id } : slotName(name));
   const moved = <Part extends Pick<Check, "input">>(part: Part): Part => ({
     ...part,
     input: renamed(part.input, source, stepId),
@@ -44,7 +44,7 @@ export function compose(first: Blueprint, second: Blueprint): Blueprint {
     preconditions: [
       ...first.preconditions,
       ...second.preconditions
-        .filter(({ slot }) => slot !== inlet.name)
+        .filter(({ slot }) => slot !== inputSlot.name)
         .map((condition) => ({ ...condition, slot: slotName(condition.slot) })),
     ],
     steps: [

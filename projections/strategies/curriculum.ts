@@ -5,11 +5,11 @@ import type { Strategy } from "../../schema/strategy.ts";
 import { allEvidence, isOffered, recordOf, strategiesOf, tallyOf, type VisibleLibrary } from "./statistics.ts";
 import { termsOf } from "./text-index.ts";
 
-/** What to practise next: the task that is newest, and nearest the edge of what the library can do. */
+/** Chooses what to practise next: the most novel task whose chance of success is nearest one half. */
 
 const UNTRIED = 0.05;
 const NEAR_DUPLICATE = 0.88;
-/** One round in so many goes to the least practised capability, which the score alone would keep waiting. */
+/** Every fifth round goes to the least practised capability, which the score alone might never choose. */
 const EXPLORE_EVERY = 5;
 
 export type PracticeTask = Omit<Candidate, "novelty" | "competence" | "score">;

@@ -13,9 +13,9 @@ const HINDERED: readonly unknown[] = ["forbidden", "denied", "unauthenticated", 
 export const isOutage = (code: FailureCode | undefined): boolean => DOWN.includes(code) || HINDERED.includes(code);
 
 export interface Outcome {
-  /** What it offers as its result: the last thing of that kind that it made and that nothing has rejected. */
+  /** The run's result: its last ready output of the wanted kind that has not been rejected. */
   result?: Node;
-  /** How many times it was told that its work had failed. */
+  /** The number of failing verdicts on the run and its subagents. */
   failures: number;
   /** Whether its last call to a model, or to any one tool, found the service down. */
   outage: boolean;

@@ -5,13 +5,13 @@ import { entryOf, evidenceFor, isOffered, recordOf, type VisibleLibrary } from "
 import type { StrategyLog } from "./strategy-log.ts";
 import { TELLING, TextIndex, termsOf } from "./text-index.ts";
 
-/** What matches much less than the best is noise. */
+/** Matches with less than this share of the best match's relevance are dropped. */
 const NEAR_BEST = 0.4;
 
 const cuesOf = (capabilities: string[]): string =>
   capabilities.map((id) => `${id} ${CAPABILITIES.get(id)?.cues ?? ""}`).join(" ");
 
-/** An index of a table that only grows, brought level with it whenever it is asked for. */
+/** Keeps a text index of an append-only table for each strategy log, and adds the new rows on each use. */
 function indexer<Item>(
   table: (ledger: StrategyLog) => ReadonlyMap<string, Item>,
   fieldsOf: (item: Item) => [string, number][],

@@ -3,11 +3,11 @@ import type { Evidence, StrategyRecord, Tally, Tier } from "../../schema/library
 import type { Strategy } from "../../schema/strategy.ts";
 import type { StrategyEntry, StrategyLog } from "./strategy-log.ts";
 
-/** The ledgers that one reader may see. Where two hold the same thing, the earlier one speaks. */
+/** The strategy logs that one reader may see. Where two hold the same entry, the earlier log takes precedence. */
 export type VisibleLibrary = readonly StrategyLog[];
 
 const Z = 1.96;
-/** So many of the latest attempts can suspend a strategy, however good its past. */
+/** This many recent attempts can suspend a strategy, however good its earlier record. */
 const RECENT = 10;
 
 /** The Wilson lower bound of a success rate. */
@@ -52,7 +52,10 @@ function tierOf(evidence: Evidence[], reinstatedAt: string): Tier {
   return fresh.length >= 3 && rateOf(fresh) >= 0.5 ? "validated" : "provisional";
 }
 
-/** A retraction in any copy holds. So does what people say of the shared one, which a project's own rulings reach too. */
+/**
+ * Merges two copies of an attempt. A retraction in either applies. A person's verdict or taste in the shared library
+ * overrides the first copy's; a project's own rulings are copied there too.
+ */
 function withRulings(first: Evidence, { stream, retracted, verdict, by, taste }: Evidence): Evidence {
   const ruled = stream === SHARED && { ...(by === "person" && { verdict, by }), ...(taste && { taste }) };
   return { ...first, ...ruled, ...(retracted && { retracted: first.retracted ?? retracted }) };

@@ -9,7 +9,7 @@ export interface StrategyEntry {
   inputs?: string;
 }
 
-/** All that one stream says about strategies. Statistics are asked of several ledgers together. */
+/** The fold of one stream's strategy events. Statistics are computed over several of these together. */
 export interface StrategyLog {
   readonly stream: string;
   seq: number;
@@ -42,7 +42,7 @@ export function addEvidence(ledger: StrategyLog, evidence: Evidence): void {
   else ledger.byStrategy.set(evidence.strategy, [evidence]);
 }
 
-/** Moves the ledger on by one event of its stream, in place. It needs only `strategy.*` and `project.forked`. */
+/** Applies one event of the log's stream, in place. Only `strategy.*` and `project.forked` events matter. */
 export function applyToStrategyLog(ledger: StrategyLog, { type, data, seq, at, actor }: Event): void {
   const { stream } = ledger;
   ledger.seq = seq;

@@ -2,15 +2,15 @@ import type { Blueprint } from "../../schema/strategy.ts";
 import { isPlainObject } from "../../schema/values.ts";
 import type { PixelSizes } from "./binding.ts";
 
-export type Hole = { $slot: string } | { $step: string; index?: number };
+export type Placeholder = { $slot: string } | { $step: string; index?: number };
 type Json = Record<string, unknown>;
 
-export const isHole = (value: unknown): value is Hole =>
+export const isPlaceholder = (value: unknown): value is Placeholder =>
   isPlainObject(value) && (typeof value.$slot === "string" || typeof value.$step === "string");
 
-function mapValue(value: unknown, replace: (hole: Hole) => unknown, reduce: (object: Json) => unknown): unknown {
+function mapValue(value: unknown, replace: (hole: Placeholder) => unknown, reduce: (object: Json) => unknown): unknown {
   const inner = (item: unknown): unknown => mapValue(item, replace, reduce);
-  if (isHole(value)) return replace(value);
+  if (isPlaceholder(value)) return replace(value);
   if (Array.isArray(value)) return value.map(inner).filter((item) => item !== undefined);
   return isPlainObject(value) ? reduce(mapFields(value, inner)) : value;
 }
@@ -23,11 +23,11 @@ function mapFields(object: Json, change: (value: unknown) => unknown): Json {
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
-const mapHoles = (template: Json, replace: (hole: Hole) => unknown, reduce = (object: Json): unknown => object): Json =>
+const mapHoles = (template: Json, replace: (hole: Placeholder) => unknown, reduce = (object: Json): unknown => object): Json =>
   mapFields(template, (value) => mapValue(value, replace, reduce));
 
-function holesOf(template: Json): Hole[] {
-  const holes: Hole[] = [];
+function holesOf(template: Json): Placeholder[] {
+  const holes: Placeholder[] = [];
   mapHoles(template, (hole) => holes.push(hole));
   return holes;
 }
@@ -38,7 +38,7 @@ export const slotsOf = (template: Json): string[] =>
 export const stepsOf = (template: Json): string[] =>
   holesOf(template).flatMap((hole) => ("$step" in hole ? hole.$step : []));
 
-/** Brackets too, or `url(…)` in a caption would be taken for an address. */
+/** Escapes HTML. Parentheses are escaped too, or `url(…)` in a caption would be taken for an address. */
 const escaped = (text: string): string => text.replace(/[&<>"'()]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 /** Values are put in once and never read as templates, so braces and markup in someone's words stay as they are. */
@@ -61,8 +61,8 @@ export function fill(template: Json, values: Json, outputs: ReadonlyMap<string, 
   );
 }
 
-/** The template under other names. A slot may also become a step's output. */
-export const renamed = (template: Json, slot: (name: string) => string | Hole, step: (id: string) => string): Json =>
+/** The template with its slots and steps renamed. A slot may also become a step's output. */
+export const renamed = (template: Json, slot: (name: string) => string | Placeholder, step: (id: string) => string): Json =>
   mapHoles(template, (hole) => {
     if ("$step" in hole) return { ...hole, $step: step(hole.$step) };
     const target = slot(hole.$slot);
@@ -74,9 +74,9 @@ export const checksOf = ({ steps, checks }: Blueprint): Blueprint["checks"] => [
   ...checks,
 ];
 
-/** Every value that is neither a hole nor a container, by its dotted path. */
+/** Every scalar that is not a placeholder, by its dotted path. */
 export function settingsOf(value: unknown, path = ""): [path: string, value: unknown][] {
-  if (isHole(value)) return [];
+  if (isPlaceholder(value)) return [];
   if (typeof value !== "object" || value === null) return [[path, value]];
   return Object.entries(value).flatMap(([key, inner]) => settingsOf(inner, path ? `${path}.${key}` : key));
 }

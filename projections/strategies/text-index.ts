@@ -1,7 +1,7 @@
 const HAN = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
 const RUNS = new RegExp(`${HAN.source}+|(?:(?!${HAN.source})[\\p{L}\\p{N}])+`, "gu");
 
-/** Words that nearly every request has, and so tell no strategy from another. */
+/** Stop words: nearly every request has them. */
 const COMMON = new Set(
   `a an and are as at be by for from i in into is it its me my no not of on one or our please so that the then these this
   to use with you your make made create give put turn want image picture photo 一个 一张 这个 这张 图片 照片 帮我`.split(

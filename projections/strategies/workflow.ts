@@ -19,7 +19,10 @@ export const linksOf = ({ inputs }: Graph[string]): [input: string, link: Workfl
     .sort()
     .flatMap((name) => (isLink(inputs[name]) ? [[name, inputs[name]]] : []));
 
-/** A name inside one of ComfyUI's model folders. An absolute path is someone's own, and so no dependency. */
+/**
+ * Whether the value names a file inside one of ComfyUI's model folders. An absolute path is specific to one machine, so
+ * it is not a dependency.
+ */
 export const isModelFile = (value: unknown): value is string =>
   typeof value === "string" && /^(?![/\\~]|\w:)[^\n]{1,200}\.(?:safetensors|sft|ckpt|pth?|bin|gguf|onnx)$/i.test(value);
 

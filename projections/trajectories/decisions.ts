@@ -17,7 +17,10 @@ function decisionBy(feedback: Feedback, kind: ActionKind, events: Payload[]): De
   return acts ? "continue" : undefined;
 }
 
-/** An agent need not say what it makes of feedback: the first thing that it does after reading it is its decision. */
+/**
+ * Infers a run's decisions on feedback. Unless the agent states one, its first action after reading the feedback is the
+ * decision.
+ */
 export function impliedDecisions(run: Run, step: { kind: ActionKind; basedOn: number }, events: Payload[]): Payload[] {
   const stated = events.flatMap(({ type, data }) => (type === "feedback.decided" ? data.feedback : []));
   return run.feedback.flatMap((feedback): Payload[] => {

@@ -5,27 +5,27 @@ import type { Sighting } from "../../schema/step.ts";
 export interface StepRecord extends DataOf<"step.started"> {
   seq: number;
   approval?: "requested" | DataOf<"approval.decided">;
-  /** The price that was put to the person. */
+  /** The price shown in the request for approval. */
   quoted?: number | null;
   question?: "asked" | DataOf<"question.answered">;
   dispatched?: DataOf<"step.dispatched"> & { seq: number };
-  /** The parts of its work, by name. One that has only begun has no value. */
+  /** The step's recorded sub-tasks, by name. One that has begun but not finished has no value. */
   notes: Map<string, Record<string, unknown> | undefined>;
   wrote: string[];
   ended?: DataOf<"step.ended"> & { seq: number };
 }
 
-/** All that a run has to know to carry on. It is a fold of the log, so a restart loses none of it. */
+/** The state that a run needs in order to resume. It is a fold of the log, so a restart loses none of it. */
 export interface Journal {
   run: string;
   steps: StepRecord[];
-  /** The blobs with its model's turns. */
+  /** The hashes of the blobs that hold the model's turns. */
   turns: string[];
   /** For each node, the seqs at which the run was shown it whole. */
   sightings: Map<string, number[]>;
   /** For each long text, how far it has been read from its start, and when. */
   bookmarks: Map<string, { until: number; seq: number }>;
-  /** The seq of the canvas that it was last shown any of. */
+  /** The seq of the latest canvas of which the run was shown any part. */
   lastShown: number;
   /** For each node that has been deleted since the run began, that event's seq and author. */
   deletions: Map<string, { seq: number; actor: string }>;

@@ -3,9 +3,9 @@ import type { Decision } from "../../schema/feedback.ts";
 import type { StepFeedback } from "../../schema/trajectory.ts";
 import type { Step, Trajectories } from "./trajectory.ts";
 
-/** Which step a piece of feedback belongs to, however late it comes. */
+/** Attributes each piece of feedback to a step, however long after the step it arrives. */
 
-/** What the event does to a node, in the words of feedback. */
+/** The node that the event affects, and the kind of feedback that this counts as. */
 function effectOf({ type, data }: Event): (Pick<StepFeedback, "kind" | "text"> & { node: string }) | undefined {
   switch (type) {
     case "node.created":
@@ -45,7 +45,7 @@ export function addFeedback(log: Trajectories, step: Step, item: StepFeedback): 
   if (isDelivered || item.kind === "comment") log.heard.set(item.seq, [...(log.heard.get(item.seq) ?? []), step]);
 }
 
-/** What a person does to a step's output. Returns whether the event concerned any. */
+/** Records a person's action on a step's output as feedback. Returns whether the event concerned such an output. */
 export function noteReaction(log: Trajectories, event: Event): boolean {
   const effect = effectOf(event);
   if (!effect) return false;

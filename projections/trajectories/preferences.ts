@@ -6,7 +6,7 @@ import { apply } from "../canvas/fold.ts";
 import { versions } from "../canvas/graph.ts";
 import { takeEndedRuns } from "../canvas/runs.ts";
 
-/** A node as it was when it was selected or rejected. What is done to it afterwards was not what was judged. */
+/** A node as it was when it was selected or rejected. Later edits were not part of that judgement. */
 interface Choice {
   node: Node;
   judge: string;
@@ -33,7 +33,7 @@ export function applyToPreferences({ canvas, choices, models, origins }: Prefere
   apply(canvas, event);
   for (const { id } of takeEndedRuns(canvas, type)) models.delete(id);
   if (type === "model.called" && data.role === "agent") models.set(data.run, data.model);
-  // What a fork inherits is its origin's evidence, and must count once.
+  // Choices that a fork inherits count for its origin only.
   if (type === "project.forked") choices.clear();
   if (type === "node.deleted") for (const table of [choices, origins]) table.delete(data.id);
   const run = type === "node.created" && canvas.runs.get(data.making?.run ?? "");

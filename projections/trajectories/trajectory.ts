@@ -28,16 +28,19 @@ export interface Step extends LateFeedback, Pick<TrajectoryRow, "model" | "step"
   principals: string[];
 }
 
-/** An active run's latest step, and what belongs to its next. */
+/** An active run's latest step, and the cost and feedback that have accrued for its next step. */
 interface Thread extends Pick<Step, "model" | "feedback"> {
   run: Run;
   step?: Step;
   cost: NonNullable<Step["cost"]>;
 }
 
-/** It keeps a step only while feedback can still reach it, so it is about as large as the canvas, however long the log. */
+/**
+ * The state of the trajectory fold. It keeps a step only while feedback can still reach it, so its size follows the
+ * canvas and not the log.
+ */
 export interface Trajectories {
-  /** Follows members, active runs and comments only. */
+  /** A partial canvas, with only members, active runs and comments. */
   roster: Canvas;
   /** The events of a proposal whose last event is still to come. */
   open: Event[];
@@ -45,9 +48,12 @@ export interface Trajectories {
   /** For each node, the step that last wrote it and the step that last placed it. */
   writtenBy: Map<string, Step>;
   placedBy: Map<string, Step>;
-  /** By its seq, the steps with feedback that a run may yet decide on. A comment can be sent to a much later run. */
+  /**
+   * For each piece of feedback that a run may still decide on, by its seq, the steps that hold it. A comment can be
+   * sent to a much later run.
+   */
   heard: Map<number, Step[]>;
-  /** The steps that the event in hand has touched. */
+  /** The steps that the current event has changed. */
   changed: Set<Step>;
 }
 
@@ -98,7 +104,7 @@ function followRun(log: Trajectories, event: Event): void {
   log.changed.add(step);
 }
 
-/** The last step takes the outcome, and the model calls that led to no further step. */
+/** Ends a run. Its last step gets the outcome, and the cost of model calls that led to no further step. */
 function closeRun(log: Trajectories, { id, status, reason, endedAt, feedback }: Run): void {
   const { step, cost = free() } = log.threads.get(id) ?? {};
   log.threads.delete(id);
@@ -120,10 +126,13 @@ export interface Progress {
   runs: readonly Run[];
 }
 
-/** These are most of a run's events, and tell the roster only what the run holds and spends, which rows count themselves. */
+/**
+ * These are most of a run's events. The roster skips them, since they only track reserved and spent budget, and rows
+ * count their own cost.
+ */
 const ACCOUNTING = new Set<EventType>(["model.called", "model.answered", "step.started", "step.dispatched"]);
 
-/** What a fork inherits is its origin's evidence and must count once, so begin a fork at its `project.forked`. */
+/** Applies one event. Start a fork at its `project.forked`, since inherited steps count for its origin only. */
 export function applyToTrajectories(log: Trajectories, event: Event): Progress {
   const { type, data, actor, last } = event;
   const isAgent = log.roster.members.get(actor)?.kind === "agent";

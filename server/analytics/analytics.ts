@@ -12,7 +12,7 @@ import type { TracingSettings } from "./telemetry/tracing.ts";
 export interface AnalyticsSettings {
   kafka?: KafkaSettings;
   tracing?: TracingSettings;
-  /** Opens `/metrics` and nothing else. */
+  /** A token that is valid only for `/metrics`. */
   metricsToken?: string;
 }
 

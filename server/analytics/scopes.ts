@@ -5,7 +5,10 @@ import type { Bridge } from "../core/bridge/bridge.ts";
 import { listProjects, readProjectHeader } from "../core/projects/directory.ts";
 import type { Scope } from "./rows/scan.ts";
 
-/** The named projects, or all of the caller's, most recently changed first. No room is opened but to word a refusal. */
+/**
+ * The named projects, or all of the caller's, most recently changed first. A session is opened only for a project that
+ * the caller cannot list, to raise the usual refusal.
+ */
 export async function projectsFor(bridge: Bridge, identity: Identity, named?: string[]): Promise<ProjectSummary[]> {
   const projects = await listProjects(bridge.store, identity);
   const ids = new Set(projects.map(({ id }) => id));
@@ -14,7 +17,7 @@ export async function projectsFor(bridge: Bridge, identity: Identity, named?: st
   return projects.filter(({ id }) => wanted?.has(id) ?? true);
 }
 
-/** Membership is looked up again as each project's turn comes, since a long export may outlast it. */
+/** Membership is checked again just before each project is read, since it may end during a long export. */
 export async function* scopesOf(
   store: Store,
   { account }: Identity,

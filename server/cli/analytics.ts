@@ -74,7 +74,7 @@ function yesOrNo(answer: string): boolean {
   return answer === "yes";
 }
 
-/** The commands that take trajectories out. */
+/** The commands for exports, datasets, insights and the Kafka relay. */
 export function addAnalyticsCommands(program: Command, api: () => Api): void {
   const json = async (path: string[], query = {}) => (await api().request("GET", path, { query })).json();
   const output = (): Option => new Option("-o, --output <file>", "write to a file instead of standard output");

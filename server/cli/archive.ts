@@ -5,7 +5,7 @@ import type { Command } from "commander";
 import type { Api } from "../../client/sdk/index.ts";
 import { save } from "./output.ts";
 
-/** Taking a project elsewhere, and removing things for good. */
+/** The commands that archive, import, delete and erase. */
 export function addArchiveCommands(program: Command, api: () => Api): void {
   program
     .command("archive <project> <file>")

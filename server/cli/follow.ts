@@ -18,7 +18,7 @@ export async function* follow(api: Api, id: string, after: number): AsyncGenerat
           yield event;
         }
       } catch {
-        // The connection reports the same loss, and its return brings the next round.
+        // The socket has failed too. Its status changes when it reconnects, which resumes this loop.
         project.reconnect();
       }
     }

@@ -14,7 +14,7 @@ export function addLocalCommands(program: Command): void {
     .option("--port <port>", "0 picks a free one", portNumber, 0)
     .action(async (options) => (await import("./demo.ts")).demo(options));
 
-  onData("serve", "serve the web app, the HTTP API and the sync doors")
+  onData("serve", "serve the web app, the HTTP API and the WebSocket endpoints")
     .option("--port <port>", "0 picks a free one", portNumber, 4400)
     .option("--host <host>", "the address to listen on", "127.0.0.1")
     .option("--library <files...>", "frozen strategy libraries to mount read-only")

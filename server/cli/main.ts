@@ -3,7 +3,8 @@ import { messageOf } from "../../schema/refusal.ts";
 import { isUnreachable, printable } from "./output.ts";
 import { createProgram } from "./program.ts";
 
-// A variable that is set to nothing counts as not set. An empty token is left so: it must not become the administrator's.
+// An empty variable counts as unset. An empty PENTIMENTO_TOKEN is kept, so that it cannot fall back to the
+// administrator's.
 for (const name of ["PENTIMENTO_DATA", "PENTIMENTO_URL", "PENTIMENTO_PSEUDONYM_KEY"]) {
   if (process.env[name] === "") delete process.env[name];
 }

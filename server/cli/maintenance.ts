@@ -43,7 +43,7 @@ async function isFileSound(files: AssetFiles, hash: string): Promise<boolean> {
   return body !== undefined && digest.digest("hex") === hash;
 }
 
-/** Returns what it found sound. */
+/** Verifies the log, and the files if asked. Returns a summary, or throws if there are faults. */
 async function examine({ store: live, files }: StoredData, readsFiles: boolean): Promise<string> {
   let faults = 0;
   const hashes = new Set<string>();
@@ -84,7 +84,7 @@ export async function verify(data: string, readsFiles: boolean): Promise<void> {
   console.log(`Sound: ${await inspecting(data, (opened) => examine(opened, readsFiles))}.`);
 }
 
-/** The folder gets its name last, so one that has it is whole. */
+/** The backup is written under a temporary name and then renamed, so a folder with the final name is complete. */
 async function copyInto(folder: string, from: StoredData): Promise<void> {
   if (existsSync(folder) && (await readdir(folder)).length > 0) {
     throw new Error(`${folder} is not empty. Name a new folder for the backup.`);

@@ -2,7 +2,7 @@ import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { Option } from "commander";
 
-/** Users' text must not steer the terminal, so control characters are shown as escapes. */
+/** Shows control characters as escapes, so that users' text cannot send commands to the terminal. */
 export const printable = (text: string): string =>
   text.replace(/\p{Cc}/gu, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 

@@ -14,7 +14,7 @@ import { printable } from "./output.ts";
 
 const PLAN_MARKS = { open: "[ ]", doing: "[>]", done: "[x]", dropped: "[-]" };
 
-/** Line breaks and tabs are kept; nothing else may steer the terminal. */
+/** Escapes every control character but line breaks and tabs. */
 const safe = (text: string): string => text.replace(/[^\n\t]+/g, printable);
 const tell = (text: string): void => console.error(safe(text));
 

@@ -16,7 +16,10 @@ const isFaulted = ({ faulted }: RunQuality, { id, status, choice }: Node): boole
 const restsOnFault = (process: RunQuality, node: Node): boolean =>
   isFaulted(process, node) || upstream(process.canvas, node.id, ["dependency"]).some((id) => process.faulted.has(id));
 
-/** Whether the files go, or less than half of the text is left at its two ends. */
+/**
+ * Whether the update drops one of the node's files, or keeps less than half of its text (as a common prefix and
+ * suffix).
+ */
 function replaces({ text: old, outputs = [] }: Node, data: DataOf<"node.updated">): boolean {
   if (data.outputs !== undefined && outputs.some((hash) => !data.outputs?.includes(hash))) return true;
   const { text = old } = data;
@@ -42,7 +45,7 @@ function checkLoss(process: RunQuality, of: RunAnalysis, node: Node, how: string
   }
 }
 
-/** The node is redone: in place, by a new version `successor`, or by deleting it. */
+/** Records that the agent redid the node: in place, with the new version `successor`, or by deleting it. */
 function rework(process: RunQuality, of: RunAnalysis, node: Node, successor: string | undefined, place: Place): void {
   const isRepair = isFaulted(process, node);
   for (const complaint of of.complaints) if (complaint.node === node.id) complaint.isAnswered = true;
@@ -61,7 +64,7 @@ function rework(process: RunQuality, of: RunAnalysis, node: Node, successor: str
   detect(of, "needlessRegeneration", { ...place, node: node.id, note });
 }
 
-/** Work is built on `from` although a person has since selected another of its versions. */
+/** Detects work that builds on `from` although a person has since selected another of its versions. */
 function checkInput(process: RunQuality, of: RunAnalysis, { from, to }: DataOf<"edge.created">, place: Place): void {
   const { canvas, accepted } = process;
   const family = versions(canvas, from);

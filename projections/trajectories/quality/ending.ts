@@ -8,10 +8,10 @@ import { check, detect, type RunAnalysis } from "./record.ts";
 
 /** Judges what a run leaves behind, against the canvas at its end. */
 
-/** Nobody points at one of these but for it to be drawn on. */
+/** Kinds of node that a person selects for a run only so that the run uses them. */
 const MATERIAL: readonly NodeKind[] = ["image", "video", "audio", "link", "file"];
 
-/** The node was written, or something written was made from it or from another of its versions. A group has its members. */
+/** Whether the run wrote the node, or made something from it, from another of its versions, or from a member of it. */
 function isUsed(canvas: Canvas, { wrote }: RunAnalysis, id: string): boolean {
   const sources = [...versions(canvas, id).map(({ id }) => id), ...downstream(canvas, id, ["grouping"])];
   return sources.some((source) => wrote.has(source) || downstream(canvas, source).some((made) => wrote.has(made)));

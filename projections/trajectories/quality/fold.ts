@@ -18,7 +18,7 @@ export interface QualityFold extends RunQuality {
   /** By their summaries' ids, oldest first. Its reader may drop those that it does not need. */
   all: Map<string, RunAnalysis>;
   attempts: Map<string, RunAnalysis>;
-  /** How many of its latest steps a case lists. */
+  /** How many of its latest steps each analysis lists. */
   callsKept: number;
   /** The events of a proposal whose last event is still to come. */
   open: Event[];
@@ -128,11 +128,11 @@ function followCanvas(process: QualityFold, { type, data, seq }: Event): void {
     settle(of);
     Object.assign(of, { wrote: new Map(), versions: new Map(), complaints: [], pointed: [] });
   }
-  // What a fork inherits is its origin's evidence, and must count once.
+  // Runs that a fork inherits count for its origin only.
   if (type === "project.forked") for (const table of [cases, process.all, process.authors]) table.clear();
 }
 
-/** Whose step a proposal is part of, if it is an agent's. */
+/** The analysis and the step that a proposal belongs to, if an agent made it. */
 function stepOf(process: QualityFold, closing: Event): { of: RunAnalysis; place: Place } | undefined {
   const { type, data, seq, actor, at } = closing;
   if (isBookkeeping(type)) {

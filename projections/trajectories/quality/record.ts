@@ -14,14 +14,17 @@ export interface RunAnalysis {
   summary: RunSummary;
   actor: string;
   calls: Call[];
-  /** The nodes that it was pointed at. */
+  /** The nodes that were selected for the run. */
   pointed: readonly string[];
   /** For each node that it wrote, the latest step that did. */
   wrote: Map<string, Place>;
   /** For each version that it made, the one before. */
   versions: Map<string, string>;
   complaints: Complaint[];
-  /** Since the latest complaint, the sound nodes that it redid. Absent while nothing narrows its task. */
+  /**
+   * The nodes without a fault that the run has redone since the latest complaint. Absent unless the latest feedback
+   * names a node.
+   */
   redone?: Set<string>;
   /** The latest verdict on each of its nodes, and on its latest attempt with a strategy. */
   verdicts: Map<string, boolean>;
@@ -34,7 +37,10 @@ export interface RunQuality {
   canvas: Canvas;
   /** By the id of an active run or subagent, or of an agent that sends its own proposals. */
   cases: Map<string, RunAnalysis>;
-  /** For each node, the case that last wrote it, and the step if that was a repair that nothing has judged yet. */
+  /**
+   * For each node, the analysis of the run that last wrote it, and the step if that was a repair that has no verdict
+   * yet.
+   */
   authors: Map<string, { of: RunAnalysis; repair?: Place }>;
   /** The nodes that a person selected, that last passed a check, and that have been faulted since. */
   accepted: Set<string>;

@@ -4,9 +4,9 @@ import { versions } from "../../canvas/graph.ts";
 import { quoted } from "./quoted.ts";
 import { check, type RunAnalysis, type RunQuality, settle } from "./record.ts";
 
-/** What people, checks and critics say of work, during its run or long after. */
+/** Tracks the verdicts of people, checks and critics on a run's work, during the run or after it. */
 
-/** Rejecting a candidate is no verdict on its run while another version has passed. */
+/** Records a verdict on a node. A rejected candidate does not count against its run if another version has passed. */
 function rule(process: RunQuality, node: string, isPass: boolean): void {
   const { canvas, authors, passed } = process;
   if (isPass) passed.add(node);
@@ -25,7 +25,10 @@ function rule(process: RunQuality, node: string, isPass: boolean): void {
   settle(of);
 }
 
-/** Follows the standing of nodes. An agent's opinion of its own work can fault a node, but is no verdict. */
+/**
+ * Tracks which nodes are selected, passed or faulted. An agent's opinion can mark a node as faulted, but is no verdict
+ * on the run.
+ */
 export function noteStanding(process: RunQuality, { type, data }: Event, isPerson: boolean): void {
   const { accepted, faulted, passed, authors } = process;
   if (type === "node.deleted") for (const table of [accepted, faulted, passed, authors]) table.delete(data.id);
@@ -46,7 +49,10 @@ export function noteStanding(process: RunQuality, { type, data }: Event, isPerso
   }
 }
 
-/** A comment reaches every run if none is at work on its node, and is then no complaint of theirs. */
+/**
+ * Records feedback that asks the run to change a node. A comment on a node that no run is working on reaches every run,
+ * and counts for none of them.
+ */
 export function hear(of: RunAnalysis, run: string, { seq, node, verdict, source }: Feedback, wasSent: boolean): void {
   if (verdict === "pass" || of.complaints.at(-1)?.seq === seq) return;
   if (node === undefined) of.redone = undefined;

@@ -40,7 +40,7 @@ function table(rows: (string | number)[][]): string {
   return [head, head.map(() => "---"), ...body].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
-/** It holds counts and our own words only, so nothing that was dropped shows through it. */
+/** The dataset card. It holds only counts and fixed text, so it reveals nothing that was dropped. */
 export function cardOf(
   { format, outcomes, feedback, pseudonymKey }: DatasetRequest,
   tally: DatasetCounts,

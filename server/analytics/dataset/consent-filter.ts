@@ -8,11 +8,11 @@ import { hasConsented } from "../../core/accounts/accounts.ts";
 import { readProjectHeader } from "../../core/projects/directory.ts";
 import { type Episode, withSubagents } from "../rows/episodes.ts";
 import { verdictOn } from "../rows/flat.ts";
-import { processIn, type Scope } from "../rows/scan.ts";
+import { qualityIn, type Scope } from "../rows/scan.ts";
 import type { Reason } from "./card.ts";
 import { VOCABULARY } from "./redact.ts";
 
-/** The node that an event puts its author's words or files into. An edge's words show on its consumer. */
+/** The node to which an event adds its author's text or files. An edge's label or role counts for the edge's target. */
 function nodeWrittenBy({ type, data }: LoggedEvent, consumers: Map<string, string>): string | undefined {
   if (type === "node.created" || type === "text.edited") return data.id;
   if (type === "comment.added") return data.node;
@@ -33,15 +33,15 @@ function collectStrings(value: unknown, into: Set<string>): Set<string> {
   return into;
 }
 
-/** Decides what of one project may enter a dataset. */
+/** Decides which of a project's runs and preference pairs may enter a dataset. */
 export class ConsentFilter {
   readonly erased = new Set<string>();
   readonly #request: DatasetRequest;
   /** The people who have not consented, and the runs that they started. */
   readonly #withheld = new Set<string>();
-  /** For each node that holds their work, the event from which it does. */
+  /** For each node that holds withheld work, the seq from which it does. */
   readonly #tainted = new Map<string, number>();
-  /** The runs with a call that one of them approved or declined. */
+  /** The runs with a call that a withheld person approved or declined. */
   readonly #ruled = new Set<string>();
   /** For each edge, the node that it leads to. */
   readonly #consumers = new Map<string, string>();
@@ -58,7 +58,7 @@ export class ConsentFilter {
     for (const { actor, kind } of [ADMINISTRATOR, ...members]) {
       if (kind === "human" && !(await hasConsented(store, actor))) sieve.#withheld.add(actor);
     }
-    sieve.#process = await processIn(scope, (event) => sieve.#see(event));
+    sieve.#process = await qualityIn(scope, (event) => sieve.#see(event));
     return sieve;
   }
 
@@ -66,7 +66,7 @@ export class ConsentFilter {
     this.#request = request;
   }
 
-  /** As it is at the head, without its runs. */
+  /** The canvas at the head of the log, without its runs. */
   get canvas(): Canvas {
     return this.#process.canvas;
   }
@@ -87,7 +87,10 @@ export class ConsentFilter {
     this.#followStep(event, node);
   }
 
-  /** A tool copies words into nodes that have no edge from their source, such as an outline's into slides. */
+  /**
+   * Taints all that a step writes once it touches a tainted node. A tool may copy text without an edge from its source,
+   * as from an outline into slides.
+   */
   #followStep({ type, data, actor, seq }: LoggedEvent, written: string | undefined): void {
     if (type === "step.started") this.#steps.set(actor, { wrote: [], isDerived: false });
     if (type === "step.ended") this.#steps.delete(actor);

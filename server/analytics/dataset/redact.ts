@@ -8,7 +8,7 @@ import { ADDRESS, AFTER_ESCAPE, SECRET_FIELD, SECRETS } from "./secrets.ts";
 const ID = new RegExp(`(?:(?<![0-9a-z])|${AFTER_ESCAPE})[apr][0-9a-f]{16}(?![0-9a-z])`, "g");
 const HASH = /(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])/g;
 const ACTOR_FIELDS = new Set(["actor", "actors", "author", "judges"]);
-/** Fields that hold our own words, any of which may also be a member's name or a node's id. */
+/** Fields whose values are the product's own identifiers. One may happen to equal a member's name or a node's id. */
 export const VOCABULARY = new Set([
   "kind",
   "type",
@@ -30,7 +30,7 @@ const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "
 
 export interface Redaction {
   key: string;
-  /** This server's own keys, which need look like nothing in particular. */
+  /** This server's own API keys, which may match no known pattern. */
   known: string[];
   tally: DatasetCounts;
 }
@@ -139,7 +139,7 @@ export class Redactor {
     return clean;
   }
 
-  /** Its name is a user's word, even if it is also one of ours. */
+  /** A label's name is user text, so it is redacted even if it equals a field in `VOCABULARY`. */
   #label(name: string, value: unknown): [string, unknown] {
     return [this.#text(name), this.#value(value, VOCABULARY.has(name) ? "" : name)];
   }

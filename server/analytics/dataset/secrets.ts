@@ -1,7 +1,7 @@
 import type { AgentSettings } from "../../agents/settings/settings.ts";
 import { providerOf } from "../../creative/generation/services.ts";
 
-/** What is taken for a secret or an address. Every repeat is bounded, so no text can make these slow. */
+/** Patterns for secrets and e-mail addresses. Every repetition is bounded, so no text can make them slow. */
 
 /** In a text that holds JSON, a line begins after the two characters `\n`. */
 export const AFTER_ESCAPE = String.raw`(?<=\\[nrt])`;
@@ -23,7 +23,7 @@ const PREFIXED = [
 
 const SECRET_NAME = "pass(?:word|phrase|wd)|secret|token|(?:api|access|private)[ _-]?key|authorization|credentials?";
 
-/** The first group, if there is one, stays. */
+/** A pattern's first capture group, if it has one, is kept in the redacted text. */
 export const SECRETS: readonly RegExp[] = [
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]{0,16000}?(?:-----END [A-Z ]{0,50}-----|$)/g,
   new RegExp(String.raw`${START}(?:${PREFIXED})(?:[\w-]{16,500}|[\w-]{4,15}(?=…))`, "g"),
@@ -40,14 +40,16 @@ export const SECRETS: readonly RegExp[] = [
 /** A field whose whole value is a secret. */
 export const SECRET_FIELD = new RegExp(`(?:${SECRET_NAME})$`, "i");
 
-/** With one that an excerpt has cut short. The letter of an escape is no part of it. */
+/**
+ * An e-mail address, also one that an excerpt has truncated. The letter of a preceding escape such as `\n` is excluded.
+ */
 export const ADDRESS =
   /(?!(?<=\\)[nrt])[\p{L}\p{N}._%+-]{1,64}@(?:[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){0,8}\.\p{L}{2,24}|[\p{L}\p{N}.-]{0,100}(?=…))/gu;
 
 /** A shorter key is a placeholder, such as local servers take, and may well be a common word. */
 const LEAST_KEY = 12;
 
-/** What this server gives to models, media services and MCP servers, any of which might quote it back. */
+/** The keys that this server sends to models, media services and MCP servers, any of which might echo them. */
 export function secretsOf(settings: AgentSettings): string[] {
   const services = [
     ...settings.profiles.values(),

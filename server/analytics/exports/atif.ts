@@ -47,7 +47,10 @@ const stepsOf = (episode: Episode): object[] =>
       : agentStep(turn, episode),
   );
 
-/** Only a row carries a cost, so that of a run without one is unknown. */
+/**
+ * An episode's cost in dollars. It is null if any call is unpriced, or if there are no rows, since only rows carry
+ * costs.
+ */
 function usdOf({ rows, subagents }: Episode): number | null {
   if (rows.length === 0) return null;
   const costs = [...rows.map(({ cost }) => cost?.usd ?? null), ...subagents.map(usdOf)];
@@ -66,7 +69,10 @@ export function trajectoryOf(episode: Episode): object {
   };
 }
 
-/** A project as one document on one line, with its runs one after another. Subagents take a second reading. */
+/**
+ * A project as one ATIF document on one line, with its runs in sequence. Subagents need a second pass over the
+ * episodes.
+ */
 export async function* sessionOf(id: string, episodes: () => AsyncIterable<Episode>): AsyncGenerator<string> {
   const opening = (first?: Episode): string => `${JSON.stringify(headerOf(id, first)).slice(0, -1)},"steps":[`;
   let [count, hasSubagents] = [0, false];

@@ -18,7 +18,7 @@ const PROPOSE = {
 export interface Act {
   row: TrajectoryRow;
   tool: string;
-  /** Absent if they were not a JSON object, or if the reader may not see them. */
+  /** The call's arguments. Absent if they were not a JSON object, or if the reader may not see them. */
   input?: Record<string, unknown>;
   /** For a reply, its words. */
   says?: string;
@@ -42,7 +42,9 @@ function wordsOf(telling: ContextMessage): string {
   return telling.node === undefined ? telling.text : `About node ${JSON.stringify(telling.node)}: ${telling.text}`;
 }
 
-/** What the agent was told, as strings, between what it did. It begins with the request, if there was one. */
+/**
+ * The conversation: user messages as strings, between the agent's turns. It begins with the request, if there was one.
+ */
 export function turnsOf({ request, told, rows }: Episode): (string | Act)[] {
   const turns: (string | Act)[] = [];
   let pending = request === null ? [] : [request];

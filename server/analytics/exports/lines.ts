@@ -27,7 +27,7 @@ export async function* linesOf(records: AsyncIterable<object>): AsyncGenerator<s
   for await (const record of records) yield `${JSON.stringify(record)}\n`;
 }
 
-/** The manifest is most of a row and hardly ever changes, so it is spelled out once. */
+/** Rows as JSON lines. The manifest is most of a row and rarely changes, so its JSON is cached. */
 export async function* rowLines(rows: AsyncIterable<TrajectoryRow>): AsyncGenerator<string> {
   let latest: unknown;
   let json = "";

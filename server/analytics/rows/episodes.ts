@@ -34,7 +34,7 @@ export interface Episode {
 
 export const withSubagents = (episode: Episode): Episode[] => [episode, ...episode.subagents.flatMap(withSubagents)];
 
-/** What has gathered for a run that has not ended. `shown` has the version of each node that it already knows. */
+/** The episode so far of a run that has not ended. `shown` has the version of each node that the run has seen. */
 interface Draft extends Pick<Episode, "told" | "rows" | "subagents"> {
   shown: Map<string, number>;
 }
@@ -59,7 +59,7 @@ function episodeOf({ project, head }: Scope, run: Run, { told, rows, subagents }
   };
 }
 
-/** Each once it has ended, with its subagents inside it. Only those that are under way are held. */
+/** Yields each episode when it ends, with its subagents inside it. Only unfinished episodes are held in memory. */
 export async function* episodesIn(scope: Scope): AsyncGenerator<Episode> {
   const { store, project } = scope;
   const canvas = await replay(store, project, await inheritedBy(store, project));

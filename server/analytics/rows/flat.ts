@@ -15,7 +15,9 @@ export const verdictOn = ({ feedback }: Pick<TrajectoryRow, "feedback">): FlatRo
 /** Arguments and results are any JSON, of any depth. */
 const DEPTH = 32;
 
-/** Cuts long texts, and cuts lists where their part has used up its room. The shape stays. */
+/**
+ * Truncates long strings, and truncates lists once a part of the row has reached its size limit. The structure is kept.
+ */
 class Shears {
   hasCut = false;
   #left = 0;
@@ -83,7 +85,7 @@ export function flatten(row: TrajectoryRow): FlatRow {
   return Object.assign(flat, { truncated: shears.hasCut });
 }
 
-/** Only the typed columns. */
+/** The row with only its scalar columns, for a topic whose size limit the whole row exceeds. */
 export function bare(row: FlatRow): FlatRow {
   const { action, observation } = row;
   return {

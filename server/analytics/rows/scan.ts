@@ -40,7 +40,9 @@ export async function* pagesIn({ store, project, head }: Scope, after = 0): Asyn
 export const isIn = (scope: Scope, actor: string, run: string | null | undefined): boolean =>
   (scope.actor ?? actor) === actor && (scope.runs?.has(run ?? "") ?? true);
 
-/** How each step that changed after it had finished stands at the end, by the seq of its `closing`. */
+/**
+ * The final feedback, cost and outcome of each step that was revised after it finished, by the seq of its `closing`.
+ */
 async function aftermathIn(scope: Scope, from: number): Promise<Map<number, LateFeedback>> {
   const log = noTrajectories();
   const late = new Map<number, LateFeedback>();
@@ -95,8 +97,8 @@ export async function* preferencesIn(scope: Scope): AsyncGenerator<PreferencePai
   }
 }
 
-/** The process fold at the head, without the lists of calls. `see` is shown each event in turn. */
-export async function processIn(scope: Scope, see?: (event: LoggedEvent) => void): Promise<QualityFold> {
+/** The run-quality fold at the head, without the lists of calls. `see` is called with each event in order. */
+export async function qualityIn(scope: Scope, see?: (event: LoggedEvent) => void): Promise<QualityFold> {
   const process = emptyQualityFold(scope.project, 0);
   for await (const page of pagesIn(scope)) {
     for (const event of page) {
@@ -108,7 +110,7 @@ export async function processIn(scope: Scope, see?: (event: LoggedEvent) => void
 }
 
 export async function* summariesIn(scope: Scope): AsyncGenerator<RunSummary> {
-  for (const { summary, actor } of (await processIn(scope)).all.values()) {
+  for (const { summary, actor } of (await qualityIn(scope)).all.values()) {
     if (isIn(scope, actor, summary.id)) yield summary;
   }
 }

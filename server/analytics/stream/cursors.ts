@@ -5,15 +5,18 @@ import type { Store } from "../../../events/store.ts";
 
 export const RELAY_JOB = "relay";
 
-/** Each save is a sync to disk that commits wait behind. What a crash leaves unsaved is only sent again. */
+/**
+ * Each save syncs the disk and delays commits, so saves are spaced out. After a crash, unsaved progress is only sent
+ * again.
+ */
 const SAVE_MS = 1_000;
-/** How often a server without the job asks for it. */
+/** How often a standby server tries to claim the relay. */
 export const STANDBY_MS = 1_000;
 const INSIST_MS = 100;
 
-/** How far each stream has been published. Only the one server that has the relay's job moves them. */
+/** How far each stream has been published. Only the server that holds the relay's claim moves the cursors. */
 export class Cursors {
-  /** What the broker has acknowledged. It is out of date without the job. */
+  /** The seq that the broker has acknowledged for each stream. It is stale unless this server holds the claim. */
   positions = new Map<string, number>();
   readonly #store: Store;
   readonly #unsaved = new Map<string, number | null>();
@@ -28,7 +31,7 @@ export class Cursors {
     return this.#claim?.lost.aborted ? undefined : this.#claim;
   }
 
-  /** Waits for the job, unless the signal comes first. To insist is to ask its owner to let go. */
+  /** Waits for the claim, or until the signal aborts. With `insist`, it asks the current owner to release it. */
   async take(signal: AbortSignal, { insist = false } = {}): Promise<Claim | undefined> {
     while (!this.held && !signal.aborted) {
       const won = await claim(this.#store, RELAY_JOB);

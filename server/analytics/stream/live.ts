@@ -65,7 +65,7 @@ export class LiveStreams {
         if (wanted?.size === 0) return;
       }
     } catch (err) {
-      // The client comes back, and is then told why.
+      // The client reconnects, and gets the refusal then.
       if (!(err instanceof Refused || stop.signal.aborted)) this.#log.error({ err }, "A live stream failed");
     } finally {
       stop.abort();

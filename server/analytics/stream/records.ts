@@ -3,13 +3,13 @@ import { STREAM_GONE, type StreamRecord, type Topic } from "../../../schema/stre
 import type { FlatRow } from "../../../schema/trajectory.ts";
 import { bare } from "../rows/flat.ts";
 
-/** A record on its way out. */
+/** A record to publish. */
 export interface Outgoing {
   topic: Topic;
   /** The event that gave rise to it. */
   seq: number;
   record: StreamRecord<object>;
-  /** What stands for it where it is too large. */
+  /** A small record with a reference to the data, to send if this one is too large. */
   shrink(): StreamRecord<object>;
 }
 
@@ -36,7 +36,9 @@ export function rowRecord(row: FlatRow, { seq, at }: LoggedEvent): Outgoing {
   return { topic: "trajectories", seq, record, shrink: () => ({ ...record, dataref, data: bare(row) }) };
 }
 
-/** A deleted project's log goes at once, so its last events may never be read. This is sent in their place. */
+/**
+ * A deleted project's log is removed at once, so its last events may never be read. This record is sent in their place.
+ */
 export function goneRecord(stream: string, seq: number, topic: Topic): Outgoing {
   const record = cloudEvent(stream, `${stream}:gone`, STREAM_GONE, new Date().toISOString(), {
     type: "stream.gone",

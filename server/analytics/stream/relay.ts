@@ -12,7 +12,7 @@ import { KafkaSink } from "./kafka.ts";
 import type { KafkaSettings } from "./kafka-messages.ts";
 import { type RecordBatch, Tail } from "./tail.ts";
 
-/** How long a backfill waits for another server to let go of the job. */
+/** How long a backfill waits for another server to release the relay's claim. */
 const HANDOVER_MS = 30_000;
 const [FIRST_RETRY_MS, LAST_RETRY_MS] = [100, 5_000];
 
@@ -78,7 +78,9 @@ export class Relay {
     this.#faults.set(key, `${key && `Stream ${key}: `}${messageOf(err)}`);
   }
 
-  /** Tries until it works, or until the signal is aborted, for which it does not wait on a silent broker. */
+  /**
+   * Retries `work` with backoff until it succeeds. An abort returns at once, even while a request to the broker hangs.
+   */
   async #persist(work: () => Promise<void>, signal: AbortSignal): Promise<void> {
     const tried = new AbortController();
     const stopped = once(signal, "abort", { signal: tried.signal }).catch(() => undefined);

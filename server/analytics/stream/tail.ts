@@ -23,7 +23,10 @@ export interface RecordBatch {
 export interface Following {
   after: ReadonlyMap<string, number>;
   topics: readonly Topic[];
-  /** As whom to read the stream, if at all. It is asked before each page, once the page's end is fixed. */
+  /**
+   * The member whose permissions apply to the stream, or undefined to skip it. It is called before each page, once the
+   * page's end is fixed.
+   */
   readerOf(stream: Stream): Promise<Member | undefined> | Member | undefined;
   /** A stream that cannot be read must not hold up the others. It is tried again at each poll. */
   onFault(stream: string, error: unknown): void;
@@ -36,9 +39,9 @@ export class Tail {
   readonly #following: Following;
   readonly #positions: Map<string, number>;
   readonly #feeds = new Map<string, Feed>();
-  /** For a stream that is not for this reader, the head at which that was found. */
+  /** For each stream that this reader may not see, its head when that was last checked. */
   readonly #closed = new Map<string, number>();
-  /** Streams that may have news, and those that are being read. */
+  /** Streams that may have new events, and those that are being read. */
   readonly #due = new Set<string>();
   readonly #reading = new Set<string>();
   #nap = new AbortController();
@@ -104,7 +107,7 @@ export class Tail {
         this.#feeds.delete(id);
         this.#following.onFault(id, error);
       });
-      // To the back of the line.
+      // Move the stream to the end of the queue.
       this.#reading.delete(id);
       if (hasMore) this.#reading.add(id);
     }

@@ -23,7 +23,7 @@ export interface FinishedSpan {
 /** The model call that each run has in flight. The event that answers it does not name the model again. */
 export type OpenCalls = Map<string, DataOf<"model.called">>;
 
-/** Ids are digests of the log's own, so a run that outlives a restart is still one trace. */
+/** Span ids are hashes of ids in the log, so a run that outlives a restart is still one trace. */
 const spanIdOf = (key: string): string => sha256(key).slice(0, 16);
 
 interface Operation {
@@ -102,7 +102,7 @@ export function spansOf(stored: Stored, calls: OpenCalls): FinishedSpan[] {
     const { model, role } = calls.get(data.run) ?? {};
     const { cost, outputTokens } = data;
     const attributes = {
-      // The protocol that was spoken. A compatible server does not say whose it is.
+      // This names the protocol. An OpenAI-compatible server does not identify its provider.
       "gen_ai.provider.name": "openai",
       "gen_ai.request.model": model,
       "gen_ai.usage.input_tokens": outputTokens === undefined ? undefined : cost.tokens - outputTokens,

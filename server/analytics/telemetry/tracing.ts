@@ -12,7 +12,7 @@ export interface TracingSettings {
   service: string;
 }
 
-/** The SDK drops a batch that it cannot deliver without a word. */
+/** An OTLP exporter that logs failures, since the SDK silently drops a batch that it cannot deliver. */
 function exporterFor(url: string, log: Logger): SpanExporter {
   const otlp = new OTLPTraceExporter({ url, timeoutMillis: 3_000 });
   return {

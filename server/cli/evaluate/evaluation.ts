@@ -42,7 +42,10 @@ function resourceOf(
   throw new Error(`Task ${id}: there is no "${resource}" in ${resources}. Name its folder with --resources.`);
 }
 
-/** The first line says what was evaluated, so that results under other conditions are never mixed in. */
+/**
+ * Reads earlier results. The file's first line records the conditions, so that results under other conditions are never
+ * mixed in.
+ */
 function resume(path: string, setting: string): Result[] {
   const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
   const whole = bytes.lastIndexOf("\n") + 1;

@@ -36,7 +36,10 @@ export const Result = z.object({
 });
 export type Result = z.infer<typeof Result>;
 
-/** A run that asks a question is told to decide for itself, since nobody attends an evaluation. */
+/**
+ * Waits for a run to end. An evaluation is unattended, so a question is answered with "Decide for yourself", and a
+ * request for approval stops the run.
+ */
 export async function ended(api: Api, project: string, { id }: { id: string }): Promise<Run> {
   for (let wait = 20; ; wait = Math.min(1.3 * wait, 2_000)) {
     const run = await api.run(project, id);

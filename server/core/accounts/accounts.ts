@@ -9,7 +9,10 @@ import { type Account, ADMINISTRATOR } from "../../../schema/member.ts";
 import { forbidden, notFound, Refused } from "../../../schema/refusal.ts";
 import type { Identity } from "./tokens.ts";
 
-/** Short, since every event carries its actor's, and in hex, so that it never looks like a command-line flag. */
+/**
+ * Ids are short because every event carries its actor's id, and hexadecimal so that none looks like a command-line
+ * flag.
+ */
 export const newStreamId = (prefix: "a" | "i" | "p"): string => `${prefix}${randomBytes(8).toString("hex")}`;
 
 export async function createAccount(store: Store, actor: string, profile: DataOf<"account.created">): Promise<Account> {
@@ -40,7 +43,7 @@ export async function listAccounts(store: Store): Promise<Account[]> {
   return accounts.filter((account) => account !== undefined).filter(({ id }) => id !== ADMINISTRATOR.actor);
 }
 
-/** What is a person's own, and so must not enter a project's log. */
+/** Appends personal data (a memory, or consent) to the account's stream. It must never enter a project's log. */
 export async function recordInAccount(
   store: Store,
   account: string,
@@ -60,7 +63,7 @@ export async function recordInAccount(
   }
 }
 
-/** Nobody consents until they say so, and closing an account withdraws it. */
+/** Whether the account has consented to training. The default is no, and closing the account withdraws consent. */
 export async function hasConsented(store: Store, account: string): Promise<boolean> {
   const events = await readEvents(store, account);
   const latest = events.findLast(({ type }) => type === "account.consented" || type === "account.closed");

@@ -4,7 +4,7 @@ import type { Store } from "../../../events/store.ts";
 import { ADMINISTRATOR } from "../../../schema/member.ts";
 import { Refused, unauthenticated } from "../../../schema/refusal.ts";
 
-/** Whom a token stands for. What they may do in a project is in that project's log. */
+/** The holder of a token. Their permissions in a project are in that project's log. */
 export interface Identity {
   account: string;
   /** The only project that the token reaches, or null for all of the account's. */

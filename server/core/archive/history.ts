@@ -13,13 +13,16 @@ import { LoggedEvent } from "../../../schema/events.ts";
 import { invalid, isRefusal, Refused, refusalFor } from "../../../schema/refusal.ts";
 import { admitText } from "../bridge/text-updates.ts";
 
-export const unsound = (fault: string): Refused =>
+export const invalidArchive = (fault: string): Refused =>
   new Refused(invalid(`This archive cannot be imported: ${fault.replace(/\.?$/, ".")}`));
 
-/** An archive's log on its way into a stream. Anyone can compute a chain, so each event has to pass the rules again. */
+/**
+ * Imports an archive's log into a stream. Anyone can compute a valid hash chain, so each event is checked against the
+ * rules again.
+ */
 export class ImportedHistory {
   readonly canvas = emptyCanvas();
-  /** Every file that it has named, erased or not. */
+  /** The hash of every file that the log has added, including those erased since. */
   readonly files = new Set<string>();
   hash = GENESIS;
   isWhole = false;
@@ -38,20 +41,20 @@ export class ImportedHistory {
     const head = this.canvas.seq;
     for (const { hash, body } of blobs) {
       if (body.includes("\0") || !body.isWellFormed() || sha256(body) !== hash) {
-        throw unsound(`blob ${hash} does not match its hash`);
+        throw invalidArchive(`blob ${hash} does not match its hash`);
       }
       this.#blobs.add(hash);
     }
     const proposals = events.filter(({ last }) => last).map(({ actor, proposal }) => ({ actor, id: proposal }));
     const earlier = await this.#store.findAccepted(this.#stream, proposals);
     if (earlier.some(Boolean) || new Set(proposals.map(({ actor, id }) => `${actor}\n${id}`)).size < proposals.length) {
-      throw unsound(`a proposal is accepted twice after event ${head}`);
+      throw invalidArchive(`a proposal is accepted twice after event ${head}`);
     }
     await mapPaced(events, (stored) => {
       try {
         this.#admit(stored);
       } catch (error) {
-        throw unsound(`event ${stored.seq}: ${error instanceof Error ? error.message : error}`);
+        throw invalidArchive(`event ${stored.seq}: ${error instanceof Error ? error.message : error}`);
       }
     });
     await yieldToEventLoop();

@@ -5,7 +5,7 @@ import { Id, Name, Seq, Sha256 } from "../../../schema/values.ts";
 /**
  * An archive is a tar file that is not compressed, so it cannot expand. Its entries are, in this order:
  *
- *     pentimento.json    a Cover
+ *     pentimento.json    an ArchiveHeader
  *     log/SEQ.json       a Page for each stretch of the log, named after its first event
  *     files/SHA256       each file that the project holds at its head
  */

@@ -11,19 +11,19 @@ import { Refused, refusalFor, tooLarge } from "../../../schema/refusal.ts";
 import { newStreamId } from "../accounts/accounts.ts";
 import { continueProject } from "../projects/lifecycle.ts";
 import type { StoredData } from "../storage/copy.ts";
-import { ImportedHistory, unsound } from "./history.ts";
+import { ImportedHistory, invalidArchive } from "./history.ts";
 import { ARCHIVE_FORMAT, ArchiveHeader, HEADER_FILE, Page } from "./layout.ts";
 
 export const ARCHIVE_TOO_LARGE = tooLarge(`An archive is at most ${inMiB(LIMITS.archiveBytes)}.`);
 
 const NOT_AN_ARCHIVE = `it is not a whole tar file that begins with ${HEADER_FILE}. If it is compressed, unpack it first`;
 
-/** Whatever goes wrong while the bytes are read lies in the bytes. */
+/** Reports any error in reading the upload as a malformed archive. */
 async function* read<Part>(parts: AsyncIterable<Part>): AsyncGenerator<Part> {
   try {
     yield* parts;
   } catch (error) {
-    throw error instanceof Refused ? error : unsound(NOT_AN_ARCHIVE);
+    throw error instanceof Refused ? error : invalidArchive(NOT_AN_ARCHIVE);
   }
 }
 
@@ -52,10 +52,10 @@ async function jsonIn<Value>(
   try {
     json = JSON.parse(Buffer.concat(chunks).toString());
   } catch {
-    throw unsound(`${name} is not JSON`);
+    throw invalidArchive(`${name} is not JSON`);
   }
   const { data, error } = schema.safeParse(json);
-  if (error) throw unsound(`${name}: ${refusalFor(error).detail}`);
+  if (error) throw invalidArchive(`${name}: ${refusalFor(error).detail}`);
   return data;
 }
 
@@ -70,31 +70,31 @@ async function unpack(
     const { name, type, size } = entry.header;
     const asset = history.canvas.assets.get(name.replace(/^files\//, ""));
     if (!cover) {
-      if (name !== HEADER_FILE) throw unsound(NOT_AN_ARCHIVE);
+      if (name !== HEADER_FILE) throw invalidArchive(NOT_AN_ARCHIVE);
       cover = await jsonIn(entry, ArchiveHeader);
-      if (cover.format > ARCHIVE_FORMAT) throw unsound(new NewerData("it").message);
+      if (cover.format > ARCHIVE_FORMAT) throw invalidArchive(new NewerData("it").message);
     } else if (type === "directory") await entry.body.cancel();
     else if (name.startsWith("log/")) await history.append(await jsonIn(entry, Page));
     else if (asset?.size === size) {
       await files.put(read(entry.body), async (stored) => {
-        if (stored.hash !== asset.hash) throw unsound(`${name} does not match its hash`);
+        if (stored.hash !== asset.hash) throw invalidArchive(`${name} does not match its hash`);
         return asset;
       });
       arrived.add(asset.hash);
-    } else throw unsound(`its log has no place for ${JSON.stringify(name.slice(0, 200))} of ${size} bytes`);
+    } else throw invalidArchive(`its log has no place for ${JSON.stringify(name.slice(0, 200))} of ${size} bytes`);
   }
-  if (!cover) throw unsound(NOT_AN_ARCHIVE);
+  if (!cover) throw invalidArchive(NOT_AN_ARCHIVE);
   if (history.canvas.seq !== cover.head || history.hash !== cover.hash || !history.isWhole) {
-    throw unsound(`its log ends at event ${history.canvas.seq}, and not where its cover says`);
+    throw invalidArchive(`its log ends at event ${history.canvas.seq}, and not where its header says`);
   }
-  if (history.lacksBlob) throw unsound(`event ${history.lacksBlob}: its blob is missing`);
-  // Or naming a hash would be enough to read another project's file.
+  if (history.lacksBlob) throw invalidArchive(`event ${history.lacksBlob}: its blob is missing`);
+  // Every file must be in the archive. Otherwise, naming a hash would give access to another project's file.
   const missing = [...history.canvas.assets.keys()].find((hash) => !arrived.has(hash));
-  if (missing) throw unsound(`files/${missing} is missing`);
+  if (missing) throw invalidArchive(`files/${missing} is missing`);
   return cover;
 }
 
-/** Makes a project of an archive, as a fork of the one that was archived, or makes nothing. */
+/** Imports an archive as a fork of the archived project. On any error, no project is created. */
 export function readArchive(
   holdings: StoredData,
   owner: Account,
@@ -112,7 +112,7 @@ export function readArchive(
       const origin = { stream, from: cover.project, seq: cover.head, erased: [] };
       return await continueProject(store, owner, name ?? cover.name, origin);
     } finally {
-      // What storage does not let go of now is purged at the next start.
+      // If storage fails here, the staging stream is purged at the next start.
       await discard().catch((error) => isStorageFault(error) || Promise.reject(error));
     }
   });

@@ -26,7 +26,9 @@ async function ownBlobs(store: Store, project: string, head: number): Promise<Bl
   return (await store.blobLinks(project)).filter(({ hash, seq }) => seq > inherited || usedAgain.has(hash));
 }
 
-/** The project as it is now, with all of its history. A fault on the way breaks the stream, so no part passes for all. */
+/**
+ * Streams the project with its whole history. An error aborts the stream, so a partial archive never looks complete.
+ */
 export function writeArchive({ store, files }: StoredData, session: ProjectSession): ReadableStream<Uint8Array> {
   if (session.member().role !== "owner") {
     throw new Refused(forbidden("An archive holds every run's private prompts, so only an owner can take one."));

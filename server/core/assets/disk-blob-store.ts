@@ -43,7 +43,7 @@ export class DiskBlobStore {
     return existsSync(this.pathOf(hash));
   }
 
-  /** Lends `work` a path. Whatever it has not moved away from there is removed. */
+  /** Calls `work` with a temporary path, and afterwards deletes any file left there. */
   async withScratch<Result>(work: (path: string) => Promise<Result>): Promise<Result> {
     const path = join(this.scratch, randomUUID());
     await mkdir(this.scratch, { recursive: true });

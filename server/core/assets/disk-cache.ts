@@ -1,5 +1,5 @@
 const BUDGET_BYTES = 4 * 1024 ** 3;
-/** A tool that was given a path, such as a film's cut, may open it this much later. */
+/** A tool that was given a file's path, as when it cuts a film, may open it this much later. */
 const IN_USE_MS = 30 * 60_000;
 
 /** Which of a bucket's files have a copy on this server's disk, least recently used first. */
@@ -18,7 +18,7 @@ export class DiskCache {
     this.#copies.delete(hash);
   }
 
-  /** Forgets and yields the copies that have to go. */
+  /** Yields the copies to evict, and stops tracking them. */
   *surplus(now: number): Generator<string> {
     for (const [hash, { usedAt }] of this.#copies) {
       if (this.#bytes <= BUDGET_BYTES || now - usedAt < IN_USE_MS) return;

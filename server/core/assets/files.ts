@@ -45,7 +45,10 @@ export class AssetFiles {
     return turn;
   }
 
-  /** Storing and removing take turns across servers, or a removal could take a file that an upload has relied on. */
+  /**
+   * Storing and removing a file exclude each other across servers, or a removal could delete a file that an upload has
+   * just stored.
+   */
   #alone<Result>(hash: string, work: () => Promise<Result>): Promise<Result> {
     return this.#inTurn(hash, () => whileClaimed(this.#store, `file ${hash}`, work));
   }
@@ -56,7 +59,7 @@ export class AssetFiles {
       const { hash, size, path } = file;
       const asset = { hash, size, ...(await sniff(path)) };
       return this.#alone(hash, async () => {
-        await this.#store.setDoomed([hash], true);
+        await this.#store.markForDeletion([hash], true);
         await this.#bucket?.put(hash, path);
         await this.#keep(file);
         const recorded = await record(asset).catch(async (error) => {
@@ -64,7 +67,7 @@ export class AssetFiles {
           if (error instanceof Refused && error.code !== "unavailable") await this.#removeUnheld(hash);
           throw error;
         });
-        await this.#store.setDoomed([hash], false);
+        await this.#store.markForDeletion([hash], false);
         return recorded;
       });
     });
@@ -83,7 +86,7 @@ export class AssetFiles {
     return this.#shelf.has(hash) ? createReadStream(this.#shelf.pathOf(hash)) : undefined;
   }
 
-  /** Where the file is on this server's disk, once it is. */
+  /** The file's path on this server's disk. It is fetched from the bucket first if necessary. */
   async pathOf(hash: string): Promise<string> {
     if (!this.#shelf.has(hash)) await this.#inTurn(hash, () => this.#fetch(hash));
     if (this.#bucket) this.#copies.use(hash, Date.now());
@@ -120,16 +123,19 @@ export class AssetFiles {
     return this.#shelf.removeThumbnails();
   }
 
-  /** Runs `release`, which makes streams let go of these files, and then removes those that no stream holds. */
+  /** Runs `release`, which drops references to these files, and then deletes those that no stream holds. */
   async release(hashes: string[], release: () => Promise<unknown>): Promise<void> {
-    await this.#store.setDoomed(hashes, true);
+    await this.#store.markForDeletion(hashes, true);
     await release();
     await this.sweep(hashes);
   }
 
-  /** Without `hashes`, it finishes the removals that a crash or a fault cut short. */
+  /**
+   * Deletes those of the files that no stream holds. Without `hashes`, it finishes the deletions that a crash or a
+   * fault interrupted.
+   */
   async sweep(hashes?: string[]): Promise<void> {
-    for (const hash of hashes ?? (await this.#store.doomedFiles())) {
+    for (const hash of hashes ?? (await this.#store.filesToDelete())) {
       await this.#alone(hash, () => this.#removeUnheld(hash));
     }
   }
@@ -140,7 +146,7 @@ export class AssetFiles {
       await this.#removeHere(hash);
       this.#store.peers?.publish("removed", hash, { hash });
     }
-    await this.#store.setDoomed([hash], false);
+    await this.#store.markForDeletion([hash], false);
   }
 
   #removeHere(hash: string): Promise<void> {

@@ -15,7 +15,7 @@ export interface S3Settings {
 
 const PROBE_MS = 10_000;
 
-/** Opens a bucket once it has shown that it takes, gives and removes a file. */
+/** Opens a bucket, after checking that a test object can be written, read and deleted. */
 export async function openS3({ url, ...credentials }: S3Settings): Promise<Bucket> {
   const client = new AwsClient({ ...credentials, service: "s3", retries: 3 });
 

@@ -3,7 +3,7 @@ import type { Store, Stream } from "../../../events/store.ts";
 import { newClientId } from "../../../events/streams.ts";
 import type { AssetFiles } from "../assets/files.ts";
 
-/** All that a server keeps. */
+/** A server's persistent data: the log and the files. */
 export interface StoredData {
   store: Store;
   files: AssetFiles;
@@ -20,7 +20,8 @@ export interface Copied {
 /** Returns the files that the stream holds. */
 async function copyStream(from: Store, to: Store, { id, kind, head }: Stream): Promise<Set<string>> {
   const held = new Set<string>();
-  // A client may have followed the original further than this copy goes, and must not sync with it as if it had not.
+  // The copy gets a new Yjs client id. A client may hold later events of the original, and must reload instead of
+  // syncing.
   await to.create({ id, kind, clientId: newClientId() }, { events: [] });
   let seq = 0;
   for await (const commit of commitsOf(from, id, head)) {
@@ -36,8 +37,8 @@ async function copyStream(from: Store, to: Store, { id, kind, head }: Stream): P
 }
 
 /**
- * Copies one moment of a running installation into an empty one, whatever either is stored in. The log arrives whole or
- * not at all, and after the files. Snapshots are left behind, since they are made again.
+ * Copies a consistent view of a running installation into an empty one, on any back end. The log is committed
+ * atomically, after the files. Snapshots are not copied, since they are rebuilt on demand.
  */
 export function copyStoredData(from: StoredData, to: Store, filesOn: (store: Store) => AssetFiles): Promise<Copied> {
   return from.store.atomically((source) =>

@@ -32,7 +32,7 @@ export async function openStorage(
 ): Promise<Storage> {
   const bucket = s3 && (await openS3(s3).catch(blame("The bucket at PENTIMENTO_S3_URL")));
   if (!databaseUrl) return { store: purpose === "inspect" ? inspectSqlite(data) : openSqlite(data), bucket };
-  // The folder holds this server's copies of files, which it clears as it sees fit.
+  // The data folder is locked because it holds this server's file cache, which the server may clear.
   const lock = purpose === "serve" ? lockFolder(data) : undefined;
   const onClose = (): void => void lock?.close();
   const database = await openPostgres(databaseUrl, { purpose, leaseMs, log, onClose }).catch(

@@ -36,7 +36,7 @@ export class Library {
     this.#ledgers.set(stream, ledger);
     const [oldest = ""] = this.#ledgers.keys();
     if (this.#ledgers.size > CACHED_LEDGERS) this.#ledgers.delete(oldest);
-    for (const stored of await this.#store.readLedger(stream, ledger.seq)) {
+    for (const stored of await this.#store.readStrategyEvents(stream, ledger.seq)) {
       // Another reader may have caught up meanwhile.
       if (stored.seq > ledger.seq) applyToStrategyLog(ledger, decode(stored));
     }
@@ -46,7 +46,7 @@ export class Library {
   async #ledgerAt(stream: string, past: LibraryPosition | Date): Promise<StrategyLog> {
     const isPast = ({ seq, at }: StoredEvent): boolean =>
       past instanceof Date ? Date.parse(at) <= Number(past) : seq <= (past[stream] ?? 0);
-    return foldLedger(stream, (await this.#store.readLedger(stream, 0)).filter(isPast).map(decode));
+    return foldLedger(stream, (await this.#store.readStrategyEvents(stream, 0)).filter(isPast).map(decode));
   }
 
   /** What someone who may read these projects sees. At a point, a stream that it does not name has not begun. */

@@ -1,8 +1,8 @@
 import { nodesOf } from "../../../projections/canvas/graph.ts";
 import { bind } from "../../../projections/strategies/binding.ts";
-import { adapt, compose, inletOf } from "../../../projections/strategies/composition.ts";
+import { adapt, compose, inputSlotFor } from "../../../projections/strategies/composition.ts";
 import { isOffered, recordOf, strategiesOf, type VisibleLibrary } from "../../../projections/strategies/statistics.ts";
-import { checksOf, fill, isHole } from "../../../projections/strategies/template.ts";
+import { checksOf, fill, isPlaceholder } from "../../../projections/strategies/template.ts";
 import { RUN_WORKFLOW } from "../../../projections/strategies/workflow.ts";
 import { invalid, Refused, refusalFor } from "../../../schema/refusal.ts";
 import type { Strategy } from "../../../schema/strategy.ts";
@@ -92,7 +92,7 @@ async function planUses(
     if (strategy.steps.some(({ tool }) => tool === RUN_WORKFLOW)) await comfyOf(settings)?.objectInfo(signal);
     // This throws if the two do not fit together.
     if (before) compose(before, strategy);
-    const inlet = before && inletOf(before, strategy)?.name;
+    const inlet = before && inputSlotFor(before, strategy)?.name;
     const open = { ...strategy, slots: strategy.slots.filter(({ name }) => name !== inlet) };
     const unavailable = obstacleTo(
       { strategy: { ...strategy, steps: [], checks: [] }, values: {}, span: 1, chancy: [] },
@@ -118,7 +118,7 @@ function wayFor(strategy: Strategy, wants: Want[], context: ToolContext): Way | 
     if (!want || !isPlainObject(promise) || promise.capability !== want.capability) return undefined;
     for (const [term, value] of Object.entries(want.with)) {
       const hole = isPlainObject(promise.with) && promise.with[term];
-      if (isHole(hole) && "$slot" in hole) values[hole.$slot] = value;
+      if (isPlaceholder(hole) && "$slot" in hole) values[hole.$slot] = value;
       else if (hole !== value) return undefined;
     }
   }

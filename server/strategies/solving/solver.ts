@@ -1,5 +1,5 @@
 import { type PixelSizes, sizesOn, unmet } from "../../../projections/strategies/binding.ts";
-import { compose, inletOf } from "../../../projections/strategies/composition.ts";
+import { compose, inputSlotFor } from "../../../projections/strategies/composition.ts";
 import { isOutage } from "../../../projections/strategies/outcome.ts";
 import { fill } from "../../../projections/strategies/template.ts";
 import { clip, counted } from "../../../projections/values/excerpt.ts";
@@ -128,7 +128,7 @@ function joined(parts: { strategy: Strategy; values: Values }[]): { strategy: St
   const given = parts.flatMap(({ strategy, values }, index) => {
     const before = parts[index - 1]?.strategy;
     return strategy.slots
-      .filter((slot) => !before || slot !== inletOf(before, strategy))
+      .filter((slot) => !before || slot !== inputSlotFor(before, strategy))
       .map(({ name }) => values[name]);
   });
   return {

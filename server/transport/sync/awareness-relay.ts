@@ -13,15 +13,16 @@ import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
 const IDS_PER_CONNECTION = 4;
 
 /**
- * Presence grows with the square of a crowd, and must not starve edits. So a document spends a fixed bandwidth on it: among
- * a few people every state goes out at once, and among hundreds each one's latest goes out in its turn.
+ * Presence traffic grows with the square of the number of clients, and must not starve edits. So each document has a
+ * fixed bandwidth for it: with few clients every state is sent at once, and with hundreds each client's latest state is
+ * queued.
  */
 const BYTES_PER_MS = 40_000;
 const BYTES_PER_ROUND = 3_000_000;
 /** What one system call costs, in the bytes that could be copied in the time. */
 const BYTES_PER_SEND = 2_000;
 
-/** An awareness state with its speaker stamped on it, or its end. */
+/** An awareness state with its sender's identity added. A null state means that the client has left. */
 export type AwarenessUpdate = Omit<ClusterMessages["presence"], "project">;
 
 const updateOf = (id: number, clock: number, state: object | null): Uint8Array =>
@@ -35,7 +36,9 @@ const nestsWithin = (value: unknown, depth: number): boolean =>
   value === null ||
   (depth > 0 && Object.values(value).every((inner) => nestsWithin(inner, depth - 1)));
 
-/** Decides who may speak under which awareness id in one document, and stamps their identity on what they say. */
+/**
+ * Decides which connection may use which awareness id in one document, and adds the sender's identity to each state.
+ */
 export class AwarenessRelay {
   readonly #document: Document;
   readonly #owners = new Map<number, { actor: string; connection?: Connection }>();
@@ -45,7 +48,7 @@ export class AwarenessRelay {
   readonly #tell?: (spoken: AwarenessUpdate) => void;
   #rest?: NodeJS.Timeout;
 
-  /** `tell` hands what this server's clients say to other servers. */
+  /** `publish` forwards the states of this server's clients to other servers. */
   constructor(document: Document, tell?: (spoken: AwarenessUpdate) => void) {
     this.#document = document;
     this.#tell = tell;
@@ -63,11 +66,12 @@ export class AwarenessRelay {
         throw new Refused(tooLarge(`A presence state is at most ${LIMITS.presenceBytes} characters of JSON.`));
       }
       const state = JSON.parse(json);
-      // JSON is parsed to any depth, but written only as deep as the stack, and by then nobody is left to refuse.
+      // JSON.parse takes any depth, but JSON.stringify overflows the stack, and would do so later, when the sender can
+      // no longer be refused.
       if (!nestsWithin(state, LIMITS.presenceDepth)) {
         throw new Refused(invalid(`A presence state is at most ${LIMITS.presenceDepth} levels deep.`));
       }
-      // Hocuspocus forgets this for an id that it has seen before, and would leave a ghost at the disconnect.
+      // Hocuspocus skips this for an id that it has seen before, and the state would then outlive the connection.
       if (state !== null) this.#document.getClients(connection).add(id);
       this.#waiting.set(id, { id, clock, actor, state: state === null ? null : { ...state, user }, connection });
     }
@@ -88,7 +92,7 @@ export class AwarenessRelay {
     if (!this.#rest) this.#release();
   }
 
-  /** Tells other servers of everyone who is here. */
+  /** Publishes the state of every local client to the other servers. */
   announceAll(): void {
     for (const [id, { actor, connection }] of this.#owners) {
       const state = connection && this.#document.awareness.states.get(id);
@@ -100,7 +104,7 @@ export class AwarenessRelay {
     return this.#document.awareness.meta.get(id)?.clock ?? 0;
   }
 
-  /** Hands on the states that have waited longest, and rests for as long as sending them is worth. */
+  /** Sends the states that have waited longest, then pauses in proportion to the bytes sent. */
   #release(): void {
     const listeners = this.#document.connections.size;
     let bytes = 0;
@@ -119,7 +123,7 @@ export class AwarenessRelay {
     this.#rest = bytes > 0 ? setTimeout(() => this.#release(), restMs).unref() : undefined;
   }
 
-  /** Speaks for a run, which has no socket. */
+  /** Sets the presence of a run, which has no socket. */
   relay(run: string, state: StampedPresence | undefined): void {
     const id = this.#relayed.get(run) ?? randomInt(1, 2 ** 32);
     this.#relayed.set(run, id);
@@ -144,7 +148,7 @@ export class AwarenessRelay {
     return true;
   }
 
-  /** The id stays its actor's, so nobody else can take it while they are away. */
+  /** Detaches a connection. Its awareness ids stay reserved for its actor, so nobody else can take them. */
   forget(connection: Connection): void {
     for (const id of this.#claimed.get(connection) ?? []) {
       const owner = this.#owners.get(id);

@@ -1,7 +1,7 @@
 import type { Document } from "@hocuspocus/server";
 import type { AwarenessRelay } from "./awareness-relay.ts";
 
-/** A Yjs document that sockets attach to: a project's window on its log, or an outbox. */
+/** A Yjs document that sockets attach to: a project's `EventWindow`, or an `Outbox`. */
 export interface Channel {
   readonly document: Document;
   readonly presence: AwarenessRelay;

@@ -25,7 +25,9 @@ export type Admit = (
   token: string | undefined,
 ) => Promise<{ session: ProjectSession; channel: CacheHandle<Channel> }>;
 
-/** One socket: it logs documents in, and hands each frame to its document in the order of arrival. */
+/**
+ * One client's socket. It authenticates each document, and passes frames to their documents in the order of arrival.
+ */
 export class ClientConnection {
   readonly #socket: BoundedSocket;
   readonly #dialect: Dialect;
@@ -56,8 +58,8 @@ export class ClientConnection {
   }
 
   /**
-   * The next frame waits for a login, but not for a commit: that is what lets proposals share one. Only behind a great
-   * many proposals does it wait, as bytes, which cost far less memory than what they are parsed into.
+   * Handles one frame. The next waits for a login to finish but not for a commit, so that several proposals can share a
+   * commit. Past `MAX_UNANSWERED` proposals it waits for the commit too, because unparsed bytes take far less memory.
    */
   async #receive(bytes: Uint8Array, done: () => void): Promise<void> {
     let answered: Promise<unknown> | undefined;

@@ -2,7 +2,7 @@ import { MessageType } from "@hocuspocus/server";
 import * as decoding from "lib0/decoding";
 import * as encoding from "lib0/encoding";
 
-/** How a door's frames map to and from Hocuspocus frames. */
+/** How a WebSocket protocol's frames map to and from Hocuspocus frames. */
 export interface Dialect {
   inbound(bytes: Uint8Array): Uint8Array;
   outbound(bytes: Uint8Array): Uint8Array | undefined;

@@ -68,7 +68,7 @@ export class DocumentConnection {
     const proposals = parseMessage(json);
     if (!Array.isArray(proposals)) return void this.#send({ type: "error", ...proposals });
     this.unanswered += proposals.length;
-    // A lane is answered in order, so the last answer stands for all.
+    // The proposals of one lane are answered in order, so waiting for the last waits for all.
     return proposals.map((proposal) => this.#session.propose(proposal, this.#lane).then(this.#acknowledge)).at(-1);
   }
 

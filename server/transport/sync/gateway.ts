@@ -21,11 +21,11 @@ function dialectOf(target: string): Dialect | undefined {
   return yWebsocket(decodePath(url.pathname.slice("/yjs/".length)), url.searchParams.get("token") ?? undefined);
 }
 
-/** The WebSocket doors: Hocuspocus at `/sync` and y-websocket at `/yjs`. */
+/** The WebSocket endpoints: Hocuspocus at `/sync` and y-websocket at `/yjs`. */
 export class WebSocketGateway {
   readonly #sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: LIMITS.frameBytes });
   readonly #clients = new Set<ClientConnection>();
-  /** A window must not linger: it is tied to a room that only its clients' seats keep open. */
+  /** An event window closes with its last client, because only its clients' sessions keep its room open. */
   readonly #windows = new RefCountedCache<Channel>(0);
   readonly #outboxes: RefCountedCache<Channel>;
   readonly #bridge: Bridge;

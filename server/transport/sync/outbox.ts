@@ -51,7 +51,7 @@ export class Outbox implements Channel {
   #working = false;
   #isSpoilt = false;
 
-  /** Takes over `seat`, which must be the outbox's own. */
+  /** Takes ownership of `session`, and closes it when the outbox closes. */
   constructor(name: string, session: ProjectSession) {
     this.#session = session;
     this.document = new Document(name);
@@ -108,7 +108,10 @@ export class Outbox implements Channel {
     });
   }
 
-  /** Yjs takes in shared types that are nested deeper than the stack lets it delete them. */
+  /**
+   * Closes the outbox's connections for good. Yjs accepts shared types that are nested so deeply that deleting them
+   * overflows the stack.
+   */
   #giveUp(): void {
     this.#isSpoilt = true;
     for (const { webSocket } of this.document.getConnections()) webSocket.close(CLOSE_CODES.invalid, SPOILT.detail);

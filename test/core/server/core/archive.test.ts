@@ -79,7 +79,7 @@ test("an archive that is damaged or forged is refused with its fault, and leaves
     [gzipSync(archive), /If it is compressed, unpack it first/],
     [archive.subarray(0, archive.length - 2_000), /not a whole tar file/],
     [await repack(archive, ({ cover }) => cover.format++), /newer version/],
-    [await repack(archive, ({ page }) => page.events.pop()), /not where its cover says/],
+    [await repack(archive, ({ page }) => page.events.pop()), /not where its header says/],
     [await repack(archive, ({ page }) => page.events.splice(3, 1)), /event 5: it follows event 3/],
     [await repack(archive, ({ page }) => (page.events[1].actor = "someone")), /event 2: it does not match its hash/],
     [await repack(archive, ({ page }) => page.blobs.pop()), /its blob is missing/],

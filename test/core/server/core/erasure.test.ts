@@ -102,7 +102,7 @@ test("an erasure that storage cut short is finished at the next start", async ()
   expect([(await erase(world, asset)).status, await isStored(world, asset)]).toEqual([503, true]);
   await world.restart();
 
-  expect([await isStored(world, asset), await world.server.store.doomedFiles()]).toEqual([false, []]);
+  expect([await isStored(world, asset), await world.server.store.filesToDelete()]).toEqual([false, []]);
 });
 
 test("a deleted project leaves none of its words, its files or its guests' names, and spares its neighbour", async () => {
