@@ -12,7 +12,7 @@ import {
   unpack,
 } from "../projections/canvas/snapshot.ts";
 import { inChunks, mapPaced, yieldToEventLoop } from "./event-loop.ts";
-import { jsonPieces } from "./json-pieces.ts";
+import { jsonPieces } from "./json-chunks.ts";
 import { hashAt } from "./read.ts";
 import type { Store, StoredSnapshot } from "./store.ts";
 

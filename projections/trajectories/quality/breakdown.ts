@@ -1,6 +1,6 @@
 import { Metric, ProcessFailure, type RunSummary } from "../../../schema/process.ts";
 import { OUTSIDE } from "../../../schema/run.ts";
-import { noFailures, noMetrics } from "./record.ts";
+import { noFailures, noMetrics } from "./analysis.ts";
 
 /** The runs of one model or strategy, added up. */
 export interface Group<Run> extends Pick<RunSummary, "steps" | "tokens" | "usd" | "unpriced" | "metrics" | "failures"> {

@@ -2,7 +2,7 @@ import type { Event } from "../../../schema/events.ts";
 import type { Feedback } from "../../../schema/feedback.ts";
 import { versions } from "../../canvas/graph.ts";
 import { quoted } from "./quoted.ts";
-import { check, type RunAnalysis, type RunQuality, settle } from "./record.ts";
+import { check, type RunAnalysis, type RunQuality, settle } from "./analysis.ts";
 
 /** Tracks the verdicts of people, checks and critics on a run's work, during the run or after it. */
 

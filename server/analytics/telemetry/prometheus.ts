@@ -5,7 +5,7 @@ import type { Bridge } from "../../core/bridge/bridge.ts";
 import type { CommitObserver } from "../../core/bridge/room.ts";
 import type { LiveStreams } from "../stream/live.ts";
 import type { Relay } from "../stream/relay.ts";
-import { endedRuns } from "./endings.ts";
+import { endedRuns } from "./ended-runs.ts";
 
 type Reading = () => number | Promise<number>;
 

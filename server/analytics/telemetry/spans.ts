@@ -4,7 +4,7 @@ import { ancestryOf } from "../../../projections/canvas/runs.ts";
 import type { DataOf } from "../../../schema/events.ts";
 import type { Run } from "../../../schema/run.ts";
 import type { Stored } from "../../core/bridge/room.ts";
-import { endedRuns } from "./endings.ts";
+import { endedRuns } from "./ended-runs.ts";
 
 /** OpenTelemetry's GenAI conventions are still in development. This is the only file that knows their names. */
 

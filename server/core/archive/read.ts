@@ -11,7 +11,7 @@ import { Refused, refusalFor, tooLarge } from "../../../schema/refusal.ts";
 import { newStreamId } from "../accounts/accounts.ts";
 import { continueProject } from "../projects/lifecycle.ts";
 import type { StoredData } from "../storage/copy.ts";
-import { ImportedHistory, invalidArchive } from "./history.ts";
+import { ImportedHistory, invalidArchive } from "./import-log.ts";
 import { ARCHIVE_FORMAT, ArchiveHeader, HEADER_FILE, Page } from "./layout.ts";
 
 export const ARCHIVE_TOO_LARGE = tooLarge(`An archive is at most ${inMiB(LIMITS.archiveBytes)}.`);

@@ -1,5 +1,5 @@
 import { mapPaced } from "../../../events/event-loop.ts";
-import { jsonPaced } from "../../../events/json-pieces.ts";
+import { jsonPaced } from "../../../events/json-chunks.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import type { Edge } from "../../../schema/edge.ts";
 import type { Node } from "../../../schema/node.ts";

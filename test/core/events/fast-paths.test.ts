@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as Y from "yjs";
-import { jsonPieces } from "../../../events/json-pieces.ts";
+import { jsonPieces } from "../../../events/json-chunks.ts";
 import { emptyCanvas } from "../../../projections/canvas/canvas.ts";
 import { fromColumns, toColumns } from "../../../projections/canvas/node-columns.ts";
 import { openWindow } from "../../../projections/canvas/window.ts";

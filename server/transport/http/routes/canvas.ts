@@ -1,7 +1,7 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import * as z from "zod";
-import { jsonPaced } from "../../../../events/json-pieces.ts";
+import { jsonPaced } from "../../../../events/json-chunks.ts";
 import { packSnapshot, SHORT_TAIL } from "../../../../events/snapshots.ts";
 import type { Canvas } from "../../../../projections/canvas/canvas.ts";
 import { textOf } from "../../../../projections/canvas/fold-nodes.ts";

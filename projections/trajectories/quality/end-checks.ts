@@ -4,7 +4,7 @@ import type { Canvas } from "../../canvas/canvas.ts";
 import { downstream, inputsOf, nodesOf, versions } from "../../canvas/graph.ts";
 import { directCause } from "../../canvas/stale.ts";
 import { quoted } from "./quoted.ts";
-import { check, detect, type RunAnalysis } from "./record.ts";
+import { check, detect, type RunAnalysis } from "./analysis.ts";
 
 /** Judges what a run leaves behind, against the canvas at its end. */
 
