@@ -29,7 +29,8 @@ export function compose(first: Blueprint, second: Blueprint): Blueprint {
     first.steps.map(({ id }) => id),
     second.steps.map(({ id }) => id),
   );
-  const source = (name: string): string | Placeholder => (name === inputSlot.name ? { $step: last.id } : slotName(name));
+  const source = (name: string): string | Placeholder =>
+    name === inputSlot.name ? { $step: last.id } : slotName(name);
   const moved = <Part extends Pick<Check, "input">>(part: Part): Part => ({
     ...part,
     input: renamed(part.input, source, stepId),

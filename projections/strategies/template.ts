@@ -23,8 +23,11 @@ function mapFields(object: Json, change: (value: unknown) => unknown): Json {
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
-const mapHoles = (template: Json, replace: (hole: Placeholder) => unknown, reduce = (object: Json): unknown => object): Json =>
-  mapFields(template, (value) => mapValue(value, replace, reduce));
+const mapHoles = (
+  template: Json,
+  replace: (hole: Placeholder) => unknown,
+  reduce = (object: Json): unknown => object,
+): Json => mapFields(template, (value) => mapValue(value, replace, reduce));
 
 function holesOf(template: Json): Placeholder[] {
   const holes: Placeholder[] = [];
@@ -62,7 +65,11 @@ export function fill(template: Json, values: Json, outputs: ReadonlyMap<string, 
 }
 
 /** The template with its slots and steps renamed. A slot may also become a step's output. */
-export const renamed = (template: Json, slot: (name: string) => string | Placeholder, step: (id: string) => string): Json =>
+export const renamed = (
+  template: Json,
+  slot: (name: string) => string | Placeholder,
+  step: (id: string) => string,
+): Json =>
   mapHoles(template, (hole) => {
     if ("$step" in hole) return { ...hole, $step: step(hole.$step) };
     const target = slot(hole.$slot);

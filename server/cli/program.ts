@@ -4,8 +4,8 @@ import { PRODUCT } from "../platform/package.ts";
 import { addAgentCommands } from "./agents.ts";
 import { addAnalyticsCommands } from "./analytics.ts";
 import { addArchiveCommands } from "./archive.ts";
-import { addLearningCommands } from "./practice.ts";
 import { addLocalCommands } from "./local.ts";
+import { addLearningCommands } from "./practice.ts";
 import { addProjectCommands } from "./projects.ts";
 import { addStrategyCommands } from "./strategies.ts";
 

@@ -3,8 +3,8 @@ import type { Node } from "../../../schema/node.ts";
 import type { Place } from "../../../schema/process.ts";
 import { upstream, versions } from "../../canvas/graph.ts";
 import { isSame } from "../../values/equality.ts";
-import { quoted } from "./quoted.ts";
 import { detect, type RunAnalysis, type RunQuality, settle } from "./analysis.ts";
+import { quoted } from "./quoted.ts";
 
 /** Judges each change that an agent makes, against the canvas just before it. */
 

@@ -3,8 +3,8 @@ import type { Place } from "../../../schema/process.ts";
 import type { Canvas } from "../../canvas/canvas.ts";
 import { downstream, inputsOf, nodesOf, versions } from "../../canvas/graph.ts";
 import { directCause } from "../../canvas/stale.ts";
-import { quoted } from "./quoted.ts";
 import { check, detect, type RunAnalysis } from "./analysis.ts";
+import { quoted } from "./quoted.ts";
 
 /** Judges what a run leaves behind, against the canvas at its end. */
 

@@ -5,9 +5,9 @@ import { emptyCanvas } from "../../canvas/canvas.ts";
 import { apply } from "../../canvas/fold.ts";
 import { labelsOf, takeEndedRuns } from "../../canvas/runs.ts";
 import { clip } from "../../values/excerpt.ts";
+import { beginAnalysis, check, type RunAnalysis, type RunQuality, settle } from "./analysis.ts";
 import { checkChange } from "./change-checks.ts";
 import { judgeEnding } from "./end-checks.ts";
-import { beginAnalysis, check, type RunAnalysis, type RunQuality, settle } from "./analysis.ts";
 import { hear, noteStanding } from "./verdicts.ts";
 
 /** The agent chose a tool, arguments or a target that could never have worked. A race or an outage is not its fault. */

@@ -1,8 +1,8 @@
 import type { Event } from "../../../schema/events.ts";
 import type { Feedback } from "../../../schema/feedback.ts";
 import { versions } from "../../canvas/graph.ts";
-import { quoted } from "./quoted.ts";
 import { check, type RunAnalysis, type RunQuality, settle } from "./analysis.ts";
+import { quoted } from "./quoted.ts";
 
 /** Tracks the verdicts of people, checks and critics on a run's work, during the run or after it. */
 

@@ -131,7 +131,10 @@ test("the directory, the ledger and the open runs are found without reading a st
   const seqs = (events) => events.map(({ seq }) => seq);
 
   expect(seqs(await store.readDirectory("p"))).toEqual([2, 3]);
-  expect([seqs(await store.readStrategyEvents("p", 0)), seqs(await store.readStrategyEvents("p", 3))]).toEqual([[3], []]);
+  expect([seqs(await store.readStrategyEvents("p", 0)), seqs(await store.readStrategyEvents("p", 3))]).toEqual([
+    [3],
+    [],
+  ]);
   expect(await store.openRuns()).toEqual([{ project: "p", run: "r1" }]);
 });
 
