@@ -46,11 +46,11 @@ export interface Peers {
   /** Whether the last heartbeat failed. */
   readonly isCutOff: boolean;
   /** Sends a message to the other servers. It replaces any unsent message with the same topic and key. */
-  publish<Topic extends keyof ClusterMessages>(topic: Topic, key: string, note: ClusterMessages[Topic]): void;
+  publish<Topic extends keyof ClusterMessages>(topic: Topic, key: string, message: ClusterMessages[Topic]): void;
   /** Undefined if the job already has an owner, on this server or another. */
   claim(job: string): Promise<Claim | undefined>;
   /** No other server appends to the stream until `work` ends. */
-  withStreamLock<Result>(stream: string, work: (turn: LockedStream) => Promise<Result>): Promise<Result>;
+  withStreamLock<Result>(stream: string, work: (locked: LockedStream) => Promise<Result>): Promise<Result>;
   /** `work` is all or nothing, and is done only while the claim is held. Otherwise this throws `StorageFault`. */
   withClaim<Result>(claim: Claim, work: (store: Store) => Promise<Result>): Promise<Result>;
   /** The heads of those of the streams that still exist. */

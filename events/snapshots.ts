@@ -17,7 +17,7 @@ import { hashAt } from "./read.ts";
 import type { Store, StoredSnapshot } from "./store.ts";
 
 const MIN_SPACING = 1_000;
-const NODES_PER_LOT = 1_000;
+const NODES_PER_CHUNK = 1_000;
 
 const recordsIn = ({ nodes, edges, comments, members, assets }: Canvas): number =>
   nodes.size + edges.size + comments.size + members.size + assets.size;
@@ -44,7 +44,7 @@ function* piecesOf(hash: string | undefined, snapshot: PackedSnapshot): Generato
  */
 export async function packSnapshot(store: Store, stream: string, canvas: Canvas): Promise<Buffer> {
   const snapshot = toSnapshot(canvas);
-  const nodes = await mapPaced(inChunks(snapshot.nodes, NODES_PER_LOT), toColumns);
+  const nodes = await mapPaced(inChunks(snapshot.nodes, NODES_PER_CHUNK), toColumns);
   const pieces = piecesOf(await hashAt(store, stream, snapshot.seq), { ...snapshot, nodes });
   return pipeline(pieces, createGzip({ level: constants.Z_BEST_SPEED }), buffer);
 }

@@ -17,7 +17,7 @@ export const newClientId = (): number => randomInt(1, 2 ** 32);
 const record = (events: Payload[], head: number, actor: string, intent?: string): Event[] =>
   toEvents({ id: randomUUID(), events, intent }, head, actor, new Date().toISOString());
 
-interface Beginning {
+interface StreamStart {
   id: string;
   kind: StreamKind;
   actor: string;
@@ -29,14 +29,14 @@ interface Beginning {
 /** Starts a stream with all of its first events or not at all, and returns its head. */
 export async function beginStream(
   store: Store,
-  { id, kind, actor, payloads, intent, prefix }: Beginning,
+  { id, kind, actor, payloads, intent, prefix }: StreamStart,
 ): Promise<number> {
   const head = prefix?.seq ?? 0;
   const previous = prefix ? await hashAt(store, prefix.stream, head) : GENESIS;
   if (previous === undefined) throw new Error(`The stream to fork has no event ${head}.`);
   const stored: StoredEvent[] = [];
-  await mapPaced(inChunks(payloads, EVENTS_PER_PROPOSAL), (lot) =>
-    stored.push(...seal(stored.at(-1)?.hash ?? previous, record(lot, head + stored.length, actor, intent)).stored),
+  await mapPaced(inChunks(payloads, EVENTS_PER_PROPOSAL), (chunk) =>
+    stored.push(...seal(stored.at(-1)?.hash ?? previous, record(chunk, head + stored.length, actor, intent)).stored),
   );
   // A client id of its own keeps the stream from ever syncing with a document of the one that it was copied from.
   await store.create({ id, kind, clientId: newClientId() }, { events: stored }, prefix);

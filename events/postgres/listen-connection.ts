@@ -13,13 +13,13 @@ const PARTS = new RegExp(`[^]{1,${PART_UNITS}}(?<![\\ud800-\\udbff])`, "g");
  */
 export class ListenConnection {
   readonly #config: pg.ClientConfig;
-  readonly #hear: (message: string) => void;
+  readonly #onMessage: (message: string) => void;
   #client?: pg.Client;
-  #turn: Promise<unknown> = Promise.resolve();
+  #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(config: pg.ClientConfig, hear: (message: string) => void) {
+  constructor(config: pg.ClientConfig, onMessage: (message: string) => void) {
     this.#config = config;
-    this.#hear = hear;
+    this.#onMessage = onMessage;
   }
 
   async #connect(): Promise<pg.Client> {
@@ -33,7 +33,7 @@ export class ListenConnection {
       if (!payload.startsWith("0 ")) return;
       const message = received;
       received = "";
-      this.#hear(message);
+      this.#onMessage(message);
     });
     await client.connect();
     await client.query(`LISTEN ${CHANNEL}`);
@@ -46,10 +46,10 @@ export class ListenConnection {
   }
 
   rows<Row>(text: string, ...values: unknown[]): Promise<Row[]> {
-    const result = this.#turn.then(async () =>
+    const result = this.#queue.then(async () =>
       rowsOn(this.#client ?? (await this.#connect().catch(asFault)))<Row>(text, ...values),
     );
-    this.#turn = result.catch(() => this.#drop());
+    this.#queue = result.catch(() => this.#drop());
     return result;
   }
 
@@ -61,7 +61,7 @@ export class ListenConnection {
   }
 
   async close(): Promise<void> {
-    await this.#turn;
+    await this.#queue;
     await this.#client?.end();
   }
 }

@@ -7,20 +7,20 @@ import type { ListenConnection } from "./listen-connection.ts";
 export class NotifyBatcher {
   sending?: Promise<void>;
   readonly #server: string;
-  readonly #line: ListenConnection;
+  readonly #connection: ListenConnection;
   readonly #events: Peers["events"];
   readonly #log: Logger;
   readonly #unsent = new Map<string, [string, unknown]>();
 
-  constructor(server: string, line: ListenConnection, events: Peers["events"], log: Logger) {
+  constructor(server: string, connection: ListenConnection, events: Peers["events"], log: Logger) {
     this.#server = server;
-    this.#line = line;
+    this.#connection = connection;
     this.#events = events;
     this.#log = log;
   }
 
-  add(topic: string, key: string, note: unknown): void {
-    this.#unsent.set(`${topic} ${key}`, [topic, note]);
+  add(topic: string, key: string, payload: unknown): void {
+    this.#unsent.set(`${topic} ${key}`, [topic, payload]);
     this.sending ??= this.#send();
   }
 
@@ -29,15 +29,15 @@ export class NotifyBatcher {
     while (this.#unsent.size > 0) {
       const message = JSON.stringify({ from: this.#server, notes: [...this.#unsent.values()] });
       this.#unsent.clear();
-      await this.#line.send(message).catch(() => undefined);
+      await this.#connection.send(message).catch(() => undefined);
     }
     this.sending = undefined;
   }
 
-  hear(message: string): void {
+  receive(message: string): void {
     try {
       const { from, notes } = JSON.parse(message);
-      if (from !== this.#server) for (const [topic, note] of notes) this.#events.emit(topic, note);
+      if (from !== this.#server) for (const [topic, payload] of notes) this.#events.emit(topic, payload);
     } catch (err) {
       this.#log.warn({ err }, "A message from another server was not understood");
     }

@@ -23,17 +23,17 @@ export interface PostgresOptions {
 }
 
 /** Database settings that would break a guarantee, most of them silently, each with advice. */
-const UNSOUND = [
+const UNSAFE_SETTINGS = [
   ["server_encoding", (value: string) => value !== "UTF8", "Create the database with ENCODING 'UTF8'"],
   ["fsync", (value: string) => value === "off", "A crash would lose acknowledged edits. Turn it on"],
   ["synchronous_commit", (value: string) => value === "off", "A crash would lose acknowledged edits. Turn it on"],
   ["transaction_read_only", (value: string) => value === "on", "Name the primary, not a standby"],
 ] as const;
 
-async function assertSound(sql: Sql): Promise<void> {
-  for (const [name, isUnsound, advice] of UNSOUND) {
+async function assertSafeSettings(sql: Sql): Promise<void> {
+  for (const [name, isUnsafe, advice] of UNSAFE_SETTINGS) {
     const [{ value } = { value: "" }] = await sql.rows<{ value: string }>("SELECT current_setting($1) AS value", name);
-    if (isUnsound(value)) throw new Error(`Its ${name} is ${value}. ${advice}.`);
+    if (isUnsafe(value)) throw new Error(`Its ${name} is ${value}. ${advice}.`);
   }
 }
 
@@ -70,7 +70,7 @@ export async function openPostgres(
   });
   try {
     if (purpose === "inspect") await assertMigrated(pool);
-    else await assertSound(pool).then(() => migrate(pool));
+    else await assertSafeSettings(pool).then(() => migrate(pool));
     await peers?.join();
   } catch (error) {
     await close();

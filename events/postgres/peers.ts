@@ -9,7 +9,7 @@ import { NotifyBatcher } from "./notify-batcher.ts";
 import type { Sql } from "./sql.ts";
 import { STREAMS } from "./store.ts";
 
-const BEATS_PER_LEASE = 10;
+const HEARTBEATS_PER_LEASE = 10;
 
 interface Parts {
   config: pg.ClientConfig & { application_name: string };
@@ -23,7 +23,7 @@ interface Parts {
  * Whether the claim's lease still exists. The row lock keeps the lease from being deleted until this transaction ends.
  */
 const holds = async (sql: Sql, { epoch, lost }: Claim): Promise<boolean> =>
-  (await sql.rows("SELECT FROM terms WHERE id = $1 FOR KEY SHARE", term)).length > 0 && !lost.aborted;
+  (await sql.rows("SELECT FROM terms WHERE id = $1 FOR KEY SHARE", epoch)).length > 0 && !lost.aborted;
 
 /**
  * Each server holds a lease, a row of the table `terms`, and renews it by the database's clock. Its claims reference
@@ -34,11 +34,11 @@ export class PostgresPeers implements Peers {
   readonly events: Peers["events"] = new EventEmitter();
   readonly #parts: Parts;
   readonly #server: string;
-  readonly #line: ListenConnection;
+  readonly #connection: ListenConnection;
   readonly #held = new Map<string, AbortController>();
-  readonly #post: NotifyBatcher;
-  #term = randomUUID();
-  #beating?: Promise<void>;
+  readonly #batcher: NotifyBatcher;
+  #epoch = randomUUID();
+  #pendingHeartbeat?: Promise<void>;
   #timer?: NodeJS.Timeout;
   #isCutOff = false;
   #hasLeft = false;
@@ -46,45 +46,50 @@ export class PostgresPeers implements Peers {
   constructor(parts: Parts) {
     this.#parts = parts;
     this.#server = parts.config.application_name;
-    this.#line = new ListenConnection({ ...parts.config, query_timeout: parts.leaseMs }, (message) =>
-      this.#post.hear(message),
+    this.#connection = new ListenConnection({ ...parts.config, query_timeout: parts.leaseMs }, (message) =>
+      this.#batcher.receive(message),
     );
-    this.#post = new NotifyBatcher(this.#server, this.#line, this.events, parts.log);
+    this.#batcher = new NotifyBatcher(this.#server, this.#connection, this.events, parts.log);
     this.events.setMaxListeners(0);
   }
 
   async join(): Promise<void> {
-    await this.#beginTerm();
+    await this.#acquireLease();
     this.#timer = setInterval(() => {
-      this.#beating ??= this.#beat().finally(() => (this.#beating = undefined));
-    }, this.#parts.leaseMs / BEATS_PER_LEASE).unref();
+      this.#pendingHeartbeat ??= this.#heartbeat().finally(() => (this.#pendingHeartbeat = undefined));
+    }, this.#parts.leaseMs / HEARTBEATS_PER_LEASE).unref();
   }
 
   get isCutOff(): boolean {
     return this.#isCutOff;
   }
 
-  get #lease(): string {
+  get #leaseInterval(): string {
     return `${this.#parts.leaseMs} milliseconds`;
   }
 
-  async #beginTerm(): Promise<void> {
-    await this.#line.rows("INSERT INTO terms VALUES ($1, $2, now() + $3)", this.#term, this.#server, this.#lease);
+  async #acquireLease(): Promise<void> {
+    await this.#connection.rows(
+      "INSERT INTO terms VALUES ($1, $2, now() + $3)",
+      this.#epoch,
+      this.#server,
+      this.#leaseInterval,
+    );
   }
 
-  async #beat(): Promise<void> {
+  async #heartbeat(): Promise<void> {
     const { log } = this.#parts;
     try {
-      const wasDeposed = !(await this.#renew());
-      if (wasDeposed) {
+      const hasExpired = !(await this.#renew());
+      if (hasExpired) {
         log.warn("This server was taken for dead, and has lost its jobs");
-        this.#term = randomUUID();
+        this.#epoch = randomUUID();
         for (const job of this.#held.values()) job.abort();
         this.#held.clear();
-        await this.#beginTerm();
+        await this.#acquireLease();
       }
       // After an outage, the reply that reported an expired lease may have been lost.
-      if ((await this.#reap()) || wasDeposed || this.#isCutOff) this.events.emit("nodeLost");
+      if ((await this.#reap()) || hasExpired || this.#isCutOff) this.events.emit("nodeLost");
       if (this.#isCutOff) log.info("The database answers again");
       this.#isCutOff = false;
     } catch (err) {
@@ -95,10 +100,10 @@ export class PostgresPeers implements Peers {
 
   /** Renews the lease, and deletes any claim whose release failed. False if the lease is gone. */
   async #renew(): Promise<boolean> {
-    const renewed = await this.#line.rows(
+    const renewed = await this.#connection.rows(
       `WITH freed AS (DELETE FROM claims WHERE term = $1 AND job <> ALL ($3))
        UPDATE terms SET expires_at = now() + $2 WHERE id = $1 RETURNING id`,
-      ...[this.#term, this.#lease, [...this.#held.keys()]],
+      ...[this.#epoch, this.#leaseInterval, [...this.#held.keys()]],
     );
     return renewed.length > 0;
   }
@@ -108,15 +113,17 @@ export class PostgresPeers implements Peers {
    * then deleted at this heartbeat or the next.
    */
   async #reap(): Promise<boolean> {
-    const expired = await this.#line.rows<{ server: string }>("SELECT server FROM terms WHERE expires_at < now()");
+    const expired = await this.#connection.rows<{ server: string }>(
+      "SELECT server FROM terms WHERE expires_at < now()",
+    );
     const servers = expired.map(({ server }) => server);
     if (servers.length === 0) return false;
-    await this.#line.rows(
+    await this.#connection.rows(
       `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
        WHERE application_name = ANY ($1) AND application_name <> $2 AND usename = current_user`,
       ...[servers, this.#server],
     );
-    const reaped = await this.#line.rows(
+    const reaped = await this.#connection.rows(
       "DELETE FROM terms WHERE id IN (SELECT id FROM terms WHERE expires_at < now() FOR UPDATE SKIP LOCKED) RETURNING id",
     );
     return reaped.length > 0;
@@ -124,7 +131,7 @@ export class PostgresPeers implements Peers {
 
   async claim(job: string): Promise<Claim | undefined> {
     if (this.#held.has(job) || this.#hasLeft) return undefined;
-    const term = this.#term;
+    const epoch = this.#epoch;
     const lost = new AbortController();
     this.#held.set(job, lost);
     const release = (): void => {
@@ -132,14 +139,14 @@ export class PostgresPeers implements Peers {
       this.#held.delete(job);
       lost.abort();
       if (this.#hasLeft) return;
-      this.#line.rows("DELETE FROM claims WHERE job = $1 AND term = $2", job, term).catch(() => undefined);
+      this.#connection.rows("DELETE FROM claims WHERE job = $1 AND term = $2", job, epoch).catch(() => undefined);
     };
     let isWon = false;
     try {
-      const won = await this.#line.rows(
+      const won = await this.#connection.rows(
         `INSERT INTO claims SELECT $1, id FROM terms WHERE id = $2 FOR KEY SHARE
          ON CONFLICT (job) DO UPDATE SET term = excluded.term WHERE claims.term = excluded.term RETURNING job`,
-        ...[job, term],
+        ...[job, epoch],
       );
       isWon = won.length > 0 && !lost.signal.aborted;
       return isWon ? { epoch, lost: lost.signal, release } : undefined;
@@ -148,7 +155,7 @@ export class PostgresPeers implements Peers {
     }
   }
 
-  withStreamLock<Result>(id: string, work: (turn: LockedStream) => Promise<Result>): Promise<Result> {
+  withStreamLock<Result>(id: string, work: (locked: LockedStream) => Promise<Result>): Promise<Result> {
     return this.#parts.pool.transaction(async (sql) => {
       // This lock lets forks and snapshots, which only need the row to stay, go on beside a commit.
       const [stream] = await sql.rows<Stream>(`${STREAMS} WHERE id = $1 FOR NO KEY UPDATE`, id);
@@ -168,22 +175,22 @@ export class PostgresPeers implements Peers {
     return new Map(found.map((stream) => [stream.id, stream]));
   }
 
-  publish<Topic extends keyof ClusterMessages>(topic: Topic, key: string, note: ClusterMessages[Topic]): void {
-    if (!this.#hasLeft) this.#post.add(topic, key, note);
+  publish<Topic extends keyof ClusterMessages>(topic: Topic, key: string, message: ClusterMessages[Topic]): void {
+    if (!this.#hasLeft) this.#batcher.add(topic, key, message);
   }
 
   /** Expires the lease now, so that the next heartbeat of any other server takes the jobs over. */
   async leave(): Promise<void> {
     this.#hasLeft = true;
-    if (!this.#timer) return this.#line.close();
+    if (!this.#timer) return this.#connection.close();
     clearInterval(this.#timer);
-    await Promise.all([this.#beating, this.#post.sending]);
-    await this.#line
+    await Promise.all([this.#pendingHeartbeat, this.#batcher.sending]);
+    await this.#connection
       .rows(
         `WITH freed AS (DELETE FROM claims WHERE term = $1) UPDATE terms SET expires_at = '-infinity' WHERE id = $1`,
-        this.#term,
+        this.#epoch,
       )
       .catch(() => undefined);
-    await this.#line.close();
+    await this.#connection.close();
   }
 }

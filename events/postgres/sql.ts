@@ -1,20 +1,20 @@
 import pg from "pg";
 import { StorageFault } from "../store.ts";
 
-interface Terms {
+interface TransactionOptions {
   begin?: string;
   /** The time limit of each statement, in place of the connection's default. */
-  patienceMs?: number;
+  timeoutMs?: number;
 }
 
 /** Long enough to fork or delete a very long project, or to migrate a large database. */
-export const LONG: Terms = { patienceMs: 3_600_000 };
+export const LONG: TransactionOptions = { timeoutMs: 3_600_000 };
 
 /** Runs statements, each on any connection of a pool, or all in one transaction. */
 export interface Sql {
   rows<Row>(text: string, ...values: unknown[]): Promise<Row[]>;
   /** Inside a transaction, `work` joins that transaction and `options` are ignored. */
-  transaction<Result>(work: (sql: Sql) => Promise<Result>, terms?: Terms): Promise<Result>;
+  transaction<Result>(work: (sql: Sql) => Promise<Result>, options?: TransactionOptions): Promise<Result>;
   /** Runs once what has been written so far is committed, and never if it is not. */
   afterCommit(effect: () => void): void;
 }
@@ -36,9 +36,9 @@ function withoutNul(value: unknown): unknown {
 export const asFault = (error: unknown): Promise<never> => Promise.reject(new StorageFault(error));
 
 export const rowsOn =
-  (connection: pg.Pool | pg.ClientBase, patienceMs?: number): Sql["rows"] =>
+  (connection: pg.Pool | pg.ClientBase, timeoutMs?: number): Sql["rows"] =>
   async (text, ...values) => {
-    const statement = { text, values: values.map(withoutNul), query_timeout: patienceMs };
+    const statement = { text, values: values.map(withoutNul), query_timeout: timeoutMs };
     return (await connection.query(statement).catch(asFault)).rows;
   };
 
@@ -46,11 +46,11 @@ export function sqlOn(pool: pg.Pool): Sql {
   return {
     rows: rowsOn(pool),
     afterCommit: (effect) => effect(),
-    async transaction(work, { begin = "BEGIN ISOLATION LEVEL READ COMMITTED", patienceMs } = {}) {
+    async transaction(work, { begin = "BEGIN ISOLATION LEVEL READ COMMITTED", timeoutMs } = {}) {
       const connection = await pool.connect().catch(asFault);
       const effects: (() => void)[] = [];
       const within: Sql = {
-        rows: rowsOn(connection, patienceMs),
+        rows: rowsOn(connection, timeoutMs),
         afterCommit: (effect) => void effects.push(effect),
         transaction: (inner) => inner(within),
       };

@@ -83,10 +83,10 @@ export class SqliteStore implements Store {
   }
 
   /** The stream takes its id and kind last, so it appears whole or not at all. */
-  *#build({ id, kind, clientId }: NewStream, working: string, commit: Commit, prefix?: Prefix): Generator<void> {
+  *#build({ id, kind, clientId }: NewStream, temporaryId: string, commit: Commit, prefix?: Prefix): Generator<void> {
     const { stream: source, seq: head = 0 } = prefix ?? {};
     const insert = this.#sql("INSERT INTO streams VALUES (NULL, ?, ?, ?, ?, ?, '')");
-    const key = insert.run(working, UNFINISHED, clientId, head, GENESIS).lastInsertRowid;
+    const key = insert.run(temporaryId, UNFINISHED, clientId, head, GENESIS).lastInsertRowid;
     const copy = (table: string, columns: string, after: number, until: number): number =>
       this.#sql(
         `INSERT INTO ${table} SELECT ?, ${columns} FROM ${table} WHERE stream = ${KEY} AND seq > ? AND seq <= ?`,
@@ -103,19 +103,19 @@ export class SqliteStore implements Store {
     let written = head;
     for (const events of inChunks(commit.events, ROWS_PER_STEP)) {
       if (written > head) yield;
-      this.#write(working, written, written === head ? { ...commit, events } : { events });
+      this.#write(temporaryId, written, written === head ? { ...commit, events } : { events });
       written += events.length;
     }
     this.#sql("UPDATE streams SET id = ?, kind = ? WHERE key = ?").run(id, kind, key);
   }
 
   async create(stream: NewStream, commit: Commit, prefix?: Prefix): Promise<void> {
-    const working = randomUUID();
+    const temporaryId = randomUUID();
     try {
-      await inSlices(this.#db, this.#build(stream, working, commit, prefix));
+      await inSlices(this.#db, this.#build(stream, temporaryId, commit, prefix));
     } catch (error) {
       // If the clean-up fails too, `discardLeftovers` finishes it at the next start.
-      await inSlices(this.#db, discard(this.#db, working)).catch(() => undefined);
+      await inSlices(this.#db, discard(this.#db, temporaryId)).catch(() => undefined);
       throw error;
     }
     this.#changed(stream.id);
@@ -127,13 +127,13 @@ export class SqliteStore implements Store {
   }
 
   async remove(stream: string): Promise<void> {
-    const working = randomUUID();
+    const temporaryId = randomUUID();
     this.#db.transaction(() => {
       this.#sql("DELETE FROM tokens WHERE project = ?").run(stream);
-      this.#sql("UPDATE streams SET id = ?, kind = ? WHERE id = ?").run(working, UNFINISHED, stream);
+      this.#sql("UPDATE streams SET id = ?, kind = ? WHERE id = ?").run(temporaryId, UNFINISHED, stream);
     })();
     this.#changed(stream);
-    await inSlices(this.#db, discard(this.#db, working));
+    await inSlices(this.#db, discard(this.#db, temporaryId));
     this.#emptyJournal();
   }
 
@@ -142,12 +142,12 @@ export class SqliteStore implements Store {
    * does not wait and leaves that to the next removal.
    */
   #emptyJournal(): void {
-    const patience = this.#db.pragma("busy_timeout", { simple: true });
+    const timeout = this.#db.pragma("busy_timeout", { simple: true });
     this.#db.pragma("busy_timeout = 0");
     try {
       this.#db.pragma("wal_checkpoint(TRUNCATE)");
     } finally {
-      this.#db.pragma(`busy_timeout = ${patience}`);
+      this.#db.pragma(`busy_timeout = ${timeout}`);
     }
   }
 

@@ -3,7 +3,7 @@ import type { Blueprint, Check, Slot } from "../../schema/strategy.ts";
 import { isPlainObject } from "../../schema/values.ts";
 import { clip } from "../values/excerpt.ts";
 import { accepts } from "./binding.ts";
-import { freeName, type Placeholder, renamed, settingsOf } from "./template.ts";
+import { freeName, renamed, settingsOf, type TemplateRef } from "./template.ts";
 
 /** The slot in which a strategy takes another's result. */
 export const inputSlotFor = (earlier: Blueprint, later: Blueprint): Slot | undefined =>
@@ -29,7 +29,7 @@ export function compose(first: Blueprint, second: Blueprint): Blueprint {
     first.steps.map(({ id }) => id),
     second.steps.map(({ id }) => id),
   );
-  const source = (name: string): string | Placeholder =>
+  const source = (name: string): string | TemplateRef =>
     name === inputSlot.name ? { $step: last.id } : slotName(name);
   const moved = <Part extends Pick<Check, "input">>(part: Part): Part => ({
     ...part,

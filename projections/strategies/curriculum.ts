@@ -14,7 +14,7 @@ const EXPLORE_EVERY = 5;
 
 export type PracticeTask = Omit<Candidate, "novelty" | "competence" | "score">;
 
-export const roundsOf = (shelf: VisibleLibrary): Round[] => shelf.flatMap(({ rounds }) => [...rounds.values()]);
+export const roundsOf = (library: VisibleLibrary): Round[] => library.flatMap(({ rounds }) => [...rounds.values()]);
 
 /** An outage teaches nothing, so its task is still new. */
 const practisedIn = (rounds: Round[]): PracticeTask[] =>
@@ -25,11 +25,11 @@ const practisedIn = (rounds: Round[]): PracticeTask[] =>
 const timesPractised = (tasks: PracticeTask[], capability: string): number =>
   tasks.filter(({ capabilities }) => capabilities.includes(capability)).length;
 
-export function capabilitiesOf(shelf: VisibleLibrary, canRun: (strategy: Strategy) => boolean): CapabilityListing[] {
-  const evidence = allEvidence(shelf);
-  const practised = practisedIn(roundsOf(shelf));
-  const usable = strategiesOf(shelf)
-    .map((strategy) => ({ strategy, record: recordOf(shelf, strategy.id) }))
+export function capabilitiesOf(library: VisibleLibrary, canRun: (strategy: Strategy) => boolean): CapabilityListing[] {
+  const evidence = allEvidence(library);
+  const practised = practisedIn(roundsOf(library));
+  const usable = strategiesOf(library)
+    .map((strategy) => ({ strategy, record: recordOf(library, strategy.id) }))
     .filter(({ strategy, record }) => isOffered(record) && canRun(strategy))
     .sort((a, b) => b.record.reliability - a.record.reliability);
   const ids = new Set([...CAPABILITIES.keys(), ...usable.flatMap(({ strategy }) => strategy.effects.capabilities)]);

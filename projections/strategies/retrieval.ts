@@ -3,7 +3,7 @@ import type { Evidence, FailureListing } from "../../schema/library-api.ts";
 import type { Strategy } from "../../schema/strategy.ts";
 import { entryOf, evidenceFor, isOffered, recordOf, type VisibleLibrary } from "./statistics.ts";
 import type { StrategyLog } from "./strategy-log.ts";
-import { TELLING, TextIndex, termsOf } from "./text-index.ts";
+import { RELEVANCE_THRESHOLD, TextIndex, termsOf } from "./text-index.ts";
 
 /** Matches with less than this share of the best match's relevance are dropped. */
 const NEAR_BEST = 0.4;
@@ -13,15 +13,15 @@ const cuesOf = (capabilities: string[]): string =>
 
 /** Keeps a text index of an append-only table for each strategy log, and adds the new rows on each use. */
 function indexer<Item>(
-  table: (ledger: StrategyLog) => ReadonlyMap<string, Item>,
+  table: (log: StrategyLog) => ReadonlyMap<string, Item>,
   fieldsOf: (item: Item) => [string, number][],
-): (ledger: StrategyLog) => TextIndex<Item> {
+): (log: StrategyLog) => TextIndex<Item> {
   const indexes = new WeakMap<StrategyLog, TextIndex<Item>>();
-  return (ledger) => {
-    const index = indexes.get(ledger) ?? new TextIndex<Item>();
-    indexes.set(ledger, index);
-    if (index.items.length === table(ledger).size) return index;
-    for (const item of [...table(ledger).values()].slice(index.items.length)) index.add(item, fieldsOf(item));
+  return (log) => {
+    const index = indexes.get(log) ?? new TextIndex<Item>();
+    indexes.set(log, index);
+    if (index.items.length === table(log).size) return index;
+    for (const item of [...table(log).values()].slice(index.items.length)) index.add(item, fieldsOf(item));
     return index;
   };
 }
@@ -29,7 +29,7 @@ function indexer<Item>(
 const strategyIndex = indexer(
   ({ entries }) => entries,
   ({ strategy: { name, description, effects } }) => [
-    [cuesOf(effects.capabilities), TELLING],
+    [cuesOf(effects.capabilities), RELEVANCE_THRESHOLD],
     [name, 2],
     [description, 1],
   ],
@@ -39,29 +39,29 @@ const strategyIndex = indexer(
 const evidenceIndex = indexer(
   ({ evidence }) => evidence,
   ({ capabilities, detail, failure }) => [
-    [cuesOf(capabilities), TELLING],
+    [cuesOf(capabilities), RELEVANCE_THRESHOLD],
     [`${detail?.request ?? ""} ${failure?.cause ?? ""}`, 1],
   ],
 );
 
 /** The best strategies for a request, by relevance and reliability. There may be none. */
 export function searchStrategies(
-  shelf: VisibleLibrary,
+  library: VisibleLibrary,
   request: string,
   limit: number,
   admits: (strategy: Strategy) => boolean = () => true,
 ): Strategy[] {
   const best: { strategy: Strategy; score: number }[] = [];
   let top = 0;
-  for (const { item, relevance } of TextIndex.search(shelf.map(strategyIndex), request)) {
+  for (const { item, relevance } of TextIndex.search(library.map(strategyIndex), request)) {
     const { strategy } = item;
     const toBeat = best[limit - 1]?.score ?? 0;
     // Reliability can at most double a score, so nothing after this can get in.
     if (relevance < top * NEAR_BEST || 2 * relevance <= toBeat) break;
-    const tried = shelf.reduce((sum, { byStrategy }) => sum + (byStrategy.get(strategy.id)?.length ?? 0), 0);
+    const tried = library.reduce((sum, { byStrategy }) => sum + (byStrategy.get(strategy.id)?.length ?? 0), 0);
     if (relevance * (1 + tried / (tried + 3.84)) <= toBeat) continue;
     if (best.some((other) => other.strategy.id === strategy.id) || !admits(strategy)) continue;
-    const record = recordOf(shelf, strategy.id);
+    const record = recordOf(library, strategy.id);
     if (!isOffered(record)) continue;
     top ||= relevance;
     best.push({ strategy, score: relevance * (1 + record.reliability) });
@@ -75,12 +75,12 @@ const VIDEO_TERMS = new Set(termsOf(cuesOf(["video"])));
 export const asksForVideo = (request: string): boolean => termsOf(request).some((term) => VIDEO_TERMS.has(term));
 
 /** The attempt, with the strategy that passed in its place if the run went on to repair it. */
-export function withRemedy(shelf: VisibleLibrary, failed: Evidence): FailureListing {
+export function withRemedy(library: VisibleLibrary, failed: Evidence): FailureListing {
   if (failed.verdict !== "fail") return failed;
-  const ledger = shelf.find(({ stream }) => stream === failed.stream);
-  for (const { run, seq, verdict, retracted, capabilities, strategy } of ledger?.evidence.values() ?? []) {
+  const log = library.find(({ stream }) => stream === failed.stream);
+  for (const { run, seq, verdict, retracted, capabilities, strategy } of log?.evidence.values() ?? []) {
     if (run !== failed.run || seq <= failed.seq || verdict !== "pass" || retracted) continue;
-    const name = entryOf(shelf, strategy)?.strategy.name;
+    const name = entryOf(library, strategy)?.strategy.name;
     if (name && capabilities.every((id) => failed.capabilities.includes(id))) {
       return { ...failed, fixedBy: { id: strategy, name } };
     }
@@ -89,14 +89,14 @@ export function withRemedy(shelf: VisibleLibrary, failed: Evidence): FailureList
 }
 
 /** What went wrong on tasks like this one. A cause that recurs is given once. */
-export function searchFailures(shelf: VisibleLibrary, request: string, limit: number): FailureListing[] {
+export function searchFailures(library: VisibleLibrary, request: string, limit: number): FailureListing[] {
   const found = new Map<string, FailureListing>();
-  for (const { item } of TextIndex.search(shelf.map(evidenceIndex), request)) {
+  for (const { item } of TextIndex.search(library.map(evidenceIndex), request)) {
     if (found.size === limit) break;
     const key = `${item.strategy} ${item.failure?.cause}`;
     if (item.verdict !== "fail" || found.has(key)) continue;
-    const now = evidenceFor(shelf, item.strategy).find(({ id }) => id === item.id);
-    if (now?.verdict === "fail" && !now.retracted) found.set(key, withRemedy(shelf, now));
+    const now = evidenceFor(library, item.strategy).find(({ id }) => id === item.id);
+    if (now?.verdict === "fail" && !now.retracted) found.set(key, withRemedy(library, now));
   }
   return [...found.values()];
 }

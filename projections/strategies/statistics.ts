@@ -73,18 +73,18 @@ function merged(lists: Iterable<Evidence>[]): Evidence[] {
   return [...byId.values()].sort((a, b) => (a.at < b.at ? -1 : +(a.at > b.at)));
 }
 
-export const evidenceFor = (shelf: VisibleLibrary, strategy: string): Evidence[] =>
-  merged(shelf.map(({ byStrategy }) => byStrategy.get(strategy) ?? []));
+export const evidenceFor = (library: VisibleLibrary, strategy: string): Evidence[] =>
+  merged(library.map(({ byStrategy }) => byStrategy.get(strategy) ?? []));
 
-export const allEvidence = (shelf: VisibleLibrary): Evidence[] =>
-  merged(shelf.map(({ evidence }) => evidence.values()));
+export const allEvidence = (library: VisibleLibrary): Evidence[] =>
+  merged(library.map(({ evidence }) => evidence.values()));
 
-export function recordOf(shelf: VisibleLibrary, strategy: string): StrategyRecord {
-  const evidence = evidenceFor(shelf, strategy);
-  const reinstated = shelf.map(({ reinstatedAt }) => reinstatedAt.get(strategy) ?? "").sort();
+export function recordOf(library: VisibleLibrary, strategy: string): StrategyRecord {
+  const evidence = evidenceFor(library, strategy);
+  const reinstated = library.map(({ reinstatedAt }) => reinstatedAt.get(strategy) ?? "").sort();
   return Object.assign(tallyOf(evidence), {
     tier: tierOf(evidence, reinstated.at(-1) ?? ""),
-    revokedIn: shelf.filter(({ revoked }) => revoked.has(strategy)).map(({ stream }) => stream),
+    revokedIn: library.filter(({ revoked }) => revoked.has(strategy)).map(({ stream }) => stream),
   });
 }
 
@@ -92,17 +92,18 @@ export function recordOf(shelf: VisibleLibrary, strategy: string): StrategyRecor
 export const isOffered = ({ tier, revokedIn }: StrategyRecord): boolean =>
   tier !== "suspended" && revokedIn.length === 0;
 
-export const entryOf = (shelf: VisibleLibrary, id: string): StrategyEntry | undefined =>
-  shelf.find(({ entries }) => entries.has(id))?.entries.get(id);
+export const entryOf = (library: VisibleLibrary, id: string): StrategyEntry | undefined =>
+  library.find(({ entries }) => entries.has(id))?.entries.get(id);
 
-export function strategiesOf(shelf: VisibleLibrary): Strategy[] {
+export function strategiesOf(library: VisibleLibrary): Strategy[] {
   const byId = new Map<string, Strategy>();
-  for (const { entries } of shelf) for (const [id, { strategy }] of entries) if (!byId.has(id)) byId.set(id, strategy);
+  for (const { entries } of library)
+    for (const [id, { strategy }] of entries) if (!byId.has(id)) byId.set(id, strategy);
   return [...byId.values()];
 }
 
 /** Every strategy's record, by its id. A strategy that was tried and never kept has one too. */
-export function statisticsOf(shelf: VisibleLibrary): Map<string, StrategyRecord> {
-  const ids = new Set(shelf.flatMap(({ entries, byStrategy }) => [...entries.keys(), ...byStrategy.keys()]));
-  return new Map([...ids].map((id) => [id, recordOf(shelf, id)]));
+export function statisticsOf(library: VisibleLibrary): Map<string, StrategyRecord> {
+  const ids = new Set(library.flatMap(({ entries, byStrategy }) => [...entries.keys(), ...byStrategy.keys()]));
+  return new Map([...ids].map((id) => [id, recordOf(library, id)]));
 }

@@ -34,61 +34,61 @@ export const emptyStrategyLog = (stream: string): StrategyLog => ({
   rounds: new Map(),
 });
 
-export function addEvidence(ledger: StrategyLog, evidence: Evidence): void {
-  if (ledger.evidence.has(evidence.id)) return;
-  ledger.evidence.set(evidence.id, evidence);
-  const siblings = ledger.byStrategy.get(evidence.strategy);
+export function addEvidence(log: StrategyLog, evidence: Evidence): void {
+  if (log.evidence.has(evidence.id)) return;
+  log.evidence.set(evidence.id, evidence);
+  const siblings = log.byStrategy.get(evidence.strategy);
   if (siblings) siblings.push(evidence);
-  else ledger.byStrategy.set(evidence.strategy, [evidence]);
+  else log.byStrategy.set(evidence.strategy, [evidence]);
 }
 
 /** Applies one event of the log's stream, in place. Only `strategy.*` and `project.forked` events matter. */
-export function applyToStrategyLog(ledger: StrategyLog, { type, data, seq, at, actor }: Event): void {
-  const { stream } = ledger;
-  ledger.seq = seq;
+export function applyToStrategyLog(log: StrategyLog, { type, data, seq, at, actor }: Event): void {
+  const { stream } = log;
+  log.seq = seq;
   switch (type) {
     case "strategy.saved":
-      if (!ledger.entries.has(data.strategy.id)) ledger.entries.set(data.strategy.id, { ...data, actor });
+      if (!log.entries.has(data.strategy.id)) log.entries.set(data.strategy.id, { ...data, actor });
       break;
     case "strategy.revoked":
-      ledger.revoked.add(data.id);
+      log.revoked.add(data.id);
       break;
     case "strategy.reinstated":
-      ledger.revoked.delete(data.id);
-      ledger.reinstatedAt.set(data.id, at);
+      log.revoked.delete(data.id);
+      log.reinstatedAt.set(data.id, at);
       break;
     case "strategy.tried":
     case "strategy.reported":
-      addEvidence(ledger, { at, ...data, stream, seq });
+      addEvidence(log, { at, ...data, stream, seq });
       break;
     case "strategy.judged": {
-      const evidence = ledger.evidence.get(data.attempt);
+      const evidence = log.evidence.get(data.attempt);
       if (evidence && data.verdict) Object.assign(evidence, { verdict: data.verdict, by: "person" });
       if (evidence && data.taste) evidence.taste = data.taste;
       break;
     }
     case "strategy.retracted": {
-      const evidence = ledger.evidence.get(data.attempt);
+      const evidence = log.evidence.get(data.attempt);
       if (evidence) evidence.retracted = { reason: data.reason };
       break;
     }
     case "strategy.proposed":
-      ledger.rounds.set(data.round, { ...data, stream, at });
+      log.rounds.set(data.round, { ...data, stream, at });
       break;
     case "strategy.practised": {
-      const round = ledger.rounds.get(data.round);
+      const round = log.rounds.get(data.round);
       if (round) round.outcome = data;
       break;
     }
     case "project.forked":
       // A fork keeps its strategies, but what happened before it is its parent's evidence.
-      for (const inherited of [ledger.evidence, ledger.byStrategy, ledger.rounds]) inherited.clear();
+      for (const inherited of [log.evidence, log.byStrategy, log.rounds]) inherited.clear();
       break;
   }
 }
 
 export function foldLedger(stream: string, events: Iterable<Event>): StrategyLog {
-  const ledger = emptyStrategyLog(stream);
-  for (const event of events) applyToStrategyLog(ledger, event);
-  return ledger;
+  const log = emptyStrategyLog(stream);
+  for (const event of events) applyToStrategyLog(log, event);
+  return log;
 }

@@ -2,15 +2,15 @@ import type { Blueprint } from "../../schema/strategy.ts";
 import { isPlainObject } from "../../schema/values.ts";
 import type { PixelSizes } from "./binding.ts";
 
-export type Placeholder = { $slot: string } | { $step: string; index?: number };
+export type TemplateRef = { $slot: string } | { $step: string; index?: number };
 type Json = Record<string, unknown>;
 
-export const isPlaceholder = (value: unknown): value is Placeholder =>
+export const isTemplateRef = (value: unknown): value is TemplateRef =>
   isPlainObject(value) && (typeof value.$slot === "string" || typeof value.$step === "string");
 
-function mapValue(value: unknown, replace: (hole: Placeholder) => unknown, reduce: (object: Json) => unknown): unknown {
+function mapValue(value: unknown, replace: (ref: TemplateRef) => unknown, reduce: (object: Json) => unknown): unknown {
   const inner = (item: unknown): unknown => mapValue(item, replace, reduce);
-  if (isPlaceholder(value)) return replace(value);
+  if (isTemplateRef(value)) return replace(value);
   if (Array.isArray(value)) return value.map(inner).filter((item) => item !== undefined);
   return isPlainObject(value) ? reduce(mapFields(value, inner)) : value;
 }
@@ -23,23 +23,23 @@ function mapFields(object: Json, change: (value: unknown) => unknown): Json {
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
-const mapHoles = (
+const mapRefs = (
   template: Json,
-  replace: (hole: Placeholder) => unknown,
+  replace: (ref: TemplateRef) => unknown,
   reduce = (object: Json): unknown => object,
 ): Json => mapFields(template, (value) => mapValue(value, replace, reduce));
 
-function holesOf(template: Json): Placeholder[] {
-  const holes: Placeholder[] = [];
-  mapHoles(template, (hole) => holes.push(hole));
-  return holes;
+function refsOf(template: Json): TemplateRef[] {
+  const refs: TemplateRef[] = [];
+  mapRefs(template, (ref) => refs.push(ref));
+  return refs;
 }
 
 export const slotsOf = (template: Json): string[] =>
-  holesOf(template).flatMap((hole) => ("$slot" in hole ? hole.$slot : []));
+  refsOf(template).flatMap((ref) => ("$slot" in ref ? ref.$slot : []));
 
 export const stepsOf = (template: Json): string[] =>
-  holesOf(template).flatMap((hole) => ("$step" in hole ? hole.$step : []));
+  refsOf(template).flatMap((ref) => ("$step" in ref ? ref.$step : []));
 
 /** Escapes HTML. Parentheses are escaped too, or `url(…)` in a caption would be taken for an address. */
 const escaped = (text: string): string => text.replace(/[&<>"'()]/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -47,9 +47,9 @@ const escaped = (text: string): string => text.replace(/[&<>"'()]/g, (character)
 /** Values are put in once and never read as templates, so braces and markup in someone's words stay as they are. */
 export function fill(template: Json, values: Json, outputs: ReadonlyMap<string, string[]>, sizes: PixelSizes): Json {
   const given = new Map(Object.entries(values));
-  return mapHoles(
+  return mapRefs(
     template,
-    (hole) => ("$slot" in hole ? given.get(hole.$slot) : outputs.get(hole.$step)?.[hole.index ?? 0]),
+    (ref) => ("$slot" in ref ? given.get(ref.$slot) : outputs.get(ref.$step)?.[ref.index ?? 0]),
     (object) => {
       const { $text, $size, side, times = 1, html } = object;
       if (typeof $size === "string") {
@@ -67,12 +67,12 @@ export function fill(template: Json, values: Json, outputs: ReadonlyMap<string, 
 /** The template with its slots and steps renamed. A slot may also become a step's output. */
 export const renamed = (
   template: Json,
-  slot: (name: string) => string | Placeholder,
+  slot: (name: string) => string | TemplateRef,
   step: (id: string) => string,
 ): Json =>
-  mapHoles(template, (hole) => {
-    if ("$step" in hole) return { ...hole, $step: step(hole.$step) };
-    const target = slot(hole.$slot);
+  mapRefs(template, (ref) => {
+    if ("$step" in ref) return { ...ref, $step: step(ref.$step) };
+    const target = slot(ref.$slot);
     return typeof target === "string" ? { $slot: target } : target;
   });
 
@@ -81,9 +81,9 @@ export const checksOf = ({ steps, checks }: Blueprint): Blueprint["checks"] => [
   ...checks,
 ];
 
-/** Every scalar that is not a placeholder, by its dotted path. */
+/** Every scalar that is not a reference to a slot or a step, by its dotted path. */
 export function settingsOf(value: unknown, path = ""): [path: string, value: unknown][] {
-  if (isPlaceholder(value)) return [];
+  if (isTemplateRef(value)) return [];
   if (typeof value !== "object" || value === null) return [[path, value]];
   return Object.entries(value).flatMap(([key, inner]) => settingsOf(inner, path ? `${path}.${key}` : key));
 }

@@ -2,7 +2,7 @@ const HAN = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
 const RUNS = new RegExp(`${HAN.source}+|(?:(?!${HAN.source})[\\p{L}\\p{N}])+`, "gu");
 
 /** Stop words: nearly every request has them. */
-const COMMON = new Set(
+const STOP_WORDS = new Set(
   `a an and are as at be by for from i in into is it its me my no not of on one or our please so that the then these this
   to use with you your make made create give put turn want image picture photo 一个 一张 这个 这张 图片 照片 帮我`.split(
     /\s+/,
@@ -10,7 +10,7 @@ const COMMON = new Set(
 );
 
 const stem = (word: string): string => (word.length > 3 ? word.replace(/(?:ing|ed|es|e|(?<!s)s)$/, "") : word);
-const COMMON_STEMS = new Set([...COMMON].map(stem));
+const STOP_STEMS = new Set([...STOP_WORDS].map(stem));
 
 /** Chinese has no spaces, so a run of it gives each pair of neighbouring characters. */
 export function termsOf(text: string): string[] {
@@ -21,11 +21,11 @@ export function termsOf(text: string): string[] {
       const characters = [...run];
       return characters.length === 1 ? run : characters.slice(1).map((next, index) => characters[index] + next);
     })
-    .filter((term) => !COMMON_STEMS.has(term));
+    .filter((term) => !STOP_STEMS.has(term));
 }
 
 /** A document is relevant once the weights of its matching terms come to this, or if it has every term. */
-export const TELLING = 3;
+export const RELEVANCE_THRESHOLD = 3;
 
 /** An inverted index to which documents are only added. */
 export class TextIndex<Item> {
@@ -75,7 +75,7 @@ export class TextIndex<Item> {
         const score = sums[3 * document] ?? 0;
         const weight = sums[3 * document + 1] ?? 0;
         const matched = sums[3 * document + 2];
-        if (score === 0 || (weight < TELLING && matched !== terms.length)) return;
+        if (score === 0 || (weight < RELEVANCE_THRESHOLD && matched !== terms.length)) return;
         found.push({ item, relevance: score / (1 + (index.#lengths[document] ?? 0) / 100) });
       });
     }

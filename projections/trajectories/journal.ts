@@ -41,7 +41,7 @@ export const emptyJournal = (run: string): Journal => ({
   deletions: new Map(),
 });
 
-function sight(journal: Journal, saw: Sighting | undefined): void {
+function recordShown(journal: Journal, saw: Sighting | undefined): void {
   if (!saw) return;
   journal.lastShown = Math.max(journal.lastShown, saw.seq);
   for (const { node, until } of saw.begun ?? []) journal.bookmarks.set(node, { until, seq: saw.seq });
@@ -67,7 +67,7 @@ export function applyToJournal(journal: Journal, { type, data, seq, actor }: Eve
     journal.sightings.clear();
     journal.bookmarks.clear();
   }
-  if (type === "model.answered" || type === "step.ended") sight(journal, data.saw);
+  if (type === "model.answered" || type === "step.ended") recordShown(journal, data.saw);
   // A run takes one step at a time, so whatever names a step concerns the last.
   const step = journal.steps.at(-1);
   if (!step) return;

@@ -42,7 +42,8 @@ export function addFeedback(log: Trajectories, step: Step, item: StepFeedback): 
   step.feedback.push(item);
   log.changed.add(step);
   const isDelivered = [...log.roster.runs.values()].some((run) => run.feedback.some(({ seq }) => seq === item.seq));
-  if (isDelivered || item.kind === "comment") log.heard.set(item.seq, [...(log.heard.get(item.seq) ?? []), step]);
+  if (isDelivered || item.kind === "comment")
+    log.undecided.set(item.seq, [...(log.undecided.get(item.seq) ?? []), step]);
 }
 
 /** Records a person's action on a step's output as feedback. Returns whether the event concerned such an output. */
@@ -67,18 +68,18 @@ export function noteReaction(log: Trajectories, event: Event): boolean {
 export function noteDelivery(log: Trajectories, event: Event): void {
   for (const run of log.roster.runs.values()) {
     const given = run.feedback.at(-1);
-    const thread = log.threads.get(run.id);
+    const active = log.activeRuns.get(run.id);
     if (given?.seq !== event.seq) continue;
     const { verdict, ...rest } = given;
     const item: StepFeedback = { ...rest, kind: effectOf(event)?.kind ?? verdict ?? "steering" };
-    const step = log.writtenBy.get(given.node ?? "") ?? thread?.step;
-    if (!step) thread?.feedback.push(item);
+    const step = log.writtenBy.get(given.node ?? "") ?? active?.step;
+    if (!step) active?.feedback.push(item);
     else if (step.feedback.at(-1)?.seq !== item.seq) addFeedback(log, step, item);
   }
 }
 
 export function noteDecision(log: Trajectories, seq: number, decision: Decision | undefined): void {
-  for (const step of log.heard.get(seq) ?? []) {
+  for (const step of log.undecided.get(seq) ?? []) {
     const item = step.feedback.find((item) => item.seq === seq);
     if (!item || item.decision === decision) continue;
     item.decision = decision;

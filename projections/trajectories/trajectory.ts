@@ -29,7 +29,7 @@ export interface Step extends LateFeedback, Pick<TrajectoryRow, "model" | "step"
 }
 
 /** An active run's latest step, and the cost and feedback that have accrued for its next step. */
-interface Thread extends Pick<Step, "model" | "feedback"> {
+interface ActiveRun extends Pick<Step, "model" | "feedback"> {
   run: Run;
   step?: Step;
   cost: NonNullable<Step["cost"]>;
@@ -44,7 +44,7 @@ export interface Trajectories {
   roster: Canvas;
   /** The events of a proposal whose last event is still to come. */
   open: Event[];
-  threads: Map<string, Thread>;
+  activeRuns: Map<string, ActiveRun>;
   /** For each node, the step that last wrote it and the step that last placed it. */
   writtenBy: Map<string, Step>;
   placedBy: Map<string, Step>;
@@ -52,7 +52,7 @@ export interface Trajectories {
    * For each piece of feedback that a run may still decide on, by its seq, the steps that hold it. A comment can be
    * sent to a much later run.
    */
-  heard: Map<number, Step[]>;
+  undecided: Map<number, Step[]>;
   /** The steps that the current event has changed. */
   changed: Set<Step>;
 }
@@ -60,16 +60,16 @@ export interface Trajectories {
 export const noTrajectories = (): Trajectories => ({
   roster: emptyCanvas(),
   open: [],
-  threads: new Map(),
+  activeRuns: new Map(),
   writtenBy: new Map(),
   placedBy: new Map(),
-  heard: new Map(),
+  undecided: new Map(),
   changed: new Set(),
 });
 
-const free = (): Thread["cost"] => ({ tokens: 0, usd: 0, ms: 0 });
+const zeroCost = (): ActiveRun["cost"] => ({ tokens: 0, usd: 0, ms: 0 });
 
-function pay(cost: Thread["cost"], { tokens, usd, ms }: Thread["cost"]): void {
+function addCost(cost: ActiveRun["cost"], { tokens, usd, ms }: ActiveRun["cost"]): void {
   cost.tokens += tokens;
   cost.usd = usd === null || cost.usd === null ? null : cost.usd + usd;
   cost.ms += ms;
@@ -83,38 +83,38 @@ function newStep({ roster }: Trajectories, closing: Event): Step {
 
 function followRun(log: Trajectories, event: Event): void {
   const { type, data, seq } = event;
-  const thread = "run" in data && log.threads.get(data.run);
-  if (!thread) return;
-  const { run, step, model } = thread;
-  const account = (step && !step.ended && step.cost) || thread.cost;
-  if (type === "model.called" && data.role === "agent") thread.model = data.model;
-  if (type === "model.answered") pay(account, { ...data.cost, ms: data.ms });
+  const active = "run" in data && log.activeRuns.get(data.run);
+  if (!active) return;
+  const { run, step, model } = active;
+  const account = (step && !step.ended && step.cost) || active.cost;
+  if (type === "model.called" && data.role === "agent") active.model = data.model;
+  if (type === "model.answered") addCost(account, { ...data.cost, ms: data.ms });
   if (type === "feedback.decided") noteDecision(log, data.feedback, data.decision);
   if (type === "step.started") {
-    thread.step = { ...newStep(log, event), run, step: (step?.step ?? 0) + 1, model, cost: thread.cost };
-    thread.cost = free();
-    for (const item of thread.feedback.splice(0)) addFeedback(log, thread.step, item);
+    active.step = { ...newStep(log, event), run, step: (step?.step ?? 0) + 1, model, cost: active.cost };
+    active.cost = zeroCost();
+    for (const item of active.feedback.splice(0)) addFeedback(log, active.step, item);
   }
   if (!step || (type !== "step.noted" && type !== "step.ended")) return;
-  const deeds = log.open.filter((own) => !isBookkeeping(own.type));
-  credit(log, step, deeds);
+  const changes = log.open.filter((own) => !isBookkeeping(own.type));
+  credit(log, step, changes);
   if (type !== "step.ended") return;
-  pay(account, { tokens: 0, usd: data.usd, ms: data.ms });
+  addCost(account, { tokens: 0, usd: data.usd, ms: data.ms });
   Object.assign(step, { ended: data, after: seq });
   log.changed.add(step);
 }
 
 /** Ends a run. Its last step gets the outcome, and the cost of model calls that led to no further step. */
 function closeRun(log: Trajectories, { id, status, reason, endedAt, feedback }: Run): void {
-  const { step, cost = free() } = log.threads.get(id) ?? {};
-  log.threads.delete(id);
+  const { step, cost = zeroCost() } = log.activeRuns.get(id) ?? {};
+  log.activeRuns.delete(id);
   for (const { seq, decision } of feedback) {
     noteDecision(log, seq, decision);
-    const isComment = log.heard.get(seq)?.[0]?.feedback.some((item) => item.seq === seq && item.kind === "comment");
-    if (!isComment) log.heard.delete(seq);
+    const isComment = log.undecided.get(seq)?.[0]?.feedback.some((item) => item.seq === seq && item.kind === "comment");
+    if (!isComment) log.undecided.delete(seq);
   }
   if (!step?.cost) return;
-  pay(step.cost, cost);
+  addCost(step.cost, cost);
   Object.assign(step, { outcome: status }, !step.ended && { after: endedAt, reason });
   log.changed.add(step);
 }
@@ -140,7 +140,7 @@ export function applyToTrajectories(log: Trajectories, event: Event): Progress {
     type === "comment.added" || type === "node.chosen" || type === "run.steered" || type === "feedback.given";
   if (mayDeliver || type.startsWith("member.") || (isOfRun(event) && !ACCOUNTING.has(type))) apply(log.roster, event);
   const run = (type === "run.started" || type === "run.opened") && log.roster.runs.get(data.id);
-  if (run) log.threads.set(run.id, { run, cost: free(), feedback: [] });
+  if (run) log.activeRuns.set(run.id, { run, cost: zeroCost(), feedback: [] });
   const isNoted = !isAgent && noteReaction(log, event);
   if (mayDeliver && !isNoted) noteDelivery(log, event);
   log.open.push(event);

@@ -6,13 +6,13 @@ import { pagesIn, type Scope } from "./rows/scan.ts";
 const CALLS = 200;
 
 async function latestIn(scope: Scope): Promise<RunInsight[]> {
-  const process = emptyQualityFold(scope.project, CALLS);
+  const quality = emptyQualityFold(scope.project, CALLS);
   for await (const page of pagesIn(scope)) {
-    for (const event of page) applyToQuality(process, event);
+    for (const event of page) applyToQuality(quality, event);
     // One more than the limit stays, to show that there are more.
-    for (const id of [...process.all.keys()].slice(0, -LIMITS.insightRuns - 1)) process.all.delete(id);
+    for (const id of [...quality.all.keys()].slice(0, -LIMITS.insightRuns - 1)) quality.all.delete(id);
   }
-  return [...process.all.values()].map(({ summary, calls }) => ({ ...summary, calls })).reverse();
+  return [...quality.all.values()].map(({ summary, calls }) => ({ ...summary, calls })).reverse();
 }
 
 /** The latest runs. The projects come most recently changed first, so the older ones need not be read at all. */

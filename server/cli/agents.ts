@@ -26,7 +26,7 @@ async function assertTools(api: Api, project: string, asked: string[]): Promise<
 }
 
 /** Exits with 0 if the run succeeds, 1 if it does not, and 2 if it is left waiting. */
-async function attend(api: Api, id: string, asJson: boolean, start: () => Promise<{ id: string }>): Promise<void> {
+async function followRun(api: Api, id: string, asJson: boolean, start: () => Promise<{ id: string }>): Promise<void> {
   const project = await connect({ url: api.url, token: api.token, project: id });
   const say = (text: string): boolean => (asJson ? process.stderr : process.stdout).write(text);
   const run = await watchRun(api, project, start(), say).finally(() => project.close());
@@ -61,14 +61,14 @@ export function addAgentCommands(program: Command, api: () => Api): void {
     .action(async (project, request, { json = false, tools, scope, approve, steps, tokens, usd, seconds, ...rest }) => {
       if (tools) await assertTools(api(), project, tools);
       const grant = { tools, nodes: scope, approve, budget: { steps, tokens, usd, seconds } };
-      return attend(api(), project, json, () => api().startRun(project, { request, ...rest, grant }));
+      return followRun(api(), project, json, () => api().startRun(project, { request, ...rest, grant }));
     });
 
   program
     .command("attach <project> <run>")
     .description("show a run's progress from now on, and answer what it asks")
     .option("--json", "print the run as JSON at the end")
-    .action((project, run, { json = false }) => attend(api(), project, json, () => api().run(project, run)));
+    .action((project, run, { json = false }) => followRun(api(), project, json, () => api().run(project, run)));
 
   program
     .command("runs <project>")

@@ -4,13 +4,13 @@ import { type Api, connect, type LoggedEvent, Refused } from "../../client/sdk/i
 /** Every event after `after`, for as long as the token is good, across reconnections and without gaps. */
 export async function* follow(api: Api, id: string, after: number): AsyncGenerator<LoggedEvent> {
   const project = await connect({ url: api.url, token: api.token, project: id });
-  const news = new EventTarget();
-  const tell = (): boolean => news.dispatchEvent(new Event("news"));
-  project.on("change", tell);
-  project.on("status", tell);
+  const changes = new EventTarget();
+  const notify = (): boolean => changes.dispatchEvent(new Event("news"));
+  project.on("change", notify);
+  project.on("status", notify);
   let seq = after;
   try {
-    for await (const _ of on(news, "news")) {
+    for await (const _ of on(changes, "news")) {
       if (project.denial) throw new Refused(project.denial);
       try {
         for await (const event of api.events(id, seq, project.confirmed.seq)) {

@@ -17,7 +17,7 @@ export function addLocalCommands(program: Command): void {
   onData("serve", "serve the web app, the HTTP API and the WebSocket endpoints")
     .option("--port <port>", "0 picks a free one", portNumber, 4400)
     .option("--host <host>", "the address to listen on", "127.0.0.1")
-    .option("--library <files...>", "frozen strategy libraries to mount read-only")
+    .option("--library <files...>", "strategy library bundles to mount read-only")
     .action(async (options) => (await import("./serve.ts")).serve(options));
 
   onData("doctor", "list the tools that a server started here would offer, and what would enable the others").action(

@@ -54,7 +54,7 @@ export function addStrategyCommands(program: Command, api: () => Api): void {
 
   group
     .command("import <file>")
-    .description("import a ComfyUI workflow (JSON or PNG) or a frozen library (.zip)")
+    .description("import a ComfyUI workflow (JSON or PNG) or a library bundle (.zip)")
     .option("--name <name>", "a workflow's name (default: from its graph)")
     .option("--checksum <sha256>", "refuse a library with any other checksum")
     .option(...PROJECT)
@@ -65,7 +65,7 @@ export function addStrategyCommands(program: Command, api: () => Api): void {
 
   group
     .command("export <file>")
-    .description("write what has been shared as a frozen library, and print its checksum")
+    .description("write what has been shared as a library bundle, and print its checksum")
     .option("--skills", "write SKILL.md folders instead")
     .option("--name <name>", "the library's name")
     .action(async (file, { skills, name }) => {

@@ -16,7 +16,7 @@ const PLAN_MARKS = { open: "[ ]", doing: "[>]", done: "[x]", dropped: "[-]" };
 
 /** Escapes every control character but line breaks and tabs. */
 const safe = (text: string): string => text.replace(/[^\n\t]+/g, printable);
-const tell = (text: string): void => console.error(safe(text));
+const printProgress = (text: string): void => console.error(safe(text));
 
 export function spendOf({ spent }: Run): string {
   return `${counted(spent.steps, "step")}, ${spent.tokens} tokens, ${spendInDollars(spent)}`;
@@ -64,7 +64,7 @@ export function watchRun(
   let unread: LoggedEvent[] = [];
 
   return new Promise<Run>((resolve, reject) => {
-    const complain = (error: Error): void => tell(error.message);
+    const printError = (error: Error): void => printProgress(error.message);
     const show = (event: LoggedEvent, family: Run[]): void => {
       const { type, data } = event;
       const from = family.find((run) => "run" in data && run.id === data.run);
@@ -73,9 +73,9 @@ export function watchRun(
         const shown = streamed.trim();
         say(`${safe(data.text.startsWith(shown) ? data.text.slice(shown.length) : `\n${data.text}`)}\n`);
         streamed = "";
-      } else if (from && progress) tell(from.id === id ? progress : `  ${printable(from.name)}: ${progress}`);
+      } else if (from && progress) printProgress(from.id === id ? progress : `  ${printable(from.name)}: ${progress}`);
     };
-    const look = (): void => {
+    const update = (): void => {
       if (project.denial) reject(new Refused(project.denial));
       const family = familyOf(project.confirmed, id);
       const [run] = family;
@@ -86,22 +86,22 @@ export function watchRun(
         ({ question, approval }) => !handled.has((question ?? approval)?.step ?? "") && (question ?? approval),
       );
       const step = (waiting?.question ?? waiting?.approval)?.step ?? "";
-      if (waiting && prompted !== step) tell(promptFor(waiting));
+      if (waiting && prompted !== step) printProgress(promptFor(waiting));
       prompted = step;
       const line = waiting || process.stdin.isTTY ? lines.shift() : undefined;
       if (waiting && line !== undefined && (line || waiting.approval)) {
         handled.add(step);
         respond(api, project.id, waiting, line).catch(reject);
-      } else if (line) api.steer(project.id, id, line).catch(complain);
-      else if (line === "") look();
+      } else if (line) api.steer(project.id, id, line).catch(printError);
+      else if (line === "") update();
       else if (!isActive(run) || (waiting && isExhausted)) resolve(run);
     };
     project.on("events", (events) => {
       unread = unread.concat(events);
-      look();
+      update();
     });
-    project.on("change", look);
-    project.on("status", look);
+    project.on("change", update);
+    project.on("status", update);
     project.on("presence", () => {
       const text = project.peers.find(({ run }) => run?.id === id)?.run?.text.trimStart() ?? "";
       const isWriting = project.confirmed.runs.get(id)?.held.model !== undefined;
@@ -111,16 +111,16 @@ export function watchRun(
     });
     input.on("line", (line) => {
       lines.push(line.trim());
-      look();
+      update();
     });
     input.on("close", () => {
       isExhausted = true;
-      look();
+      update();
     });
     process.once("SIGINT", () => started.then((run) => api.stopRun(project.id, run.id)).catch(reject));
     started.then((run) => {
       id = run.id;
-      look();
+      update();
     }, reject);
   }).finally(() => {
     input.removeAllListeners("close").close();

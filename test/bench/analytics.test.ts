@@ -8,9 +8,9 @@ import { editsOf, writeLongLog } from "../support/long-log.ts";
 import { ADMIN_TOKEN, scratchFolder } from "../support/server.ts";
 
 const SIZES = (process.env.BENCH_EVENTS ?? "100000,1000000").split(",").map(Number);
-/** Besides the relay. */
+/** The reads to time, in addition to the relay. */
 const READS = (process.env.BENCH_READS ?? "jsonl,parquet,atif,openai,pairs,runs,dataset,insights").split(",");
-/** Left to itself V8 lets garbage grow with the machine's memory. Under a cap, what really grows ends the process. */
+/** V8 sizes its heap by the machine's memory, which hides leaks. With a capped heap, a leak ends the process. */
 const NODE_OPTIONS = "--max-old-space-size=160";
 
 async function samplesOf({ url }) {

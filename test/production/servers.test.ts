@@ -11,7 +11,7 @@ async function pair(options) {
   return [a, await a.peer()];
 }
 
-/** The server's notes to others are lost, as they are while a connection is being made again. */
+/** Drops the server's messages to its peers, as happens while its connection is being re-established. */
 const silence = ({ server }) => {
   server.store.peers.publish = () => undefined;
 };
@@ -48,7 +48,7 @@ test("rules hold across servers: of two edges that make a cycle one is refused, 
   }
 });
 
-test("what one server has acknowledged is read on another at once, and reaches its sockets, though no note arrives", async () => {
+test("what one server has acknowledged is read on another at once, and reaches its sockets, though no notification arrives", async () => {
   const [a, b] = await pair();
   const watcher = await b.join();
   await expect.poll(() => watcher.status).toBe("online");
@@ -61,7 +61,7 @@ test("what one server has acknowledged is read on another at once, and reaches i
 });
 
 describe.each(PROVIDERS)("a stock %s provider on another server", (_name, open) => {
-  test("is closed by a revocation, cannot write after it and hears nothing later, though no note arrives", async () => {
+  test("is closed by a revocation, cannot write after it and hears nothing later, though no notification arrives", async () => {
     const [a, b] = await pair();
     const member = await a.invite();
     const [client, writer] = [open(b, member), await b.join(member)];
@@ -93,7 +93,7 @@ describe.each(PROVIDERS)("a stock %s provider on another server", (_name, open) 
   });
 });
 
-test("deleting a project puts out the clients of a server that never saw the event", async () => {
+test("deleting a project disconnects the clients of a server that never saw the event", async () => {
   const [a, b] = await pair();
   const client = await b.join();
   await expect.poll(() => client.status).toBe("online");

@@ -25,7 +25,7 @@ test.each([
   [/DATABASE_URL.*newer version/, newerDatabase],
   [/PENTIMENTO_S3_URL.*ECONNREFUSED/, () => ({ s3: { ...S3, url: `http://127.0.0.1:${closed}/tests` } })],
   [/PENTIMENTO_S3_URL.*SignatureDoesNotMatch/, () => ({ s3: { ...S3, secretAccessKey: "hunter2" } })],
-])("storage that would not keep its promises is refused: %s", async (cause, settingsOf) => {
+])("storage that would break the guarantees is refused: %s", async (cause, settingsOf) => {
   const { message } = await openFor({ data: scratchFolder(), ...(await settingsOf()) }).catch((error) => error);
   expect(message).toMatch(cause);
   expect(message).not.toContain("hunter2");

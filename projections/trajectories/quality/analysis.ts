@@ -15,7 +15,7 @@ export interface RunAnalysis {
   actor: string;
   calls: Call[];
   /** The nodes that were selected for the run. */
-  pointed: readonly string[];
+  selected: readonly string[];
   /** For each node that it wrote, the latest step that did. */
   wrote: Map<string, Place>;
   /** For each version that it made, the one before. */
@@ -36,12 +36,12 @@ export interface RunQuality {
   /** Without its ended runs. */
   canvas: Canvas;
   /** By the id of an active run or subagent, or of an agent that sends its own proposals. */
-  cases: Map<string, RunAnalysis>;
+  active: Map<string, RunAnalysis>;
   /**
    * For each node, the analysis of the run that last wrote it, and the step if that was a repair that has no verdict
    * yet.
    */
-  authors: Map<string, { of: RunAnalysis; repair?: Place }>;
+  authors: Map<string, { analysis: RunAnalysis; repair?: Place }>;
   /** The nodes that a person selected, that last passed a check, and that have been faulted since. */
   accepted: Set<string>;
   passed: Set<string>;
@@ -67,7 +67,7 @@ export const noFailures = (): RunSummary["failures"] => ({
 
 type Opening = Pick<RunSummary, "id" | "project" | "name" | "request" | "at" | "seq" | "labels" | "driver" | "status">;
 
-export function beginAnalysis(opening: Opening, actor: string, pointed: readonly string[] = []): RunAnalysis {
+export function beginAnalysis(opening: Opening, actor: string, selected: readonly string[] = []): RunAnalysis {
   const summary: RunSummary = {
     ...opening,
     strategy: opening.driver,
@@ -90,7 +90,7 @@ export function beginAnalysis(opening: Opening, actor: string, pointed: readonly
     summary,
     actor,
     calls: [],
-    pointed,
+    selected,
     wrote: new Map(),
     versions: new Map(),
     complaints: [],

@@ -17,23 +17,24 @@ function isUsed(canvas: Canvas, { wrote }: RunAnalysis, id: string): boolean {
   return sources.some((source) => wrote.has(source) || downstream(canvas, source).some((made) => wrote.has(made)));
 }
 
-function checkSelection(canvas: Canvas, of: RunAnalysis, place: Place): void {
-  for (const { id, kind } of nodesOf(canvas, of.pointed)) {
+function checkSelection(canvas: Canvas, analysis: RunAnalysis, place: Place): void {
+  for (const { id, kind } of nodesOf(canvas, analysis.selected)) {
     const evidence = () => ({ ...place, node: id, note: `Nothing that it made is linked to ${quoted(canvas, id)}.` });
-    const used = isUsed(canvas, of, id);
-    check(of, "contextRetention", used, evidence);
-    if (!used && MATERIAL.includes(kind)) detect(of, "ignoredReference", evidence());
+    const used = isUsed(canvas, analysis, id);
+    check(analysis, "contextRetention", used, evidence);
+    if (!used && MATERIAL.includes(kind)) detect(analysis, "ignoredReference", evidence());
   }
 }
 
-function checkVersion(canvas: Canvas, of: RunAnalysis, old: string, node: string, place: Place): void {
+function checkVersion(canvas: Canvas, analysis: RunAnalysis, old: string, node: string, place: Place): void {
   const kept = new Set(inputsOf(canvas, node).flatMap(({ from }) => versions(canvas, from).map(({ id }) => id)));
   const madeAt = canvas.nodes.get(node)?.provenance.seq ?? 0;
   for (const { from, relation, seq } of inputsOf(canvas, old)) {
     if (relation === "lineage" || seq > madeAt) continue;
     const note = (): string => `The new version of ${quoted(canvas, old)} lost its input ${quoted(canvas, from)}.`;
-    check(of, "contextRetention", kept.has(from), () => ({ ...place, node, note: note() }));
-    if (!kept.has(from) && relation === "reference") detect(of, "ignoredReference", { ...place, node, note: note() });
+    check(analysis, "contextRetention", kept.has(from), () => ({ ...place, node, note: note() }));
+    if (!kept.has(from) && relation === "reference")
+      detect(analysis, "ignoredReference", { ...place, node, note: note() });
   }
 }
 
@@ -44,7 +45,7 @@ const FAULTS = {
   replaced: "lost its place to another version",
 };
 
-function checkInputs(canvas: Canvas, of: RunAnalysis, node: string, place: Place): void {
+function checkInputs(canvas: Canvas, analysis: RunAnalysis, node: string, place: Place): void {
   for (const edge of inputsOf(canvas, node)) {
     const input = edge.relation === "dependency" && canvas.nodes.get(edge.from);
     if (!input) continue;
@@ -52,26 +53,28 @@ function checkInputs(canvas: Canvas, of: RunAnalysis, node: string, place: Place
     const fault = input.choice === "rejected" ? "rejected" : isUnfinished ? "unfinished" : directCause(canvas, edge);
     const note = (): string =>
       `${quoted(canvas, node)} rests on ${quoted(canvas, input.id)}, which ${FAULTS[fault ?? "changed"]}.`;
-    check(of, "dependencyCorrectness", !fault, () => ({ ...place, node, note: note() }));
+    check(analysis, "dependencyCorrectness", !fault, () => ({ ...place, node, note: note() }));
   }
 }
 
 /** A run that was cancelled or failed had no chance to finish, so only one that claims success is held to its task. */
-export function judgeEnding(canvas: Canvas, of: RunAnalysis): void {
-  const superseded = new Set(of.versions.values());
-  const standing = [...of.wrote].filter(([id]) => canvas.nodes.has(id) && canvas.nodes.get(id)?.choice !== "rejected");
-  const hasSucceeded = of.summary.status === "succeeded";
-  for (const { node, isAnswered, ...place } of of.complaints) {
+export function judgeEnding(canvas: Canvas, analysis: RunAnalysis): void {
+  const superseded = new Set(analysis.versions.values());
+  const surviving = [...analysis.wrote].filter(
+    ([id]) => canvas.nodes.has(id) && canvas.nodes.get(id)?.choice !== "rejected",
+  );
+  const hasSucceeded = analysis.summary.status === "succeeded";
+  for (const { node, isAnswered, ...place } of analysis.complaints) {
     const note = (): string => `Feedback on ${quoted(canvas, node)} led to nothing.`;
     if (isAnswered || hasSucceeded)
-      check(of, "feedbackAdherence", isAnswered, () => ({ ...place, node, note: note() }));
+      check(analysis, "feedbackAdherence", isAnswered, () => ({ ...place, node, note: note() }));
   }
   if (!hasSucceeded) return;
-  const [latest] = standing.map(([, place]) => place).sort((a, b) => b.seq - a.seq);
-  if (latest) checkSelection(canvas, of, latest);
-  for (const [node, place] of standing) {
-    const old = of.versions.get(node);
-    if (old !== undefined) checkVersion(canvas, of, old, node, place);
-    if (!superseded.has(node)) checkInputs(canvas, of, node, place);
+  const [latest] = surviving.map(([, place]) => place).sort((a, b) => b.seq - a.seq);
+  if (latest) checkSelection(canvas, analysis, latest);
+  for (const [node, place] of surviving) {
+    const old = analysis.versions.get(node);
+    if (old !== undefined) checkVersion(canvas, analysis, old, node, place);
+    if (!superseded.has(node)) checkInputs(canvas, analysis, node, place);
   }
 }

@@ -8,7 +8,7 @@ import { clip } from "../../values/excerpt.ts";
 import { beginAnalysis, check, type RunAnalysis, type RunQuality, settle } from "./analysis.ts";
 import { checkChange } from "./change-checks.ts";
 import { judgeEnding } from "./end-checks.ts";
-import { hear, noteStanding } from "./verdicts.ts";
+import { noteComplaint, noteVerdicts } from "./verdicts.ts";
 
 /** The agent chose a tool, arguments or a target that could never have worked. A race or an outage is not its fault. */
 const MISUSES: readonly FailureCode[] = ["not_found", "invalid", "forbidden", "denied", "too_large"];
@@ -28,7 +28,7 @@ export const emptyQualityFold = (project: string, callsKept: number): QualityFol
   project,
   callsKept,
   canvas: emptyCanvas(),
-  cases: new Map(),
+  active: new Map(),
   authors: new Map(),
   all: new Map(),
   attempts: new Map(),
@@ -38,57 +38,58 @@ export const emptyQualityFold = (project: string, callsKept: number): QualityFol
   faulted: new Set(),
 });
 
-function register(process: QualityFold, key: string, of: RunAnalysis): RunAnalysis {
-  process.cases.set(key, of);
-  process.all.set(of.summary.id, of);
-  return of;
+function register(quality: QualityFold, key: string, analysis: RunAnalysis): RunAnalysis {
+  quality.active.set(key, analysis);
+  quality.all.set(analysis.summary.id, analysis);
+  return analysis;
 }
 
-function countStep({ callsKept }: QualityFold, of: RunAnalysis, call: Call): void {
-  const { summary, calls } = of;
+function countStep({ callsKept }: QualityFold, analysis: RunAnalysis, call: Call): void {
+  const { summary, calls } = analysis;
   const { tool, failure, seq } = call;
   summary.steps++;
   summary.lastSeq = seq;
   if (calls.push(call) > callsKept) calls.shift();
   if (failure) summary.refusals[failure] = (summary.refusals[failure] ?? 0) + 1;
   const isApt = !failure || !MISUSES.includes(failure);
-  check(of, "toolAppropriateness", isApt, () => ({ ...call, note: `${tool} was refused: ${failure}.` }));
+  check(analysis, "toolAppropriateness", isApt, () => ({ ...call, note: `${tool} was refused: ${failure}.` }));
 }
 
-function begin(process: QualityFold, id: string): void {
-  const run = process.canvas.runs.get(id);
+function begin(quality: QualityFold, id: string): void {
+  const run = quality.canvas.runs.get(id);
   if (!run) return;
   const { name, request, at, seq, driver, status, nodes, parent = "", feedback } = run;
   const brief = { id, name, request: clip(request, 200), at, seq, driver, status, labels: labelsOf(run) };
-  const of = process.cases.get(parent) ?? beginAnalysis({ ...brief, project: process.project }, run.actor, nodes);
-  register(process, id, of);
-  for (const item of feedback) hear(of, id, item, true);
+  const analysis =
+    quality.active.get(parent) ?? beginAnalysis({ ...brief, project: quality.project }, run.actor, nodes);
+  register(quality, id, analysis);
+  for (const item of feedback) noteComplaint(analysis, id, item, true);
 }
 
 /** Called before the canvas takes the event. */
-function followRun(process: QualityFold, { type, data, seq }: Event): void {
+function followRun(quality: QualityFold, { type, data, seq }: Event): void {
   if (type === "strategy.judged" || type === "strategy.retracted") {
-    const of = process.attempts.get(data.attempt);
-    if (of?.attempt?.id !== data.attempt) return;
-    if (type === "strategy.retracted") of.attempt.passed = undefined;
-    else if (data.verdict) of.attempt.passed = data.verdict === "pass";
-    settle(of);
+    const analysis = quality.attempts.get(data.attempt);
+    if (analysis?.attempt?.id !== data.attempt) return;
+    if (type === "strategy.retracted") analysis.attempt.passed = undefined;
+    else if (data.verdict) analysis.attempt.passed = data.verdict === "pass";
+    settle(analysis);
   }
-  const of = "run" in data && (process.cases.get(data.run) ?? process.all.get(data.run));
-  if (!of) return;
-  const { summary, complaints } = of;
+  const analysis = "run" in data && (quality.active.get(data.run) ?? quality.all.get(data.run));
+  if (!analysis) return;
+  const { summary, complaints } = analysis;
   // An outside agent acts under its own id, and the model of its subagents is not its own.
-  if (type === "model.called" && data.role === "agent" && of.actor === summary.id) summary.model ??= data.model;
+  if (type === "model.called" && data.role === "agent" && analysis.actor === summary.id) summary.model ??= data.model;
   if (type === "run.undone") summary.undone = true;
   if (type === "step.ended") {
     const { run, step, ms, failure } = data;
-    countStep(process, of, {
+    countStep(quality, analysis, {
       seq,
       run,
       step,
       ms,
       failure,
-      tool: process.canvas.runs.get(run)?.step?.tool ?? "(unknown)",
+      tool: quality.canvas.runs.get(run)?.step?.tool ?? "(unknown)",
     });
   }
   if (type === "feedback.decided" && (data.decision === "ask" || data.reason)) {
@@ -96,23 +97,23 @@ function followRun(process: QualityFold, { type, data, seq }: Event): void {
   }
   if (type === "strategy.tried") {
     const isGraded = data.verdict === "pass" || data.verdict === "fail";
-    of.attempt = { id: data.id, passed: isGraded ? data.verdict === "pass" : undefined };
+    analysis.attempt = { id: data.id, passed: isGraded ? data.verdict === "pass" : undefined };
     summary.strategy = data.strategy;
-    process.attempts.set(data.id, of);
+    quality.attempts.set(data.id, analysis);
   }
-  if (type === "run.undone" || type === "strategy.tried") settle(of);
+  if (type === "run.undone" || type === "strategy.tried") settle(analysis);
 }
 
 /** Called once the canvas has taken the event. */
-function followCanvas(process: QualityFold, { type, data, seq }: Event): void {
-  const { canvas, cases } = process;
-  if (type === "run.started" || type === "run.opened") begin(process, data.id);
+function followCanvas(quality: QualityFold, { type, data, seq }: Event): void {
+  const { canvas, active } = quality;
+  if (type === "run.started" || type === "run.opened") begin(quality, data.id);
   for (const { id, feedback, spent, status } of canvas.runs.values()) {
-    const of = cases.get(id);
+    const analysis = active.get(id);
     const latest = feedback.at(-1);
-    if (of && latest?.seq === seq) hear(of, id, latest, false);
-    if (of?.summary.id !== id) continue;
-    const { summary } = of;
+    if (analysis && latest?.seq === seq) noteComplaint(analysis, id, latest, false);
+    if (analysis?.summary.id !== id) continue;
+    const { summary } = analysis;
     summary.tokens = spent.tokens;
     summary.usd = spent.usd;
     summary.unpriced = spent.unpriced;
@@ -120,45 +121,45 @@ function followCanvas(process: QualityFold, { type, data, seq }: Event): void {
     summary.status = status;
   }
   for (const { id } of takeEndedRuns(canvas, type)) {
-    const of = cases.get(id);
-    cases.delete(id);
-    if (of?.summary.id !== id) continue;
-    of.summary.lastSeq = seq;
-    judgeEnding(canvas, of);
-    settle(of);
-    Object.assign(of, { wrote: new Map(), versions: new Map(), complaints: [], pointed: [] });
+    const analysis = active.get(id);
+    active.delete(id);
+    if (analysis?.summary.id !== id) continue;
+    analysis.summary.lastSeq = seq;
+    judgeEnding(canvas, analysis);
+    settle(analysis);
+    Object.assign(analysis, { wrote: new Map(), versions: new Map(), complaints: [], selected: [] });
   }
   // Runs that a fork inherits count for its origin only.
-  if (type === "project.forked") for (const table of [cases, process.all, process.authors]) table.clear();
+  if (type === "project.forked") for (const table of [active, quality.all, quality.authors]) table.clear();
 }
 
 /** The analysis and the step that a proposal belongs to, if an agent made it. */
-function stepOf(process: QualityFold, closing: Event): { of: RunAnalysis; place: Place } | undefined {
+function stepOf(quality: QualityFold, closing: Event): { analysis: RunAnalysis; place: Place } | undefined {
   const { type, data, seq, actor, at } = closing;
   if (isBookkeeping(type)) {
-    const of = "step" in data && process.cases.get(data.run);
-    return of ? { of, place: { seq, run: data.run, step: data.step } } : undefined;
+    const analysis = "step" in data && quality.active.get(data.run);
+    return analysis ? { analysis, place: { seq, run: data.run, step: data.step } } : undefined;
   }
-  const { kind, name = "", sponsor } = process.canvas.members.get(actor) ?? {};
+  const { kind, name = "", sponsor } = quality.canvas.members.get(actor) ?? {};
   if (kind !== "agent" || sponsor) return undefined;
-  const { project } = process;
+  const { project } = quality;
   const opening = { id: `${project}:${actor}`, project, name, at, seq, labels: {}, driver: "proposals" };
-  const of = process.cases.get(actor) ?? beginAnalysis({ ...opening, request: null, status: null }, actor);
-  register(process, actor, of);
-  countStep(process, of, { seq, tool: "(proposal)", failure: type === "step.refused" ? data.code : undefined });
-  return { of, place: { seq } };
+  const analysis = quality.active.get(actor) ?? beginAnalysis({ ...opening, request: null, status: null }, actor);
+  register(quality, actor, analysis);
+  countStep(quality, analysis, { seq, tool: "(proposal)", failure: type === "step.refused" ? data.code : undefined });
+  return { analysis, place: { seq } };
 }
 
-export function applyToQuality(process: QualityFold, closing: Event): void {
-  process.open.push(closing);
+export function applyToQuality(quality: QualityFold, closing: Event): void {
+  quality.open.push(closing);
   if (!closing.last) return;
-  const step = stepOf(process, closing);
-  const isPerson = process.canvas.members.get(closing.actor)?.kind !== "agent";
-  for (const event of process.open.splice(0)) {
-    if (step) checkChange(process, step.of, event, step.place);
-    followRun(process, event);
-    noteStanding(process, event, isPerson);
-    apply(process.canvas, event);
-    followCanvas(process, event);
+  const step = stepOf(quality, closing);
+  const isPerson = quality.canvas.members.get(closing.actor)?.kind !== "agent";
+  for (const event of quality.open.splice(0)) {
+    if (step) checkChange(quality, step.analysis, event, step.place);
+    followRun(quality, event);
+    noteVerdicts(quality, event, isPerson);
+    apply(quality.canvas, event);
+    followCanvas(quality, event);
   }
 }

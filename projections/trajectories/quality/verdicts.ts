@@ -7,30 +7,30 @@ import { quoted } from "./quoted.ts";
 /** Tracks the verdicts of people, checks and critics on a run's work, during the run or after it. */
 
 /** Records a verdict on a node. A rejected candidate does not count against its run if another version has passed. */
-function rule(process: RunQuality, node: string, isPass: boolean): void {
-  const { canvas, authors, passed } = process;
+function recordVerdict(quality: RunQuality, node: string, isPass: boolean): void {
+  const { canvas, authors, passed } = quality;
   if (isPass) passed.add(node);
   else passed.delete(node);
   const author = authors.get(node);
   if (!author) return;
-  const { of, repair } = author;
+  const { analysis, repair } = author;
   const note = (): string => `The repair ${quoted(canvas, node)} was faulted in its turn.`;
-  if (repair) check(of, "repairSuccess", isPass, () => ({ ...repair, node, note: note() }));
+  if (repair) check(analysis, "repairSuccess", isPass, () => ({ ...repair, node, note: note() }));
   author.repair = undefined;
-  of.verdicts.set(node, isPass);
+  analysis.verdicts.set(node, isPass);
   const family = versions(canvas, node).map(({ id }) => id);
-  if (family.some((id) => of.verdicts.get(id))) {
-    for (const id of family) if (of.verdicts.get(id) === false) of.verdicts.delete(id);
+  if (family.some((id) => analysis.verdicts.get(id))) {
+    for (const id of family) if (analysis.verdicts.get(id) === false) analysis.verdicts.delete(id);
   }
-  settle(of);
+  settle(analysis);
 }
 
 /**
  * Tracks which nodes are selected, passed or faulted. An agent's opinion can mark a node as faulted, but is no verdict
  * on the run.
  */
-export function noteStanding(process: RunQuality, { type, data }: Event, isPerson: boolean): void {
-  const { accepted, faulted, passed, authors } = process;
+export function noteVerdicts(quality: RunQuality, { type, data }: Event, isPerson: boolean): void {
+  const { accepted, faulted, passed, authors } = quality;
   if (type === "node.deleted") for (const table of [accepted, faulted, passed, authors]) table.delete(data.id);
   if (type === "comment.added" && isPerson) faulted.add(data.node);
   if (type === "node.chosen") {
@@ -40,12 +40,12 @@ export function noteStanding(process: RunQuality, { type, data }: Event, isPerso
       accepted.add(data.id);
       faulted.delete(data.id);
     } else faulted.add(data.id);
-    rule(process, data.id, data.choice === "selected");
+    recordVerdict(quality, data.id, data.choice === "selected");
   }
   if (type === "feedback.given" && data.node !== undefined) {
     if (data.verdict === "pass") faulted.delete(data.node);
     else faulted.add(data.node);
-    if (data.verdict && data.source !== "helper") rule(process, data.node, data.verdict === "pass");
+    if (data.verdict && data.source !== "helper") recordVerdict(quality, data.node, data.verdict === "pass");
   }
 }
 
@@ -53,11 +53,16 @@ export function noteStanding(process: RunQuality, { type, data }: Event, isPerso
  * Records feedback that asks the run to change a node. A comment on a node that no run is working on reaches every run,
  * and counts for none of them.
  */
-export function hear(of: RunAnalysis, run: string, { seq, node, verdict, source }: Feedback, wasSent: boolean): void {
-  if (verdict === "pass" || of.complaints.at(-1)?.seq === seq) return;
-  if (node === undefined) of.redone = undefined;
-  else if (wasSent || source !== "person" || of.wrote.has(node) || of.pointed.includes(node)) {
-    of.complaints.push({ seq, run, node, isAnswered: false });
-    of.redone = new Set();
+export function noteComplaint(
+  analysis: RunAnalysis,
+  run: string,
+  { seq, node, verdict, source }: Feedback,
+  wasSent: boolean,
+): void {
+  if (verdict === "pass" || analysis.complaints.at(-1)?.seq === seq) return;
+  if (node === undefined) analysis.redone = undefined;
+  else if (wasSent || source !== "person" || analysis.wrote.has(node) || analysis.selected.includes(node)) {
+    analysis.complaints.push({ seq, run, node, isAnswered: false });
+    analysis.redone = new Set();
   }
 }

@@ -42,24 +42,24 @@ export class ConsentFilter {
   /** For each node that holds withheld work, the seq from which it does. */
   readonly #tainted = new Map<string, number>();
   /** The runs with a call that a withheld person approved or declined. */
-  readonly #ruled = new Set<string>();
+  readonly #approvedByWithheld = new Set<string>();
   /** For each edge, the node that it leads to. */
   readonly #consumers = new Map<string, string>();
   /** By its actor, what a step under way has written, and whether it has drawn on a tainted node. */
   readonly #steps = new Map<string, { wrote: string[]; isDerived: boolean }>();
   /** For each subagent, the run at the top. */
   readonly #parents = new Map<string, string>();
-  #process = emptyQualityFold("", 0);
+  #quality = emptyQualityFold("", 0);
 
   static async open(scope: Scope, request: DatasetRequest): Promise<ConsentFilter> {
     const { store, project } = scope;
-    const sieve = new ConsentFilter(request);
+    const filter = new ConsentFilter(request);
     const members = (await readProjectHeader(store, project, ADMINISTRATOR.actor))?.cover.members.values() ?? [];
     for (const { actor, kind } of [ADMINISTRATOR, ...members]) {
-      if (kind === "human" && !(await hasConsented(store, actor))) sieve.#withheld.add(actor);
+      if (kind === "human" && !(await hasConsented(store, actor))) filter.#withheld.add(actor);
     }
-    sieve.#process = await qualityIn(scope, (event) => sieve.#see(event));
-    return sieve;
+    filter.#quality = await qualityIn(scope, (event) => filter.#apply(event));
+    return filter;
   }
 
   private constructor(request: DatasetRequest) {
@@ -68,15 +68,15 @@ export class ConsentFilter {
 
   /** The canvas at the head of the log, without its runs. */
   get canvas(): Canvas {
-    return this.#process.canvas;
+    return this.#quality.canvas;
   }
 
-  #see(event: LoggedEvent): void {
+  #apply(event: LoggedEvent): void {
     const { type, data, actor, seq } = event;
     if (type === "run.started" && this.isWithheld(actor)) this.#withheld.add(data.id);
     if (type === "run.started" && data.parent)
       this.#parents.set(data.id, this.#parents.get(data.parent) ?? data.parent);
-    if (type === "approval.decided" && this.isWithheld(actor)) this.#ruled.add(data.run);
+    if (type === "approval.decided" && this.isWithheld(actor)) this.#approvedByWithheld.add(data.run);
     if (type === "asset.erased") this.erased.add(data.hash);
     if (type === "edge.created") this.#consumers.set(data.id, data.to);
     if (type === "edge.deleted") this.#consumers.delete(data.id);
@@ -120,16 +120,23 @@ export class ConsentFilter {
   /** Why a run is dropped, with its subagents, if it is. */
   exclusionReason(episode: Episode): Reason | undefined {
     const family = withSubagents(episode);
-    if (family.some(({ id, actors }) => this.#ruled.has(id) || actors.some((actor) => this.isWithheld(actor))))
+    if (
+      family.some(
+        ({ id, actors }) => this.#approvedByWithheld.has(id) || actors.some((actor) => this.isWithheld(actor)),
+      )
+    )
       return "person";
     if (this.#tainted.size > 0) {
-      const seen = family.map(({ told, rows }) => [told, rows.map(({ action, observation }) => [action, observation])]);
+      const seen = family.map(({ context, rows }) => [
+        context,
+        rows.map(({ action, observation }) => [action, observation]),
+      ]);
       if (this.#holdsWithheld(collectStrings(seen, new Set()), episode.seq)) return "content";
     }
     const status = episode.run?.status;
     if (status === "running" || status === "waiting") return "unfinished";
     if (this.#isUnwanted(status)) return "outcome";
-    const { verdict, undone } = this.#process.all.get(episode.id)?.summary ?? {
+    const { verdict, undone } = this.#quality.all.get(episode.id)?.summary ?? {
       verdict: verdictOn({ feedback: episode.rows.flatMap(({ feedback }) => feedback) }),
     };
     const { feedback } = this.#request;
@@ -137,9 +144,9 @@ export class ConsentFilter {
     if (feedback !== "any" && (isNegative || (feedback === "positive" && verdict !== "pass"))) return "feedback";
   }
 
-  againstPair({ judges, candidates, seq }: PreferencePair): Reason | undefined {
+  pairExclusionReason({ judges, candidates, seq }: PreferencePair): Reason | undefined {
     const both = Object.values(candidates);
-    const { canvas, all } = this.#process;
+    const { canvas, all } = this.#quality;
     if (judges.some((judge) => this.isWithheld(judge))) return "person";
     if (
       this.#holdsWithheld(

@@ -17,7 +17,7 @@ import { type Redaction, Redactor } from "./redact.ts";
 
 interface Source {
   scope: Scope;
-  sieve: ConsentFilter;
+  filter: ConsentFilter;
   redactor: Redactor;
 }
 
@@ -26,13 +26,13 @@ async function* sourcesOf(scopes: AsyncIterable<Scope>, request: DatasetRequest,
   for await (const scope of scopes) {
     const { store, project, reader } = scope;
     const hasConsent = (await readProjectHeader(store, project, reader.actor))?.cover.project.training;
-    const standing = reader.role !== "owner" ? "unowned" : hasConsent ? "included" : "unconsented";
-    projects[standing]++;
-    if (standing !== "included") continue;
-    const sieve = await ConsentFilter.open(scope, request);
-    const redactor = new Redactor(sieve, redaction);
-    yield { scope, sieve, redactor } satisfies Source;
-    for (const { hash, type, licence } of sieve.canvas.assets.values()) {
+    const status = reader.role !== "owner" ? "unowned" : hasConsent ? "included" : "unconsented";
+    projects[status]++;
+    if (status !== "included") continue;
+    const filter = await ConsentFilter.open(scope, request);
+    const redactor = new Redactor(filter, redaction);
+    yield { scope, filter, redactor } satisfies Source;
+    for (const { hash, type, licence } of filter.canvas.assets.values()) {
       if (redactor.used.has(hash)) assets.set(hash, { type, licence: redactor.clean(licence) });
     }
   }
@@ -45,14 +45,14 @@ function admits(tally: DatasetCounts, reason: Reason | undefined): boolean {
 }
 
 async function* keptEpisodes(
-  { scope, sieve, redactor }: Source,
+  { scope, filter, redactor }: Source,
   tally: DatasetCounts,
   isEmpty: (episode: Episode) => boolean,
 ) {
   for await (const episode of episodesIn(scope)) {
-    if (!admits(tally, sieve.exclusionReason(episode) ?? (isEmpty(episode) ? "empty" : undefined))) continue;
+    if (!admits(tally, filter.exclusionReason(episode) ?? (isEmpty(episode) ? "empty" : undefined))) continue;
     for (const row of rowsOf(episode)) {
-      const given = row.feedback.filter(({ actor }) => !sieve.isWithheld(actor));
+      const given = row.feedback.filter(({ actor }) => !filter.isWithheld(actor));
       tally.feedback += row.feedback.length - given.length;
       tally.steps++;
       row.feedback = given;
@@ -61,8 +61,9 @@ async function* keptEpisodes(
   }
 }
 
-async function* keptPairs({ scope, sieve, redactor }: Source, tally: DatasetCounts) {
-  for await (const pair of preferencesIn(scope)) if (admits(tally, sieve.againstPair(pair))) yield redactor.clean(pair);
+async function* keptPairs({ scope, filter, redactor }: Source, tally: DatasetCounts) {
+  for await (const pair of preferencesIn(scope))
+    if (admits(tally, filter.pairExclusionReason(pair))) yield redactor.clean(pair);
 }
 
 const rowsOf = (episode: Episode) => withSubagents(episode).flatMap(({ rows }) => rows);

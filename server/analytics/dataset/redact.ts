@@ -24,7 +24,7 @@ export const VOCABULARY = new Set([
 const SPACED = String.raw`[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{N}]`;
 const BOUNDARY = `(?:(?<!${SPACED})|(?!${SPACED})|${AFTER_ESCAPE})`;
 /** A name such as "12" or "." identifies nobody, and replacing it would spoil every date and id. */
-const TELLING = /[^\p{P}\d\s]|\d{5}/u;
+const IDENTIFYING = /[^\p{P}\d\s]|\d{5}/u;
 
 const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
@@ -47,7 +47,7 @@ const pseudonymOf = (key: string, id: string): string =>
 /** Each way to write a person's name: whole, in any case, or one capitalized word of it. */
 function namesIn({ members }: Canvas): { pattern: RegExp; actor: string }[] {
   const people = [...members.values()].filter(
-    ({ kind, actor, name }) => kind === "human" && actor !== ADMINISTRATOR.actor && TELLING.test(name),
+    ({ kind, actor, name }) => kind === "human" && actor !== ADMINISTRATOR.actor && IDENTIFYING.test(name),
   );
   const alone = (names: string[], flags: string): RegExp =>
     new RegExp(`${BOUNDARY}(?:${names.map(escaped).join("|")})${BOUNDARY}`, flags);

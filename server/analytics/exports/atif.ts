@@ -1,7 +1,7 @@
 import { OUTSIDE } from "../../../schema/run.ts";
 import { PRODUCT } from "../../platform/package.ts";
 import type { Episode } from "../rows/episodes.ts";
-import { type Act, toolsOf, turnsOf } from "./conversation.ts";
+import { type AgentTurn, toolsOf, turnsOf } from "./conversation.ts";
 
 /** Harbor's Agent Trajectory Interchange Format. Its validator refuses unknown fields, so ours are under `extra`. */
 
@@ -17,7 +17,7 @@ const headerOf = (id: string, first?: Episode) => ({
   },
 });
 
-function agentStep({ row, tool, input, says, result }: Act, { subagents }: Episode): object {
+function agentStep({ row, tool, input, says, result }: AgentTurn, { subagents }: Episode): object {
   const { id, at, model, cost, before, after, feedback, repair, outcome, action } = row;
   const started = action.events?.filter(({ type }) => type === "run.started").map(({ data }) => Object(data).id);
   const refs = subagents.filter(({ id }) => started?.includes(id)).map(({ id }) => ({ trajectory_id: id }));

@@ -15,7 +15,7 @@ const PROPOSE = {
   input: jsonSchemaOf(z.object({ events: z.array(Draft) })),
 };
 
-export interface Act {
+export interface AgentTurn {
   row: TrajectoryRow;
   tool: string;
   /** The call's arguments. Absent if they were not a JSON object, or if the reader may not see them. */
@@ -25,7 +25,7 @@ export interface Act {
   result: string;
 }
 
-function actOf(row: TrajectoryRow): Act {
+function agentTurnOf(row: TrajectoryRow): AgentTurn {
   const { action, observation } = row;
   const given = row.run ? action.arguments : action.events && { events: action.events };
   const input = isPlainObject(given) ? given : undefined;
@@ -37,24 +37,24 @@ function actOf(row: TrajectoryRow): Act {
   return { row, tool: row.run ? (action.tool ?? "unknown") : PROPOSE.name, input, says, result };
 }
 
-function wordsOf(telling: ContextMessage): string {
-  if ("nodes" in telling) return `On the canvas:\n${telling.nodes.map((node) => JSON.stringify(node)).join("\n")}`;
-  return telling.node === undefined ? telling.text : `About node ${JSON.stringify(telling.node)}: ${telling.text}`;
+function wordsOf(message: ContextMessage): string {
+  if ("nodes" in message) return `On the canvas:\n${message.nodes.map((node) => JSON.stringify(node)).join("\n")}`;
+  return message.node === undefined ? message.text : `About node ${JSON.stringify(message.node)}: ${message.text}`;
 }
 
 /**
  * The conversation: user messages as strings, between the agent's turns. It begins with the request, if there was one.
  */
-export function turnsOf({ request, told, rows }: Episode): (string | Act)[] {
-  const turns: (string | Act)[] = [];
+export function turnsOf({ request, context, rows }: Episode): (string | AgentTurn)[] {
+  const turns: (string | AgentTurn)[] = [];
   let pending = request === null ? [] : [request];
   let next = 0;
   for (const row of rows) {
-    for (let telling = told[next]; telling && telling.seq <= row.before; telling = told[++next]) {
-      pending.push(wordsOf(telling));
+    for (let message = context[next]; message && message.seq <= row.before; message = context[++next]) {
+      pending.push(wordsOf(message));
     }
     if (pending.length > 0) turns.push(pending.join("\n\n"));
-    turns.push(actOf(row));
+    turns.push(agentTurnOf(row));
     pending = [];
   }
   return [...turns, ...pending];

@@ -40,7 +40,7 @@ export async function* rowLines(rows: AsyncIterable<TrajectoryRow>): AsyncGenera
   }
 }
 
-function traveller({ store, project }: Scope): (seq: number) => Promise<object> {
+function canvasReader({ store, project }: Scope): (seq: number) => Promise<object> {
   let canvas: Canvas | undefined;
   return async (seq) => {
     if (!canvas || seq < canvas.seq || seq > canvas.seq + NEAR) canvas = await replay(store, project, seq);
@@ -50,7 +50,7 @@ function traveller({ store, project }: Scope): (seq: number) => Promise<object> 
 }
 
 export async function* rowsWithCanvases(scope: Scope): AsyncGenerator<TrajectoryRow> {
-  const [before, after] = [traveller(scope), traveller(scope)];
+  const [before, after] = [canvasReader(scope), canvasReader(scope)];
   for await (const row of rowsIn(scope)) {
     await yieldToEventLoop();
     yield Object.assign(row, { canvasBefore: await before(row.before), canvasAfter: await after(row.after) });

@@ -27,7 +27,7 @@ export interface Episode {
   actors: string[];
   /** Its last event. */
   seq: number;
-  told: ContextMessage[];
+  context: ContextMessage[];
   rows: TrajectoryRow[];
   subagents: Episode[];
 }
@@ -35,11 +35,11 @@ export interface Episode {
 export const withSubagents = (episode: Episode): Episode[] => [episode, ...episode.subagents.flatMap(withSubagents)];
 
 /** The episode so far of a run that has not ended. `shown` has the version of each node that the run has seen. */
-interface Draft extends Pick<Episode, "told" | "rows" | "subagents"> {
+interface OpenEpisode extends Pick<Episode, "told" | "rows" | "subagents"> {
   shown: Map<string, number>;
 }
 
-function episodeOf({ project, head }: Scope, run: Run, { told, rows, subagents }: Draft): Episode {
+function episodeOf({ project, head }: Scope, run: Run, { context, rows, subagents }: OpenEpisode): Episode {
   const { id, at, request, driver, status, reason, by, feedback, messages } = run;
   const said = feedback.filter(({ source }) => source === "person");
   return {
@@ -53,7 +53,7 @@ function episodeOf({ project, head }: Scope, run: Run, { told, rows, subagents }
     subagents,
     actors: [...new Set([by, ...[...said, ...messages].map(({ actor }) => actor)])],
     seq: run.endedAt ?? head,
-    told: [...told, ...said.map(({ seq, actor, node, text }) => ({ seq, actor, node, text }))].sort(
+    context: [...context, ...said.map(({ seq, actor, node, text }) => ({ seq, actor, node, text }))].sort(
       (a, b) => a.seq - b.seq,
     ),
   };
@@ -63,18 +63,18 @@ function episodeOf({ project, head }: Scope, run: Run, { told, rows, subagents }
 export async function* episodesIn(scope: Scope): AsyncGenerator<Episode> {
   const { store, project } = scope;
   const canvas = await replay(store, project, await inheritedBy(store, project));
-  const drafts = new Map<string, Draft>();
+  const openEpisodes = new Map<string, OpenEpisode>();
   const stretches = new Map<string, Episode>();
 
   function show(run: string, seq: number, ids: string[]): void {
-    const { shown, told } = drafts.get(run) ?? {};
+    const { shown, context } = openEpisodes.get(run) ?? {};
     // A node that has changed since it was shown is no longer what the run saw.
     const fresh = nodesOf(canvas, ids).filter(
       ({ id, changed }) => changed.seq <= seq && shown?.get(id) !== changed.seq,
     );
     for (const { id, changed } of fresh) shown?.set(id, changed.seq);
     if (fresh.length > 0)
-      told?.push({ seq, nodes: fresh.map((node) => viewOf(canvas, node, LIMITS.inlineLength).view) });
+      context?.push({ seq, nodes: fresh.map((node) => viewOf(canvas, node, LIMITS.inlineLength).view) });
   }
 
   function see(event: LoggedEvent): void {
@@ -84,25 +84,25 @@ export async function* episodesIn(scope: Scope): AsyncGenerator<Episode> {
     if (type !== "run.started" && type !== "run.opened") return;
     const isWanted =
       scope.runs?.has(data.id) ?? (scope.actor === undefined || [data.id, event.actor].includes(scope.actor));
-    if (isWanted) drafts.set(data.id, { told: [], rows: [], subagents: [], shown: new Map() });
+    if (isWanted) openEpisodes.set(data.id, { context: [], rows: [], subagents: [], shown: new Map() });
     if (type === "run.started") show(data.id, seq, data.nodes);
   }
 
   for await (const scanned of scan(scope, see)) {
     if ("run" in scanned) {
       const { run } = scanned;
-      const draft = drafts.get(run.id);
-      const parent = drafts.get(run.parent ?? "");
-      drafts.delete(run.id);
-      if (draft && parent) parent.subagents.push(episodeOf(scope, run, draft));
-      else if (draft) yield episodeOf(scope, run, draft);
+      const open = openEpisodes.get(run.id);
+      const parent = openEpisodes.get(run.parent ?? "");
+      openEpisodes.delete(run.id);
+      if (open && parent) parent.subagents.push(episodeOf(scope, run, open));
+      else if (open) yield episodeOf(scope, run, open);
       continue;
     }
     const { row } = scanned;
     const { id, actor, at, request, after } = row;
-    const draft = drafts.get(row.run ?? "");
-    if (draft) {
-      draft.rows.push(row);
+    const open = openEpisodes.get(row.run ?? "");
+    if (open) {
+      open.rows.push(row);
       continue;
     }
     let stretch = stretches.get(actor);
@@ -116,7 +116,7 @@ export async function* episodesIn(scope: Scope): AsyncGenerator<Episode> {
         labels: {},
         actors: [actor],
         seq: after,
-        told: [],
+        context: [],
         rows: [],
         subagents: [],
       };

@@ -18,7 +18,7 @@ const DEPTH = 32;
 /**
  * Truncates long strings, and truncates lists once a part of the row has reached its size limit. The structure is kept.
  */
-class Shears {
+class Truncator {
   hasCut = false;
   #left = 0;
 
@@ -51,7 +51,7 @@ const namesOf = (listed: { name: string }[]): string[] => listed.map(({ name }) 
 
 export function flatten(row: TrajectoryRow): FlatRow {
   const { manifest, action, observation, cost } = row;
-  const shears = new Shears();
+  const truncator = new Truncator();
   const flat = {
     id: row.id,
     revision: row.revision,
@@ -65,24 +65,24 @@ export function flatten(row: TrajectoryRow): FlatRow {
     strategy: row.strategy ?? null,
     model: row.model ?? null,
     kind: action.kind,
-    tool: shears.part(action.tool ?? null),
+    tool: truncator.part(action.tool ?? null),
     tokens: cost?.tokens ?? null,
     usd: cost?.usd ?? null,
     latencyMs: cost?.ms ?? null,
     failure: observation.accepted ? null : observation.code,
     verdict: verdictOn(row),
     outcome: row.outcome ?? null,
-    request: shears.part(row.request),
+    request: truncator.part(row.request),
     before: row.before,
     manifest: manifest && { tools: namesOf(manifest.tools), skills: namesOf(manifest.skills) },
-    grant: shears.part(row.grant),
-    action: shears.part(action),
-    observation: shears.part(observation),
-    feedback: shears.part(row.feedback.toReversed()).reverse(),
+    grant: truncator.part(row.grant),
+    action: truncator.part(action),
+    observation: truncator.part(observation),
+    feedback: truncator.part(row.feedback.toReversed()).reverse(),
     repair: row.repair,
     after: row.after,
   };
-  return Object.assign(flat, { truncated: shears.hasCut });
+  return Object.assign(flat, { truncated: truncator.hasCut });
 }
 
 /** The row with only its scalar columns, for a topic whose size limit the whole row exceeds. */

@@ -15,7 +15,7 @@ type StepAction = Pick<TrajectoryRow, "request" | "before" | "action" | "observa
 
 const payloadsOf = ({ events }: Step) => events.map(({ type, data }) => ({ type, data }));
 
-async function proposalDeed(step: Step, isTrusted: boolean, readBlob: ReadBlob): Promise<StepAction> {
+async function proposalAction(step: Step, isTrusted: boolean, readBlob: ReadBlob): Promise<StepAction> {
   const { events, closing } = step;
   const { seq } = closing;
   const refused = closing.type === "step.refused" ? closing.data : undefined;
@@ -42,7 +42,7 @@ function argumentsOf({ arguments: json }: StepCall): unknown {
   }
 }
 
-async function runDeed(
+async function runAction(
   step: Step,
   started: DataOf<"step.started">,
   isTrusted: boolean,
@@ -81,9 +81,9 @@ export function rowMaker(store: Store, project: string): RowMaker {
     const { actor, at, seq, manifest: hash } = closing;
     const started = closing.type === "step.started" ? closing.data : undefined;
     const isTrusted = reader.role === "owner" || step.principals.includes(reader.actor);
-    const deed = await (started
-      ? runDeed(step, started, isTrusted, readBlob)
-      : proposalDeed(step, isTrusted, readBlob));
+    const parts = await (started
+      ? runAction(step, started, isTrusted, readBlob)
+      : proposalAction(step, isTrusted, readBlob));
     if (hash !== offered.hash) offered = { hash, manifest: (await readBlob<ServerManifest>(hash)) ?? null };
     const feedback = step.feedback.map((item) => ({ ...item }));
     return {
@@ -100,12 +100,12 @@ export function rowMaker(store: Store, project: string): RowMaker {
       outcome: step.outcome,
       model: step.model,
       cost: step.cost && { ...step.cost },
-      request: deed.request,
-      before: deed.before,
+      request: parts.request,
+      before: parts.before,
       manifest: offered.manifest,
       grant,
-      action: deed.action,
-      observation: deed.observation,
+      action: parts.action,
+      observation: parts.observation,
       feedback,
       repair: feedback.findLast(({ decision }) => decision)?.decision ?? null,
       after,

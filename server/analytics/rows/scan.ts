@@ -43,7 +43,7 @@ export const isIn = (scope: Scope, actor: string, run: string | null | undefined
 /**
  * The final feedback, cost and outcome of each step that was revised after it finished, by the seq of its `closing`.
  */
-async function aftermathIn(scope: Scope, from: number): Promise<Map<number, LateFeedback>> {
+async function lateFeedbackIn(scope: Scope, from: number): Promise<Map<number, LateFeedback>> {
   const log = noTrajectories();
   const late = new Map<number, LateFeedback>();
   for await (const page of pagesIn(scope, from)) {
@@ -66,7 +66,7 @@ export type Scanned = { row: TrajectoryRow } | { run: Run };
 export async function* scan(scope: Scope, see?: (event: LoggedEvent) => void): AsyncGenerator<Scanned> {
   const { store, project, reader } = scope;
   const from = await inheritedBy(store, project);
-  const late = await aftermathIn(scope, from);
+  const late = await lateFeedbackIn(scope, from);
   const log = noTrajectories();
   const rowOf = rowMaker(store, project);
   for await (const page of pagesIn(scope, from)) {
@@ -99,14 +99,14 @@ export async function* preferencesIn(scope: Scope): AsyncGenerator<PreferencePai
 
 /** The run-quality fold at the head, without the lists of calls. `see` is called with each event in order. */
 export async function qualityIn(scope: Scope, see?: (event: LoggedEvent) => void): Promise<QualityFold> {
-  const process = emptyQualityFold(scope.project, 0);
+  const quality = emptyQualityFold(scope.project, 0);
   for await (const page of pagesIn(scope)) {
     for (const event of page) {
       see?.(event);
-      applyToQuality(process, event);
+      applyToQuality(quality, event);
     }
   }
-  return process;
+  return quality;
 }
 
 export async function* summariesIn(scope: Scope): AsyncGenerator<RunSummary> {

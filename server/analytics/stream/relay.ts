@@ -47,11 +47,11 @@ export class Relay {
   start(): void {
     this.#restart(async () => {});
     this.#store.peers?.events.on("wanted", ({ job }) => {
-      if (job === RELAY_JOB && this.#cursors.held) this.#restart(() => this.#yield()).catch(() => undefined);
+      if (job === RELAY_JOB && this.#cursors.held) this.#restart(() => this.#handOver()).catch(() => undefined);
     });
   }
 
-  async #yield(): Promise<void> {
+  async #handOver(): Promise<void> {
     const { held } = this.#cursors;
     if (!held) return;
     await this.#disconnect();
@@ -66,7 +66,7 @@ export class Relay {
     const { signal } = this.#stop;
     const done = this.#running.then(work);
     const run = async (): Promise<void> => {
-      if (!this.#closed) await this.#persist(() => this.#follow(signal), signal);
+      if (!this.#closed) await this.#retry(() => this.#follow(signal), signal);
     };
     this.#running = done.then(run, run);
     return done;
@@ -81,7 +81,7 @@ export class Relay {
   /**
    * Retries `work` with backoff until it succeeds. An abort returns at once, even while a request to the broker hangs.
    */
-  async #persist(work: () => Promise<void>, signal: AbortSignal): Promise<void> {
+  async #retry(work: () => Promise<void>, signal: AbortSignal): Promise<void> {
     const tried = new AbortController();
     const stopped = once(signal, "abort", { signal: tried.signal }).catch(() => undefined);
     for (let wait = FIRST_RETRY_MS; !signal.aborted; wait = Math.min(2 * wait, LAST_RETRY_MS)) {
@@ -140,7 +140,7 @@ export class Relay {
     // The next batch is read while the broker takes this one.
     const batches: AsyncIterable<RecordBatch> = Readable.from(tail.batches(), { highWaterMark: 1 });
     for await (const batch of batches) {
-      await this.#persist(() => this.#publish(batch), signal);
+      await this.#retry(() => this.#publish(batch), signal);
       if (signal.aborted) return;
       for (const [stream, seq] of batch.reached) {
         this.#cursors.move(stream, seq);

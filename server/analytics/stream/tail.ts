@@ -20,7 +20,7 @@ export interface RecordBatch {
   reached: Map<string, number | null>;
 }
 
-export interface Following {
+export interface TailOptions {
   after: ReadonlyMap<string, number>;
   topics: readonly Topic[];
   /**
@@ -36,7 +36,7 @@ export interface Following {
 /** Follows many streams, each in order. Nothing is read ahead, so a slow reader costs no memory. */
 export class Tail {
   readonly #store: Store;
-  readonly #following: Following;
+  readonly #options: TailOptions;
   readonly #positions: Map<string, number>;
   readonly #feeds = new Map<string, Feed>();
   /** For each stream that this reader may not see, its head when that was last checked. */
@@ -44,12 +44,12 @@ export class Tail {
   /** Streams that may have new events, and those that are being read. */
   readonly #due = new Set<string>();
   readonly #reading = new Set<string>();
-  #nap = new AbortController();
+  #sleep = new AbortController();
 
-  constructor(store: Store, following: Following) {
+  constructor(store: Store, options: TailOptions) {
     this.#store = store;
-    this.#following = following;
-    this.#positions = new Map(following.after);
+    this.#options = options;
+    this.#positions = new Map(options.after);
   }
 
   async #poll(): Promise<void> {
@@ -68,7 +68,7 @@ export class Tail {
 
   /** Adds the stream's next page to the batch, and says whether there is more. */
   async #read(id: string, { records, reached }: RecordBatch): Promise<boolean> {
-    const { topics, readerOf } = this.#following;
+    const { topics, readerOf } = this.#options;
     const position = this.#positions.get(id);
     const stream = await this.#store.stream(id);
     const reader = stream && (await readerOf(stream));
@@ -105,7 +105,7 @@ export class Tail {
       if (batch.records.length >= BATCH_RECORDS) break;
       const hasMore = await this.#read(id, batch).catch((error) => {
         this.#feeds.delete(id);
-        this.#following.onFault(id, error);
+        this.#options.onFault(id, error);
       });
       // Move the stream to the end of the queue.
       this.#reading.delete(id);
@@ -116,8 +116,8 @@ export class Tail {
 
   /** Ends when the signal is aborted. While there is no news, an empty batch follows each poll. */
   async *batches(): AsyncGenerator<RecordBatch> {
-    const { signal } = this.#following;
-    const wake = (): void => this.#nap.abort(null);
+    const { signal } = this.#options;
+    const wake = (): void => this.#sleep.abort(null);
     const unwatch = this.#store.watch((id) => {
       this.#due.add(id);
       wake();
@@ -132,8 +132,8 @@ export class Tail {
         yield await this.#nextBatch();
         await yieldToEventLoop();
         if (this.#reading.size + this.#due.size > 0 || signal.aborted) continue;
-        this.#nap = new AbortController();
-        await setTimeout(Math.max(1, pollAt - performance.now()), null, { signal: this.#nap.signal }).catch(() =>
+        this.#sleep = new AbortController();
+        await setTimeout(Math.max(1, pollAt - performance.now()), null, { signal: this.#sleep.signal }).catch(() =>
           setTimeout(GATHER_MS),
         );
       }

@@ -70,7 +70,7 @@ async function libraryState(api: Api): Promise<{ at: number; mounted: string[] }
 export async function evaluate(
   api: Api,
   evaluation: Evaluation,
-  tell: (done: number, all: number) => void,
+  onProgress: (done: number, all: number) => void,
 ): Promise<Result[]> {
   const { models, concurrency, results: path, keep, library, attempts, seed, judge, usd } = evaluation;
   const tasks = tasksOf(evaluation).map(([id, task]) => ({ id, task, resource: resourceOf(id, task, evaluation) }));
@@ -93,12 +93,12 @@ export async function evaluate(
       .map((each) => [keyOf(each), each]),
   );
   const jobs = tasks.flatMap((each) => models.map((model) => ({ ...each, model })));
-  tell(results.size, jobs.length);
+  onProgress(results.size, jobs.length);
   const work = async ({ id, task, resource, model }: (typeof jobs)[number]): Promise<void> => {
     const { project, ...result } = await attemptTask(api, id, task, resource, model, conditions);
     const kept = { ...result, ...(keep && { project }) };
     if (path) appendFileSync(path, `${JSON.stringify(kept)}\n`);
-    tell(results.set(keyOf(kept), kept).size, jobs.length);
+    onProgress(results.set(keyOf(kept), kept).size, jobs.length);
     if (!keep && project) await api.deleteProject(project);
   };
   const open = jobs.filter(({ id, model }) => !results.has(keyOf({ task: id, model })));

@@ -64,15 +64,15 @@ async function unpack(
   body: ReadableStream<Uint8Array>,
   history: ImportedHistory,
 ): Promise<ArchiveHeader> {
-  let cover: ArchiveHeader | undefined;
+  let header: ArchiveHeader | undefined;
   const arrived = new Set<string>();
   for await (const entry of entriesOf(body)) {
     const { name, type, size } = entry.header;
     const asset = history.canvas.assets.get(name.replace(/^files\//, ""));
-    if (!cover) {
+    if (!header) {
       if (name !== HEADER_FILE) throw invalidArchive(NOT_AN_ARCHIVE);
-      cover = await jsonIn(entry, ArchiveHeader);
-      if (cover.format > ARCHIVE_FORMAT) throw invalidArchive(new NewerData("it").message);
+      header = await jsonIn(entry, ArchiveHeader);
+      if (header.format > ARCHIVE_FORMAT) throw invalidArchive(new NewerData("it").message);
     } else if (type === "directory") await entry.body.cancel();
     else if (name.startsWith("log/")) await history.append(await jsonIn(entry, Page));
     else if (asset?.size === size) {
@@ -83,34 +83,34 @@ async function unpack(
       arrived.add(asset.hash);
     } else throw invalidArchive(`its log has no place for ${JSON.stringify(name.slice(0, 200))} of ${size} bytes`);
   }
-  if (!cover) throw invalidArchive(NOT_AN_ARCHIVE);
-  if (history.canvas.seq !== cover.head || history.hash !== cover.hash || !history.isWhole) {
+  if (!header) throw invalidArchive(NOT_AN_ARCHIVE);
+  if (history.canvas.seq !== header.head || history.hash !== header.hash || !history.isWhole) {
     throw invalidArchive(`its log ends at event ${history.canvas.seq}, and not where its header says`);
   }
   if (history.lacksBlob) throw invalidArchive(`event ${history.lacksBlob}: its blob is missing`);
   // Every file must be in the archive. Otherwise, naming a hash would give access to another project's file.
   const missing = [...history.canvas.assets.keys()].find((hash) => !arrived.has(hash));
   if (missing) throw invalidArchive(`files/${missing} is missing`);
-  return cover;
+  return header;
 }
 
 /** Imports an archive as a fork of the archived project. On any error, no project is created. */
 export function readArchive(
-  holdings: StoredData,
+  storage: StoredData,
   owner: Account,
   body: ReadableStream<Uint8Array>,
   name?: string,
 ): Promise<ProjectSummary> {
-  const { store, files } = holdings;
+  const { store, files } = storage;
   const stream = newStreamId("i");
   const history = new ImportedHistory(store, stream);
   const discard = (): Promise<void> => files.release([...history.files], () => store.remove(stream));
   return whileClaimed(store, `import ${stream}`, async () => {
     await store.create({ id: stream, kind: "import", clientId: newClientId() }, { events: [] });
     try {
-      const cover = await unpack(holdings, body, history);
-      const origin = { stream, from: cover.project, seq: cover.head, erased: [] };
-      return await continueProject(store, owner, name ?? cover.name, origin);
+      const header = await unpack(storage, body, history);
+      const origin = { stream, from: header.project, seq: header.head, erased: [] };
+      return await continueProject(store, owner, name ?? header.name, origin);
     } finally {
       // If storage fails here, the staging stream is purged at the next start.
       await discard().catch((error) => isStorageFault(error) || Promise.reject(error));

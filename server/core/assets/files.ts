@@ -19,46 +19,46 @@ import { sniff } from "./sniff.ts";
 export class AssetFiles {
   readonly #store: Store;
   readonly #bucket?: Bucket;
-  readonly #shelf: DiskBlobStore;
-  readonly #copies = new DiskCache();
-  readonly #turns = new Map<string, Promise<unknown>>();
+  readonly #disk: DiskBlobStore;
+  readonly #cache = new DiskCache();
+  readonly #locks = new Map<string, Promise<unknown>>();
 
   constructor(data: string, store: Store, bucket?: Bucket) {
     this.#store = store;
     this.#bucket = bucket;
-    this.#shelf = new DiskBlobStore(join(data, bucket ? "cache" : "assets"));
+    this.#disk = new DiskBlobStore(join(data, bucket ? "cache" : "assets"));
     store.peers?.events.on("removed", ({ hash }) => {
-      this.#inTurn(hash, () => this.#removeHere(hash)).catch(() => undefined);
+      this.#withLocalLock(hash, () => this.#removeHere(hash)).catch(() => undefined);
     });
   }
 
   /** Clears what an earlier server left, such as half an upload, or a copy of a file that has since been erased. */
   async tidy(): Promise<void> {
-    await rm(this.#bucket ? this.#shelf.folder : this.#shelf.scratch, { recursive: true, force: true });
+    await rm(this.#bucket ? this.#disk.folder : this.#disk.scratch, { recursive: true, force: true });
   }
 
-  #inTurn<Result>(hash: string, work: () => Promise<Result>): Promise<Result> {
-    const turn = (this.#turns.get(hash) ?? Promise.resolve()).then(work, work).finally(() => {
-      if (this.#turns.get(hash) === turn) this.#turns.delete(hash);
+  #withLocalLock<Result>(hash: string, work: () => Promise<Result>): Promise<Result> {
+    const done = (this.#locks.get(hash) ?? Promise.resolve()).then(work, work).finally(() => {
+      if (this.#locks.get(hash) === done) this.#locks.delete(hash);
     });
-    this.#turns.set(hash, turn);
-    return turn;
+    this.#locks.set(hash, done);
+    return done;
   }
 
   /**
    * Storing and removing a file exclude each other across servers, or a removal could delete a file that an upload has
    * just stored.
    */
-  #alone<Result>(hash: string, work: () => Promise<Result>): Promise<Result> {
-    return this.#inTurn(hash, () => whileClaimed(this.#store, `file ${hash}`, work));
+  #withClusterLock<Result>(hash: string, work: () => Promise<Result>): Promise<Result> {
+    return this.#withLocalLock(hash, () => whileClaimed(this.#store, `file ${hash}`, work));
   }
 
   /** Streams the bytes to storage, and calls `record` once they would survive a power cut. */
   put(body: Bytes, record: (asset: Asset) => Promise<Asset>): Promise<Asset> {
-    return this.#shelf.receive(body, async (file) => {
+    return this.#disk.receive(body, async (file) => {
       const { hash, size, path } = file;
       const asset = { hash, size, ...(await sniff(path)) };
-      return this.#alone(hash, async () => {
+      return this.#withClusterLock(hash, async () => {
         await this.#store.markForDeletion([hash], true);
         await this.#bucket?.put(hash, path);
         await this.#keep(file);
@@ -74,30 +74,30 @@ export class AssetFiles {
   }
 
   async #keep(file: Received): Promise<void> {
-    await this.#shelf.keep(file);
+    await this.#disk.keep(file);
     if (!this.#bucket) return;
-    this.#copies.use(file.hash, Date.now(), file.size);
-    for (const hash of this.#copies.surplus(Date.now())) await this.#shelf.remove(hash);
+    this.#cache.use(file.hash, Date.now(), file.size);
+    for (const hash of this.#cache.surplus(Date.now())) await this.#disk.remove(hash);
   }
 
   /** The bytes as they are stored, unchecked, and without leaving a copy. Nothing if there is no such file. */
   async read(hash: string): Promise<AsyncIterable<Uint8Array> | undefined> {
     if (this.#bucket) return this.#bucket.get(hash);
-    return this.#shelf.has(hash) ? createReadStream(this.#shelf.pathOf(hash)) : undefined;
+    return this.#disk.has(hash) ? createReadStream(this.#disk.pathOf(hash)) : undefined;
   }
 
   /** The file's path on this server's disk. It is fetched from the bucket first if necessary. */
   async pathOf(hash: string): Promise<string> {
-    if (!this.#shelf.has(hash)) await this.#inTurn(hash, () => this.#fetch(hash));
-    if (this.#bucket) this.#copies.use(hash, Date.now());
-    return this.#shelf.pathOf(hash);
+    if (!this.#disk.has(hash)) await this.#withLocalLock(hash, () => this.#fetch(hash));
+    if (this.#bucket) this.#cache.use(hash, Date.now());
+    return this.#disk.pathOf(hash);
   }
 
   async #fetch(hash: string): Promise<void> {
-    if (this.#shelf.has(hash)) return;
+    if (this.#disk.has(hash)) return;
     const body = await this.read(hash);
     if (!body) throw new Refused(notFound(`The file ${hash} has been erased, or is missing from storage.`));
-    await this.#shelf.receive(body, async (file) => {
+    await this.#disk.receive(body, async (file) => {
       if (file.hash !== hash) throw new StorageFault(`The stored file ${hash} is damaged`);
       await this.#keep(file);
     });
@@ -106,7 +106,7 @@ export class AssetFiles {
   /** The path of a WebP of the picture, at most `width` wide. It is made on first use. */
   async thumbnail(hash: string, width: number): Promise<string> {
     const source = await this.pathOf(hash);
-    const path = this.#shelf.pathOf(hash, width);
+    const path = this.#disk.pathOf(hash, width);
     const fit = { width, height: 4 * width, fit: "inside", withoutEnlargement: true } as const;
     const make = async (scratch: string): Promise<void> => {
       await sharp(source, { autoOrient: true, limitInputPixels: LIMITS.imagePixels })
@@ -115,12 +115,12 @@ export class AssetFiles {
         .toFile(scratch);
       await rename(scratch, path);
     };
-    await this.#inTurn(hash, async () => existsSync(path) || this.#shelf.withScratch(make));
+    await this.#withLocalLock(hash, async () => existsSync(path) || this.#disk.withScratch(make));
     return path;
   }
 
   removeThumbnails(): Promise<void> {
-    return this.#shelf.removeThumbnails();
+    return this.#disk.removeThumbnails();
   }
 
   /** Runs `release`, which drops references to these files, and then deletes those that no stream holds. */
@@ -136,7 +136,7 @@ export class AssetFiles {
    */
   async sweep(hashes?: string[]): Promise<void> {
     for (const hash of hashes ?? (await this.#store.filesToDelete())) {
-      await this.#alone(hash, () => this.#removeUnheld(hash));
+      await this.#withClusterLock(hash, () => this.#removeUnheld(hash));
     }
   }
 
@@ -150,7 +150,7 @@ export class AssetFiles {
   }
 
   #removeHere(hash: string): Promise<void> {
-    this.#copies.forget(hash);
-    return this.#shelf.remove(hash);
+    this.#cache.forget(hash);
+    return this.#disk.remove(hash);
   }
 }

@@ -18,7 +18,7 @@ export interface Storage {
   bucket?: Bucket;
 }
 
-const blame =
+const nameSetting =
   (setting: string) =>
   (cause: Error): never => {
     throw new Error(`${setting} cannot be used. ${cause.message.replace(/\.?$/, ".")}`, { cause });
@@ -30,13 +30,13 @@ export async function openStorage(
   purpose: PostgresOptions["purpose"],
   log: Logger,
 ): Promise<Storage> {
-  const bucket = s3 && (await openS3(s3).catch(blame("The bucket at PENTIMENTO_S3_URL")));
+  const bucket = s3 && (await openS3(s3).catch(nameSetting("The bucket at PENTIMENTO_S3_URL")));
   if (!databaseUrl) return { store: purpose === "inspect" ? inspectSqlite(data) : openSqlite(data), bucket };
   // The data folder is locked because it holds this server's file cache, which the server may clear.
   const lock = purpose === "serve" ? lockFolder(data) : undefined;
   const onClose = (): void => void lock?.close();
   const database = await openPostgres(databaseUrl, { purpose, leaseMs, log, onClose }).catch(
-    blame("The database at DATABASE_URL"),
+    nameSetting("The database at DATABASE_URL"),
   );
   return { store: database.store, bucket: bucket ?? database.bucket };
 }

@@ -1,5 +1,5 @@
 import { sha256 } from "../../../events/chain.ts";
-import { checksOf, isPlaceholder, renamed, slotsOf, stepsOf } from "../../../projections/strategies/template.ts";
+import { checksOf, isTemplateRef, renamed, slotsOf, stepsOf } from "../../../projections/strategies/template.ts";
 import { isLink, needsOf, RUN_WORKFLOW } from "../../../projections/strategies/workflow.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import { invalid, parseOrRefuse, Refused, tooLarge } from "../../../schema/refusal.ts";
@@ -16,7 +16,7 @@ export const digestOf = (value: unknown): string =>
 
 /** What is left of an input without its settings. */
 export function shapeOf(value: unknown, key = ""): unknown {
-  if (isPlaceholder(value) || isLink(value) || key === "class_type") return value;
+  if (isTemplateRef(value) || isLink(value) || key === "class_type") return value;
   if (typeof value !== "object" || value === null) return null;
   return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, shapeOf(inner, name)]));
 }

@@ -1,5 +1,5 @@
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
-import { freeName, type Placeholder } from "../../../projections/strategies/template.ts";
+import { freeName, type TemplateRef } from "../../../projections/strategies/template.ts";
 import { Graph, RUN_WORKFLOW } from "../../../projections/strategies/workflow.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import type { Blueprint, Slot, StrategyStep } from "../../../schema/strategy.ts";
@@ -36,9 +36,9 @@ export function abstract(canvas: Canvas, calls: Taken[]): Pick<Blueprint, "slots
   const slots: Slot[] = [];
   const steps: StrategyStep[] = [];
   const values: Json = {};
-  const made = new Map<string, Placeholder>();
+  const made = new Map<string, TemplateRef>();
 
-  const slotFor = (key: string, type: Slot["type"], value: unknown, optional = false): Placeholder => {
+  const slotFor = (key: string, type: Slot["type"], value: unknown, optional = false): TemplateRef => {
     const stem = key.toLowerCase().match(/[a-z]{1,40}/)?.[0] ?? "value";
     const isSame = (slot: Slot): boolean =>
       slot.type === type && values[slot.name] === value && (optional || !slot.optional);
@@ -82,7 +82,7 @@ export function abstract(canvas: Canvas, calls: Taken[]): Pick<Blueprint, "slots
 
   const workflow = (graph: Graph): Json => {
     const lifted = extractSlots(graph, Object.keys(values));
-    const earlier = (name: unknown): Placeholder | undefined => made.get(String(lifted.values[String(name)]));
+    const earlier = (name: unknown): TemplateRef | undefined => made.get(String(lifted.values[String(name)]));
     for (const slot of lifted.slots.filter(({ name }) => !earlier(name))) {
       slots.push(slot);
       values[slot.name] = lifted.values[slot.name];

@@ -2,7 +2,7 @@ import { nodesOf } from "../../../projections/canvas/graph.ts";
 import { bind } from "../../../projections/strategies/binding.ts";
 import { adapt, compose, inputSlotFor } from "../../../projections/strategies/composition.ts";
 import { isOffered, recordOf, strategiesOf, type VisibleLibrary } from "../../../projections/strategies/statistics.ts";
-import { checksOf, fill, isPlaceholder } from "../../../projections/strategies/template.ts";
+import { checksOf, fill, isTemplateRef } from "../../../projections/strategies/template.ts";
 import { RUN_WORKFLOW } from "../../../projections/strategies/workflow.ts";
 import { invalid, Refused, refusalFor } from "../../../schema/refusal.ts";
 import type { Strategy } from "../../../schema/strategy.ts";
@@ -118,7 +118,7 @@ function wayFor(strategy: Strategy, wants: Want[], context: ToolContext): Way | 
     if (!want || !isPlainObject(promise) || promise.capability !== want.capability) return undefined;
     for (const [term, value] of Object.entries(want.with)) {
       const hole = isPlainObject(promise.with) && promise.with[term];
-      if (isPlaceholder(hole) && "$slot" in hole) values[hole.$slot] = value;
+      if (isTemplateRef(hole) && "$slot" in hole) values[hole.$slot] = value;
       else if (hole !== value) return undefined;
     }
   }

@@ -45,13 +45,13 @@ export class AwarenessRelay {
   readonly #claimed = new WeakMap<Connection, Set<number>>();
   readonly #relayed = new Map<string, number>();
   readonly #waiting = new Map<number, AwarenessUpdate & { connection?: Connection }>();
-  readonly #tell?: (spoken: AwarenessUpdate) => void;
-  #rest?: NodeJS.Timeout;
+  readonly #publish?: (entry: AwarenessUpdate) => void;
+  #pause?: NodeJS.Timeout;
 
   /** `publish` forwards the states of this server's clients to other servers. */
-  constructor(document: Document, tell?: (spoken: AwarenessUpdate) => void) {
+  constructor(document: Document, publish?: (entry: AwarenessUpdate) => void) {
     this.#document = document;
-    this.#tell = tell;
+    this.#publish = publish;
   }
 
   receive(connection: Connection, { actor, name, kind }: Member, update: Uint8Array): void {
@@ -75,28 +75,28 @@ export class AwarenessRelay {
       if (state !== null) this.#document.getClients(connection).add(id);
       this.#waiting.set(id, { id, clock, actor, state: state === null ? null : { ...state, user }, connection });
     }
-    if (!this.#rest) this.#release();
+    if (!this.#pause) this.#flush();
   }
 
   /** Takes a state from a client of another server. A client that has moved here since has a newer clock. */
-  receiveRemote(spoken: AwarenessUpdate): void {
-    const { id, clock, actor } = spoken;
+  receiveRemote(entry: AwarenessUpdate): void {
+    const { id, clock, actor } = entry;
     const owner = this.#owners.get(id);
     if (owner && owner.actor !== actor) return;
     if (owner?.connection) {
-      if (spoken.state === null || clock <= (this.#waiting.get(id)?.clock ?? this.#clockOf(id))) return;
+      if (entry.state === null || clock <= (this.#waiting.get(id)?.clock ?? this.#clockOf(id))) return;
       this.#document.getClients(owner.connection).delete(id);
     }
     this.#owners.set(id, { actor });
-    this.#waiting.set(id, spoken);
-    if (!this.#rest) this.#release();
+    this.#waiting.set(id, entry);
+    if (!this.#pause) this.#flush();
   }
 
   /** Publishes the state of every local client to the other servers. */
   announceAll(): void {
     for (const [id, { actor, connection }] of this.#owners) {
       const state = connection && this.#document.awareness.states.get(id);
-      if (state) this.#tell?.({ id, clock: this.#clockOf(id), actor, state });
+      if (state) this.#publish?.({ id, clock: this.#clockOf(id), actor, state });
     }
   }
 
@@ -105,22 +105,22 @@ export class AwarenessRelay {
   }
 
   /** Sends the states that have waited longest, then pauses in proportion to the bytes sent. */
-  #release(): void {
+  #flush(): void {
     const listeners = this.#document.connections.size;
     let bytes = 0;
-    for (const [id, { connection, ...spoken }] of this.#waiting) {
+    for (const [id, { connection, ...entry }] of this.#waiting) {
       if (bytes > BYTES_PER_ROUND) break;
       this.#waiting.delete(id);
       if (connection && !this.#document.hasConnection(connection)) continue;
-      const update = updateOf(id, spoken.clock, spoken.state);
+      const update = updateOf(id, entry.clock, entry.state);
       if (connection) {
         this.#document.applyAwarenessUpdate(connection, update);
-        this.#tell?.(spoken);
+        this.#publish?.(entry);
       } else applyAwarenessUpdate(this.#document.awareness, update, null);
       bytes += update.length * listeners;
     }
-    const restMs = (bytes + listeners * BYTES_PER_SEND) / BYTES_PER_MS;
-    this.#rest = bytes > 0 ? setTimeout(() => this.#release(), restMs).unref() : undefined;
+    const pauseMs = (bytes + listeners * BYTES_PER_SEND) / BYTES_PER_MS;
+    this.#pause = bytes > 0 ? setTimeout(() => this.#flush(), pauseMs).unref() : undefined;
   }
 
   /** Sets the presence of a run, which has no socket. */
@@ -154,7 +154,7 @@ export class AwarenessRelay {
       const owner = this.#owners.get(id);
       if (owner?.connection !== connection) continue;
       owner.connection = undefined;
-      this.#tell?.({ id, clock: this.#clockOf(id), actor: owner.actor, state: null });
+      this.#publish?.({ id, clock: this.#clockOf(id), actor: owner.actor, state: null });
     }
   }
 }

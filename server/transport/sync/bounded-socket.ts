@@ -6,7 +6,7 @@ import { LIMITS } from "../../../schema/limits.ts";
 import type { Dialect } from "./dialects.ts";
 
 const HEARTBEAT_MS = 15_000;
-const GOODBYE_MS = 1_000;
+const CLOSE_GRACE_MS = 1_000;
 /** A client that leaves this much unread is cut off. It loses nothing: it catches up when it connects again. */
 const MAX_UNREAD_BYTES = 8 * LIMITS.frameBytes;
 /** The same for small frames, each of which costs more memory than its bytes. */
@@ -60,7 +60,7 @@ export class BoundedSocket implements WebSocketLike {
   send(bytes: Uint8Array): void {
     const frame = this.#dialect.outbound(bytes);
     if (!frame || !this.#keepsUp()) return;
-    this.#gather();
+    this.#cork();
     this.#socket.send(frame);
   }
 
@@ -76,7 +76,7 @@ export class BoundedSocket implements WebSocketLike {
    * A commit's events and its receipts, which follow a tick later, leave in one system call. Waiting any longer, for the
    * next turn of the event loop, would put them behind a round of reading.
    */
-  #gather(): void {
+  #cork(): void {
     if (this.#stream.writableCorked) return;
     this.#stream.cork();
     process.nextTick(() => process.nextTick(() => this.#stream.uncork()));
@@ -102,7 +102,7 @@ export class BoundedSocket implements WebSocketLike {
     });
     await nextTurn();
     this.close(code, reason);
-    setTimeout(() => this.#socket.terminate(), GOODBYE_MS).unref();
+    setTimeout(() => this.#socket.terminate(), CLOSE_GRACE_MS).unref();
   }
 
   /** A close frame has room for 123 bytes of reason. */

@@ -33,22 +33,22 @@ export class ClientConnection {
   readonly #dialect: Dialect;
   readonly #admit: Admit;
   readonly #log: Logger;
-  readonly #attachments = new Map<string, DocumentConnection>();
+  readonly #documents = new Map<string, DocumentConnection>();
   readonly #deadline: NodeJS.Timeout;
   #early: Frame[] = [];
-  #turn: Promise<void> = Promise.resolve();
+  #queue: Promise<void> = Promise.resolve();
 
   constructor(socket: WebSocket, stream: Duplex, dialect: Dialect, admit: Admit, log: Logger) {
     this.#socket = new BoundedSocket(socket, stream, dialect);
     this.#dialect = dialect;
     this.#admit = admit;
     this.#log = log;
-    this.#deadline = setTimeout(() => this.#expel(unauthenticated("No valid token arrived in time.")), LOGIN_MS);
-    if (dialect.login) this.#turn = this.#logIn(dialect.login.address, dialect.login.token);
+    this.#deadline = setTimeout(() => this.#disconnect(unauthenticated("No valid token arrived in time.")), LOGIN_MS);
+    if (dialect.login) this.#queue = this.#logIn(dialect.login.address, dialect.login.token);
     socket.on("close", () => this.#detachAll());
     socket.on("message", (bytes: Buffer) => {
       const done = this.#socket.hold(bytes.length);
-      this.#turn = this.#turn.then(() => this.#receive(bytes, done)).catch((error) => this.#fail(error));
+      this.#queue = this.#queue.then(() => this.#receive(bytes, done)).catch((error) => this.#fail(error));
     });
   }
 
@@ -82,14 +82,14 @@ export class ClientConnection {
 
   get #unanswered(): number {
     let count = 0;
-    for (const attachment of this.#attachments.values()) count += attachment.unanswered;
+    for (const document of this.#documents.values()) count += document.unanswered;
     return count;
   }
 
   #route(frame: Frame): Promise<unknown> | undefined {
-    const attachment = this.#attachments.get(frame.address);
+    const document = this.#documents.get(frame.address);
     if (frame.type === MessageType.CLOSE) this.#detach(frame.address);
-    else if (attachment) return attachment.receive(frame);
+    else if (document) return document.receive(frame);
     else this.#keepEarly(frame);
   }
 
@@ -105,26 +105,26 @@ export class ClientConnection {
     const [name = "", sessionId] = address.split("\0");
     try {
       this.#detach(address);
-      if (this.#attachments.size >= LIMITS.documentsPerSocket) {
+      if (this.#documents.size >= LIMITS.documentsPerSocket) {
         throw new Refused(tooLarge(`A socket carries at most ${LIMITS.documentsPerSocket} documents.`));
       }
       const { session, channel } = await this.#admit(name, token);
       this.#socket.send(new OutgoingMessage(address).writeAuthenticated(channel.value.readOnly).toUint8Array());
-      this.#attachments.set(address, new DocumentConnection(this.#socket, session, channel, sessionId));
+      this.#documents.set(address, new DocumentConnection(this.#socket, session, channel, sessionId));
       clearTimeout(this.#deadline);
-      session.watch((refusal) => this.#expel(refusal));
+      session.watch((refusal) => this.#disconnect(refusal));
     } catch (error) {
       if (!(error instanceof Refused)) {
         this.#log.error({ err: error }, "A document could not be opened");
-        this.#expel({ code: "unavailable", detail: "The project could not be opened. Try again." });
-      } else if (this.#dialect.login) this.#expel(error);
+        this.#disconnect({ code: "unavailable", detail: "The project could not be opened. Try again." });
+      } else if (this.#dialect.login) this.#disconnect(error);
       else this.#socket.send(new OutgoingMessage(address).writePermissionDenied(error.detail).toUint8Array());
     }
     if (!this.#socket.isOpen) this.#detachAll();
     const early = this.#early.filter((frame) => frame.address === address);
     this.#early = this.#early.filter((frame) => frame.address !== address);
     for (const frame of early)
-      this.#attachments
+      this.#documents
         .get(address)
         ?.receive(frame)
         ?.catch((error) => this.#fail(error));
@@ -133,21 +133,21 @@ export class ClientConnection {
   /** Anything but a refusal came from decoding the client's bytes. */
   #fail(error: unknown): void {
     if (!(error instanceof Refused)) this.#log.debug({ err: error }, "A frame could not be read");
-    this.#expel(error instanceof Refused ? error : invalid("This frame is malformed."));
+    this.#disconnect(error instanceof Refused ? error : invalid("This frame is malformed."));
   }
 
-  #expel({ code, detail }: Refusal): void {
+  #disconnect({ code, detail }: Refusal): void {
     this.#socket.close(CLOSE_CODES[code], detail);
     this.#detachAll();
   }
 
   #detach(address: string): void {
-    this.#attachments.get(address)?.detach();
-    this.#attachments.delete(address);
+    this.#documents.get(address)?.detach();
+    this.#documents.delete(address);
   }
 
   #detachAll(): void {
     clearTimeout(this.#deadline);
-    for (const address of this.#attachments.keys()) this.#detach(address);
+    for (const address of this.#documents.keys()) this.#detach(address);
   }
 }

@@ -24,7 +24,7 @@ export class DocumentConnection {
   #receipts: Receipt[] = [];
 
   constructor(
-    wire: WebSocketLike,
+    socket: WebSocketLike,
     session: ProjectSession,
     channel: CacheHandle<Channel>,
     sessionId: string | undefined,
@@ -32,7 +32,7 @@ export class DocumentConnection {
     const { document, readOnly } = channel.value;
     this.#session = session;
     this.#channel = channel;
-    this.#connection = new Connection(wire, NO_REQUEST, document, session.actor, {}, readOnly, sessionId);
+    this.#connection = new Connection(socket, NO_REQUEST, document, session.actor, {}, readOnly, sessionId);
   }
 
   /** Handles the frame at once, in the order of calls. The promise tells when its proposals have been answered. */

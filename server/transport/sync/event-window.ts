@@ -42,8 +42,8 @@ export class EventWindow implements Channel {
     const project = room.id;
     this.#room = room;
     this.document = new Document(room.id);
-    this.presence = new AwarenessRelay(this.document, (spoken) =>
-      peers?.publish("presence", `${project} ${spoken.id}`, { project, ...spoken }),
+    this.presence = new AwarenessRelay(this.document, (update) =>
+      peers?.publish("presence", `${project} ${update.id}`, { project, ...update }),
     );
     this.#events = openWindow(this.document, room.clientId, start);
     this.document.clientID = room.clientId;

@@ -37,11 +37,11 @@ export class WebSocketGateway {
     this.#identify = identify;
     this.#log = log;
     this.#outboxes = new RefCountedCache(lingerMs);
-    const deskOf = (project: string): AwarenessRelay | undefined => this.#windows.peek(project)?.presence;
+    const awarenessOf = (project: string): AwarenessRelay | undefined => this.#windows.peek(project)?.presence;
     bridge.store.peers?.events
-      .on("arrival", ({ project }) => deskOf(project)?.announceAll())
-      .on("presence", ({ project, ...spoken }) => deskOf(project)?.receiveRemote(spoken))
-      .on("run", ({ project, run, state }) => deskOf(project)?.relay(run, state));
+      .on("arrival", ({ project }) => awarenessOf(project)?.announceAll())
+      .on("presence", ({ project, ...update }) => awarenessOf(project)?.receiveRemote(update))
+      .on("run", ({ project, run, state }) => awarenessOf(project)?.relay(run, state));
   }
 
   get openDocuments(): number {
@@ -66,12 +66,12 @@ export class WebSocketGateway {
   readonly #admit: Admit = async (name, token) => {
     const identity = await this.#identify(token);
     const [project = "", outbox] = name.split("/outbox/");
-    const enter = () => this.#bridge.openSession(identity, project);
-    const session = await enter();
+    const openSession = () => this.#bridge.openSession(identity, project);
+    const session = await openSession();
     try {
       const channel = await (outbox === undefined
         ? this.#windows.acquire(project, () => EventWindow.open(this.#bridge.store, session.room))
-        : this.#outboxes.acquire(`${session.actor}/${name}`, async () => new Outbox(name, await enter())));
+        : this.#outboxes.acquire(`${session.actor}/${name}`, async () => new Outbox(name, await openSession())));
       return { session, channel };
     } catch (error) {
       session.close();

@@ -14,7 +14,7 @@ import type { Channel } from "./channel.ts";
 
 const PROPOSALS_PER_ROUND = 500;
 const RETRY_MS = 250;
-const SPOILT = invalid("This outbox holds something that cannot be cleared away. Open another.");
+const CORRUPT = invalid("This outbox holds something that cannot be cleared away. Open another.");
 
 /** Other languages' integers arrive as BigInt. What JSON has no form for stays as it is, for the schema to refuse. */
 function asJson(value: unknown): unknown {
@@ -49,7 +49,7 @@ export class Outbox implements Channel {
   readonly #answered = new Set<string>();
   #bytes = 0;
   #working = false;
-  #isSpoilt = false;
+  #isCorrupt = false;
 
   /** Takes ownership of `session`, and closes it when the outbox closes. */
   constructor(name: string, session: ProjectSession) {
@@ -68,7 +68,7 @@ export class Outbox implements Channel {
   }
 
   inspect(type: number, payload: Uint8Array): void {
-    if (this.#isSpoilt) throw new Refused(SPOILT);
+    if (this.#isCorrupt) throw new Refused(CORRUPT);
     if (type === messageYjsSyncStep1) return;
     // Throws on a malformed update, which the sync protocol would swallow.
     Y.decodeUpdate(payload);
@@ -113,8 +113,8 @@ export class Outbox implements Channel {
    * overflows the stack.
    */
   #giveUp(): void {
-    this.#isSpoilt = true;
-    for (const { webSocket } of this.document.getConnections()) webSocket.close(CLOSE_CODES.invalid, SPOILT.detail);
+    this.#isCorrupt = true;
+    for (const { webSocket } of this.document.getConnections()) webSocket.close(CLOSE_CODES.invalid, CORRUPT.detail);
   }
 
   close(): void {

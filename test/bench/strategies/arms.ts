@@ -16,7 +16,7 @@ function pathOf(seed, name) {
 
 const linesOf = (path) => (existsSync(path) ? readFileSync(path, "utf8").split("\n").slice(0, -1).map(JSON.parse) : []);
 
-/** Practises up to so many rounds, with the defaults, and freezes the library. `calls` is the pictures that it made. */
+/** Practises until `rounds` with the default settings, and exports the library. `calls` counts the pictures made. */
 export async function practised(seed, choice, rounds) {
   const [file, record] = ["zip", "jsonl"].map((ending) => pathOf(seed, `${choice}-${rounds}.library.${ending}`));
   if (!existsSync(record)) {

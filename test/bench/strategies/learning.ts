@@ -17,7 +17,7 @@ function curveOf(results, extra = 0) {
 
 async function measure(seed, rounds) {
   const empty = await searched(seed, "empty", []);
-  // The early library has to be frozen before practice goes on.
+  // The early library must be exported before practice continues.
   for (const choice of ["random", "frontier"]) await practised(seed, choice, EARLY);
   const [random, frontier] = [await practised(seed, "random", rounds), await practised(seed, "frontier", rounds)];
   // Each picture that practice made becomes one more attempt for the suite, shared out evenly and rounded up.

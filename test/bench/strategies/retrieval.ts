@@ -45,12 +45,12 @@ function drawLibrary() {
 }
 
 /** What retrieval would be without the index: each strategy's words are read, and the record of each match. */
-function scan(shelf, request) {
+function scan(library, request) {
   const asked = new Set(termsOf(request));
-  return strategiesOf(shelf)
+  return strategiesOf(library)
     .map(({ id, name, description }) => {
       const matches = termsOf(`${name} ${description}`).filter((term) => asked.has(term)).length;
-      return { id, score: matches && matches * (1 + recordOf(shelf, id).reliability) };
+      return { id, score: matches && matches * (1 + recordOf(library, id).reliability) };
     })
     .sort((a, b) => b.score - a.score)
     .slice(0, 10);

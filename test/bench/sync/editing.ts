@@ -67,7 +67,7 @@ function flatOut(scene, edits) {
     scene.shown = (number) => {
       const writer = number % WRITERS;
       if (next[writer] < edits && performance.now() < until) {
-        // As a real client's would, a writer's frames of one turn share a system call.
+        // As with a real client, the frames that a writer sends in one tick share a system call.
         scene.sockets[writer].cork();
         process.nextTick(() => scene.sockets[writer].uncork());
         scene.send(next[writer]);

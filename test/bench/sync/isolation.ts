@@ -4,7 +4,7 @@ import { compare } from "./figures.ts";
 import { EVENTS, onHistory } from "./long-history.ts";
 import { nodeAt } from "./work.ts";
 
-/** A minute of them, which no chore should outlast. */
+/** A minute's worth of edits, which is longer than any background job takes. */
 const EDITS = 60_000;
 
 async function drain(response) {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import pino from "pino";
 import { newProposalId } from "../../../dist/client/sdk/ids.js";
 import { openSqlite } from "../../../dist/events/sqlite/open.js";
-import { ADMIN_IDENTITY } from "../../../dist/server/accounts/tokens.js";
+import { ADMIN_IDENTITY } from "../../../dist/server/core/accounts/tokens.js";
 import { startServer } from "../../../dist/server/server.js";
 import { online, startPentimento } from "./pentimento.ts";
 import { newFolder } from "./processes.ts";
@@ -11,7 +11,7 @@ import { editAt, NODES } from "./work.ts";
 
 export const EVENTS = Number(process.env.EVENTS ?? 1_000_000);
 
-/** A young project and an old one. The old one's moves go through the bridge, each as a proposal of its own. */
+/** Two projects, with a short and a long history. The long one's moves go through the bridge, one proposal each. */
 async function write(data) {
   const first = await startPentimento(data);
   const [young, old] = [await first.newProject(NODES), await first.newProject(NODES)];

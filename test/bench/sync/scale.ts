@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { setTimeout as pause } from "node:timers/promises";
-import { emptyCanvas } from "../../../dist/projections/canvas.js";
-import { envelop } from "../../../dist/projections/decide.js";
-import { fold } from "../../../dist/projections/fold.js";
-import { checkRules } from "../../../dist/projections/rules.js";
+import { emptyCanvas } from "../../../dist/projections/canvas/canvas.js";
+import { fold } from "../../../dist/projections/canvas/fold.js";
+import { toEvents } from "../../../dist/projections/rules/decide.js";
+import { checkRules } from "../../../dist/projections/rules/rules.js";
 import { create, link } from "../../support/drafts.ts";
 import { compare } from "./figures.ts";
 import { online, startPentimento } from "./pentimento.ts";
@@ -81,7 +81,7 @@ export async function cycles() {
     return {
       ...chain,
       last: ids.at(-1),
-      canvas: fold(envelop({ id: "chain", events }, 0, "admin", ""), emptyCanvas()),
+      canvas: fold(toEvents({ id: "chain", events }, 0, "admin", ""), emptyCanvas()),
     };
   });
   await compare("CPU time for one cycle check", chains, ({ canvas, last }) => {

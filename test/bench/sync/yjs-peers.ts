@@ -98,8 +98,8 @@ export async function startHocuspocus(shapeName) {
       });
       provider.attach();
     });
-  const door = { open, path: () => "/", head: (room) => [room], greeting: (room) => pack(room, AUTH, 0, "") };
-  return peer(`Hocuspocus, ${shapeName}`, server, shape, door);
+  const protocol = { open, path: () => "/", head: (room) => [room], greeting: (room) => pack(room, AUTH, 0, "") };
+  return peer(`Hocuspocus, ${shapeName}`, server, shape, protocol);
 }
 
 /** It has no way to load a document, so the observer brings the nodes. */

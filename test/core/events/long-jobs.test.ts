@@ -53,7 +53,7 @@ test("a fork whose origin is deleted under it fails and leaves nothing", async (
   expect(rows()).toBe(0);
 });
 
-test("what a stop leaves of a fork is cleared at the next start", async () => {
+test("a fork that a stop left unfinished is deleted at the next start", async () => {
   const { folder, store, rows, halfFork } = await withLongLog();
   const { forking } = await halfFork();
   await store.close();

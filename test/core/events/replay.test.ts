@@ -32,7 +32,7 @@ test("a small canvas gets a snapshot every thousand events, and one as it closes
   expect(await snapshotsOf(world)).toEqual([1003, 2003, 3003, 3503]);
 });
 
-test("a large canvas gets them half as many events apart as it has records", async () => {
+test("a large canvas gets snapshots half as many events apart as it has records", async () => {
   const world = await serve({ lingerMs: 60_000 });
   await world.propose(creations(2_400));
 

@@ -24,7 +24,7 @@ test("the store writes ahead and syncs every commit", async () => {
   expect(["journal_mode", "synchronous"].map((name) => db.pragma(name, { simple: true }))).toEqual(["wal", FULL]);
 });
 
-test("a folder in use is refused until its server lets go, and can be inspected meanwhile", async () => {
+test("a folder in use is refused until its server closes it, and can be inspected meanwhile", async () => {
   const { store, data } = await storeWith([create("a")]);
 
   expect(() => openSqlite(data)).toThrow(`The data folder ${data} is in use by another server.`);
@@ -76,7 +76,7 @@ test("migrations run once and in order, and one that fails is rolled back alone"
   expect(state()).toEqual([3, ["second", "third"]]);
 });
 
-test("a blob goes with its last link", async () => {
+test("a blob is deleted with its last link", async () => {
   const { store, data } = await storeWith([create("a")]);
   const [event] = await store.read("p", 0, 1);
   await store.append("p", 1, { events: [{ ...event, seq: 2, proposal: "next" }], blobs: [blobOf("words")] });

@@ -121,7 +121,7 @@ test("a file's holders are the streams that added it and have not erased it sinc
   expect(await store.holdersOf(HASH)).toEqual(["p", "again"]);
 });
 
-test("the directory, the ledger and the open runs are found without reading a stream", async () => {
+test("the directory, the strategy events and the open runs are found without reading a stream", async () => {
   const renamed = { type: "project.renamed", data: { name: "New" } };
   const forked = { type: "project.forked", data: { name: "Fork", from: "x", seq: 0 } };
   const opened = (id) => ({ type: "run.opened", data: { id, name: "Run", request: "\0" } });
@@ -156,7 +156,7 @@ test("snapshots are found by seq and format, replaced, and not saved for a strea
   expect(await store.snapshot("p", 99, 2)).toBeUndefined();
 });
 
-test("a token goes with its project, or with its account's tokens", async () => {
+test("a token is removed with its project, or with all of its account's tokens", async () => {
   const { store } = await storeWith([create("a")]);
   await begin(store, "q", [create("a")]);
   for (const project of ["p", "q", null]) await store.addToken({ hash: `${project}`, account: "x", project });

@@ -23,7 +23,7 @@ async function history() {
   };
 }
 
-test("an honest log is sound, and so is its fork", async () => {
+test("an unaltered log verifies, and so does its fork", async () => {
   const { world, faults } = await history();
   const fork = await world.admin.fork(world.id, { name: "Fork" });
 
@@ -94,7 +94,7 @@ test("a row that cannot be read is a fault of its stream, not the end of the che
   expect(await faults()).toEqual([expect.stringMatching(/^it cannot be read to its end: .*JSON/)]);
 });
 
-test("a well-formed snapshot that tells another story is found", async () => {
+test("a well-formed snapshot that differs from the log is found", async () => {
   const { world, faults } = await history();
 
   withDatabase(world.data, (db) => {

@@ -27,7 +27,7 @@ describe("a strategy's record", () => {
     expect(recordAfter([...born, tried("s", "pass")]).tier).toBe("validated");
   });
 
-  test("recent failures suspend a good past, and retraction or reinstatement lifts that", () => {
+  test("recent failures suspend a strategy with a good record, and retraction or reinstatement lifts that", () => {
     const broken = [...record("s", 50, 50), ...record("s", 0, 8)];
     expect(recordAfter(broken.slice(0, -1)).tier).toBe("validated");
     expect(recordAfter(broken).tier).toBe("suspended");
@@ -38,7 +38,7 @@ describe("a strategy's record", () => {
     expect(recordAfter([...retried, ...record("s", 0, 10)]).tier).toBe("suspended");
   });
 
-  test("outages, doubt and taste leave reliability alone, and a person's verdict overrides a check", () => {
+  test("outages, uncertain verdicts and taste leave reliability alone, and a person's verdict overrides a check", () => {
     const checked = tried("s", "pass", { by: "check", taste: "fail", usd: 0.25 });
     const events = [checked, tried("s", "outage", { usd: null }), tried("s", "uncertain", { taste: "pass" })];
     const apart = { uncertain: 1, outages: 1, taste: { liked: 1, disliked: 1 }, usd: 0.25, unpriced: 1, ms: 3 };
@@ -94,7 +94,7 @@ describe("choosing what to practise", () => {
     expect(candidate.score).toBeCloseTo(expected, 5);
   });
 
-  test("every fifth round goes to an untouched capability, which the score would keep waiting", () => {
+  test("every fifth round goes to an untouched capability, which the score alone would not choose", () => {
     const past = rounds("steady", 4);
     const candidates = score([task(["steady"]), task(["untouched"])], past, able("steady", 4, 4));
     expect(choose(candidates, past, 4)).toEqual({ chosen: 0, rule: "score" });

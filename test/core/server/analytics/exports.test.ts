@@ -117,7 +117,7 @@ test("the command exports one run, one project or all that the token reaches", a
   expect(table.stdout).toMatch(/STRATEGY +moves\nRuns +3\n.*Tool appropriateness +100% of 3/s);
 });
 
-test("the fold behind rows lets go of ended runs, and of steps that no feedback can reach", async () => {
+test("the trajectory fold drops ended runs, and steps that no feedback can reach", async () => {
   const world = await serveScripted();
   await world.propose([create("kept")]);
   for (const id of ["a", "b", "c"]) {

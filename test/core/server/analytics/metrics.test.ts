@@ -49,7 +49,7 @@ test("metrics are for the administrator and the metrics token, which opens nothi
   expect((await world.http("GET", "/relay")).body.detail).toContain("KAFKA_BROKERS");
 });
 
-test("a server starts, commits and stops while its broker turns it away, and reports the lag", async () => {
+test("a server starts, commits and stops while its broker refuses connections, and reports the lag", async () => {
   const closed = createServer((socket) => socket.destroy()).listen(0, "127.0.0.1");
   await once(closed, "listening");
   onTestFinished(() => void closed.close());

@@ -129,7 +129,7 @@ test("following everything takes in new projects, and a named project's deletion
   await expect.poll(ofFork).toEqual(["pentimento.project.forked", "pentimento.member.added"]);
 });
 
-test("a place that the log does not have, and one stream too many, are refused", async () => {
+test("a position that the log does not have, and one stream too many, are refused", async () => {
   const world = await serve();
   const path = `/projects/${world.id}/stream`;
 

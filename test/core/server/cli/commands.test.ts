@@ -67,7 +67,7 @@ test("an account creates projects, and lists only its own", async () => {
   expect(jsonLines(await run("projects", "--json", "--token", token))).toMatchObject([{ id, name: "Hers" }]);
 });
 
-test("the log and any past canvas are printed, and users' text cannot steer the terminal", async () => {
+test("the log and any past canvas are printed, and users' text cannot control the terminal", async () => {
   const { world, run, id } = await atTerminal();
   await world.propose([create("a", { text: "\u001b[2J\u009bwiped" }), move("a", 30, 40), remove("a")]);
 

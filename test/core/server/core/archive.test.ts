@@ -24,8 +24,8 @@ async function repack(archive, change) {
     name,
     content: name.endsWith(".json") ? JSON.parse(Buffer.from(data)) : Buffer.from(data),
   }));
-  const [cover, page, file] = entries;
-  change({ entries, cover: cover.content, page: page.content, file });
+  const [archiveHeader, page, file] = entries;
+  change({ entries, archiveHeader: archiveHeader.content, page: page.content, file });
   return packTar(
     entries.map(({ name, content }) => {
       const body = Buffer.isBuffer(content) ? content : Buffer.from(JSON.stringify(content));
@@ -37,17 +37,17 @@ async function repack(archive, change) {
 /** Adds an event that no bridge would have accepted, under a chain that is in order. */
 const forged =
   ({ type, data }, envelope) =>
-  ({ cover, page: { events } }) => {
+  ({ archiveHeader, page: { events } }) => {
     events.push({
       ...events.at(-1),
-      seq: ++cover.head,
+      seq: ++archiveHeader.head,
       type,
       data: JSON.stringify(data),
       proposal: "new",
       ...envelope,
     });
     for (const [index, event] of events.entries()) event.hash = linkHash(events[index - 1]?.hash ?? GENESIS, event);
-    cover.hash = events.at(-1).hash;
+    archiveHeader.hash = events.at(-1).hash;
   };
 
 test("an archive brings a project's whole history and its files to another server, and none of its members", async () => {
@@ -78,7 +78,7 @@ test("an archive that is damaged or forged is refused with its fault, and leaves
     [Buffer.alloc(0), /not a whole tar file/],
     [gzipSync(archive), /If it is compressed, unpack it first/],
     [archive.subarray(0, archive.length - 2_000), /not a whole tar file/],
-    [await repack(archive, ({ cover }) => cover.format++), /newer version/],
+    [await repack(archive, ({ archiveHeader }) => archiveHeader.format++), /newer version/],
     [await repack(archive, ({ page }) => page.events.pop()), /not where its header says/],
     [await repack(archive, ({ page }) => page.events.splice(3, 1)), /event 5: it follows event 3/],
     [await repack(archive, ({ page }) => (page.events[1].actor = "someone")), /event 2: it does not match its hash/],

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { serve } from "../../../../support/server.ts";
 
-test("when presence outruns its bandwidth, peers skip to each one's latest, and nobody who left comes back", async () => {
+test("when presence exceeds its bandwidth, peers skip to each client's latest state, and nobody who left comes back", async () => {
   const world = await serve();
   const [watcher, stayer, leaver] = [await world.join(), await world.join(), await world.join()];
   await expect.poll(() => watcher.peers.length).toBe(2);

@@ -135,7 +135,7 @@ describe.each(PROVIDERS)("the stock %s provider", (_name, open) => {
   });
 });
 
-test("presence crosses between the doors, under the name that the server stamps", async () => {
+test("presence crosses between the two WebSocket protocols, under the name that the server stamps", async () => {
   const world = await serve();
   const members = [await world.invite({ name: "Writer" }), await world.invite({ name: "Agent", kind: "agent" })];
   const [first, second] = [hocuspocus(world, members[0]), yWebsocket(world, members[1])];
@@ -156,7 +156,7 @@ test("presence crosses between the doors, under the name that the server stamps"
   expect(seenBy(third, first)()).toEqual(user(0, "Writer", "human"));
 });
 
-test("nobody can speak under another member's awareness id", async () => {
+test("nobody can use another member's awareness id", async () => {
   const world = await serve();
   const [honest, watcher] = [hocuspocus(world, await world.invite({ name: "Honest" })), hocuspocus(world)];
   await honest.synced();
