@@ -1,4 +1,5 @@
 import { createHook } from "node:async_hooks";
+import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { Api, foldLedger, statisticsOf } from "../../client/sdk/index.ts";
@@ -173,7 +174,8 @@ describe("TLS and SASL", () => {
   });
 });
 
-test("an idle relay sets no timer but its poll", async () => {
+{ => test("an idle relay sets no timer but its poll, and its Kafka thread sleeps", async () => {
+  const started = once(process, "worker"); => {
   const world = await relayed();
   await caughtUp(world.admin);
   let timers = 0;
@@ -184,6 +186,16 @@ test("an idle relay sets no timer but its poll", async () => {
 
   hook.disable();
   expect(timers).toBeLessThan(20);
+
+  // The hook cannot see the other thread's timers. A thread that spins is never idle for a whole interval.
+  const [{ performance: thread }] = await started;
+  const busyMs = async () => {
+    const before = thread.eventLoopUtilization();
+    await setTimeout(300);
+    return thread.eventLoopUtilization(before).active;
+  };
+  await expect.poll(busyMs, { timeout: 10_000 }).toBeLessThan(0.5);
+  expect(thread.eventLoopUtilization().idle).toBeGreaterThan(0);
 });
 
 test("a broker that hangs holds up neither editing nor stopping, and the lag shows it", async () => {

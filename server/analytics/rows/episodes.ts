@@ -35,7 +35,7 @@ export interface Episode {
 export const withSubagents = (episode: Episode): Episode[] => [episode, ...episode.subagents.flatMap(withSubagents)];
 
 /** The episode so far of a run that has not ended. `shown` has the version of each node that the run has seen. */
-interface OpenEpisode extends Pick<Episode, "told" | "rows" | "subagents"> {
+interface OpenEpisode extends Pick<Episode, "context" | "rows" | "subagents"> {
   shown: Map<string, number>;
 }
 
