@@ -45,7 +45,7 @@ export interface ServerOptions extends Addresses {
   /** Offered beside the built-in ones. */
   tools?: Tool[];
   scripts?: Script[];
-  /** The files of frozen libraries, to mount read-only. */
+  /** The files of library bundles, to mount read-only. */
   libraries?: string[];
 }
 

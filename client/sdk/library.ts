@@ -77,7 +77,7 @@ export class LibraryApi {
     return this.#keep("POST", ["strategies", "imports"], { file, query });
   }
 
-  /** A frozen library's checksum is the response's ETag. */
+  /** A library bundle's checksum is the response's ETag. */
   export(query: { format?: "library" | "skills"; name?: string } = {}): Promise<Response> {
     return this.#api.request("GET", ["strategies", "export"], { query });
   }

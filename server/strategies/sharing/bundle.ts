@@ -71,7 +71,7 @@ function unpack(zip: Uint8Array): Map<string, Uint8Array> {
   } catch (error) {
     throw error instanceof Refused
       ? error
-      : reject("This is not a frozen library: it is no zip file, or a damaged one.");
+      : reject("This is not a library bundle: it is no zip file, or a damaged one.");
   }
 }
 
@@ -91,12 +91,12 @@ function genuine(line: unknown): Strategy {
   throw reject(`"${strategy.name}" does not match its id, family or dependencies, so it has been altered.`);
 }
 
-/** Reads a frozen library whole, or throws the reason why not. */
+/** Reads a library bundle whole, or throws the reason why not. */
 export function importBundle(zip: Uint8Array, expected?: string): Bundle {
   const files = unpack(zip);
   const fileOf = (name: string): Uint8Array => {
     const bytes = files.get(name);
-    if (!bytes) throw reject(`This is not a whole frozen library: it has no ${name}.`);
+    if (!bytes) throw reject(`This is not a whole library bundle: it has no ${name}.`);
     return bytes;
   };
   const checksum = checksumOf(fileOf(MANIFEST));

@@ -103,7 +103,7 @@ export default function LibraryPage(): ReactElement {
           </Button>
           <IconButton
             icon={Download}
-            label="Download what is shared, as a frozen library"
+            label="Download what is shared, as a library bundle"
             onClick={download("library", "library.zip")}
           />
           <IconButton

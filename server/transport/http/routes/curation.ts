@@ -26,7 +26,7 @@ export const curationRoutes: Endpoint[] = [
     {
       method: "post",
       path: "/strategies/imports",
-      summary: "Import a ComfyUI workflow or a frozen library. What is already there answers 200",
+      summary: "Import a ComfyUI workflow or a library bundle. What is already there answers 200",
       query: z.object({
         format: z.enum(["comfyui", "library"]),
         name: Name.optional(),

@@ -137,7 +137,7 @@ export const strategyRoutes: Endpoint[] = [
     {
       method: "get",
       path: "/strategies/export",
-      summary: "Download what has been shared, as a frozen library or as SKILL.md folders",
+      summary: "Download what has been shared, as a library bundle or as SKILL.md folders",
       query: z.object({
         format: z.enum(["library", "skills"]).default("library"),
         name: Name.default("Strategy library"),

@@ -90,7 +90,7 @@ test.each([
   ],
   ["a ComfyUI workflow", mangledJson(textToImage()).map(asFile), importWorkflow],
   ["a ComfyUI editor's file", mangledJson(EDITOR_FILE).map(asFile), importWorkflow],
-  ["a frozen library", mangledBytes(LIBRARY), (zip) => expect(importBundle(zip)).toEqual(importBundle(LIBRARY))],
+  ["a library bundle", mangledBytes(LIBRARY), (zip) => expect(importBundle(zip)).toEqual(importBundle(LIBRARY))],
   ["a flowchart", mangledText(FLOWCHART), readFlowchart],
   ["a chart's data", mangledText(CSV.replace("Sales\n", "")), (text) => chartOf("bar", readRows(text))],
   ["CSV", mangledText(CSV), document("a.csv")],

@@ -187,7 +187,7 @@ describe("sharing and ruling", () => {
   });
 });
 
-describe("frozen libraries", () => {
+describe("library bundles", () => {
   const sum = (bytes) => createHash("sha256").update(bytes).digest("hex");
 
   async function frozen() {
@@ -223,7 +223,7 @@ describe("frozen libraries", () => {
     expect(failuresOf(await meet(world, "card", CAPTION, { seed: 3, library: "frozen" }))).toBe(0);
     expect((await world.admin.library.strategies()).point).toEqual({});
     writeFileSync(file, "damaged");
-    await expect(serve({ libraries: [file] })).rejects.toThrow("cannot be mounted. This is not a frozen library");
+    await expect(serve({ libraries: [file] })).rejects.toThrow("cannot be mounted. This is not a library bundle");
   });
 
   test("a tampered or malformed one is refused with the reason, and changes nothing", async () => {
@@ -251,7 +251,7 @@ describe("frozen libraries", () => {
       ).rejects.toThrow(reason);
     }
     await expect(world.admin.library.import(zip.subarray(0, 200), { format: "library" })).rejects.toThrow(
-      "not a frozen library",
+      "not a library bundle",
     );
     await expect(
       world.admin.library.import(zipSync({ "manifest.json": files["manifest.json"] }), { format: "library" }),

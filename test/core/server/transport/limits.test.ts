@@ -56,7 +56,7 @@ test("a Word file that expands past its limit is refused, whatever size it decla
   });
 });
 
-test("a frozen library that would expand past its limit is not unpacked", () => {
+test("a library bundle that would expand past its limit is not unpacked", () => {
   expect(() => importBundle(zipClaiming(LIMITS.libraryBytes + 1, "evidence.jsonl", randomBytes(2 ** 19)))).toThrow(
     "unpacks to at most",
   );
