@@ -174,8 +174,8 @@ describe("TLS and SASL", () => {
   });
 });
 
-{ => test("an idle relay sets no timer but its poll, and its Kafka thread sleeps", async () => {
-  const started = once(process, "worker"); => {
+test("an idle relay sets no timer but its poll, and its Kafka thread sleeps", async () => {
+  const started = once(process, "worker");
   const world = await relayed();
   await caughtUp(world.admin);
   let timers = 0;

@@ -128,8 +128,8 @@ test("the trajectory fold drops ended runs, and steps that no feedback can reach
 
   for (const event of await world.log()) applyToTrajectories(log, event);
 
-  const { roster, threads, writtenBy, placedBy, heard } = log;
-  const sizes = [roster.runs, roster.members, threads, writtenBy, placedBy, heard].map(({ size }) => size);
+  const { roster, activeRuns, writtenBy, placedBy, undecided } = log;
+  const sizes = [roster.runs, roster.members, activeRuns, writtenBy, placedBy, undecided].map(({ size }) => size);
   expect(sizes).toEqual([0, 1, 0, 1, 0, 0]);
 });
 
