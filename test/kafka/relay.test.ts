@@ -1,10 +1,11 @@
 import { createHook } from "node:async_hooks";
-import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { Api, foldLedger, statisticsOf } from "../../client/sdk/index.ts";
 import { FlatRow } from "../../schema/trajectory.ts";
 import { readAnalyticsSettings } from "../../server/analytics/settings.ts";
+import { KafkaSink } from "../../server/analytics/stream/kafka.ts";
+import { goneRecord } from "../../server/analytics/stream/records.ts";
 import { cli, launch, serveProcess } from "../support/cli.ts";
 import { comment, create, link, nudges, update } from "../support/drafts.ts";
 import { deduplicated, KAFKA_USER, startBroker } from "../support/kafka.ts";
@@ -175,7 +176,10 @@ describe("TLS and SASL", () => {
 });
 
 test("an idle relay sets no timer but its poll, and its Kafka thread sleeps", async () => {
-  const started = once(process, "worker");
+  const threads = [];
+  const collect = (worker) => threads.push(worker.performance);
+  process.on("worker", collect);
+  onTestFinished(() => void process.off("worker", collect));
   const world = await relayed();
   await caughtUp(world.admin);
   let timers = 0;
@@ -188,7 +192,7 @@ test("an idle relay sets no timer but its poll, and its Kafka thread sleeps", as
   expect(timers).toBeLessThan(20);
 
   // The hook cannot see the other thread's timers. A thread that spins is never idle for a whole interval.
-  const [{ performance: thread }] = await started;
+  const thread = threads.at(-1);
   const busyMs = async () => {
     const before = thread.eventLoopUtilization();
     await setTimeout(300);
@@ -196,6 +200,14 @@ test("an idle relay sets no timer but its poll, and its Kafka thread sleeps", as
   };
   await expect.poll(busyMs, { timeout: 10_000 }).toBeLessThan(0.5);
   expect(thread.eventLoopUtilization().idle).toBeGreaterThan(0);
+});
+
+test("overlapping requests to the Kafka thread each get their own answer", async () => {
+  const sink = new KafkaSink(broker.settings());
+  onTestFinished(() => sink.close());
+  const record = goneRecord("project", 1, "events");
+  const answers = await Promise.allSettled([sink.send("events", [record]), sink.connect()]);
+  expect(answers.map(({ status }) => status)).toEqual(["rejected", "fulfilled"]);
 });
 
 test("a broker that hangs holds up neither editing nor stopping, and the lag shows it", async () => {

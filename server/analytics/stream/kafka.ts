@@ -51,6 +51,7 @@ export class KafkaSink {
   readonly #ended = new AbortController();
   readonly #prefix: string;
   #requestBytes = REQUEST_BYTES;
+  #queue = Promise.resolve();
 
   constructor(settings: KafkaSettings) {
     this.#prefix = settings.topicPrefix;
@@ -59,7 +60,14 @@ export class KafkaSink {
       .on("exit", () => this.#ended.abort(new Error("The connection to Kafka was closed.")));
   }
 
-  async #call(request: KafkaRequest): Promise<void> {
+  /** Replies carry no id, so a request waits for the one before, even if that one's caller has given up on it. */
+  #call(request: KafkaRequest): Promise<void> {
+    const done = this.#queue.then(() => this.#exchange(request));
+    this.#queue = done.catch(() => undefined);
+    return done;
+  }
+
+  async #exchange(request: KafkaRequest): Promise<void> {
     const { signal } = this.#ended;
     this.#thread.postMessage(request);
     const [reply]: KafkaReply[] = await once(this.#thread, "message", { signal }).catch(() =>
