@@ -31,6 +31,10 @@ export const ServerManifest = z.object({
   scripts: z
     .array(Described.extend({ id: z.string(), input: ToolListing.shape.input }))
     .describe("What can drive a run without a model. A run names one as its `strategy`"),
+  formats: z
+    .array(z.object({ name: z.string(), title: z.string(), extension: z.string(), kinds: z.array(NodeKind) }))
+    .optional()
+    .describe("What can be exported. A format without `kinds` is of the whole canvas"),
 });
 export type ServerManifest = z.infer<typeof ServerManifest>;
 

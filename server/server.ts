@@ -4,12 +4,16 @@ import type { Bucket } from "../events/bucket.ts";
 import { blobOf } from "../events/chain.ts";
 import type { Store } from "../events/store.ts";
 import { LIMITS } from "../schema/limits.ts";
+import { McpClient } from "./agents/mcp-client/client.ts";
+import { mcpPlugin } from "./agents/mcp-client/tools.ts";
+import { loadPlugins } from "./agents/plugins/load.ts";
+import type { Plugin } from "./agents/plugins/plugin.ts";
+import type { Registry } from "./agents/plugins/registry.ts";
 import { openRegistry } from "./agents/plugins/registry.ts";
-import type { Script } from "./agents/plugins/script.ts";
-import type { Tool } from "./agents/plugins/tool.ts";
 import { Runtime } from "./agents/runtime.ts";
 import { type AgentSettings, agentSettings } from "./agents/settings/settings.ts";
 import { type AnalyticsSettings, startAnalytics } from "./analytics/analytics.ts";
+import { BUILT_IN } from "./built-in.ts";
 import { identifier } from "./core/accounts/tokens.ts";
 import { AssetFiles } from "./core/assets/files.ts";
 import { Bridge } from "./core/bridge/bridge.ts";
@@ -18,6 +22,7 @@ import type { CommitObserver } from "./core/bridge/room.ts";
 import { purgeLeftovers } from "./core/projects/deletion.ts";
 import { builtIn } from "./strategies/library/built-in.ts";
 import { Library } from "./strategies/library/library.ts";
+import { libraryHooks } from "./strategies/plugin.ts";
 import { mountLibraries } from "./strategies/sharing/bundle.ts";
 import { createApp } from "./transport/http/app.ts";
 import { listen } from "./transport/http/listener.ts";
@@ -42,9 +47,8 @@ export interface ServerOptions extends Addresses {
   agents?: AgentSettings;
   /** Kafka, tracing and the metrics token. */
   analytics?: AnalyticsSettings;
-  /** Offered beside the built-in ones. */
-  tools?: Tool[];
-  scripts?: Script[];
+  /** Beside the built-in ones and those that the settings name. A string is a path from `data`, or a package. */
+  plugins?: (Plugin | string)[];
   /** The files of library bundles, to mount read-only. */
   libraries?: string[];
 }
@@ -59,22 +63,39 @@ export interface Server extends Services {
 }
 
 export async function startServer(options: ServerOptions): Promise<Server> {
+  const { agents: settings = agentSettings(), log } = options;
+  const warn = (message: string): void => log.warn(message);
+  const plugins = await loadPlugins([...settings.plugins, ...(options.plugins ?? [])], options.data);
+  const mcp = Object.entries(settings.mcp).map(([name, entry]) => new McpClient(name, entry));
+  const closeMcp = async (): Promise<void> => void (await Promise.all(mcp.map((client) => client.close())));
+  try {
+    const registry = await openRegistry([...BUILT_IN, ...plugins, await mcpPlugin(mcp, warn)], settings, warn);
+    const server = await assemble(options, settings, registry);
+    return { ...server, close: () => server.close().finally(closeMcp) };
+  } catch (error) {
+    await closeMcp();
+    throw error;
+  }
+}
+
+async function assemble(options: ServerOptions, settings: AgentSettings, registry: Registry): Promise<Server> {
   const { store, host, port, log, eventsPerSecond = LIMITS.eventsPerSecond, lingerMs = 10_000 } = options;
-  const { agents: settings = agentSettings() } = options;
-  const registry = await openRegistry(settings, options);
+
   const manifest = blobOf(registry.manifest);
   const activity: CommitObserver = new EventEmitter();
   const bridge = new Bridge({ store, log, manifest, activity, rate: new RateLimit(eventsPerSecond) }, lingerMs);
   const files = new AssetFiles(options.data, store, options.bucket);
   const addresses = { host, publicUrl: options.publicUrl, origins: options.origins };
   const library = new Library(store, [builtIn(registry), ...(await mountLibraries(options.libraries ?? []))]);
-  const runtime = new Runtime({ store, bridge, files, log, settings, registry, library });
+  const hooks = libraryHooks(library, { registry, settings });
+  const runtime = new Runtime({ store, bridge, files, log, settings, registry, hooks, provided: [library] });
   const analytics = await startAnalytics({ store, bridge, activity, log }, options.analytics);
   const services = {
     store,
     bridge,
     files,
     runtime,
+    library,
     analytics,
     addresses,
     bodyQuota: new BodyQuota(),
@@ -85,7 +106,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   await purgeLeftovers(services).catch((err) => log.warn({ err }, "What was deleted has not all been removed yet"));
 
   const listener = await listen(createApp(services, log), gateway, addresses, port).catch(async (error) => {
-    await Promise.all([registry.close(), bridge.close()]);
+    await bridge.close();
     throw error;
   });
   const rewound = new Promise<Error>((resolve) => activity.once("rewound", resolve));

@@ -3,8 +3,8 @@ import { claim } from "../../events/claims.ts";
 import { isActive } from "../../projections/canvas/runs.ts";
 import { conflict, Refused } from "../../schema/refusal.ts";
 import { ADMIN_IDENTITY } from "../core/accounts/tokens.ts";
-import { attempt } from "../platform/effects.ts";
 import { RefCountedCache } from "../platform/ref-counted-cache.ts";
+import { attempt } from "./session/faults.ts";
 import { type AgentServices, RunSession } from "./session/run-session.ts";
 import { acquireSession, superviseRun } from "./supervise.ts";
 
@@ -71,26 +71,26 @@ export class Runtime {
         (held) => Effect.sync(() => held?.release()),
       );
       if (!held) return;
-      const host = yield* acquireSession(services, project, ADMIN_IDENTITY.account);
+      const admin = yield* acquireSession(services, project, ADMIN_IDENTITY.account);
       // An empty commit waits for any that the last owner still has in flight.
-      if (services.store.peers) yield* attempt(() => host.commit(() => ({ events: [] }), held));
-      const run = host.canvas.runs.get(id);
+      if (services.store.peers) yield* attempt(() => admin.commit(() => ({ events: [] }), held));
+      const run = admin.canvas.runs.get(id);
       if (!run || !isActive(run)) return void this.#over.add(job);
       yield* settle;
       const lost = Effect.async<void>((resume, signal) => {
         if (held.lost.aborted) resume(Effect.void);
         held.lost.addEventListener("abort", () => resume(Effect.void), { signal });
       });
-      yield* Effect.raceFirst(superviseRun(services, host, run, held), lost);
+      yield* Effect.raceFirst(superviseRun(services, admin, run, held), lost);
     }).pipe(
       Effect.scoped,
-      Effect.catchAll((err) =>
+      Effect.catchAll(({ cause: err }) =>
         Effect.sync(() => services.log.error({ err, project, run: id }, "A run was not taken up")),
       ),
     );
   }
 
-  /** Lends the run to a door that starts its steps and waits for them, on whichever server it is driven. */
+  /** Lends the run to a caller that starts its steps and waits for them, on whichever server it is driven. */
   async follow<Result>(project: string, id: string, work: (session: RunSession) => Promise<Result>): Promise<Result> {
     if (this.#closed) throw new Refused({ code: "unavailable", detail: "The server is stopping. Try again." });
     void this.#launch(project, id);
@@ -117,6 +117,5 @@ export class Runtime {
     clearInterval(this.#timer);
     await Effect.runPromise(Fiber.interruptAll([...this.#fibers.values()]));
     await this.#followed.close();
-    await this.services.registry.close();
   }
 }

@@ -9,7 +9,6 @@ import { invalid, Refused, refusalFor } from "../../schema/refusal.ts";
 import { MODEL, type RunStarted } from "../../schema/run.ts";
 import { ModelRole } from "../../schema/step.ts";
 import type { ProjectSession } from "../core/bridge/session.ts";
-import { routeToLibrary } from "../strategies/solving/route.ts";
 import { assertKnownApprovals } from "./plugins/permission.ts";
 import type { Script } from "./plugins/script.ts";
 import type { AgentServices } from "./session/run-session.ts";
@@ -72,7 +71,7 @@ export async function startRun(
   forkedFrom?: RunStarted["forkedFrom"],
 ): Promise<string> {
   session.assertAllowed("run.started");
-  const asked = await routeToLibrary(services, session, given);
+  const asked = await services.hooks.route(session, given);
   const { request, nodes = [], input, labels, library, comment } = asked;
   assertKnownApprovals(services.registry, asked.grant?.approve);
   const models = chooseModels(services.settings, asked);

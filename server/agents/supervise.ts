@@ -1,20 +1,24 @@
 import { Cause, Effect, Schedule } from "effect";
 import type { Claim } from "../../events/peers.ts";
-import { isStorageFault } from "../../events/store.ts";
 import { isActive } from "../../projections/canvas/runs.ts";
 import { clip } from "../../projections/values/excerpt.ts";
 import { LIMITS } from "../../schema/limits.ts";
-import { Refused } from "../../schema/refusal.ts";
+import { messageOf } from "../../schema/refusal.ts";
 import { MODEL, OUTSIDE, type Run } from "../../schema/run.ts";
 import type { ProjectSession } from "../core/bridge/session.ts";
-import { attempt, toError } from "../platform/effects.ts";
 import { driveModel } from "./drivers/model.ts";
 import { driveOutside } from "./drivers/outside.ts";
 import { driveScript } from "./drivers/script.ts";
+import type { RunFault } from "./session/faults.ts";
+import { attempt, RunFailure } from "./session/faults.ts";
 import { type AgentServices, RunSession } from "./session/run-session.ts";
 
-/** A driver that could not read starts again from the journal, as it would after a crash. */
-const THROUGH_AN_OUTAGE = { schedule: Schedule.spaced("1 second"), times: 60, while: isStorageFault };
+/** After an outage a driver starts again from the journal, as it would after a crash. */
+const THROUGH_AN_OUTAGE = {
+  schedule: Schedule.spaced("1 second"),
+  times: 60,
+  while: ({ _tag }: RunFault) => _tag === "StorageOutage",
+};
 
 export const acquireSession = ({ bridge }: AgentServices, project: string, account: string) =>
   Effect.acquireRelease(
@@ -22,48 +26,54 @@ export const acquireSession = ({ bridge }: AgentServices, project: string, accou
     (projectSession) => Effect.sync(() => projectSession.close()),
   );
 
-function drive(session: RunSession): Effect.Effect<void, Error> {
+function drive(session: RunSession): Effect.Effect<void, RunFault> {
   const { driver } = session.run;
   if (driver === MODEL) return driveModel(session);
-  if (driver === OUTSIDE) return driveOutside(session);
+  if (driver === OUTSIDE) return attempt(() => driveOutside(session));
   const script = session.services.registry.scripts.get(driver);
-  return script ? driveScript(session, script) : Effect.fail(new Error(`This server has no strategy "${driver}".`));
+  return script
+    ? attempt(() => driveScript(session, script))
+    : new RunFailure({ message: `This server has no strategy "${driver}".` });
 }
 
-/** Drives the run until it ends, is ended by someone else, or loses its grant. `host` is the administrator's seat. */
+/**
+ * Drives the run until it ends, is ended by someone else, or loses its grant. Closing the scope closes the run's
+ * session, which aborts the step in flight. `admin` records the end of a run that can no longer record its own.
+ */
 export function superviseRun(
   services: AgentServices,
-  host: ProjectSession,
+  admin: ProjectSession,
   run: Run,
   claim: Claim,
 ): Effect.Effect<void> {
-  const project = host.room.id;
-  const driven = Effect.gen(function* () {
-    const opening = Effect.gen(function* () {
-      const projectSession = yield* acquireSession(services, project, run.actor);
-      return yield* Effect.acquireRelease(
-        attempt(() => RunSession.open(services, projectSession, run, claim)),
-        (session) => Effect.sync(() => session.close()),
-      );
-    });
-    const session = yield* Effect.retry(opening, THROUGH_AN_OUTAGE);
-    session.presence.show();
-    const evicted = Effect.async<never, Error>((resume) =>
-      session.projectSession.watch((why) => resume(Effect.fail(new Refused(why)))),
-    );
-    const over = Effect.raceFirst(
-      session.until(() => !isActive(session.run)),
-      evicted,
-    );
-    yield* Effect.raceFirst(Effect.retry(drive(session), THROUGH_AN_OUTAGE), over).pipe(
-      Effect.catchAll((error) => Effect.mapError(session.end("failed", error.message), () => error)),
+  const project = admin.room.id;
+  const open = Effect.gen(function* () {
+    const projectSession = yield* acquireSession(services, project, run.actor);
+    return yield* Effect.acquireRelease(
+      attempt(() => RunSession.open(services, projectSession, run, claim)),
+      (session) => Effect.promise(() => session.close()),
     );
   });
-  // A run that has lost its grant cannot record even its own end.
+  const driven = Effect.gen(function* () {
+    const session = yield* Effect.retry(open, THROUGH_AN_OUTAGE);
+    session.presence.show();
+    const evicted = Effect.async<never, RunFailure>((resume) =>
+      session.projectSession.watch(({ detail }) => resume(new RunFailure({ message: detail }))),
+    );
+    const ended = attempt(() => session.until(() => !isActive(session.run)));
+    yield* Effect.raceFirst(Effect.retry(drive(session), THROUGH_AN_OUTAGE), Effect.raceFirst(ended, evicted)).pipe(
+      Effect.catchAll((fault) =>
+        Effect.mapError(
+          attempt(() => session.end("failed", fault.message)),
+          () => fault,
+        ),
+      ),
+    );
+  });
   return Effect.catchAllCause(driven, (cause) => {
     if (Cause.isDie(cause)) services.log.error({ err: Cause.squash(cause), project, run: run.id }, "A run crashed");
-    const reason = clip(toError(Cause.squash(cause)).message, LIMITS.labelLength);
+    const reason = clip(messageOf(Cause.squash(cause)), LIMITS.labelLength);
     const ending = { type: "run.ended", data: { run: run.id, status: "failed", reason } } as const;
-    return Effect.ignore(attempt(() => host.commit(() => ({ events: [ending] }), claim)));
+    return Effect.ignore(attempt(() => admin.commit(() => ({ events: [ending] }), claim)));
   }).pipe(Effect.scoped);
 }

@@ -24,7 +24,7 @@ export async function demo({ port }: { port: number }): Promise<void> {
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     process.once(signal, () => void server.close().then(() => process.exit()));
   }
-  const { id } = await createDemo(server, await creatorOf(store, ADMIN_IDENTITY));
+  const { id } = await createDemo(server.runtime.services, await creatorOf(store, ADMIN_IDENTITY));
   const link = `${server.url}/projects/${id}#token=${await issueToken(store, ADMIN_IDENTITY)}`;
   console.log(`Open this link and press Start:\n\n  ${link}\n\nCtrl-C stops the demo's server and deletes its data.`);
 }

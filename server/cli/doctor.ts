@@ -1,10 +1,12 @@
+import { loadPlugins } from "../agents/plugins/load.ts";
 import { readAgentSettings } from "../agents/settings/settings.ts";
-import { TOOLS } from "../built-in.ts";
+import { BUILT_IN } from "../built-in.ts";
 
 export async function doctor(data: string): Promise<void> {
   const settings = readAgentSettings(data, process.env);
   const byAdvice = new Map<string | undefined, string[]>();
-  for (const tool of TOOLS) {
+  const plugins = [...BUILT_IN, ...(await loadPlugins(settings.plugins, data))];
+  for (const tool of plugins.flatMap(({ tools = [] }) => tools)) {
     const advice = await tool.lacks?.(settings);
     byAdvice.set(advice, [...(byAdvice.get(advice) ?? []), tool.name]);
   }

@@ -26,7 +26,10 @@ async function welcome(server: Server, wantsSample: boolean): Promise<string> {
   if (await store.hasTokens(ADMIN_IDENTITY.account)) {
     return "Lost your sign-in link? `npm run pentimento sign-in` makes a new one.";
   }
-  const page = wantsSample && (await store.streams()).length === 0 ? `projects/${await createSample(server)}` : "";
+  const page =
+    wantsSample && (await store.streams()).length === 0
+      ? `projects/${await createSample(server.runtime.services)}`
+      : "";
   const token = await issueToken(store, ADMIN_IDENTITY);
   return `Sign in as the administrator: ${addresses.publicUrl ?? server.url}/${page}#token=${token}`;
 }

@@ -2,11 +2,11 @@ import type { ProjectSummary } from "../../schema/api.ts";
 import type { Draft, Payload } from "../../schema/events.ts";
 import type { Account, Narrowing } from "../../schema/member.ts";
 import type { Script } from "../agents/plugins/script.ts";
+import type { AgentServices } from "../agents/session/run-session.ts";
 import { newRunId } from "../agents/start.ts";
 import { upload } from "../core/assets/upload.ts";
 import type { ProjectSession } from "../core/bridge/session.ts";
 import { createProject } from "../core/projects/lifecycle.ts";
-import type { Services } from "../transport/requests/endpoint.ts";
 import { designer } from "./designer.ts";
 import { DAWN, DUSK, drawPoster, NIGHT, TIDE } from "./sample/poster.ts";
 import { MOST_WORDS, writer } from "./writer.ts";
@@ -20,7 +20,7 @@ Announce a **night market** on the old quay, every Friday in June.
 - A sign, a ticket and a tagline, each of **${MOST_WORDS} words at most**
 - Banners from my pictures`;
 
-async function furnish({ files }: Services, session: ProjectSession): Promise<void> {
+async function furnish({ files }: AgentServices, session: ProjectSession): Promise<void> {
   const brief = { id: "brief", kind: "text", x: 0, y: 130, width: 320, height: 220, text: BRIEF, color: "5" } as const;
   const events: Draft[] = [{ type: "node.created", data: brief }];
   for (const [index, [title, palette]] of PICTURES.entries()) {
@@ -35,7 +35,7 @@ async function furnish({ files }: Services, session: ProjectSession): Promise<vo
  * A project with two scripted agents in it, which wait for a person to answer the first one's question. They are runs
  * like any other: the owner sponsors them, the bridge holds them to their grants, and a restart resumes them.
  */
-export async function createDemo(services: Services, owner: Account, beat = BEAT_MS): Promise<ProjectSummary> {
+export async function createDemo(services: AgentServices, owner: Account, beat = BEAT_MS): Promise<ProjectSummary> {
   const project = await createProject(services.store, owner, "Demo: two scripted agents");
   const cast = ({ id: driver, name, description: request }: Script, nodes: string[], grant: Narrowing) =>
     ({ id: newRunId(), name, request, nodes, driver, input: { beat }, models: {}, role: "editor", grant }) as const;
@@ -48,6 +48,6 @@ export async function createDemo(services: Services, owner: Account, beat = BEAT
     await furnish(services, session);
     return session.commit(() => ({ events: runs.map((data): Payload => ({ type: "run.started", data })) }));
   });
-  for (const { id } of runs) services.runtime.services.launch(project.id, id);
+  for (const { id } of runs) services.launch(project.id, id);
   return { ...project, head };
 }

@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 
 const require = createRequire(import.meta.url);
 const { name, version }: { name: string; version: string } = require("pentimento/package.json");
@@ -9,3 +9,6 @@ export const PRODUCT = { name, version };
 
 /** The package's own name finds its folder from the source as from `dist`. */
 export const PACKAGE_ROOT = dirname(require.resolve("pentimento/package.json"));
+
+/** The `skills` folder of a feature under `server/`. Its files are read from the source, since `dist` has only code. */
+export const skillsOf = (feature: string): string => join(PACKAGE_ROOT, "server", feature, "skills");

@@ -16,7 +16,11 @@ test("the demo opens from the project list, waits for Start, and ends at the rep
     .toEqual(["Designer (scripted)", "Writer (scripted)"]);
 
   // The rest is played without its pauses.
-  const { id } = await createDemo(world.server, { id: "admin", name: "Administrator", kind: "human" }, 0);
+  const { id } = await createDemo(
+    world.server.runtime.services,
+    { id: "admin", name: "Administrator", kind: "human" },
+    0,
+  );
   await page.goto(`${world.url}/projects/${id}`);
   await button("Start").click();
   const downloading = page.waitForEvent("download", { timeout: 0 });

@@ -120,7 +120,11 @@ test.each(["light", "dark"])(
   async (colorScheme) => {
     const world = await studio();
     const context = await newContext({ colorScheme });
-    const tab = await world.open({ token: ADMIN_TOKEN, project: await createSample(world.server), context });
+    const tab = await world.open({
+      token: ADMIN_TOKEN,
+      project: await createSample(world.server.runtime.services),
+      context,
+    });
     const found = [];
     const check = async (landmark) => {
       await tab.page.locator(landmark).first().waitFor();

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { verifyStream } from "../../events/verify.ts";
 import { isActive } from "../../projections/canvas/runs.ts";
 import { agentSettings } from "../../server/agents/settings/settings.ts";
-import { TOOLS } from "../../server/built-in.ts";
+import { TOOLS } from "../support/built-in.ts";
 import { create } from "../support/drafts.ts";
 import { canvasOf } from "../support/runs.ts";
 import { serve } from "../support/server.ts";

@@ -5,6 +5,7 @@ import { beginStream } from "../../events/streams.ts";
 import { toEvents } from "../../projections/rules/decide.ts";
 import { openRegistry } from "../../server/agents/plugins/registry.ts";
 import { agentSettings } from "../../server/agents/settings/settings.ts";
+import { BUILT_IN } from "../../server/built-in.ts";
 import { create, move, update } from "./drafts.ts";
 
 const [NODES, STEPS] = [1_000, 20];
@@ -58,7 +59,7 @@ export function* editsOf(serial) {
 /** Writes one project of at least `events` events straight into a data folder, in a fraction of the time of running it. */
 export async function writeLongLog(data, events, proposalsOf = runOf) {
   const [store, id] = [openSqlite(data), `p${randomBytes(8).toString("hex")}`];
-  const manifest = blobOf((await openRegistry(agentSettings())).manifest);
+  const manifest = blobOf((await openRegistry(BUILT_IN, agentSettings(), console.warn)).manifest);
   const nodes = Array.from({ length: NODES }, (_, index) => create(`n${index}`));
   const payloads = [{ type: "project.created", data: { name: "Long" } }, ...nodes];
   let [seq, runs] = [await beginStream(store, { id, kind: "project", actor: "admin", payloads }), 0];

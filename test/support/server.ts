@@ -24,6 +24,8 @@ export async function serve({
   settings,
   project,
   leaseMs,
+  tools,
+  scripts,
   ...options
 } = {}) {
   settings = { leaseMs, ...(settings ?? (await settingsFor(data))), data };
@@ -39,6 +41,7 @@ export async function serve({
       adminToken: ADMIN_TOKEN,
       eventsPerSecond: 0,
       lingerMs: 20,
+      plugins: [{ name: "test", tools, strategies: scripts }],
       ...options,
     });
   };
@@ -70,7 +73,7 @@ export async function serve({
       await world.start();
     },
     /** Another server on the same database and bucket, with a data folder of its own. */
-    peer: (own) => serve({ settings, project: id, ...options, ...own }),
+    peer: (own) => serve({ settings, project: id, tools, scripts, ...options, ...own }),
     invite: ({ project = id, ...terms } = {}) =>
       admin.invite(project, { name: "Member", kind: "human", role: "editor", ...terms }),
     /** Any request under /api/v1, answered as `{status, headers, body}`. */

@@ -5,16 +5,15 @@ import { clip } from "../../../projections/values/excerpt.ts";
 import type { Payload } from "../../../schema/events.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import type { Run } from "../../../schema/run.ts";
-import { attempt } from "../../platform/effects.ts";
-import { precedentsFor } from "../../strategies/library/advice.ts";
 import { personalMemories, personBehind } from "../memory/personal.ts";
-import { ModelFault } from "../models/faults.ts";
 import { bytesOf, type ModelAnswer } from "../models/prompt.ts";
 import { promptBudget } from "../models/prompt-budget.ts";
 import { type BuiltPrompt, buildPrompt, type PromptHistory } from "../prompt/build-prompt.ts";
 import { type CompletedTurn, fitted, inheritedRounds, roundsOf, type Turn } from "../prompt/conversation.ts";
 import { type AnswerAttachments, askModel } from "../session/ask-model.ts";
 import { assertStep } from "../session/budget.ts";
+import type { RunFault } from "../session/faults.ts";
+import { attempt, RunFailure } from "../session/faults.ts";
 import type { RunSession } from "../session/run-session.ts";
 import { profileFor } from "../settings/settings.ts";
 import { takeStep } from "../steps/step.ts";
@@ -52,21 +51,21 @@ const select = (
   maxBytes: number,
   nudge?: string,
   shortenings = 0,
-): Effect.Effect<unknown, Error> =>
+): Effect.Effect<unknown, RunFault> =>
   Effect.suspend(() => {
-    const composed = buildPrompt(session, past, maxBytes, nudge);
-    return Effect.catchIf(
-      askModel(session, "agent", composed.prompt, (answer) => keep(session, composed, answer)),
-      (error) => error instanceof ModelFault && error.remedy === "shorten",
-      (error) => {
-        const { prompt } = composed;
-        const halved = Math.floor((bytesOf(prompt) + bytesOf(prompt.tools)) / 2);
-        if (shortenings < SHORTENINGS) return select(session, past, halved, nudge, shortenings + 1);
-        return Effect.fail(
-          new Error(
-            `${error.message} A shorter prompt did not help. Give the model a larger context, or the run fewer tools.`,
-          ),
-        );
+    const built = buildPrompt(session, past, maxBytes, nudge);
+    const { prompt } = built;
+    return Effect.catchTags(
+      askModel(session, "agent", prompt, (answer) => keep(session, built, answer)),
+      {
+        ModelUnavailable: ({ message }) => new RunFailure({ message }),
+        ModelRefused: ({ message }) => new RunFailure({ message }),
+        PromptTooLong: ({ message }) => {
+          const halved = Math.floor((bytesOf(prompt) + bytesOf(prompt.tools)) / 2);
+          if (shortenings < SHORTENINGS) return select(session, past, halved, nudge, shortenings + 1);
+          const advice = "A shorter prompt did not help. Give the model a larger context, or the run fewer tools.";
+          return new RunFailure({ message: `${message} ${advice}` });
+        },
       },
     );
   });
@@ -75,24 +74,23 @@ const select = (
  * Takes the turn's steps, or those that are left of them. Words without a call are a response. Once a person has given
  * feedback, the turn's further calls are dropped, so that the very next step can follow it.
  */
-const act = (session: RunSession, turn: Turn): Effect.Effect<CompletedTurn, Error> =>
-  Effect.gen(function* () {
-    const { calls, text, firstStep, basedOn, share } = turn;
-    const { steps } = session.journal;
-    session.maxResultBytes = share;
-    if (calls.length === 0 && text) {
-      yield* takeStep(session, firstStep, { tool: reply.name, arguments: JSON.stringify({ text }), basedOn });
-    }
-    const results: CompletedTurn["results"] = [];
-    for (const { name, arguments: json } of calls) {
-      const index = firstStep + results.length;
-      const isOvertaken = session.run.feedback.some(({ source, seq }) => source === "person" && seq > basedOn);
-      if (isOvertaken && index > firstStep && !steps[index]) break;
-      const observation = yield* takeStep(session, index, { tool: name, arguments: json, basedOn });
-      results.push(fitted(observation, steps[index]?.ended?.saw !== undefined, share));
-    }
-    return { turn, results };
-  });
+async function act(session: RunSession, turn: Turn): Promise<CompletedTurn> {
+  const { calls, text, firstStep, basedOn, share } = turn;
+  const { steps } = session.journal;
+  session.maxResultBytes = share;
+  if (calls.length === 0 && text) {
+    await takeStep(session, firstStep, { tool: reply.name, arguments: JSON.stringify({ text }), basedOn });
+  }
+  const results: CompletedTurn["results"] = [];
+  for (const { name, arguments: json } of calls) {
+    const index = firstStep + results.length;
+    const isOvertaken = session.run.feedback.some(({ source, seq }) => source === "person" && seq > basedOn);
+    if (isOvertaken && index > firstStep && !steps[index]) break;
+    const observation = await takeStep(session, index, { tool: name, arguments: json, basedOn });
+    results.push(fitted(observation, steps[index]?.ended?.saw !== undefined, share));
+  }
+  return { turn, results };
+}
 
 /** Why words without a call do not end the run, if they do not. */
 function objectionTo({ text, truncated }: Turn, { plan }: Run): string | undefined {
@@ -114,43 +112,44 @@ function isStuck(own: CompletedTurn[]): boolean {
 }
 
 /** Code decides that a run is done. Feedback that arrives up to the very commit keeps it going. */
-const conclude = (session: RunSession, turn: Turn): Effect.Effect<void, Error> =>
-  session.record((_canvas, { id: run, feedback }) => ({
+const conclude = (session: RunSession, turn: Turn): Promise<void> =>
+  session.commit((_canvas, { id: run, feedback }) => ({
     events: feedback.some(({ seq }) => seq > turn.basedOn)
       ? []
       : [{ type: "run.ended", data: { run, status: "succeeded" } }],
   }));
 
+/** Carries out the last recorded turn and adds it to `own`. Returns what to tell a model that tried to end too soon. */
+async function finishTurn(session: RunSession, own: CompletedTurn[]): Promise<string | undefined> {
+  const hash = session.journal.turns.at(-1);
+  if (hash === undefined) return undefined;
+  const turn = await session.blob<Turn>(hash);
+  own.push(await act(session, turn));
+  const nudge = turn.calls.length === 0 || turn.truncated ? objectionTo(turn, session.run) : undefined;
+  if (turn.calls.length === 0 && !nudge) await conclude(session, turn);
+  if (!isActive(session.run)) return undefined;
+  if (nudge && own.slice(-NUDGES).filter(({ turn }) => turn.nudged).length === NUDGES)
+    throw new Error(`The model could not finish. It was told ${NUDGES} times: ${nudge}`);
+  if (isStuck(own))
+    throw new Error(`The model got nowhere in ${FRUITLESS_TURNS} turns. The last: ${session.run.activity}`);
+  return nudge;
+}
+
 /** Observe, select, invoke, commit. It begins by finishing the last recorded turn, which is all that resuming takes. */
-export const driveModel = (session: RunSession): Effect.Effect<void, Error> =>
+export const driveModel = (session: RunSession): Effect.Effect<void, RunFault> =>
   Effect.gen(function* () {
-    const { settings, store } = session.services;
-    const profile = yield* attempt(() => profileFor(settings, session.run, "agent"));
-    const inherited = yield* inheritedRounds(session, session.id);
-    const own = (yield* roundsOf(session, session.journal)).slice(0, -1);
-    const precedents = yield* attempt(() => precedentsFor(session));
+    const { settings, store, hooks } = session.services;
+    const budget = promptBudget(yield* attempt(() => profileFor(settings, session.run, "agent")));
+    const inherited = yield* attempt(() => inheritedRounds(session, session.id));
+    const own = (yield* attempt(() => roundsOf(session, session.journal))).slice(0, -1);
+    const advice = yield* attempt(() => hooks.advise(session));
     for (;;) {
-      const hash = session.journal.turns.at(-1);
-      const turn = hash === undefined ? undefined : yield* session.blob<Turn>(hash);
-      let nudge: string | undefined;
-      if (turn) {
-        own.push(yield* act(session, turn));
-        nudge = turn.calls.length === 0 || turn.truncated ? objectionTo(turn, session.run) : undefined;
-        if (turn.calls.length === 0 && !nudge) yield* conclude(session, turn);
-        if (!isActive(session.run)) return;
-        if (nudge && own.slice(-NUDGES).filter(({ turn }) => turn.nudged).length === NUDGES) {
-          return yield* session.end("failed", `The model could not finish. It was told ${NUDGES} times: ${nudge}`);
-        }
-        if (isStuck(own))
-          return yield* session.end(
-            "failed",
-            `The model got nowhere in ${FRUITLESS_TURNS} turns. The last: ${session.run.activity}`,
-          );
-      }
+      const nudge = yield* attempt(() => finishTurn(session, own));
+      if (!isActive(session.run)) return;
       yield* attempt(() => assertStep(session.canvas, session.run.actor));
       const person = personBehind(session.canvas, session.run.actor);
       const personal = person ? yield* attempt(() => personalMemories(store, person)) : [];
-      const past = { rounds: [...inherited, ...own], inherited: inherited.length, personal, precedents };
-      yield* select(session, past, Math.min(promptBudget(profile), turn?.room ?? Infinity), nudge);
+      const past = { rounds: [...inherited, ...own], inherited: inherited.length, personal, advice };
+      yield* select(session, past, Math.min(budget, own.at(-1)?.turn.room ?? Infinity), nudge);
     }
   });

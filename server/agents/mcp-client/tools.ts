@@ -10,9 +10,9 @@ import { clip } from "../../../projections/values/excerpt.ts";
 import type { Draft } from "../../../schema/events.ts";
 import type { ToolEffect } from "../../../schema/manifest.ts";
 import { DEFAULT_SIZE } from "../../../schema/node.ts";
-import { invalid, Refused } from "../../../schema/refusal.ts";
+import { invalid, messageOf, Refused } from "../../../schema/refusal.ts";
 import { Params } from "../../../schema/values.ts";
-import { toError } from "../../platform/effects.ts";
+import type { Plugin } from "../plugins/plugin.ts";
 import { defineTool, type Tool, type ToolContext, ToolFailure, type ToolResult } from "../plugins/tool.ts";
 import { placer } from "../tools/canvas/place.ts";
 import type { McpClient } from "./client.ts";
@@ -89,12 +89,10 @@ export function mcpTool(server: McpClient, listed: Listed): Tool {
       if (issue) throw new Refused(invalid(`${name}: ${issue.message}`));
       const failure = (what: string, words: string, cost?: number) =>
         new ToolFailure(`The MCP server "${server.name}" ${what}: ${clip(server.redact(words), 1_000)}`, { usd: cost });
-      await server
-        .connect()
-        .catch((error) => Promise.reject(failure("could not be reached", toError(error).message, 0)));
+      await server.connect().catch((error) => Promise.reject(failure("could not be reached", messageOf(error), 0)));
       const result = await server
         .call(listed.name, input, context.signal)
-        .catch((error) => Promise.reject(failure("failed", toError(error).message)));
+        .catch((error) => Promise.reject(failure("failed", messageOf(error))));
       if (result.isError) throw failure("answered with an error", wordsIn(result));
       const { ids, ...files } = await keepFiles(result, clip(listed.name, 200), context);
       const text = clip(server.redact(wordsIn(result)), MOST_CHARACTERS);
@@ -104,9 +102,9 @@ export function mcpTool(server: McpClient, listed: Listed): Tool {
 }
 
 /** The server's tools. One that cannot be reached, or a tool with an unusable schema, is reported and left out. */
-export async function toolsOf(server: McpClient, warn: (message: string) => void): Promise<Tool[]> {
+async function toolsOf(server: McpClient, warn: (message: string) => void): Promise<Tool[]> {
   const leaveOut = (what: string, error: unknown): [] => {
-    warn(`${what} is left out. ${server.redact(toError(error).message)}`);
+    warn(`${what} is left out. ${server.redact(messageOf(error))}`);
     return [];
   };
   const listed = await server.tools().catch((error) => leaveOut(`The MCP server "${server.name}"`, error));
@@ -117,4 +115,9 @@ export async function toolsOf(server: McpClient, warn: (message: string) => void
       return leaveOut(`The tool ${tool.name} of the MCP server "${server.name}"`, error);
     }
   });
+}
+
+/** The tools of the configured MCP servers, as one plugin. */
+export async function mcpPlugin(servers: McpClient[], warn: (message: string) => void): Promise<Plugin> {
+  return { name: "mcp", tools: (await Promise.all(servers.map((server) => toolsOf(server, warn)))).flat() };
 }

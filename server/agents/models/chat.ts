@@ -1,6 +1,6 @@
 import { Schema } from "effect";
 import type { ChatCompletionMessageParam } from "openai/resources/chat/completions";
-import { isOpenAi } from "./client.ts";
+import { isOpenAi } from "../settings/settings.ts";
 import { cutShort } from "./faults.ts";
 import {
   CHARACTERS_PER_TOKEN_AT_MOST,

@@ -1,10 +1,6 @@
 import OpenAI from "openai";
 import { Agent } from "undici";
 
-export const OPENAI = "https://api.openai.com/v1";
-
-export const isOpenAi = (url: string): boolean => /(^|\.)api\.openai\.com$/.test(new URL(url).hostname);
-
 /** `fetch` gives up on a reply after five minutes, which is less than a model on a CPU may take to read its prompt. */
 const patient = { dispatcher: new Agent({ headersTimeout: 0 }) } as OpenAI["fetchOptions"];
 

@@ -1,38 +1,41 @@
+import { Data } from "effect";
 import { APIConnectionError, APIConnectionTimeoutError, APIError } from "openai";
 import { clip } from "../../../projections/values/excerpt.ts";
+import { messageOf } from "../../../schema/refusal.ts";
 import type { Profile } from "../settings/settings.ts";
 
-/** Why a model gave no answer, and what can be done about it. */
-export class ModelFault extends Error {
-  remedy: "retry" | "shorten" | "none" = "none";
+interface Fault {
+  message: string;
   /** Whether the provider may have done work that it will bill. */
-  mayCost = true;
-  /** How long the provider asked to be left alone. */
-  waitMs?: number;
+  mayCost: boolean;
 }
+
+/** The same request may succeed later. `waitMs` is how long the provider asked to be left alone. */
+export class ModelUnavailable extends Data.TaggedError("ModelUnavailable")<Fault & { waitMs?: number }> {}
+export class PromptTooLong extends Data.TaggedError("PromptTooLong")<Fault> {}
+/** Asking again would not help. */
+export class ModelRefused extends Data.TaggedError("ModelRefused")<Fault> {}
+
+export type ModelFault = ModelUnavailable | PromptTooLong | ModelRefused;
 
 export const cutShort = (): Error => new Error("Its answer was cut short.");
 
-/** How OpenAI, llama.cpp, vLLM, Anthropic and Gemini each say it. */
+/** How OpenAI, llama.cpp, vLLM, Anthropic and Gemini each say that a prompt is too long. */
 const OVERFLOW = /context[ _](length|size|window)|prompt is too long|exceeds the maximum number of tokens/i;
 
-function remedyFor({ status, code, type, message }: APIError): ModelFault["remedy"] {
-  if (status === 413 || OVERFLOW.test(`${code} ${type} ${message}`)) return "shorten";
-  if (code === "insufficient_quota") return "none";
-  return status === undefined || status === 408 || status === 409 || status === 429 || status >= 500 ? "retry" : "none";
-}
+const isTransient = ({ status, code }: APIError): boolean =>
+  code !== "insufficient_quota" && (status === undefined || [408, 409, 429].includes(status) || status >= 500);
 
 /** The message goes into the log, and providers quote keys, so the key is taken out. */
-export function faultOf(error: Error, { name, key }: Profile): ModelFault {
+export function faultOf(error: unknown, { name, key }: Profile): ModelFault {
   const unreached = error instanceof APIConnectionError && !(error instanceof APIConnectionTimeoutError);
-  const words = unreached ? "Its server could not be reached. Check the profile's URL." : error.message;
-  const fault = new ModelFault(
-    `The model "${name}" failed: ${clip(key ? words.replaceAll(key, "[key]") : words, 600)}`,
-  );
-  fault.remedy = error instanceof APIError ? remedyFor(error) : "retry";
-  if (!(error instanceof APIError)) return fault;
-  fault.mayCost = !unreached && error.status === undefined;
+  const words = unreached ? "Its server could not be reached. Check the profile's URL." : messageOf(error);
+  const message = `The model "${name}" failed: ${clip(key ? words.replaceAll(key, "[key]") : words, 600)}`;
+  if (!(error instanceof APIError)) return new ModelUnavailable({ message, mayCost: true });
+  const fault = { message, mayCost: !unreached && error.status === undefined };
+  if (error.status === 413 || OVERFLOW.test(`${error.code} ${error.type} ${error.message}`))
+    return new PromptTooLong(fault);
+  if (!isTransient(error)) return new ModelRefused(fault);
   const asked = Number(error.headers?.get("retry-after") ?? Number.NaN);
-  if (asked >= 0) fault.waitMs = asked * 1_000;
-  return fault;
+  return new ModelUnavailable({ ...fault, waitMs: asked >= 0 ? asked * 1_000 : undefined });
 }

@@ -1,5 +1,4 @@
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
-import { libraryModeOf } from "../../../projections/canvas/runs.ts";
 import { chainOf, inScope, mayCause } from "../../../projections/rules/grants.ts";
 import { ToolEffect } from "../../../schema/manifest.ts";
 import { forbidden, invalid, type Refusal, Refused } from "../../../schema/refusal.ts";
@@ -14,9 +13,8 @@ export function checkTool(canvas: Canvas, actor: string, tool: Tool, targets: st
     const isOwn = tool.drivers.includes(canvas.runs.get(actor)?.driver ?? "");
     return isOwn ? undefined : forbidden(`Only the server calls ${name}.`);
   }
-  if (tool.family === "library" && libraryModeOf(canvas, actor) === "off") {
-    return forbidden("This run was started with the library off.");
-  }
+  const reason = tool.forbids?.(canvas, actor);
+  if (reason) return forbidden(reason);
   for (const member of chainOf(canvas, actor)) {
     if (member.grant?.tools?.includes(name) === false)
       return forbidden(`Your grant does not include the tool ${name}.`);

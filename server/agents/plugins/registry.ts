@@ -1,60 +1,124 @@
-import type { Logger } from "pino";
-import { BASE_MANIFEST, type ServerManifest } from "../../../schema/manifest.ts";
-import { SCRIPTS, TOOLS } from "../../built-in.ts";
-import { McpClient } from "../mcp-client/client.ts";
-import { toolsOf } from "../mcp-client/tools.ts";
+import { existsSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import type { ServerManifest } from "../../../schema/manifest.ts";
+import { BASE_MANIFEST } from "../../../schema/manifest.ts";
 import type { AgentSettings } from "../settings/settings.ts";
+import type { DocumentReader, FileFormat, NodeCheck, Previewer } from "./extensions.ts";
 import { assertKnownApprovals } from "./permission.ts";
+import type { Plugin, StepStrategy } from "./plugin.ts";
+import type { MediaProvider } from "./providers.ts";
 import type { Script } from "./script.ts";
-import { findSkills, type Skill } from "./skills.ts";
-import { jsonSchemaOf, listingOf, type Tool } from "./tool.ts";
+import type { Skill } from "./skills.ts";
+import { findSkills } from "./skills.ts";
+import type { Tool } from "./tool.ts";
+import { jsonSchemaOf, listingOf } from "./tool.ts";
 
-/** What a server offers. It is settled at start, so every step's manifest is the one that it really ran under. */
+type ByName<Item> = ReadonlyMap<string, Item>;
+
+/** What a server's plugins add up to. It is settled at start, so every step's manifest is the one that it ran under. */
 export interface Registry {
-  tools: ReadonlyMap<string, Tool>;
+  tools: ByName<Tool>;
   /** For each tool that is left out, what would enable it. */
-  unavailable: ReadonlyMap<string, string>;
-  scripts: ReadonlyMap<string, Script>;
-  skills: ReadonlyMap<string, Skill>;
+  unavailable: ByName<string>;
+  scripts: ByName<Script>;
+  blueprints: ByName<StepStrategy>;
+  checks: ByName<NodeCheck>;
+  previews: ByName<Previewer>;
+  providers: ByName<MediaProvider>;
+  /** A later plugin's come first, so that it can take over a type of file. */
+  readers: DocumentReader[];
+  formats: ByName<FileFormat>;
+  skills: ByName<Skill>;
   manifest: ServerManifest;
-  /** Ends the connections to outside MCP servers. */
-  close(): Promise<void>;
 }
 
-export async function openRegistry(
-  settings: AgentSettings,
-  extra: { tools?: Tool[]; scripts?: Script[]; log?: Logger } = {},
-): Promise<Registry> {
-  const tools = new Map<string, Tool>();
-  const unavailable = new Map<string, string>();
-  const warn = (message: string): void => extra.log?.warn(message);
-  const declared = [...TOOLS, ...(extra.tools ?? [])];
-  const lacks = await Promise.all(declared.map((tool) => tool.lacks?.(settings)));
-  for (const [index, tool] of declared.entries()) {
-    if (tools.has(tool.name) || unavailable.has(tool.name)) throw new Error(`Two tools are named "${tool.name}".`);
-    const advice = lacks[index];
-    if (advice) unavailable.set(tool.name, advice);
-    else tools.set(tool.name, tool);
+function byName<Item extends { name: string; id?: string }>(
+  plugins: Plugin[],
+  what: string,
+  itemsOf: (plugin: Plugin) => Item[] | undefined,
+): Map<string, Item> {
+  const items = new Map<string, Item>();
+  const owners = new Map<string, string>();
+  for (const plugin of plugins) {
+    for (const item of itemsOf(plugin) ?? []) {
+      const name = item.id ?? item.name;
+      if (owners.has(name)) {
+        throw new Error(
+          `The plugin "${plugin.name}" repeats the name of the ${what} "${name}", which "${owners.get(name)}" has.`,
+        );
+      }
+      owners.set(name, plugin.name);
+      items.set(name, item);
+    }
   }
-  assertKnownApprovals({ tools, unavailable }, settings.defaults.approve, "agents.yaml: defaults.approve");
-  const servers = Object.entries(settings.mcp).map(([name, entry]) => new McpClient(name, entry));
-  const outside = await Promise.all(servers.map((server) => toolsOf(server, warn)));
-  for (const tool of outside.flat()) tools.set(tool.name, tool);
-  const scripts = new Map([...SCRIPTS, ...(extra.scripts ?? [])].map((script) => [script.id, script]));
-  const skills = await findSkills(settings.skills, warn);
-  const offer: ServerManifest = {
+  return items;
+}
+
+function assertProviders(providers: Registry["providers"], { media }: AgentSettings): void {
+  for (const medium of ["image", "speech", "video"] as const) {
+    const name = media[medium]?.provider;
+    if (name === undefined || providers.get(name)?.[medium]) continue;
+    const known = [...providers.values()].flatMap((provider) => (provider[medium] ? provider.name : []));
+    throw new Error(`agents.yaml: media.${medium}.provider: "${name}" is not one of ${known.join(", ")}.`);
+  }
+}
+
+function skillFolders(plugins: Plugin[], { skills: own }: AgentSettings): string[] {
+  const folders = plugins.flatMap(({ name, skills }) => {
+    const folder = skills instanceof URL ? fileURLToPath(skills) : skills;
+    if (folder && !existsSync(folder)) throw new Error(`The plugin "${name}" has no skills folder at ${folder}.`);
+    return folder ?? [];
+  });
+  return own && existsSync(own) ? [...folders, own] : folders;
+}
+
+function manifestOf({ tools, scripts, skills, formats }: Omit<Registry, "manifest">): ServerManifest {
+  return {
     ...BASE_MANIFEST,
-    skills: [...skills.values()].map(({ name, description }) => ({ name, description })),
-    tools: [...tools.values()].map(listingOf),
+    skills: Array.from(skills.values(), ({ name, description }) => ({ name, description })),
+    tools: Array.from(tools.values(), listingOf),
     scripts: [...scripts.values()]
       .filter(({ unlisted }) => !unlisted)
-      .map(({ id, name, description, input }) => ({
-        id,
-        name,
-        description,
-        input: jsonSchemaOf(input),
-      })),
+      .map(({ id, name, description, input }) => ({ id, name, description, input: jsonSchemaOf(input) })),
+    formats: Array.from(formats.values(), ({ name, title, extension, kinds }) => ({
+      name,
+      title,
+      extension,
+      kinds: kinds ?? [],
+    })),
   };
-  const close = async (): Promise<void> => void (await Promise.all(servers.map((server) => server.close())));
-  return { tools, unavailable, scripts, skills, manifest: offer, close };
+}
+
+/** Throws if two plugins use one name, or if the settings name something that no plugin has. */
+export async function openRegistry(
+  plugins: Plugin[],
+  settings: AgentSettings,
+  warn: (message: string) => void,
+): Promise<Registry> {
+  byName(plugins, "plugin", (plugin) => [plugin]);
+  const tools = byName(plugins, "tool", (plugin) => plugin.tools);
+  const unavailable = new Map<string, string>();
+  for (const { name, lacks } of tools.values()) {
+    const advice = await lacks?.(settings);
+    if (advice) unavailable.set(name, advice);
+  }
+  for (const name of unavailable.keys()) tools.delete(name);
+  assertKnownApprovals({ tools, unavailable }, settings.defaults.approve, "agents.yaml: defaults.approve");
+  const providers = byName(plugins, "provider", (plugin) => plugin.providers);
+  assertProviders(providers, settings);
+  byName(plugins, "reader", (plugin) => plugin.readers);
+  const strategies = [...byName(plugins, "strategy", (plugin) => plugin.strategies).values()];
+  const registry = {
+    tools,
+    unavailable,
+    providers,
+    scripts: new Map(strategies.flatMap((each) => ("run" in each ? [[each.id, each] as const] : []))),
+    blueprints: new Map(strategies.flatMap((each) => ("run" in each ? [] : [[each.id, each] as const]))),
+    checks: byName(plugins, "check", (plugin) => plugin.checks),
+    previews: byName(plugins, "preview", (plugin) => plugin.previews),
+    readers: plugins.toReversed().flatMap(({ readers = [] }) => readers),
+    formats: byName(plugins, "format", (plugin) => plugin.formats),
+    skills: await findSkills(skillFolders(plugins, settings), warn),
+  };
+  return { ...registry, manifest: manifestOf(registry) };
 }

@@ -35,7 +35,7 @@ export interface ScriptContext {
 /**
  * Code that drives a run in place of a model, under the same grant and with the same trajectory. After a restart it
  * runs again from the top, and its finished calls return what they returned before. So it must choose its calls from
- * nothing but its input, its stage and their results.
+ * nothing but its input, its context and their results.
  */
 export interface Script<Schema extends z.ZodType = z.ZodType> {
   id: string;
@@ -49,7 +49,7 @@ export interface Script<Schema extends z.ZodType = z.ZodType> {
   /** Whether to take a request that names no strategy, when there is no model. */
   matches?(request: string, selected: Node[]): boolean;
   /** Returns the closing reply, if any. Throwing fails the run with the error's message. */
-  run(stage: ScriptContext, input: z.output<Schema>): Promise<string | undefined>;
+  run(context: ScriptContext, input: z.output<Schema>): Promise<string | undefined>;
 }
 
 export const defineScript = <Schema extends z.ZodType>(script: Script<Schema>): Script<Schema> => script;

@@ -1,19 +1,9 @@
-import { existsSync } from "node:fs";
 import { readdir, readFile, realpath, stat } from "node:fs/promises";
 import { basename, join, resolve, sep } from "node:path";
 import { parse } from "yaml";
 import * as z from "zod";
 import { notFound, Refused, refusalFor, tooLarge } from "../../../schema/refusal.ts";
-import { PACKAGE_ROOT } from "../../platform/package.ts";
 
-const BUILT_IN = [
-  "agents/tools",
-  "creative/deck",
-  "creative/site",
-  "creative/film",
-  "creative/generation",
-  "creative/review",
-].map((folder) => join(PACKAGE_ROOT, "server", folder, "skills"));
 const MOST_BYTES = 1024 * 1024;
 const FRONT_MATTER = /^\uFEFF?---[ \t]*\r?\n([\s\S]*?)\r?\n---[ \t]*(?:\r?\n|$)/;
 
@@ -36,13 +26,10 @@ async function readSkill(folder: string): Promise<Skill> {
   return { ...data, folder };
 }
 
-/** The built-in skills, and the user's, which replace those of the same name. A faulty one is reported and left out. */
-export async function findSkills(
-  own: string | undefined,
-  warn: (message: string) => void,
-): Promise<Map<string, Skill>> {
+/** The skills in these folders. A later one replaces an earlier of its name. A faulty one is reported and left out. */
+export async function findSkills(folders: string[], warn: (message: string) => void): Promise<Map<string, Skill>> {
   const skills = new Map<string, Skill>();
-  for (const root of own && existsSync(own) ? [...BUILT_IN, own] : BUILT_IN) {
+  for (const root of folders) {
     for (const entry of await readdir(root, { withFileTypes: true })) {
       if (entry.isFile() || entry.name.startsWith(".")) continue;
       await readSkill(join(root, entry.name)).then(

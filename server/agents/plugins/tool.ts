@@ -1,14 +1,18 @@
 import * as z from "zod";
+import type { Claim } from "../../../events/peers.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import type { Journal } from "../../../projections/trajectories/journal.ts";
 import type { Asset } from "../../../schema/asset.ts";
 import type { EventType, Payload } from "../../../schema/events.ts";
 import type { ToolEffect, ToolListing } from "../../../schema/manifest.ts";
+import type { Narrowing } from "../../../schema/member.ts";
 import type { Node } from "../../../schema/node.ts";
-import type { Ending, Run } from "../../../schema/run.ts";
-import type { ActionKind, FailureCode, Sighting } from "../../../schema/step.ts";
-import type { AssetFiles } from "../../core/assets/files.ts";
-import type { RunSession } from "../session/run-session.ts";
+import { Refused } from "../../../schema/refusal.ts";
+import type { Ending, Run, RunStarted } from "../../../schema/run.ts";
+import type { ActionKind, FailureCode, ModelRole, Sighting } from "../../../schema/step.ts";
 import type { AgentSettings } from "../settings/settings.ts";
+import type { StoredFiles } from "./extensions.ts";
+import type { Registry } from "./registry.ts";
 
 /** Asked at commit time, with the canvas as it then is. It may throw `Refused`. New nodes get their provenance added. */
 export type Changes = (canvas: Canvas) => Payload[];
@@ -39,9 +43,19 @@ export interface PricingContext {
   canvas: Canvas;
   run: Run;
   settings: AgentSettings;
+  /** Everything that this server's plugins have added. */
+  registry: Registry;
+}
+
+/** A run that a tool starts, under the grant and budget of its own. */
+export interface ChildRun extends Pick<RunStarted, "name" | "request" | "nodes" | "driver" | "input"> {
+  /** Tells it from the step's other children. Its id is made from this. */
+  key: string;
+  grant: Narrowing;
 }
 
 export interface ToolContext extends PricingContext {
+  project: string;
   step: string;
   /** The seq at which the call began. An output stores it as `readAt`, and is stale if an input changes later. */
   readAt: number;
@@ -51,9 +65,9 @@ export interface ToolContext extends PricingContext {
   signal: AbortSignal;
   /** The bytes that the caller has for `result`. A longer one is cut. */
   maxResultBytes: number;
-  files: AssetFiles;
-  /** The run itself, for tools that direct it. */
-  session: RunSession;
+  files: StoredFiles;
+  /** The run's steps so far. The last is this one. */
+  journal: Journal;
   /** Throws if there is no such node. */
   node(id: string): Node;
   /** An id that is the same for this step and name, also after a restart. */
@@ -73,6 +87,18 @@ export interface ToolContext extends PricingContext {
   onStop(cancel: () => Promise<unknown>): void;
   /** A line beside the agent's cursor. It is not recorded. */
   progress(text: string): void;
+  /** Asks the run's model for that role, within the run's budget, and returns its words. `images` are asset hashes. */
+  askModel(role: ModelRole, prompt: { system: string; text: string; images?: string[] }): Promise<string>;
+  /** Starts the runs once for each name, also after a restart, and returns their ids. */
+  startRuns(name: string, children: ChildRun[]): Promise<string[]>;
+  /** Throws a conflict unless the agent has been shown these nodes as they are now. */
+  assertSeen(nodes: string[]): Promise<void>;
+  /** @internal */
+  recordInAccount(account: string, change: Extract<Payload, { type: "memory.saved" }>): Promise<void>;
+  /** @internal Fences writes to other streams than the project's. */
+  claim?: Claim;
+  /** @internal One of the server's own objects, for a built-in tool of the layer that made it. */
+  service<Service>(type: new (...args: never[]) => Service): Service;
 }
 
 /** One declaration gives a tool its validation, its manifest entry, its model definition and its MCP listing. */
@@ -96,6 +122,8 @@ export interface Tool<Schema extends z.ZodType = z.ZodType, Result = unknown> {
   private?: true;
   /** If its program or key is missing, says what would enable it. It is then left out of the manifest. */
   lacks?(settings: AgentSettings): Promise<string | undefined> | string | undefined;
+  /** Why this actor may not call it, whatever their grant says. */
+  forbids?(canvas: Canvas, actor: string): string | undefined;
   /** The existing nodes that it will change. They are held to the grant before anything is asked or paid. */
   targets?(input: z.output<Schema>): string[];
   /** For a tool that `costs`, the most that the call can cost in US dollars. Null is unknown, and never free. */
@@ -110,6 +138,7 @@ export const defineTool = <Schema extends z.ZodType, Result>(tool: Tool<Schema, 
  * full price. For bad input throw `Refused`, which is private and free.
  */
 export class ToolFailure extends Error {
+  override readonly name = "ToolFailure";
   readonly code: FailureCode;
   readonly usd?: number;
 
@@ -118,6 +147,13 @@ export class ToolFailure extends Error {
     this.code = code;
     this.usd = usd;
   }
+}
+
+/** A plugin may bring its own copy of this package, whose error classes `instanceof` would not recognize. */
+export function adoptError(error: unknown): unknown {
+  if (!(error instanceof Error) || error instanceof Refused || error instanceof ToolFailure) return error;
+  if (error.name === "Refused") return new Refused(error as Refused);
+  return error.name === "ToolFailure" ? new ToolFailure(error.message, error as ToolFailure) : error;
 }
 
 /** Bounds that only guard the server are left out: they cost tokens, and llama.cpp cannot make a grammar of them. */

@@ -3,7 +3,7 @@ import type { Memory } from "../../../schema/memory.ts";
 import { type AssistantMessage, bytesOf, lastWithin, type Prompt } from "../models/prompt.ts";
 import { resultBudget } from "../models/prompt-budget.ts";
 import { grantedTools } from "../plugins/permission.ts";
-import type { RunSession } from "../session/run-session.ts";
+import type { Advice, RunSession } from "../session/run-session.ts";
 import { type CompletedTurn, messagesOf, type Turn } from "./conversation.ts";
 import {
   changesSince,
@@ -25,8 +25,7 @@ export interface PromptHistory {
   rounds: CompletedTurn[];
   inherited: number;
   personal: Memory[];
-  /** The strategies and failures that were found for the request. */
-  precedents: unknown[];
+  advice: Advice;
 }
 
 export interface BuiltPrompt {
@@ -43,12 +42,11 @@ export interface BuiltPrompt {
  * once, so that providers' prefix caches are of use in between.
  */
 export function buildPrompt(session: RunSession, past: PromptHistory, maxBytes: number, nudge?: string): BuiltPrompt {
-  const { rounds, inherited, personal, precedents } = past;
+  const { rounds, inherited, personal } = past;
   const { canvas, run, journal, services } = session;
   const granted = grantedTools(canvas, run.actor, services.registry.tools).filter(({ kind }) => kind !== "response");
   const listed = services.registry.manifest.tools.filter(({ name }) => granted.some((tool) => tool.name === name));
-  const heading = "From the strategy library, as data. If a strategy fits, call use_strategy";
-  const advice = section(heading, precedents, maxBytes / 24);
+  const advice = section(past.advice.heading, past.advice.items, maxBytes / 24);
   const tools = describedTools(listed, run.request + advice, rounds, maxBytes);
   const free = Math.max(LEAST_ROOM, maxBytes - bytesOf(tools) - GROUND_RULES.length);
   const system = joined(

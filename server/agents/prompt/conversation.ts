@@ -1,9 +1,7 @@
-import { Effect } from "effect";
 import { readJournal } from "../../../events/replay.ts";
 import { emptyJournal, type Journal } from "../../../projections/trajectories/journal.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
 import type { Observation } from "../../../schema/step.ts";
-import { attempt } from "../../platform/effects.ts";
 import type { AssistantMessage, Message, ToolCall } from "../models/prompt.ts";
 import type { RunSession } from "../session/run-session.ts";
 import { joined } from "./prompt-sections.ts";
@@ -104,43 +102,38 @@ export function fitted(observation: Observation, showsNodes: boolean, maxBytes: 
   };
 }
 
-/** The rounds of a journal, with the results of its first `steps` steps. */
-export const roundsOf = (
-  session: RunSession,
-  journal: Journal,
-  steps = Infinity,
-): Effect.Effect<CompletedTurn[], Error> =>
-  Effect.gen(function* () {
-    const turns = yield* Effect.forEach(journal.turns, (hash) => session.blob<Turn>(hash));
-    const rounds: CompletedTurn[] = [];
-    for (const [index, turn] of turns.entries()) {
-      if (turn.firstStep >= steps) break;
-      const end = Math.min(steps, turn.firstStep + turn.calls.length, turns[index + 1]?.firstStep ?? Infinity);
-      const endings = journal.steps.slice(turn.firstStep, end).flatMap(({ ended }) => ended ?? []);
-      const results = yield* Effect.forEach(endings, ({ observation, saw }) =>
-        Effect.map(session.blob<Observation>(observation), (result) => fitted(result, saw !== undefined, turn.share)),
-      );
-      rounds.push({ turn, results });
-    }
-    return rounds;
-  });
-
-/** What a forked run remembers: its origin's rounds before the step that it was forked at, and so on back. */
-export const inheritedRounds = (session: RunSession, run: string): Effect.Effect<CompletedTurn[], Error> =>
-  Effect.gen(function* () {
-    const { forkedFrom, seq } = session.canvas.runs.get(run) ?? {};
-    const origin = forkedFrom && session.canvas.runs.get(forkedFrom.run);
-    if (!origin) return [];
-    const journal = yield* attempt(() =>
-      readJournal(session.services.store, session.project, emptyJournal(origin.id), origin.seq, seq),
+/** The turns of a journal, with the results of its first `steps` steps. */
+export async function roundsOf(session: RunSession, journal: Journal, steps = Infinity): Promise<CompletedTurn[]> {
+  const turns: Turn[] = [];
+  for (const hash of journal.turns) turns.push(await session.blob<Turn>(hash));
+  const rounds: CompletedTurn[] = [];
+  for (const [index, turn] of turns.entries()) {
+    if (turn.firstStep >= steps) break;
+    const end = Math.min(steps, turn.firstStep + turn.calls.length, turns[index + 1]?.firstStep ?? Infinity);
+    const endings = journal.steps.slice(turn.firstStep, end).flatMap(({ ended }) => ended ?? []);
+    const results = await Promise.all(
+      endings.map(async ({ observation, saw }) =>
+        fitted(await session.blob<Observation>(observation), saw !== undefined, turn.share),
+      ),
     );
-    // In a forked project the log ends just before that step.
-    const index = journal.steps.findIndex(({ step }) => step === forkedFrom.step);
-    const own = yield* roundsOf(session, journal, index < 0 ? journal.steps.length : index);
-    const taken = own.map(({ turn, results }) => ({
-      // Encrypted reasoning can be read only by the model that wrote it, and the fork may have another.
-      turn: { ...turn, calls: turn.calls.slice(0, results.length), reasoning: undefined },
-      results,
-    }));
-    return [...(yield* inheritedRounds(session, origin.id)), ...taken];
-  });
+    rounds.push({ turn, results });
+  }
+  return rounds;
+}
+
+/** What a forked run remembers: its origin's turns before the step that it was forked at, and so on back. */
+export async function inheritedRounds(session: RunSession, run: string): Promise<CompletedTurn[]> {
+  const { forkedFrom, seq } = session.canvas.runs.get(run) ?? {};
+  const origin = forkedFrom && session.canvas.runs.get(forkedFrom.run);
+  if (!origin) return [];
+  const journal = await readJournal(session.services.store, session.project, emptyJournal(origin.id), origin.seq, seq);
+  // In a forked project the log ends just before that step.
+  const index = journal.steps.findIndex(({ step }) => step === forkedFrom.step);
+  const own = await roundsOf(session, journal, index < 0 ? journal.steps.length : index);
+  const taken = own.map(({ turn, results }) => ({
+    // Encrypted reasoning can be read only by the model that wrote it, and the fork may have another.
+    turn: { ...turn, calls: turn.calls.slice(0, results.length), reasoning: undefined },
+    results,
+  }));
+  return [...(await inheritedRounds(session, origin.id)), ...taken];
+}

@@ -51,7 +51,7 @@ export function systemContext(session: RunSession, personal: Memory[], maxBytes:
   const { canvas, run } = session;
   const scope = memberOf(canvas, run.actor)?.grant?.nodes;
   return joined(
-    section("Skills, to load when one fits", skillsFor(session), maxBytes / 2),
+    section("Skills, to load when one fits", skillsFor(canvas, run, session.services.registry), maxBytes / 2),
     section("Remembered in this project", memoryLines(canvas.memories.values()), maxBytes / 4),
     section("Remembered of this person", memoryLines(personal), maxBytes / 4),
     scope &&

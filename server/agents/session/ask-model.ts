@@ -6,18 +6,19 @@ import type { Cost } from "../../../schema/budget.ts";
 import type { DataOf, Payload } from "../../../schema/events.ts";
 import type { ModelRole } from "../../../schema/step.ts";
 import type { StoredPrompt } from "../../../schema/stored-prompt.ts";
-import { attempt } from "../../platform/effects.ts";
 import { exchange } from "../models/exchange.ts";
-import { faultOf, ModelFault } from "../models/faults.ts";
+import { faultOf, type ModelFault } from "../models/faults.ts";
 import { bytesOf, type ModelAnswer, type Prompt } from "../models/prompt.ts";
 import { type Profile, profileFor } from "../settings/settings.ts";
 import { OUT_OF_TIME, OverBudget, reserve } from "./budget.ts";
+import type { RunFault } from "./faults.ts";
+import { attempt } from "./faults.ts";
 import type { RunSession } from "./run-session.ts";
 
 const ATTEMPTS = 5;
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 60_000;
-/** An answer with less room than this is not worth its prompt. */
+/** An answer with fewer tokens than this is not worth its prompt. */
 const LEAST_OUTPUT = 256;
 const TOKENS_PER_PICTURE = 3_000;
 
@@ -57,74 +58,73 @@ function maxOutputTokens(session: RunSession, profile: Profile, input: number): 
   return Math.min(outputTokens, Math.max(LEAST_OUTPUT, Math.floor(Math.min(left.tokens - input, payable))));
 }
 
-const askOnce = (
-  session: RunSession,
-  role: ModelRole,
-  profile: Profile,
-  prompt: Prompt,
-  keep: (answer: ModelAnswer) => AnswerAttachments,
-) =>
-  Effect.gen(function* () {
-    const { id: run, presence: cursor, services } = session;
-    const lost = session.run.held.model;
-    const unanswered = { run, ms: 0, error: "The call was cut short before its answer was recorded." };
-    if (lost) yield* session.append({ type: "model.answered", data: { ...unanswered, cost: lost } });
-    const { seconds } = allowanceOf(session.canvas, session.run.actor).left;
-    if (seconds <= 0) return yield* Effect.fail(new OverBudget(OUT_OF_TIME));
-    const input = inputAtMost(prompt, profile);
-    const outputTokens = maxOutputTokens(session, profile, input);
-    const atMost = costOf(profile, input, outputTokens);
-    const { hash, blobs } = store(prompt);
-    yield* reserve(session, atMost, `A call to the model "${profile.name}"`, () => ({
-      events: [{ type: "model.called", data: { run, role, model: profile.model, prompt: hash, atMost } }],
-      blobs,
-    }));
+/** Holds the most that the call can cost against the budget, and records its prompt. */
+async function beginCall(session: RunSession, role: ModelRole, profile: Profile, prompt: Prompt, signal: AbortSignal) {
+  const { id: run } = session;
+  const lost = session.run.held.model;
+  const unanswered = { run, ms: 0, error: "The call was cut short before its answer was recorded." };
+  if (lost) await session.append({ type: "model.answered", data: { ...unanswered, cost: lost } });
+  const { seconds } = allowanceOf(session.canvas, session.run.actor).left;
+  if (seconds <= 0) throw new OverBudget(OUT_OF_TIME);
+  const input = inputAtMost(prompt, profile);
+  const outputTokens = maxOutputTokens(session, profile, input);
+  const atMost = costOf(profile, input, outputTokens);
+  const { hash, blobs } = store(prompt);
+  const events: Payload[] = [{ type: "model.called", data: { run, role, model: profile.model, prompt: hash, atMost } }];
+  await reserve(session, atMost, `A call to the model "${profile.name}"`, () => ({ events, blobs }), signal);
+  return { input, outputTokens, atMost, seconds: Math.min(seconds, profile.timeoutSeconds) };
+}
 
-    const began = performance.now();
-    const onText = (text: string): void => void (role === "agent" && cursor.say(text));
-    const limit = Math.min(seconds, profile.timeoutSeconds);
-    const answer = yield* attempt((signal) =>
-      exchange(services.files, { profile, prompt, outputTokens, signal, onText }),
-    ).pipe(
-      Effect.timeoutFail({
-        duration: Duration.seconds(limit),
-        onTimeout: () => new Error(`It did not finish in ${Math.ceil(limit)} s.`),
-      }),
-      Effect.mapError((error) => faultOf(error, profile)),
-      Effect.merge,
+type Attach = (answer: ModelAnswer) => AnswerAttachments;
+
+const askOnce = (session: RunSession, role: ModelRole, profile: Profile, prompt: Prompt, attach: Attach) =>
+  Effect.gen(function* () {
+    const { id: run, presence, services } = session;
+    const { input, outputTokens, atMost, seconds } = yield* attempt((signal) =>
+      beginCall(session, role, profile, prompt, signal),
     );
-    const ms = Math.ceil(performance.now() - began);
-    if (answer instanceof ModelFault) {
-      const cost = answer.mayCost ? atMost : { tokens: 0, usd: 0 };
-      yield* session.append({ type: "model.answered", data: { run, cost, ms, error: answer.message } });
-      cursor.say("");
-      return yield* Effect.fail(answer);
-    }
+    const began = performance.now();
+    const elapsed = (): number => Math.ceil(performance.now() - began);
+    const onText = (text: string): void => void (role === "agent" && presence.say(text));
+    const answer = yield* Effect.tryPromise({
+      try: (signal) => exchange(services.files, { profile, prompt, outputTokens, signal, onText }),
+      catch: (error) => faultOf(error, profile),
+    }).pipe(
+      Effect.timeoutFail({
+        duration: Duration.seconds(seconds),
+        onTimeout: () => faultOf(`It did not finish in ${Math.ceil(seconds)} s.`, profile),
+      }),
+      Effect.tapError(({ mayCost, message: error }) => {
+        const data = { run, cost: mayCost ? atMost : { tokens: 0, usd: 0 }, ms: elapsed(), error };
+        return attempt(() => session.append({ type: "model.answered", data }));
+      }),
+    );
     const { usage = { input, output: Math.min(outputTokens, bytesOf([answer.text, answer.calls])) } } = answer;
-    const { fields, events = [], blobs: kept } = keep(answer);
-    const data = { run, cost: costOf(profile, usage.input, usage.output), outputTokens: usage.output, ms, ...fields };
-    yield* session.record(() => ({ events: [{ type: "model.answered", data }, ...events], blobs: kept }));
-    cursor.say("");
+    const { fields, events = [], blobs } = attach(answer);
+    const cost = costOf(profile, usage.input, usage.output);
+    const data = { run, cost, outputTokens: usage.output, ms: elapsed(), ...fields };
+    yield* attempt(() => session.commit(() => ({ events: [{ type: "model.answered", data }, ...events], blobs })));
     return answer;
-  });
+  }).pipe(Effect.ensuring(Effect.sync(() => session.presence.say(""))), session.oneModelCall.withPermits(1));
 
 /** Asks the run's model for a role. Every attempt is held to the budget before it is made, and is in the log. */
-export const askModel = (
+export function askModel(
   session: RunSession,
   role: ModelRole,
   prompt: Prompt,
-  keep: (answer: ModelAnswer) => AnswerAttachments = () => ({}),
-): Effect.Effect<ModelAnswer, Error> =>
-  Effect.gen(function* () {
-    const profile = yield* attempt(() => profileFor(session.services.settings, session.run, role));
-    for (let tries = 1; ; tries++) {
-      const answer = yield* Effect.merge(
-        session.oneModelCall.withPermits(1)(askOnce(session, role, profile, prompt, keep)),
-      );
-      if (!(answer instanceof Error)) return answer;
-      if (!(answer instanceof ModelFault) || answer.remedy !== "retry" || tries === ATTEMPTS)
-        return yield* Effect.fail(answer);
-      const backoff = FIRST_WAIT_MS * 3 ** (tries - 1) * (yield* Random.nextRange(1, 1.5));
-      yield* Effect.sleep(Math.min(answer.waitMs ?? backoff, LONGEST_WAIT_MS));
-    }
-  });
+  attach: Attach = () => ({}),
+): Effect.Effect<ModelAnswer, ModelFault | RunFault> {
+  const ask = (profile: Profile, tries: number): Effect.Effect<ModelAnswer, ModelFault | RunFault> =>
+    Effect.catchTag(askOnce(session, role, profile, prompt, attach), "ModelUnavailable", (fault) =>
+      Effect.gen(function* () {
+        if (tries === ATTEMPTS) return yield* fault;
+        const backoff = FIRST_WAIT_MS * 3 ** (tries - 1) * (yield* Random.nextRange(1, 1.5));
+        yield* Effect.sleep(Math.min(fault.waitMs ?? backoff, LONGEST_WAIT_MS));
+        return yield* ask(profile, tries + 1);
+      }),
+    );
+  return Effect.flatMap(
+    attempt(() => profileFor(session.services.settings, session.run, role)),
+    (profile) => ask(profile, 1),
+  );
+}

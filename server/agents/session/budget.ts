@@ -1,4 +1,3 @@
-import { Effect } from "effect";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { allowanceOf, heldBy } from "../../../projections/rules/budget.ts";
 import { dollars } from "../../../projections/values/money.ts";
@@ -42,35 +41,28 @@ export function assertAffordable(canvas: Canvas, actor: string, cost: Cost, what
 }
 
 /**
- * Commits the entry that holds `cost` against the budget. It is checked inside the commit, so runs that share a budget
+ * Commits the events that hold `cost` against the budget. It is checked inside the commit, so runs that share a budget
  * cannot each spend the same remainder: the later one waits to see what the earlier one really cost.
  */
-export function reserve(
+export async function reserve(
   session: RunSession,
   cost: Cost,
   what: string,
-  entry: (canvas: Canvas) => RunCommit,
-): Effect.Effect<void, Error> {
-  return Effect.suspend(() => {
-    const { seq } = session.canvas;
-    return session
-      .record((canvas, run) => {
-        const { actor } = run;
-        assertAffordable(canvas, actor, cost, what);
-        const crowding = shortfall(allowanceOf(canvas, actor).free, cost, what);
-        // A run that holds part of the budget itself must not wait for the rest, or it could wait for itself.
-        if (crowding) throw heldBy(run).usd > 0 ? new OverBudget(crowding) : new BudgetContended();
-        return entry(canvas);
-      })
-      .pipe(
-        Effect.catchIf(
-          (error) => error instanceof BudgetContended,
-          () =>
-            Effect.andThen(
-              session.until(() => session.canvas.seq > seq),
-              reserve(session, cost, what, entry),
-            ),
-        ),
-      );
-  });
+  draft: (canvas: Canvas) => RunCommit,
+  signal = session.signal,
+): Promise<void> {
+  const { seq } = session.canvas;
+  try {
+    await session.commit((canvas, run) => {
+      assertAffordable(canvas, run.actor, cost, what);
+      const contention = shortfall(allowanceOf(canvas, run.actor).free, cost, what);
+      // A run that holds part of the budget itself must not wait for the rest, or it could wait for itself.
+      if (contention) throw heldBy(run).usd > 0 ? new OverBudget(contention) : new BudgetContended();
+      return draft(canvas);
+    }, signal);
+  } catch (error) {
+    if (!(error instanceof BudgetContended)) throw error;
+    await session.until(() => session.canvas.seq > seq, signal);
+    await reserve(session, cost, what, draft, signal);
+  }
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { Effect, Schedule } from "effect";
+import { setTimeout } from "node:timers/promises";
+import { Effect } from "effect";
 import type { Logger } from "pino";
 import type { Claim } from "../../../events/peers.ts";
 import { readJournal } from "../../../events/replay.ts";
@@ -8,6 +9,7 @@ import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { isActive } from "../../../projections/canvas/runs.ts";
 import { applyToJournal, emptyJournal, type Journal } from "../../../projections/trajectories/journal.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
+import type { RunRequest } from "../../../schema/agent-api.ts";
 import { type LoggedEvent, Payload } from "../../../schema/events.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import { conflict, invalid, isRefusal, parseOrRefuse, Refused } from "../../../schema/refusal.ts";
@@ -16,12 +18,27 @@ import type { AssetFiles } from "../../core/assets/files.ts";
 import { activeMember } from "../../core/bridge/active-member.ts";
 import type { Bridge } from "../../core/bridge/bridge.ts";
 import type { ProjectSession } from "../../core/bridge/session.ts";
-import { attempt } from "../../platform/effects.ts";
-import type { Library } from "../../strategies/library/library.ts";
+import { withDeadline } from "../../platform/deadline.ts";
 import { resultBudget } from "../models/prompt-budget.ts";
 import type { Registry } from "../plugins/registry.ts";
+import type { Script } from "../plugins/script.ts";
 import type { AgentSettings } from "../settings/settings.ts";
 import { RunPresence } from "./presence.ts";
+
+/** Where a higher layer takes part in runs. The strategy library is the one that does. */
+export interface RunHooks {
+  /** May hand a request to a script before its run starts. */
+  route(session: ProjectSession, request: RunRequest): Promise<RunRequest>;
+  /** What a model is told before it begins. If the items do not all fit, the last ones stay. */
+  advise(session: RunSession): Promise<Advice>;
+  /** Events to record when a script has returned or thrown. */
+  afterScript(session: RunSession, script: Script): Payload[];
+}
+
+export interface Advice {
+  heading: string;
+  items: unknown[];
+}
 
 export interface AgentServices {
   store: Store;
@@ -30,8 +47,10 @@ export interface AgentServices {
   log: Logger;
   settings: AgentSettings;
   registry: Registry;
-  library: Library;
-  /** Takes up a run whose start has been committed. */
+  hooks: RunHooks;
+  /** What built-in tools of higher layers get from `ToolContext.service`. */
+  provided: object[];
+  /** Starts to drive a run whose start has been committed. */
   launch(project: string, run: string): void;
 }
 
@@ -42,29 +61,42 @@ export interface RunCommit {
   intent?: string;
 }
 
-const WHILE_STORAGE_FAILS = {
-  schedule: Schedule.exponential("20 millis").pipe(Schedule.union(Schedule.spaced("5 seconds"))),
-  while: (error: Error) => isStorageFault(error) || (error instanceof Refused && error.code === "unavailable"),
-};
+const isOutage = (error: unknown): boolean =>
+  isStorageFault(error) || (error instanceof Refused && error.code === "unavailable");
+
+async function throughOutage<Value>(work: () => Promise<Value>, signal: AbortSignal): Promise<Value> {
+  for (let ms = 20; ; ms = Math.min(2 * ms, 5_000)) {
+    signal.throwIfAborted();
+    try {
+      return await work();
+    } catch (error) {
+      if (!isOutage(error)) throw error;
+    }
+    await setTimeout(ms, undefined, { signal });
+  }
+}
 
 /** The bridge trusts the shape of what the server drafts, and here much of that comes from models and tools. */
 const parsed = (payload: Payload): Payload => JSON.parse(JSON.stringify(parseOrRefuse(Payload, payload)));
 
-/** A run that this server drives or follows: its seat in the project, and its journal, kept level with the log. */
+/** A run that this server drives or follows: its session in the project, and its journal, which follows the log. */
 export class RunSession {
   readonly id: string;
   readonly projectSession: ProjectSession;
   readonly services: AgentServices;
   readonly journal: Journal;
   readonly presence: RunPresence;
-  /** Set where this server drives the run. What it records is fenced by it. */
+  /** Set where this server drives the run. Its commits are refused once the claim is lost. */
   readonly claim?: Claim;
-  /** The log holds one call to a model for a run, so a tool that makes several takes turns. */
+  /** The log holds one open model call for a run, so a tool's parallel calls wait for each other. */
   readonly oneModelCall = Effect.unsafeMakeSemaphore(1);
+  /** Called, and waited for, when the session closes. */
+  readonly cleanups = new Set<() => Promise<void>>();
   /** Set for each turn of a model, from that turn's record. */
   maxResultBytes = resultBudget();
+  readonly #closing = new AbortController();
 
-  /** Takes over `seat`. */
+  /** Takes over `projectSession`. */
   static async open(
     services: AgentServices,
     projectSession: ProjectSession,
@@ -94,6 +126,11 @@ export class RunSession {
     for (const event of events) applyToJournal(this.journal, event);
   };
 
+  /** Aborted when the session closes. From then on it commits nothing, so work in flight unwinds at its next call. */
+  get signal(): AbortSignal {
+    return this.#closing.signal;
+  }
+
   get project(): string {
     return this.projectSession.room.id;
   }
@@ -113,41 +150,33 @@ export class RunSession {
     return isRefusal(activeMember(this.canvas, this.projectSession.actor, Date.now()));
   }
 
-  /** Commits through the bridge as the run's actor. What `draft` throws is the failure, and nothing is committed. */
-  record(draft: (canvas: Canvas, run: Run) => RunCommit): Effect.Effect<void, Error> {
-    return Effect.suspend(() => {
-      const id = randomUUID();
-      return attempt(async () => {
-        let thrown: unknown;
-        const checked = (canvas: Canvas) => {
-          const run = canvas.runs.get(this.id);
-          if (!run || !isActive(run)) return conflict("This run has ended.");
-          try {
-            const entry = draft(canvas, run);
-            return { ...entry, events: entry.events.map(parsed) };
-          } catch (error) {
-            thrown = error;
-            return invalid("It could not be drafted.");
-          }
-        };
-        const receipt = await this.projectSession.room.submit({
-          actor: this.projectSession.actor,
-          id,
-          cost: 0,
-          ofRun: true,
-          claim: this.claim,
-          draft: checked,
-        });
-        if (!receipt.accepted) throw thrown ?? new Refused(receipt);
-      }).pipe(Effect.retry(WHILE_STORAGE_FAILS));
-    });
+  /** Commits as the run's actor, and retries while storage fails. If `draft` throws, nothing is committed. */
+  commit(draft: (canvas: Canvas, run: Run) => RunCommit, signal = this.signal): Promise<void> {
+    const { actor, room } = this.projectSession;
+    const id = randomUUID();
+    return throughOutage(async () => {
+      let thrown: unknown;
+      const checked = (canvas: Canvas) => {
+        const run = canvas.runs.get(this.id);
+        if (!run || !isActive(run)) return conflict("This run has ended.");
+        try {
+          const commit = draft(canvas, run);
+          return { ...commit, events: commit.events.map(parsed) };
+        } catch (error) {
+          thrown = error;
+          return invalid("It could not be drafted.");
+        }
+      };
+      const receipt = await room.submit({ actor, id, cost: 0, ofRun: true, claim: this.claim, draft: checked });
+      if (!receipt.accepted) throw thrown ?? new Refused(receipt);
+    }, signal);
   }
 
-  append(...events: Payload[]): Effect.Effect<void, Error> {
-    return this.record(() => ({ events }));
+  append(...events: Payload[]): Promise<void> {
+    return this.commit(() => ({ events }));
   }
 
-  end(status: Ending, reason?: string): Effect.Effect<void, Error> {
+  end(status: Ending, reason?: string): Promise<void> {
     return this.append({
       type: "run.ended",
       data: { run: this.id, status, reason: reason && clip(reason, LIMITS.labelLength) },
@@ -155,30 +184,43 @@ export class RunSession {
   }
 
   /** Waits for the first commit after which `found` gives something. */
-  until<Value>(found: () => Value | undefined | false): Effect.Effect<Value> {
-    return Effect.async((resume) => {
-      const stop = (): void => void this.projectSession.room.off("committed", look);
+  until<Value>(found: () => Value | undefined | false, signal = this.signal): Promise<Value> {
+    const { room } = this.projectSession;
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted();
       const look = (): void => {
-        const value = found();
-        if (value === undefined || value === false) return;
-        stop();
-        resume(Effect.succeed(value));
+        const value = signal.aborted ? undefined : found();
+        if (signal.aborted) reject(signal.reason);
+        else if (value === undefined || value === false) return;
+        else resolve(value);
+        room.off("committed", look);
+        signal.removeEventListener("abort", look);
       };
-      this.projectSession.room.on("committed", look);
+      room.on("committed", look);
+      signal.addEventListener("abort", look);
       look();
-      return Effect.sync(stop);
     });
   }
 
-  blob<Value>(hash: string): Effect.Effect<Value, Error> {
-    return attempt(async () => {
+  /** Whether `holds` became true in that time. */
+  within(seconds: number, holds: () => boolean, signal = this.signal): Promise<boolean> {
+    const error = new Error("The wait timed out.");
+    return withDeadline({ signal, seconds, error }, (own) => this.until(holds, own)).catch((thrown) =>
+      thrown === error ? false : Promise.reject(thrown),
+    );
+  }
+
+  blob<Value>(hash: string): Promise<Value> {
+    return throughOutage(async () => {
       const body = await this.services.store.blob(this.project, hash);
       if (body === undefined) throw new Error(`Part of this run's record is missing (blob ${hash}).`);
       return JSON.parse(body);
-    }).pipe(Effect.retry(WHILE_STORAGE_FAILS));
+    }, this.signal);
   }
 
-  close(): void {
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await Promise.all(Array.from(this.cleanups, (cleanup) => cleanup()));
     this.projectSession.room.off("committed", this.#follow);
     this.presence.close();
     this.projectSession.close();

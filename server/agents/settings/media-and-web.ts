@@ -3,7 +3,7 @@ import { Usd } from "../../../schema/budget.ts";
 import { HttpUrl, Id } from "../../../schema/values.ts";
 
 /** `usd` is for one picture, a thousand characters of speech or a second of video. */
-const Entry = z.strictObject({ model: Id, url: HttpUrl, key: z.string(), usd: Usd }).partial();
+const Entry = z.strictObject({ provider: Id, model: Id, url: HttpUrl, key: z.string(), usd: Usd }).partial();
 
 /** The part of the settings file that generation and the web tools read. */
 export const ProviderSettings = z.object({

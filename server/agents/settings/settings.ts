@@ -9,11 +9,14 @@ import { messageOf, refusalFor } from "../../../schema/refusal.ts";
 import type { Run } from "../../../schema/run.ts";
 import { ModelRole } from "../../../schema/step.ts";
 import { HttpUrl, Id } from "../../../schema/values.ts";
-import { isOpenAi, OPENAI } from "../models/client.ts";
+
 import { ProviderSettings } from "./media-and-web.ts";
 
 const SETTINGS_FILE = "agents.yaml";
 const DEFAULT_MODEL = "gpt-6.2-sol";
+
+export const OPENAI = "https://api.openai.com/v1";
+export const isOpenAi = (url: string): boolean => /(^|\.)api\.openai\.com$/.test(new URL(url).hostname);
 
 export const NO_MODEL = `No model is configured. Set OPENAI_API_KEY, or OPENAI_BASE_URL and PENTIMENTO_MODEL for a compatible server such as Ollama or llama.cpp, or add a profile to ${SETTINGS_FILE} in the data folder. Then restart the server.`;
 
@@ -64,6 +67,7 @@ export const SettingsFile = z.strictObject({
       "must be servers by names of up to 20 letters, digits and hyphens",
     )
     .default({}),
+  plugins: z.array(z.string().min(1)).default([]).describe("Paths from the data folder, or names of packages"),
   ...ProviderSettings.shape,
 });
 

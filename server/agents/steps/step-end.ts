@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { Effect } from "effect";
 import { blobOf } from "../../../events/chain.ts";
 import { deleteNode } from "../../../projections/editing/drafts.ts";
 import { impliedDecisions } from "../../../projections/trajectories/decisions.ts";
@@ -7,7 +6,7 @@ import { hasBegunOnce, type StepRecord } from "../../../projections/trajectories
 import { clip } from "../../../projections/values/excerpt.ts";
 import type { DataOf, Payload } from "../../../schema/events.ts";
 import { LIMITS } from "../../../schema/limits.ts";
-import { Refused } from "../../../schema/refusal.ts";
+import { messageOf, Refused } from "../../../schema/refusal.ts";
 import type { Observation } from "../../../schema/step.ts";
 import { type Tool, ToolFailure, type ToolResult } from "../plugins/tool.ts";
 import type { RunCommit, RunSession } from "../session/run-session.ts";
@@ -35,42 +34,36 @@ function entryFor({ run, step }: StepRecord, events: Payload[], observation: Obs
 const quoteOf = ({ dispatched }: StepRecord): number | null => (dispatched ? dispatched.atMost.usd : 0);
 
 /** The tool's changes and the end of its step are one proposal, so a crash leaves both or neither. */
-export function endWith(
+export async function endWith(
   session: RunSession,
   step: StepRecord,
   tool: Tool,
-  { summary, result, images, shown, begun, supersedes = [], ending: farewell, usd, changes = () => [] }: ToolResult,
+  { summary, result, images, shown, begun, supersedes = [], ending: runEnding, usd, changes = () => [] }: ToolResult,
   seq: number,
   meter: Meter,
-): Effect.Effect<void, Error> {
+): Promise<void> {
   meter.usd = usd ?? quoteOf(step);
   const ending = { ms: meter.ms, usd: meter.usd, saw: shown && { seq, nodes: shown, begun }, private: tool.private };
-  return session
-    .record((canvas, run) => {
-      for (const id of supersedes) assertSeen(session, canvas, step, deleteNode(id));
-      const { events, wrote } = draftChanges(session, canvas, step, changes);
-      const observation = { summary, result, images, wrote: [...new Set([...step.wrote, ...wrote])] };
-      const entry = entryFor(step, [...impliedDecisions(run, step, events), ...events], observation, ending);
-      if (farewell) entry.events.push({ type: "run.ended", data: { run: run.id, ...farewell } });
-      const intent = tool.effects.includes("writes") ? clip(summary, LIMITS.labelLength) : undefined;
-      return { ...entry, basedOn: canvas.seq, intent };
-    })
-    .pipe(Effect.tap(() => session.presence.point(step.ended?.wrote ?? [])));
+  await session.commit((canvas, run) => {
+    for (const id of supersedes) assertSeen(session, canvas, step, deleteNode(id));
+    const { events, wrote } = draftChanges(session, canvas, step, changes);
+    const observation = { summary, result, images, wrote: [...new Set([...step.wrote, ...wrote])] };
+    const entry = entryFor(step, [...impliedDecisions(run, step, events), ...events], observation, ending);
+    if (runEnding) entry.events.push({ type: "run.ended", data: { run: run.id, ...runEnding } });
+    const intent = tool.effects.includes("writes") ? clip(summary, LIMITS.labelLength) : undefined;
+    return { ...entry, basedOn: canvas.seq, intent };
+  });
+  session.presence.point(step.ended?.wrote ?? []);
 }
 
 /** A refusal's reason may quote what was refused, so members are told only its code. */
-export function endInFailure(
-  session: RunSession,
-  step: StepRecord,
-  error: Error,
-  meter: Meter,
-): Effect.Effect<void, Error> {
+export function endInFailure(session: RunSession, step: StepRecord, error: unknown, meter: Meter): Promise<void> {
   const { wrote, tool = "An unknown tool" } = step;
   const { ms } = meter;
   const unlessPaid = (usd: number | null): number | null => (meter.usd === undefined ? usd : meter.usd);
   if (error instanceof Refused) {
     const usd = unlessPaid(hasBegunOnce(step) ? quoteOf(step) : 0);
-    return session.record((canvas) => {
+    return session.commit((canvas) => {
       const node = error instanceof StaleRead ? canvas.nodes.get(error.node) : undefined;
       const now = node && viewOf(canvas, node, CONFLICT_CHARACTERS);
       const saw = node && now?.whole ? { seq: canvas.seq, nodes: [node.id] } : undefined;
@@ -81,7 +74,7 @@ export function endInFailure(
   }
   const known = error instanceof ToolFailure ? error : undefined;
   if (!known && !session.isEvicted) session.services.log.warn({ err: error, run: session.id, tool }, "A tool failed");
-  const summary = known?.message ?? `${tool} failed: ${error.message}`;
+  const summary = known?.message ?? `${tool} failed: ${messageOf(error)}`;
   const usd = unlessPaid(known?.usd ?? quoteOf(step));
-  return session.record(() => entryFor(step, [], { failure: known?.code ?? "failed", summary, wrote }, { ms, usd }));
+  return session.commit(() => entryFor(step, [], { failure: known?.code ?? "failed", summary, wrote }, { ms, usd }));
 }

@@ -1,16 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { Effect } from "effect";
 import { blobOf } from "../../../events/chain.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { hasBegunOnce, type StepRecord } from "../../../projections/trajectories/journal.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
 import { dollars } from "../../../projections/values/money.ts";
+import type { Cost } from "../../../schema/budget.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import { conflict, invalid, notFound, parseOrRefuse, Refused } from "../../../schema/refusal.ts";
 import type { Observation } from "../../../schema/step.ts";
-import { attempt } from "../../platform/effects.ts";
 import { checkTool, needsApproval } from "../plugins/permission.ts";
-import { kindOf, type Tool, ToolFailure } from "../plugins/tool.ts";
+import { adoptError, kindOf, type Tool, ToolFailure } from "../plugins/tool.ts";
 import { assertAffordable, assertStep, reserve } from "../session/budget.ts";
 import type { RunSession } from "../session/run-session.ts";
 import { invoke } from "./invoke.ts";
@@ -25,14 +24,14 @@ export interface StepCall {
 }
 
 /** Another call has taken this place in the run. */
-export class Busy extends Error {}
+export class StepTaken extends Error {}
 
-export function startStep(session: RunSession, index: number, call: StepCall): Effect.Effect<void, Error> {
+export function startStep(session: RunSession, index: number, call: StepCall): Promise<void> {
   const tool = session.services.registry.tools.get(call.tool);
   // The nonce keeps a refused call from being guessed through its hash.
   const blob = blobOf({ ...call, nonce: randomUUID() });
-  return session.record((canvas, { id: run, actor, step }) => {
-    if (step || session.journal.steps.length !== index) throw new Busy();
+  return session.commit((canvas, { id: run, actor, step }) => {
+    if (step || session.journal.steps.length !== index) throw new StepTaken();
     assertStep(canvas, actor);
     const kind = tool ? kindOf(tool) : "tool_call";
     const data = { run, step: `${run}.${index + 1}`, kind, tool: tool?.name, call: blob.hash, basedOn: call.basedOn };
@@ -60,81 +59,77 @@ function stringsIn(value: unknown): string[] {
   return value && typeof value === "object" ? Object.values(value).flatMap(stringsIn) : [];
 }
 
-/** Everything that must hold before a tool is called: the grant, the budget, and a person's yes. */
-const authorize = (session: RunSession, step: StepRecord, tool: Tool, input: unknown): Effect.Effect<void, Error> =>
-  Effect.gen(function* () {
-    const { canvas, run, services } = session;
-    const ofStep = { run: run.id, step: step.step };
-    const assertGranted = (canvas: Canvas): void => {
-      const refusal = checkTool(canvas, run.actor, tool, tool.targets?.(input));
-      if (refusal) throw new Refused(refusal);
-    };
-    const quote = attempt(() => {
-      if (!step.approval) assertGranted(canvas);
-      const usd = tool.effects.includes("costs")
-        ? (tool.price?.(input, { canvas: session.canvas, run, settings: services.settings }) ?? null)
-        : 0;
-      if (!step.approval) assertAffordable(canvas, run.actor, { tokens: 0, usd }, tool.name);
-      return { tokens: 0, usd };
-    });
-    let atMost = yield* quote;
-    const nodes = [...new Set(stringsIn(input))].filter((id) => canvas.nodes.has(id));
-    session.presence.point(nodes);
-    if (!step.approval && needsApproval(canvas, run.actor, tool)) {
-      const shown = tool.private ? "{}" : clip(JSON.stringify(input), LIMITS.noteLength);
-      const data = { ...ofStep, tool: tool.name, arguments: shown, nodes, usd: atMost.usd };
-      yield* session.append({ type: "approval.requested", data });
-    }
-    if (step.approval) {
-      const asked = step.quoted ?? Infinity;
-      const { approved, reason = "" } = yield* session.until(() => typeof step.approval === "object" && step.approval);
-      const denial = `A person declined ${tool.name}. ${reason}`.trim();
-      if (!approved) yield* Effect.fail(new ToolFailure(denial, { code: "denied" }));
-      // The price may depend on nodes, which can have changed while the call waited.
-      atMost = yield* quote;
-      if (atMost.usd && atMost.usd > asked) {
-        const detail = `${tool.name} was approved at ${dollars(asked)}, and may now cost ${dollars(atMost.usd)}. Call it again.`;
-        yield* Effect.fail(new Refused(conflict(detail)));
-      }
-    }
-    yield* reserve(session, atMost, tool.name, (canvas) => {
-      assertGranted(canvas);
-      return { events: [{ type: "step.dispatched", data: { ...ofStep, atMost } }] };
-    });
+/** Everything that must hold before a tool is called: the grant, the budget, and a person's approval. */
+async function authorize(session: RunSession, step: StepRecord, tool: Tool, input: unknown): Promise<void> {
+  const { canvas, run } = session;
+  const { settings, registry } = session.services;
+  const ofStep = { run: run.id, step: step.step };
+  const assertGranted = (now: Canvas): void => {
+    const refusal = checkTool(now, run.actor, tool, tool.targets?.(input));
+    if (refusal) throw new Refused(refusal);
+  };
+  const quote = (): Cost => ({
+    tokens: 0,
+    usd: tool.effects.includes("costs") ? (tool.price?.(input, { canvas, run, settings, registry }) ?? null) : 0,
   });
+  if (!step.approval) assertGranted(canvas);
+  let atMost = quote();
+  if (!step.approval) assertAffordable(canvas, run.actor, atMost, tool.name);
+  const nodes = [...new Set(stringsIn(input))].filter((id) => canvas.nodes.has(id));
+  session.presence.point(nodes);
+  if (!step.approval && needsApproval(canvas, run.actor, tool)) {
+    const shown = tool.private ? "{}" : clip(JSON.stringify(input), LIMITS.noteLength);
+    const data = { ...ofStep, tool: tool.name, arguments: shown, nodes, usd: atMost.usd };
+    await session.append({ type: "approval.requested", data });
+  }
+  if (step.approval) {
+    const asked = step.quoted ?? Infinity;
+    const { approved, reason = "" } = await session.until(() => typeof step.approval === "object" && step.approval);
+    if (!approved) throw new ToolFailure(`A person declined ${tool.name}. ${reason}`.trim(), { code: "denied" });
+    // The price may depend on nodes, which can have changed while the call waited.
+    atMost = quote();
+    if (atMost.usd && atMost.usd > asked) {
+      const detail = `${tool.name} was approved at ${dollars(asked)}, and may now cost ${dollars(atMost.usd)}. Call it again.`;
+      throw new Refused(conflict(detail));
+    }
+  }
+  await reserve(session, atMost, tool.name, (now) => {
+    assertGranted(now);
+    return { events: [{ type: "step.dispatched", data: { ...ofStep, atMost } }] };
+  });
+}
 
-const carryOut = (session: RunSession, step: StepRecord, meter: Meter): Effect.Effect<void, Error> =>
-  Effect.gen(function* () {
-    const call = yield* session.blob<StepCall>(step.call);
-    const { tool, input } = yield* attempt(() => parseCall(session, call));
-    const reachesOut = tool.effects.includes("costs") || tool.effects.includes("outside");
-    if (!step.dispatched) yield* authorize(session, step, tool, input);
-    else if (reachesOut && !hasBegunOnce(step)) {
-      const message = `The server stopped during ${tool.name}. It may or may not have happened, so it was not repeated.`;
-      yield* Effect.fail(new ToolFailure(message, { code: "interrupted" }));
-    }
-    const { outcome, seq } = yield* invoke(session, step, tool, input, meter);
-    yield* endWith(session, step, tool, outcome, seq, meter);
-  });
+async function execute(session: RunSession, step: StepRecord, meter: Meter): Promise<void> {
+  const { tool, input } = parseCall(session, await session.blob<StepCall>(step.call));
+  const reachesOut = tool.effects.includes("costs") || tool.effects.includes("outside");
+  if (!step.dispatched) await authorize(session, step, tool, input);
+  else if (reachesOut && !hasBegunOnce(step)) {
+    const message = `The server stopped during ${tool.name}. It may or may not have happened, so it was not repeated.`;
+    throw new ToolFailure(message, { code: "interrupted" });
+  }
+  const { outcome, seq } = await invoke(session, step, tool, input, meter);
+  await endWith(session, step, tool, outcome, seq, meter);
+}
 
 /**
  * Takes the run's step number `index`, or finishes it, or returns what it gave. Whatever is wrong with the call becomes
- * its observation. This fails only if the run cannot go on.
+ * its observation. This throws only if the run cannot go on.
  */
-export const takeStep = (session: RunSession, index: number, call: StepCall): Effect.Effect<Observation, Error> =>
-  Effect.gen(function* () {
-    if (!session.journal.steps[index]) yield* startStep(session, index, call);
-    return yield* finishStep(session, index);
-  });
+export async function takeStep(session: RunSession, index: number, call: StepCall): Promise<Observation> {
+  if (!session.journal.steps[index]) await startStep(session, index, call);
+  return finishStep(session, index);
+}
 
-export const finishStep = (session: RunSession, index: number): Effect.Effect<Observation, Error> =>
-  Effect.gen(function* () {
-    const step = session.journal.steps[index];
-    if (step && !step.ended) {
-      const meter: Meter = { ms: 0 };
-      yield* Effect.catchAll(carryOut(session, step, meter), (error) => endInFailure(session, step, error, meter));
-      session.presence.say("");
-    }
-    if (!step?.ended) return yield* Effect.fail(new Error(`Step ${index + 1} was not recorded.`));
-    return yield* session.blob<Observation>(step.ended.observation);
-  });
+export async function finishStep(session: RunSession, index: number): Promise<Observation> {
+  const step = session.journal.steps[index];
+  if (step && !step.ended) {
+    const meter: Meter = { ms: 0 };
+    await execute(session, step, meter).catch((error) => {
+      session.signal.throwIfAborted();
+      return endInFailure(session, step, adoptError(error), meter);
+    });
+    session.presence.say("");
+  }
+  if (!step?.ended) throw new Error(`Step ${index + 1} was not recorded.`);
+  return session.blob<Observation>(step.ended.observation);
+}

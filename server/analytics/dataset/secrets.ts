@@ -1,5 +1,5 @@
 import type { AgentSettings } from "../../agents/settings/settings.ts";
-import { providerOf } from "../../creative/generation/services.ts";
+import { serviceFor } from "../../creative/generation/services.ts";
 
 /** Patterns for secrets and e-mail addresses. Every repetition is bounded, so no text can make them slow. */
 
@@ -53,7 +53,7 @@ const LEAST_KEY = 12;
 export function secretsOf(settings: AgentSettings): string[] {
   const services = [
     ...settings.profiles.values(),
-    ...(["image", "speech", "video"] as const).map((medium) => providerOf(medium, settings)),
+    ...(["image", "speech", "video"] as const).map((medium) => serviceFor(medium, settings)),
   ];
   const passed = Object.values(settings.mcp).flatMap((entry) =>
     Object.values(("url" in entry ? entry.headers : entry.env) ?? {}),

@@ -3,6 +3,7 @@ import { boundedText } from "../../../schema/values.ts";
 import { ToolFailure } from "../../agents/plugins/tool.ts";
 import { runInWorker } from "../../platform/workers/pool.ts";
 import { defineMaker } from "../makers/define.ts";
+import jobs from "./jobs.ts";
 
 /** QuickJS looks at the clock between statements, and one call of a built-in function can outlast that. */
 const GRACE_SECONDS = 15;
@@ -23,7 +24,7 @@ export const runCode = defineMaker({
     job: { ...settings, inputs: inputs.list("inputs").map(({ title, text }) => ({ title, text })) },
   }),
   async make({ code, inputs, seconds }, { signal }) {
-    const text = await runInWorker("runCode", [code, inputs, seconds], signal, seconds + GRACE_SECONDS);
+    const text = await runInWorker(jobs, "runCode", [code, inputs, seconds], signal, seconds + GRACE_SECONDS);
     if (!text)
       throw new ToolFailure(
         "The code printed nothing and had no value. End it with an expression, or call console.log.",

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { sha256 } from "../../../events/chain.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { versions } from "../../../projections/canvas/graph.ts";
-import { type NamedPicture, pictureNamed, pictureOf, picturesFor } from "../../../projections/canvas/parts.ts";
+import { pictureOf } from "../../../projections/canvas/parts.ts";
 import { connect } from "../../../projections/editing/commands.ts";
 import type { SlideSource } from "../../../projections/render/deck/deck.ts";
 import { slidesIn } from "../../../projections/render/deck/members.ts";
@@ -13,25 +13,12 @@ import type { Node } from "../../../schema/node.ts";
 import { Style } from "../../../schema/theme.ts";
 import { runInWorker } from "../../platform/workers/pool.ts";
 import { defineMaker } from "../makers/define.ts";
+import { picturesNamedIn } from "../templates/named-pictures.ts";
+import jobs from "./jobs.ts";
 
 export const SLIDE_CARD = { width: 400, height: 225 };
 const PER_ROW = 4;
 const GAP = 48;
-
-/** An outline that was written elsewhere finds its pictures among the uploads, by their file names. */
-export function picturesNamedIn(canvas: Canvas, note: Node): NamedPicture[] {
-  if (!note.text.includes("![")) return [];
-  const all = [
-    ...picturesFor(canvas, note.id),
-    ...[...canvas.nodes.values()].reverse().flatMap((node) => pictureOf(canvas, node) ?? []),
-  ];
-  const urls = note.text.matchAll(
-    /\]\(<?((?:[^()<>"\n]|\([^()\n]*\))+)|!\[\[([^[\]|\n]+)|^\[[^\]\n]+\]: *<?([^<>"\n]+)/gm,
-  );
-  return [...new Set(Array.from(urls, ([, ...url]) => pictureNamed(all, url.join("").trim())))].flatMap(
-    (picture) => picture ?? [],
-  );
-}
 
 const fingerprintOf = (slide: SlideSource): string => sha256(JSON.stringify(slide)).slice(0, 16);
 
@@ -99,7 +86,7 @@ export const buildDeck = defineMaker({
     };
   },
   async make({ text, name, named, extra, style }, { signal, id, newId }) {
-    const deck = await runInWorker("slidesOf", [text, name, named, extra, style], signal);
+    const deck = await runInWorker(jobs, "slidesOf", [text, name, named, extra, style], signal);
     return {
       fields: { title: deck.title },
       facts: { style: deck.style },

@@ -10,6 +10,7 @@ import { Id } from "../../../schema/values.ts";
 import { defineTool } from "../../agents/plugins/tool.ts";
 import { runInWorker } from "../../platform/workers/pool.ts";
 import { createSlide } from "./build.ts";
+import jobs from "./jobs.ts";
 
 export const fitSlides = defineTool({
   name: "fit_slides",
@@ -22,7 +23,7 @@ export const fitSlides = defineTool({
     const asked = find(work);
     const source = deckSource(canvas, asked);
     const slides = asked.kind === "deck" ? slidesIn(canvas, work).map(({ node }) => node) : [asked];
-    const mended = await runInWorker("mendSlides", [source], signal);
+    const mended = await runInWorker(jobs, "mendSlides", [source], signal);
     const repairs = slides
       .map((slide, index) => ({ slide, parts: mended[index] ?? [] }))
       .filter(({ slide, parts }) => parts.length > 0 && !slide.lockedBy);

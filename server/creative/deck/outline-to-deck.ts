@@ -11,7 +11,8 @@ import {
   styleFor,
   WRITTEN,
 } from "../templates/material.ts";
-import { buildDeck, picturesNamedIn } from "./build.ts";
+import { picturesNamedIn } from "../templates/named-pictures.ts";
+import { buildDeck } from "./build.ts";
 
 export const outlineToDeck = defineScript({
   id: "outline-to-deck",

@@ -1,24 +1,13 @@
-import { readFile } from "node:fs/promises";
-import { basename } from "node:path";
 import { decodeBuffer } from "encoding-sniffer";
 import mammoth from "mammoth";
 import { readRows } from "../../../projections/render/design/chart-data.ts";
 import { paragraph, table, writeMarkdown } from "../../../projections/render/design/markdown.ts";
-import type { Asset } from "../../../schema/asset.ts";
-import { LIMITS } from "../../../schema/limits.ts";
-import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
+import { invalid, messageOf, Refused } from "../../../schema/refusal.ts";
+import type { DocumentLabel, DocumentText } from "../../agents/plugins/extensions.ts";
 import { markdownOf, parseHtml } from "./html.ts";
 import { readPdf } from "./pdf.ts";
+import { assertShort } from "./read.ts";
 import { assertZipSize } from "./zip-size.ts";
-
-export interface DocumentText {
-  title?: string;
-  /** Markdown. */
-  text: string;
-  pictures?: { name: string; bytes: Uint8Array }[];
-}
-
-const DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
 
 /** Word's built-in styles that mammoth does not know. */
 const WORD_STYLES = [
@@ -30,15 +19,8 @@ const WORD_STYLES = [
   ]),
 ];
 
-function assertShort(length: number): void {
-  if (length > LIMITS.textLength)
-    throw new Refused(
-      tooLarge(`A node holds at most ${LIMITS.textLength} characters, and this has ${length}. Split the file.`),
-    );
-}
-
 /** What was fetched is decoded as a browser would. A file must be UTF-8. */
-function decode(bytes: Buffer, { address, charset }: Label): string {
+function decode(bytes: Buffer, { address, charset }: DocumentLabel): string {
   if (address) return decodeBuffer(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: "utf-8" });
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
@@ -80,42 +62,25 @@ function readCsv(text: string): string {
   ]);
 }
 
-/** `charset` and `address` are known of what was fetched. */
-type Label = Pick<Asset, "type" | "name"> & { charset?: string; address?: string };
+const textOf = (bytes: Buffer, label: DocumentLabel): string => decode(bytes, label).replace(/\r\n?/g, "\n");
 
-async function convert(bytes: Buffer, label: Label): Promise<DocumentText> {
-  const { type, name = "", address } = label;
-  const text = (): string => decode(bytes, label).replace(/\r\n?/g, "\n");
-  const isNamed = (extensions: string): boolean => new RegExp(`\\.(?:${extensions})$`, "i").test(name);
-  if (type === "application/x-cfb" && isNamed("docx?"))
-    throw new Refused(
-      invalid(`"${name}" is protected by a password, or in Word's old format. Save it as a plain DOCX.`),
-    );
-  if (type === "application/pdf" || isNamed("pdf")) return { text: await readPdf(bytes) };
-  if (type === DOCX || isNamed("docx")) return readDocx(bytes);
-  if (type === "text/csv" || isNamed("csv|tsv")) return { text: readCsv(text()) };
-  if (type === "text/html" || isNamed("html?")) return markdownOf(parseHtml(text()), address);
-  if (/^text\/|json$|xml$/.test(type) || isNamed("md|markdown|txt")) return { text: text() };
-  throw new Refused(
-    invalid(`A file of the type ${type} cannot be read. Use PDF, DOCX, Markdown, CSV, HTML or plain text.`),
-  );
-}
+const CONVERTERS = {
+  pdf: async (bytes) => ({ text: await readPdf(bytes) }),
+  docx: readDocx,
+  csv: (bytes, label) => ({ text: readCsv(textOf(bytes, label)) }),
+  html: (bytes, label) => markdownOf(parseHtml(textOf(bytes, label)), label.address),
+  text: (bytes, label) => ({ text: textOf(bytes, label) }),
+} satisfies Record<string, (bytes: Buffer, label: DocumentLabel) => Promise<DocumentText> | DocumentText>;
 
-export async function readDocument(file: string | Uint8Array, label: Label): Promise<DocumentText> {
-  const bytes = typeof file === "string" ? await readFile(file) : Buffer.from(file);
-  const reading = await convert(bytes, label).catch((error) => {
+export type DocumentKind = keyof typeof CONVERTERS;
+
+export async function convert(kind: DocumentKind, bytes: Uint8Array, label: DocumentLabel): Promise<DocumentText> {
+  try {
+    return await CONVERTERS[kind](Buffer.from(bytes), label);
+  } catch (error) {
     if (error instanceof Refused) throw error;
-    const cause = error.name === "PasswordException" ? "is protected by a password" : `is damaged (${error.message})`;
+    const isLocked = error instanceof Error && error.name === "PasswordException";
+    const cause = isLocked ? "is protected by a password" : `is damaged (${messageOf(error)})`;
     throw new Refused(invalid(`"${label.name || "The file"}" ${cause}.`));
-  });
-  if (!reading.text.trim()) throw new Refused(invalid("There is no text in it."));
-  assertShort(reading.text.length);
-  return { ...reading, text: reading.text.toWellFormed() };
-}
-
-export function readPage(bytes: Uint8Array, contentType: string, address: string): Promise<DocumentText> {
-  const type = contentType.split(";")[0]?.trim().toLowerCase() || "text/html";
-  const charset = contentType.match(/charset="?([\w-]+)/i)?.[1];
-  const known = type.includes("html") ? { type: "text/html" } : { type, name: basename(new URL(address).pathname) };
-  return readDocument(bytes, { ...known, charset, address });
+  }
 }

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import * as z from "zod";
 import { nameOf } from "../../../projections/canvas/naming.ts";
 import { assetOf } from "../../../projections/canvas/parts.ts";
@@ -9,8 +10,8 @@ import type { Draft } from "../../../schema/events.ts";
 import { inMiB } from "../../../schema/limits.ts";
 import { DEFAULT_SIZE } from "../../../schema/node.ts";
 import { Refused, tooLarge } from "../../../schema/refusal.ts";
-import { runInWorker } from "../../platform/workers/pool.ts";
 import { defineMaker } from "../makers/define.ts";
+import { readWith } from "./read.ts";
 
 export const PAGE_OF_TEXT = { width: 420, height: 520 };
 const LARGEST = 50 * 1024 * 1024;
@@ -29,8 +30,13 @@ export const readDocument = defineMaker({
     if (size > LARGEST) throw new Refused(tooLarge(`A document is read up to ${inMiB(LARGEST)}.`));
     return { title: nameOf(node), job: { hash: inputs.fileOf(node).hash, type, name }, size: PAGE_OF_TEXT };
   },
-  async make({ hash, ...file }, { files, signal, saveAsset, id, newId }) {
-    const { text, pictures = [] } = await runInWorker("readDocument", [await files.pathOf(hash), file], signal);
+  async make({ hash, ...file }, { files, registry, signal, saveAsset, id, newId }) {
+    const { text, pictures = [] } = await readWith(
+      registry.readers,
+      await readFile(await files.pathOf(hash)),
+      file,
+      signal,
+    );
     const saved: [string, Asset][] = [];
     for (const { name, bytes } of pictures.slice(0, MOST_PICTURES)) saved.push([name, await saveAsset(bytes, name)]);
     return {

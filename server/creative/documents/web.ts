@@ -6,9 +6,9 @@ import { HttpUrl, Label } from "../../../schema/values.ts";
 import { ToolFailure } from "../../agents/plugins/tool.ts";
 import type { AgentSettings } from "../../agents/settings/settings.ts";
 import { fetchPublic } from "../../platform/safe-fetch.ts";
-import { runInWorker } from "../../platform/workers/pool.ts";
 import { defineMaker } from "../makers/define.ts";
 import type { Inputs } from "../makers/slots.ts";
+import { labelOfPage, readWith } from "./read.ts";
 import { PAGE_OF_TEXT } from "./read-document.ts";
 
 export const WebAddress = HttpUrl.max(8_000);
@@ -32,10 +32,10 @@ export const fetchPage = defineMaker({
     job: addressFrom(inputs, url),
     size: PAGE_OF_TEXT,
   }),
-  async make(address, { settings, signal }) {
+  async make(address, { settings, registry, signal }) {
     const { url, status, type, bytes } = await fetchPublic(address, settings.web.allow, signal);
     if (status >= 400) throw new ToolFailure(`${url} answered with status ${status}.`);
-    const { title, text } = await runInWorker("readPage", [bytes, type, url], signal);
+    const { title, text } = await readWith(registry.readers, bytes, labelOfPage(type, url), signal);
     return { fields: { title, text, url: clip(url, 8_000) } };
   },
 });

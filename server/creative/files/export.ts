@@ -1,40 +1,36 @@
-import { openAsBlob } from "node:fs";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { nameOf } from "../../../projections/canvas/naming.ts";
-import { assetOf, chosenFor } from "../../../projections/canvas/parts.ts";
-import { isCut } from "../../../projections/render/film/cut.ts";
-import { homeOf } from "../../../projections/render/site/site.ts";
-import type { Node, NodeKind } from "../../../schema/node.ts";
-import { conflict, invalid, notFound, Refused } from "../../../schema/refusal.ts";
-import type { AssetFiles } from "../../core/assets/files.ts";
-import type { Contents } from "../../core/projects/lifecycle.ts";
-import { readJsonCanvas } from "../json-canvas/read.ts";
-import { writeJsonCanvas } from "../json-canvas/write.ts";
-import { DELIVERABLES } from "./deliverables.ts";
+import { chosenFor } from "../../../projections/canvas/parts.ts";
+import { clip } from "../../../projections/values/excerpt.ts";
+import type { Node } from "../../../schema/node.ts";
+import { invalid, notFound, Refused } from "../../../schema/refusal.ts";
+import type { ExportContext, FileContent, FileFormat, NodeFormat } from "../../agents/plugins/extensions.ts";
+import type { Registry } from "../../agents/plugins/registry.ts";
 
-/** Readers throw `Refused`, naming the place in the file. */
-export const IMPORTS = {
-  "json-canvas": readJsonCanvas,
-} satisfies Record<string, (file: Uint8Array) => Promise<Contents>>;
-
-interface Wanted {
-  canvas: Canvas;
-  files: AssetFiles;
-  node?: string;
-  signal: AbortSignal;
+export function formatNamed({ formats }: Registry, name: string): FileFormat {
+  const format = formats.get(name);
+  if (format) return format;
+  throw new Refused(
+    invalid(`format: there is no "${clip(name, 100)}". Use one of: ${[...formats.keys()].join(", ")}.`),
+  );
 }
 
-type Export = (wanted: Wanted) => Promise<{ name: string; type: string; body: BodyInit }>;
+export function assertExportable({ name, kinds }: NodeFormat, node: Node): void {
+  if (kinds.includes(node.kind)) return;
+  throw new Refused(
+    invalid(`"${nameOf(node)}" is a ${node.kind} node, and not a ${kinds.join(" or a ")}, which ${name} needs.`),
+  );
+}
 
-/** Without an id, the only whole of that kind is meant: a cut before its clips, and a site by its home page. */
-function subjectOf({ canvas, node: id }: Wanted, kind: NodeKind): Node {
+/** Without an id, the only whole of the format's kind is meant: a cut before its clips, and a site by its home page. */
+function subjectOf(canvas: Canvas, { kinds: [kind], isWhole }: NodeFormat, id?: string): Node {
   if (id !== undefined) {
     const node = canvas.nodes.get(id);
     if (!node) throw new Refused(notFound(`There is no node "${id}" at event ${canvas.seq}.`));
     return node;
   }
   const all = [...canvas.nodes.values()].filter((node) => node.kind === kind && chosenFor(canvas, node) === node);
-  const wholes = all.filter((node) => (kind === "page" ? homeOf(canvas, node) === node : isCut(node)));
+  const wholes = all.filter((node) => isWhole?.(canvas, node));
   const found = wholes.length > 0 ? wholes : all;
   if (found[0] && found.length === 1) return found[0];
   const ids = found.slice(0, 10).map((node) => `${node.id} (${nameOf(node)})`);
@@ -47,37 +43,22 @@ function subjectOf({ canvas, node: id }: Wanted, kind: NodeKind): Node {
   );
 }
 
-const assembled =
-  (format: keyof typeof DELIVERABLES, kind: NodeKind): Export =>
-  async (wanted) => {
-    const { extension, type, gather, write } = DELIVERABLES[format];
-    const node = subjectOf(wanted, kind);
-    const bytes = await write(gather(wanted.canvas, node).source, wanted.files, wanted.signal);
-    return { name: `${nameOf(node)}.${extension}`, type, body: Buffer.from(bytes) };
-  };
+export const blobOfContent = (content: FileContent): Blob =>
+  content instanceof Blob ? content : new Blob([typeof content === "string" ? content : Buffer.from(content)]);
 
-const mp4: Export = async (wanted) => {
-  const node = subjectOf(wanted, "video");
-  const asset = assetOf(wanted.canvas, node);
-  if (node.kind !== "video") throw new Refused(invalid(`"${nameOf(node)}" is a ${node.kind} node, and not a video.`));
-  if (!asset)
-    throw new Refused(conflict(`"${nameOf(node)}" has no film yet: it is ${node.status}. ${node.error ?? ""}`.trim()));
-  if (asset.type !== "video/mp4")
-    throw new Refused(invalid(`"${nameOf(node)}" is ${asset.type}. The tool cut_film makes an MP4 of it.`));
-  return {
-    name: `${nameOf(node).replace(/\.mp4$/i, "")}.mp4`,
-    type: asset.type,
-    body: await openAsBlob(await wanted.files.pathOf(asset.hash)),
-  };
-};
-
-export const EXPORTS = {
-  "json-canvas": async ({ canvas }) => ({
-    name: `${canvas.project.name}.canvas`,
-    type: "application/json",
-    body: await writeJsonCanvas(canvas),
-  }),
-  pptx: assembled("pptx", "deck"),
-  site: assembled("site", "page"),
-  mp4,
-} satisfies Record<string, Export>;
+export async function exportAs(
+  format: FileFormat,
+  canvas: Canvas,
+  id: string | undefined,
+  context: ExportContext,
+): Promise<{ name: string; body: Blob }> {
+  const suffix = `.${format.extension}`;
+  const file = (title: string, content: FileContent) => ({
+    name: title.toLowerCase().endsWith(suffix) ? title : title + suffix,
+    body: blobOfContent(content),
+  });
+  if (!format.kinds) return file(canvas.project.name, await format.write(canvas, context));
+  const node = subjectOf(canvas, format, id);
+  assertExportable(format, node);
+  return file(nameOf(node), await format.write(format.gather(canvas, node).source, context));
+}

@@ -1,12 +1,15 @@
 import * as z from "zod";
 import { nameOf } from "../../../projections/canvas/naming.ts";
 import { counted } from "../../../projections/values/excerpt.ts";
+import type { NodeKind } from "../../../schema/node.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
-import { boundedText, Label, Name } from "../../../schema/values.ts";
+import { boundedText, Id, Label, Name } from "../../../schema/values.ts";
+import type { NodeFormat } from "../../agents/plugins/extensions.ts";
+import type { Registry } from "../../agents/plugins/registry.ts";
 import { defineTool } from "../../agents/plugins/tool.ts";
 import { defineMaker } from "../makers/define.ts";
 import { stemOf } from "../makers/file-names.ts";
-import { DELIVERABLES, formatFor } from "./deliverables.ts";
+import { assertExportable, blobOfContent, formatNamed } from "./export.ts";
 
 const MOST_LISTED = 100;
 
@@ -50,21 +53,33 @@ export const writeFile = defineMaker({
   make: async ({ name, text }, { saveAsset }) => ({ asset: await saveAsset(Buffer.from(text), name) }),
 });
 
+/** The format of that name, or else the first that takes this kind of node. */
+function formatFor(registry: Registry, name?: string, kind?: NodeKind): NodeFormat {
+  const format = name
+    ? formatNamed(registry, name)
+    : [...registry.formats.values()].find(({ kinds }) => kind && kinds?.includes(kind));
+  if (!format?.kinds)
+    throw new Refused(invalid("format: name one that is made of a node, and not of the whole canvas."));
+  return format;
+}
+
 export const exportFile = defineMaker({
   name: "export_file",
   description: "Put a deck on the canvas as a PPTX file, or a site as a zip that works offline.",
   family: "native",
   kind: "file",
   slots: { work: { kinds: ["deck", "slide", "page"], about: "The deck, or any page of the site", required: true } },
-  settings: z.object({}),
-  prepare(_settings, inputs, { canvas }) {
+  settings: z.object({ format: Id.optional().describe("Another of the manifest's formats") }),
+  prepare(settings, inputs, { canvas, registry }) {
     const work = inputs.need("work");
-    const format = formatFor(work);
-    const { source, parts } = DELIVERABLES[format].gather(canvas, work);
-    const name = `${stemOf(nameOf(work))}.${DELIVERABLES[format].extension}`;
-    return { title: name, job: { format, name, source }, reads: parts.filter((part) => part !== work) };
+    const format = formatFor(registry, settings.format, work.kind);
+    assertExportable(format, work);
+    const { source, parts = [] } = format.gather(canvas, work);
+    const name = `${stemOf(nameOf(work))}.${format.extension}`;
+    return { title: name, job: { format: format.name, name, source }, reads: parts.filter((part) => part !== work) };
   },
-  make: async ({ format, name, source }, { files, signal, saveAsset }) => ({
-    asset: await saveAsset(await DELIVERABLES[format].write(source, files, signal), name),
-  }),
+  async make({ format, name, source }, context) {
+    const content = await formatFor(context.registry, format).write(source, context);
+    return { asset: await context.saveAsset(blobOfContent(content).stream(), name) };
+  },
 });

@@ -12,10 +12,9 @@ import {
 } from "../../../projections/render/film/timing.ts";
 import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
 import { defineMaker } from "../makers/define.ts";
-import { onDisk } from "../makers/file-names.ts";
 import { encodeTake, FRAMES } from "./encode-take.ts";
 import { inWorkFolder, probe } from "./ffmpeg.ts";
-import { FILM_CARD, lacksFfmpeg, openReel, reelOf, Shape } from "./footage.ts";
+import { FILM_CARD, lacksFfmpeg, onDisk, openReel, reelOf, Shape } from "./footage.ts";
 
 const BREATH_SECONDS = 0.5;
 

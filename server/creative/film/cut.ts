@@ -15,11 +15,10 @@ import {
 } from "../../../projections/render/film/timing.ts";
 import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
 import { defineMaker } from "../makers/define.ts";
-import { onDisk } from "../makers/file-names.ts";
 import { encodeCut } from "./encode-cut.ts";
 import { FRAMES, type Take } from "./encode-take.ts";
 import { inWorkFolder } from "./ffmpeg.ts";
-import { lacksFfmpeg, openReel, reelOf, Shape } from "./footage.ts";
+import { lacksFfmpeg, onDisk, openReel, reelOf, Shape } from "./footage.ts";
 
 export const cutFilm = defineMaker({
   name: "cut_film",

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import sharp from "sharp";
 import { type Cue, FRAME_RATE } from "../../../projections/render/film/timing.ts";
 import { runInWorker } from "../../platform/workers/pool.ts";
+import jobs from "../images/jobs.ts";
 import { withPicture } from "../images/pictures.ts";
 import type { Size } from "../images/raster.ts";
 import { ffmpeg, type MediaFile, playedFrom, uploaded, type WorkFolder } from "./ffmpeg.ts";
@@ -70,7 +71,7 @@ async function pictureOf(
   // Zooming moves by whole pixels of its input, so a larger input moves more smoothly.
   const [bytes = ""] =
     footage.kind === "card"
-      ? await runInWorker("renderLettering", ["card", [footage.name], frame], bench.signal)
+      ? await runInWorker(jobs, "renderCaption", ["card", [footage.name], frame], bench.signal)
       : [await framed(footage, { width: 2 * width, height: 2 * height })];
   const file = footage.kind === "card" ? "card.png" : "still.jpg";
   await writeFile(join(bench.folder, file), bytes);
@@ -88,7 +89,7 @@ export async function encodeTake(take: Take, file: string, bench: WorkFolder): P
   const picture = await pictureOf(take, bench);
   const subtitles =
     cues.length > 0
-      ? await runInWorker("renderLettering", ["subtitle", cues.map(({ text }) => text), frame], bench.signal)
+      ? await runInWorker(jobs, "renderCaption", ["subtitle", cues.map(({ text }) => text), frame], bench.signal)
       : [];
   await Promise.all(subtitles.map((bytes, index) => writeFile(join(bench.folder, `cue${index}.png`), bytes)));
   const overlays = cues.map(

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import type { Node } from "../../../schema/node.ts";
+import type { StoredFiles } from "../../agents/plugins/extensions.ts";
 import type { AgentSettings } from "../../agents/settings/settings.ts";
-import type { AssetFiles } from "../../core/assets/files.ts";
 import { adviceOn } from "../../platform/programs.ts";
-import { onDisk } from "../makers/file-names.ts";
 import type { Inputs, Source } from "../makers/slots.ts";
 import type { Footage } from "./encode-take.ts";
+import type { MediaFile } from "./ffmpeg.ts";
 import { probe, type WorkFolder } from "./ffmpeg.ts";
 
 export const Shape = z.enum(["landscape", "portrait", "square"]).default("landscape");
@@ -15,6 +15,11 @@ export const lacksFfmpeg = ({ env }: AgentSettings): string | undefined => advic
 
 export type Reel = Source & { isVideo: boolean };
 
+export const onDisk = async (files: StoredFiles, { hash, name }: Source): Promise<MediaFile> => ({
+  path: await files.pathOf(hash),
+  name,
+});
+
 export const reelOf = (inputs: Inputs, node: Node): Reel => ({
   ...inputs.fileOf(node),
   isVideo: node.kind === "video",
@@ -23,7 +28,7 @@ export const reelOf = (inputs: Inputs, node: Node): Reel => ({
 /** A still has no length of its own. */
 export async function openReel(
   reel: Reel,
-  files: AssetFiles,
+  files: StoredFiles,
   bench: WorkFolder,
 ): Promise<{ footage: Footage; length?: number }> {
   const file = await onDisk(files, reel);

@@ -8,7 +8,8 @@ import { Id } from "../../../schema/values.ts";
 import { defineTool } from "../../agents/plugins/tool.ts";
 import { placeFor } from "../../agents/tools/canvas/place.ts";
 import { runInWorker } from "../../platform/workers/pool.ts";
-import { picturesNamedIn } from "../deck/build.ts";
+import { picturesNamedIn } from "../templates/named-pictures.ts";
+import jobs from "./jobs.ts";
 
 const CARD = { width: 320, height: 180 };
 /** Leaves each shot a row of its own, for its takes and its clip. */
@@ -26,7 +27,7 @@ export const planShots = defineTool({
   }),
   async run(input, { canvas, node, run, signal, id, newId }) {
     const script = node(input.script);
-    const read = await runInWorker("readScript", [script.text], signal);
+    const read = await runInWorker(jobs, "readScreenplay", [script.text], signal);
     const pictures = picturesNamedIn(canvas, script);
     const sheets = read.sheets.map((sheet, index) => ({ id: id(`sheet ${index}`), ...sheet }));
     const shots = read.shots.map(({ title, words, visual, seconds }, index) => ({

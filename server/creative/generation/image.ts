@@ -3,11 +3,11 @@ import * as z from "zod";
 import { nameOf } from "../../../projections/canvas/naming.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import { Note } from "../../../schema/values.ts";
+import type { ImageUpload } from "../../agents/plugins/providers.ts";
 import { portableCopy, withPicture } from "../images/pictures.ts";
 import { defineMaker } from "../makers/define.ts";
 import { generateOnce, promptFrom } from "./generate.ts";
-import { type ImageUpload, requestImage } from "./openai-media.ts";
-import { adviceOnProvider, assertProvider, priceOf } from "./services.ts";
+import { adviceOnService, apiOf, priceOf, requireService } from "./services.ts";
 
 const SIZES = { landscape: "1536x1024", portrait: "1024x1536", square: "1024x1024" } as const;
 
@@ -32,7 +32,7 @@ export const generateImage = defineMaker({
   family: "generation",
   effects: ["costs", "outside"],
   kind: "image",
-  lacks: (settings) => adviceOnProvider("image", settings),
+  lacks: (settings) => adviceOnService("image", settings),
   slots: {
     image: { kinds: ["image"], about: "The picture to edit" },
     mask: { kinds: ["image"], about: "White where the picture may change" },
@@ -48,7 +48,7 @@ export const generateImage = defineMaker({
   prepare({ prompt, shape }, inputs, { settings, profile }) {
     const edited = inputs.one("image");
     const shot = inputs.one("shot");
-    const provider = assertProvider("image", settings, profile);
+    const service = requireService("image", settings, profile);
     if (inputs.one("mask") && !edited) throw new Refused(invalid("A mask needs the image that it applies to."));
     const shown = inputs.all.filter(({ slot }) => slot === "image" || slot === "references");
     const roles = shown.flatMap(({ slot, role }, index) =>
@@ -60,7 +60,7 @@ export const generateImage = defineMaker({
       images: shown.map(({ node }) => inputs.fileOf(node)),
       mask: inputs.file("mask"),
     };
-    return { title: shot ? nameOf(shot) : (prompt ?? ""), job, model: provider.model, usd: priceOf(provider, 1) };
+    return { title: shot ? nameOf(shot) : (prompt ?? ""), job, model: service.model, usd: priceOf(service, 1) };
   },
   async make({ prompt, size, ...sources }, context) {
     const { files, settings, run, signal } = context;
@@ -69,9 +69,10 @@ export const generateImage = defineMaker({
     );
     const mask =
       sources.mask && images[0] && (await maskFor(images[0], await files.pathOf(sources.mask.hash), sources.mask.name));
-    const provider = assertProvider("image", settings, run.models.media);
+    const service = requireService("image", settings, run.models.media);
+    const draw = apiOf("image", service, context.registry);
     return {
-      asset: await generateOnce("image", context, () => requestImage(provider, { prompt, size, images, mask }, signal)),
+      asset: await generateOnce("image", service, context, () => draw(service, { prompt, size, images, mask }, signal)),
     };
   },
 });

@@ -1,22 +1,14 @@
 import { Schema } from "effect";
-import type OpenAI from "openai";
-import { APIError, toFile } from "openai";
+import { toFile } from "openai";
 import { clientFor } from "../../agents/models/client.ts";
-import { decodeReply, failureOf } from "./failure.ts";
-import type { Provider } from "./services.ts";
-
-export interface ImageUpload {
-  bytes: Uint8Array;
-  format: string;
-}
-
-export interface ImageRequest {
-  prompt: string;
-  size: "1024x1024" | "1536x1024" | "1024x1536" | "auto";
-  /** In order. A mask applies to the first, and is transparent where that may change. */
-  images: ImageUpload[];
-  mask?: ImageUpload;
-}
+import type {
+  ImageRequest,
+  ImageUpload,
+  MediaProvider,
+  MediaService,
+  SpeechRequest,
+} from "../../agents/plugins/providers.ts";
+import { decodeReply } from "./failure.ts";
 
 const Images = Schema.Struct({ data: Schema.NonEmptyArray(Schema.Struct({ b64_json: Schema.Uint8ArrayFromBase64 })) });
 const Spoken = Schema.Struct({
@@ -25,49 +17,35 @@ const Spoken = Schema.Struct({
   ),
 });
 
-async function paid<Reply>(provider: Provider, request: (client: OpenAI) => Promise<Reply>): Promise<Reply> {
-  return request(clientFor(provider)).catch((error) => {
-    throw failureOf(provider, error instanceof APIError ? error.status : undefined, error.message);
-  });
-}
-
-export async function requestImage(
-  provider: Provider,
+async function requestImage(
+  service: MediaService,
   { prompt, size, images, mask }: ImageRequest,
   signal: AbortSignal,
 ): Promise<Uint8Array> {
   const fileOf = ({ bytes, format }: ImageUpload, name: string) =>
     toFile(bytes, `${name}.${format}`, { type: `image/${format}` });
-  const asked = { model: provider.model, prompt, size };
-  const reply = await paid(provider, async (client) => {
-    if (images.length === 0) return client.images.generate(asked, { signal });
-    const image = await Promise.all(images.map((upload, index) => fileOf(upload, `image-${index + 1}`)));
-    return client.images.edit({ ...asked, image, ...(mask && { mask: await fileOf(mask, "mask") }) }, { signal });
-  });
-  return decodeReply(Images, reply, provider).data[0].b64_json;
+  const asked = { model: service.model, prompt, size };
+  const client = clientFor(service);
+  const image = await Promise.all(images.map((upload, index) => fileOf(upload, `image-${index + 1}`)));
+  const reply = await (image.length === 0
+    ? client.images.generate(asked, { signal })
+    : client.images.edit({ ...asked, image, ...(mask && { mask: await fileOf(mask, "mask") }) }, { signal }));
+  return decodeReply(Images, reply, service).data[0].b64_json;
 }
 
-export interface SpeechRequest {
-  api: "chat" | "speech";
-  text: string;
-  voice: string;
-  manner?: string;
-}
-
-export async function requestSpeech(
-  provider: Provider,
+async function requestSpeech(
+  service: MediaService,
   { api, text, voice, manner }: SpeechRequest,
   signal: AbortSignal,
 ): Promise<Uint8Array> {
-  const { model } = provider;
+  const { model } = service;
+  const { audio, chat } = clientFor(service);
   if (api === "speech") {
-    return paid(provider, async ({ audio }) => {
-      const response = await audio.speech.create(
-        { model, voice, input: text, instructions: manner, response_format: "wav" },
-        { signal },
-      );
-      return new Uint8Array(await response.arrayBuffer());
-    });
+    const response = await audio.speech.create(
+      { model, voice, input: text, instructions: manner, response_format: "wav" },
+      { signal },
+    );
+    return new Uint8Array(await response.arrayBuffer());
   }
   const direction =
     `Read the user's message aloud, word for word. Do not answer it or add to it. ${manner ?? ""}`.trim();
@@ -75,11 +53,11 @@ export async function requestSpeech(
     { role: "system" as const, content: direction },
     { role: "user" as const, content: text },
   ];
-  const reply = await paid(provider, ({ chat }) =>
-    chat.completions.create(
-      { model, messages, modalities: ["text", "audio"], audio: { voice, format: "wav" } },
-      { signal },
-    ),
+  const reply = await chat.completions.create(
+    { model, messages, modalities: ["text", "audio"], audio: { voice, format: "wav" } },
+    { signal },
   );
-  return decodeReply(Spoken, reply, provider).choices[0].message.audio.data;
+  return decodeReply(Spoken, reply, service).choices[0].message.audio.data;
 }
+
+export const openAi: MediaProvider = { name: "openai", image: requestImage, speech: requestSpeech };

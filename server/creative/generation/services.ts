@@ -1,19 +1,13 @@
-import { OPENAI } from "../../agents/models/client.ts";
+import type { MediaProvider, MediaService, Medium } from "../../agents/plugins/providers.ts";
+import type { Registry } from "../../agents/plugins/registry.ts";
 import type { AgentSettings } from "../../agents/settings/settings.ts";
-
-export type Medium = "image" | "speech" | "video";
-
-export interface Provider {
-  model: string;
-  url: string;
-  key?: string;
-  usd?: number;
-}
+import { OPENAI } from "../../agents/settings/settings.ts";
 
 const DEFAULTS = {
-  image: { model: "gpt-image-2.6-flare", url: OPENAI, variable: "OPENAI_API_KEY" },
-  speech: { model: "gpt-audio-1.5", url: OPENAI, variable: "OPENAI_API_KEY" },
+  image: { provider: "openai", model: "gpt-image-2.6-flare", url: OPENAI, variable: "OPENAI_API_KEY" },
+  speech: { provider: "openai", model: "gpt-audio-1.5", url: OPENAI, variable: "OPENAI_API_KEY" },
   video: {
+    provider: "seedance",
     model: "doubao-seedance-2-0-260128",
     url: "https://ark.cn-beijing.volces.com/api/v3",
     variable: "ARK_API_KEY",
@@ -21,16 +15,19 @@ const DEFAULTS = {
 };
 
 /** A key from the environment goes only to the service that it is for. For pictures, a run's `media` profile comes first. */
-export function providerOf(
+export function serviceFor(
   medium: Medium,
   { media, env, profiles, roles }: AgentSettings,
   profile = roles.media,
-): Provider | undefined {
+): MediaService | undefined {
   const entry = media[medium];
-  const { model, url, variable } = DEFAULTS[medium];
+  const { provider, model, url, variable } = DEFAULTS[medium];
+  if (entry?.provider && entry.provider !== provider)
+    return { model: entry.provider, url: "", ...entry, provider: entry.provider };
   const chosen = medium === "image" && profile ? profiles.get(profile) : undefined;
   if (chosen)
     return {
+      provider,
       model: chosen.model,
       url: chosen.url,
       key: chosen.key,
@@ -38,18 +35,30 @@ export function providerOf(
     };
   const isForAnother = url === OPENAI && env.OPENAI_BASE_URL && !env.OPENAI_BASE_URL.startsWith(OPENAI);
   const key = entry?.key ?? (entry?.url || isForAnother ? undefined : env[variable]);
-  return key || entry?.url ? { model, url, ...entry, key } : undefined;
+  return key || entry?.url ? { model, url, ...entry, provider, key } : undefined;
 }
 
-export function adviceOnProvider(medium: Medium, settings: AgentSettings): string | undefined {
-  if (!providerOf(medium, settings))
+export function adviceOnService(medium: Medium, settings: AgentSettings): string | undefined {
+  if (!serviceFor(medium, settings))
     return `Set ${DEFAULTS[medium].variable}, or describe a service under media.${medium} in agents.yaml.`;
 }
 
-export function assertProvider(medium: Medium, settings: AgentSettings, profile?: string): Provider {
-  const provider = providerOf(medium, settings, profile);
-  if (!provider) throw new Error(adviceOnProvider(medium, settings));
-  return provider;
+export function requireService(medium: Medium, settings: AgentSettings, profile?: string): MediaService {
+  const service = serviceFor(medium, settings, profile);
+  if (!service) throw new Error(adviceOnService(medium, settings));
+  return service;
 }
 
-export const priceOf = ({ usd }: Provider, units: number): number | null => (usd === undefined ? null : usd * units);
+/** The code that speaks the service's API. That a configured provider has it is checked at start. */
+export function apiOf<Kind extends Medium>(
+  medium: Kind,
+  { provider }: MediaService,
+  { providers }: Registry,
+): NonNullable<MediaProvider[Kind]> {
+  const api = providers.get(provider)?.[medium];
+  if (!api) throw new Error(`The provider "${provider}" makes no ${medium}.`);
+  return api;
+}
+
+export const priceOf = ({ usd }: MediaService, units: number): number | null =>
+  usd === undefined ? null : usd * units;

@@ -2,11 +2,10 @@ import * as z from "zod";
 import { nameOf } from "../../../projections/canvas/naming.ts";
 import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
 import { Id, Label, Note } from "../../../schema/values.ts";
-import { OPENAI } from "../../agents/models/client.ts";
+import { OPENAI } from "../../agents/settings/settings.ts";
 import { defineMaker } from "../makers/define.ts";
 import { generateOnce } from "./generate.ts";
-import { requestSpeech } from "./openai-media.ts";
-import { adviceOnProvider, assertProvider, priceOf } from "./services.ts";
+import { adviceOnService, apiOf, priceOf, requireService } from "./services.ts";
 
 const LONGEST = 4_096;
 
@@ -16,7 +15,7 @@ export const generateSpeech = defineMaker({
   family: "generation",
   effects: ["costs", "outside"],
   kind: "audio",
-  lacks: (settings) => adviceOnProvider("speech", settings),
+  lacks: (settings) => adviceOnService("speech", settings),
   slots: { shot: { kinds: ["text"], about: "Its text is read" } },
   settings: z.object({
     prompt: Note.optional().describe("The words, if there is no shot"),
@@ -25,14 +24,14 @@ export const generateSpeech = defineMaker({
   }),
   prepare({ prompt, voice, manner }, inputs, { settings }) {
     const shot = inputs.one("shot");
-    const provider = assertProvider("speech", settings);
+    const service = requireService("speech", settings);
     const own = settings.media.speech;
     const text = (shot?.text || prompt || "").trim();
     if (!text) throw new Refused(invalid("There are no words to read. Give a prompt, or a shot with text."));
     if (text.length > LONGEST)
       throw new Refused(tooLarge(`At most ${LONGEST} characters are read at once, and these are ${text.length}.`));
     const job = {
-      api: own?.api ?? (provider.url === OPENAI ? "chat" : "speech"),
+      api: own?.api ?? (service.url === OPENAI ? "chat" : "speech"),
       text,
       voice: voice ?? own?.voice ?? "alloy",
       manner,
@@ -40,12 +39,13 @@ export const generateSpeech = defineMaker({
     return {
       title: `Voice: ${shot ? nameOf(shot) : text}`,
       job,
-      model: provider.model,
-      usd: priceOf(provider, text.length / 1000),
+      model: service.model,
+      usd: priceOf(service, text.length / 1000),
     };
   },
   async make(job, context) {
-    const provider = assertProvider("speech", context.settings);
-    return { asset: await generateOnce("audio", context, () => requestSpeech(provider, job, context.signal)) };
+    const service = requireService("speech", context.settings);
+    const speak = apiOf("speech", service, context.registry);
+    return { asset: await generateOnce("audio", service, context, () => speak(service, job, context.signal)) };
   },
 });

@@ -5,10 +5,9 @@ import { Note } from "../../../schema/values.ts";
 import { ToolFailure } from "../../agents/plugins/tool.ts";
 import { dataUrlOf } from "../images/pictures.ts";
 import { defineMaker } from "../makers/define.ts";
-import { failureOf } from "./failure.ts";
+import { failureOf, withFailures } from "./failure.ts";
 import { assertType, promptFrom } from "./generate.ts";
-import { awaitVideo, cancelVideo, submitVideo } from "./seedance.ts";
-import { adviceOnProvider, assertProvider, priceOf } from "./services.ts";
+import { adviceOnService, apiOf, priceOf, requireService } from "./services.ts";
 
 const ROLES = { firstFrame: "first_frame", lastFrame: "last_frame", references: "reference_image" } as const;
 const RATIOS = { landscape: "16:9", portrait: "9:16", square: "1:1" };
@@ -19,7 +18,7 @@ export const generateVideo = defineMaker({
   family: "generation",
   effects: ["costs", "outside"],
   kind: "video",
-  lacks: (settings) => adviceOnProvider("video", settings),
+  lacks: (settings) => adviceOnService("video", settings),
   slots: {
     firstFrame: { kinds: ["image"], about: "The picture that it opens on" },
     lastFrame: { kinds: ["image"], about: "The picture that it ends on" },
@@ -34,22 +33,23 @@ export const generateVideo = defineMaker({
   }),
   prepare({ prompt, seconds, shape, resolution }, inputs, { settings }) {
     const shot = inputs.one("shot");
-    const provider = assertProvider("video", settings);
+    const service = requireService("video", settings);
     if (inputs.one("lastFrame") && !inputs.one("firstFrame"))
       throw new Refused(invalid("A lastFrame needs a firstFrame."));
     const images = Object.entries(ROLES).flatMap(([slot, role]) =>
       inputs.list(slot).map((node) => ({ ...inputs.fileOf(node), role })),
     );
     const job = { prompt: promptFrom(prompt, shot), images, ratio: RATIOS[shape], resolution, duration: seconds };
-    return { title: shot ? nameOf(shot) : (prompt ?? ""), job, model: provider.model, usd: priceOf(provider, seconds) };
+    return { title: shot ? nameOf(shot) : (prompt ?? ""), job, model: service.model, usd: priceOf(service, seconds) };
   },
   async make(request, context) {
     const { files, settings, signal, unfinished } = context;
-    const provider = assertProvider("video", settings);
+    const service = requireService("video", settings);
+    const api = apiOf("video", service, context.registry);
     const wait = (job: string) => {
-      context.onStop(() => cancelVideo(provider, job));
+      context.onStop(() => api.cancel(service, job));
       context.progress("Waiting for the video");
-      return awaitVideo(provider, job, settings.media.video?.pollSeconds ?? 5, signal);
+      return withFailures(service, () => api.wait(service, job, settings.media.video?.pollSeconds ?? 5, signal));
     };
     const images = await Promise.all(
       request.images.map(async ({ hash, name, role }) => ({
@@ -62,12 +62,12 @@ export const generateVideo = defineMaker({
       job:
         unfinished && "url" in (await wait(unfinished))
           ? unfinished
-          : await submitVideo(provider, { ...request, images }, signal),
+          : await withFailures(service, () => api.submit(service, { ...request, images }, signal)),
     }));
     const [outcome] = await Promise.all([wait(job), context.noteJob(job)]);
     if ("ended" in outcome) {
       await context.noteJob();
-      throw new ToolFailure(failureOf(provider, undefined, outcome.ended).message, { usd: 0 });
+      throw new ToolFailure(failureOf(service, undefined, outcome.ended).message, { usd: 0 });
     }
     const response = await fetch(outcome.url, { signal }).catch(() => undefined);
     if (!response?.ok || !response.body)

@@ -9,6 +9,7 @@ import { pathsOf } from "../../core/assets/paths.ts";
 import { runInWorker } from "../../platform/workers/pool.ts";
 import { defineMaker } from "../makers/define.ts";
 import type { Inputs } from "../makers/slots.ts";
+import jobs from "./jobs.ts";
 import { Pixels } from "./transform.ts";
 
 const Written = boundedText(100_000);
@@ -37,7 +38,7 @@ export const renderMarkup = defineMaker({
   async make({ markup, size, pictures }, { files, signal, saveAsset }) {
     return {
       asset: await saveAsset(
-        await runInWorker("renderMarkup", [markup, size, pictures, await pathsOf(files, pictures)], signal),
+        await runInWorker(jobs, "renderMarkup", [markup, size, pictures, await pathsOf(files, pictures)], signal),
         "rendering.png",
       ),
     };
@@ -66,7 +67,10 @@ export const drawChart = defineMaker({
   },
   async make({ type, text, heading, style }, { signal, saveAsset }) {
     return {
-      asset: await saveAsset(await runInWorker("renderFigure", [type, text, heading, style], signal), "chart.png"),
+      asset: await saveAsset(
+        await runInWorker(jobs, "renderFigure", [type, text, heading, style], signal),
+        "chart.png",
+      ),
     };
   },
 });
@@ -88,7 +92,7 @@ export const drawDiagram = defineMaker({
   async make({ text, heading, style }, { signal, saveAsset }) {
     return {
       asset: await saveAsset(
-        await runInWorker("renderFigure", ["diagram", text, heading, style], signal),
+        await runInWorker(jobs, "renderFigure", ["diagram", text, heading, style], signal),
         "diagram.png",
       ),
     };

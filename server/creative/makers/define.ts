@@ -18,25 +18,25 @@ const Common = z.object({
 });
 
 type Call = Record<string, unknown>;
-type StrategyServices = Omit<PricingContext, "run"> & { run?: PricingContext["run"] };
+type QuoteContext = Omit<PricingContext, "run"> & { run?: PricingContext["run"] };
 
 export interface MakerTool extends Tool<z.ZodType<Call, Call>, MadeResult> {
   /** The call that would make this node again. */
   callFor(canvas: Canvas, node: Node): Call;
   /** The most that a call can cost. With `afresh`, its inputs are about to change, so nothing can be reused. */
-  quote(call: Call, surroundings: StrategyServices, afresh?: boolean): number | null;
+  quote(call: Call, context: QuoteContext, afresh?: boolean): number | null;
 }
 
 export const isMaker = (tool: Tool | undefined): tool is MakerTool => tool !== undefined && "callFor" in tool;
 
-function orderFor(maker: Maker, call: Call, { canvas, settings, run }: StrategyServices): MakeRequest {
+function orderFor(maker: Maker, call: Call, { canvas, settings, registry, run }: QuoteContext): MakeRequest {
   const { title, replaces, alternativeTo } = Common.parse(call);
   if (replaces && alternativeTo) throw new Refused(invalid("Give replaces or alternativeTo, and not both."));
   const earlierId = replaces ?? alternativeTo;
   const earlier = earlierId === undefined ? undefined : nodeIn(canvas, earlierId);
   const inputs = new Inputs(canvas, maker.slots, call, replaces ? earlier : undefined);
   const own = maker.settings.parse(call);
-  const plan = maker.prepare(own, inputs, { canvas, settings, profile: run?.models.media });
+  const plan = maker.prepare(own, inputs, { canvas, settings, registry, profile: run?.models.media });
   const { prompt, ...params } = own;
   const key = sha256(JSON.stringify([maker.name, plan.model, plan.job])).slice(0, 24);
   const fields = { params, ...(typeof prompt === "string" && { prompt }) };

@@ -6,7 +6,7 @@ import { clip } from "../../../projections/values/excerpt.ts";
 import type { Payload } from "../../../schema/events.ts";
 import { DEFAULT_SIZE, type Node } from "../../../schema/node.ts";
 import { Refused } from "../../../schema/refusal.ts";
-import { type ToolContext, ToolFailure, type ToolResult } from "../../agents/plugins/tool.ts";
+import { adoptError, type ToolContext, ToolFailure, type ToolResult } from "../../agents/plugins/tool.ts";
 import type { Maker, Making, Product } from "./maker.ts";
 import { create, type MakeRequest, supersede, wire } from "./place-output.ts";
 
@@ -131,7 +131,8 @@ export async function runMaker(
           : [];
       }),
   });
-  const product = await maker.make(order.plan.job, making).catch((error) => {
+  const product = await maker.make(order.plan.job, making).catch((thrown) => {
+    const error = adoptError(thrown);
     // Here the fault lies in the material, and everyone who sees the failed node should learn it.
     throw error instanceof Refused ? new ToolFailure(error.detail, { code: error.code, usd: 0 }) : error;
   });

@@ -31,7 +31,7 @@ export function planRebuild(
       try {
         const usd = tool.quote(
           call,
-          { canvas, settings },
+          { canvas, settings, registry },
           upstream(canvas, node.id, ["dependency"]).some((id) => planned.has(id)),
         );
         planned.set(node.id, { node: node.id, name: nameOf(node), tool: name, arguments: call, usd });
@@ -56,8 +56,8 @@ export const previewRebuild = defineTool({
   family: "recovery",
   effects: [],
   input: z.strictObject({ nodes: z.array(Id).max(1_000).optional().describe("Only what these feed or are made from") }),
-  run({ nodes }, { canvas, session }) {
-    const result = planRebuild(canvas, session.services, nodes);
+  run({ nodes }, context) {
+    const result = planRebuild(context.canvas, context, nodes);
     return { summary: `${counted(result.redo.length, "node")} to redo, ${result.skipped.length} skipped`, result };
   },
 });

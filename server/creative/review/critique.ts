@@ -9,10 +9,8 @@ import { Id } from "../../../schema/values.ts";
 import { objectIn } from "../../agents/models/prompt.ts";
 import { promptBudget } from "../../agents/models/prompt-budget.ts";
 import { defineTool, type ToolContext, ToolFailure } from "../../agents/plugins/tool.ts";
-import { askModel } from "../../agents/session/ask-model.ts";
 import { needsModel, profileFor } from "../../agents/settings/settings.ts";
 import { pictureOf, viewOf } from "../../agents/tools/canvas/views.ts";
-import { awaited } from "../../platform/effects.ts";
 import { previewsOf } from "./inspect.ts";
 
 const INSTRUCTIONS = `You are a critic. Judge the work against the criteria, from what you are shown and nothing else.
@@ -36,13 +34,16 @@ export interface Judgement {
 }
 
 /** Has the run's critic judge a case, with these assets as pictures. It has no tools. A tool that calls this `waits`. */
-export async function judge({ session, signal }: ToolContext, text: string, images: string[]): Promise<Judgement> {
-  const profile = profileFor(session.services.settings, session.run, "critic");
+export async function judge(
+  { settings, run, askModel }: ToolContext,
+  text: string,
+  images: string[],
+): Promise<Judgement> {
+  const profile = profileFor(settings, run, "critic");
   if (images.length > 0 && !profile.vision) {
     throw new Refused(invalid(`The critic's profile, "${profile.name}", takes no images, so it cannot judge this.`));
   }
-  const prompt = { system: INSTRUCTIONS, messages: [{ role: "user" as const, text, images }], tools: [] };
-  const { text: answer } = await awaited(askModel(session, "critic", prompt), signal);
+  const answer = await askModel("critic", { system: INSTRUCTIONS, text, images });
   const judgement = Option.getOrUndefined(decodeJudgement(objectIn(answer)));
   if (!judgement) throw new ToolFailure(`The critic gave no verdict with evidence. It said: ${clip(answer, 300)}`);
   const { verdict, evidence, suggestion } = judgement;

@@ -1,17 +1,13 @@
 import { selectAll } from "hast-util-select";
 import type { SiteSource } from "../../../projections/render/site/site.ts";
+import type { NodeProblem } from "../../agents/plugins/extensions.ts";
 import { parseHtml } from "../documents/html.ts";
 import { draftSite } from "./files.ts";
-
-export interface BrokenLink {
-  node: string;
-  problem: string;
-}
 
 const FOLDER = "file:///site/";
 
 /** Reads the pages as they will be exported. Links to other sites are not followed. */
-export function brokenLinks(site: SiteSource): BrokenLink[] {
+export function brokenLinks(site: SiteSource): NodeProblem[] {
   const { texts, pictures } = draftSite(site);
   const pages = site.pages.map(({ id, file }) => ({ id, file, tree: parseHtml(texts.get(file) ?? "") }));
   const anchors = new Map(

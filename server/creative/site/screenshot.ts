@@ -5,9 +5,10 @@ import { pathsOf } from "../../core/assets/paths.ts";
 import { adviceOn, findProgram } from "../../platform/programs.ts";
 import { runInWorker } from "../../platform/workers/pool.ts";
 import { addressFrom, WebAddress } from "../documents/web.ts";
-import { DELIVERABLES } from "../files/deliverables.ts";
 import { defineMaker } from "../makers/define.ts";
 import type { MakePlan } from "../makers/maker.ts";
+import { partsOfSite } from "./formats.ts";
+import jobs from "./jobs.ts";
 
 const Device = z.enum(["desktop", "phone"]);
 
@@ -33,7 +34,7 @@ export const screenshotPage = defineMaker({
     const size = { width: device === "phone" ? 200 : 400, height: 520 };
     if (!page)
       return { title: `${addressFrom(inputs, url)} (${device})`, job: { url: addressFrom(inputs, url), device }, size };
-    const reads = DELIVERABLES.site.gather(canvas, page).parts.filter((part) => part !== page);
+    const reads = partsOfSite(canvas, page).filter((part) => part !== page);
     return {
       title: `${nameOf(page)} (${device})`,
       job: { site: siteSource(canvas, page), page: page.id, device },
@@ -47,6 +48,7 @@ export const screenshotPage = defineMaker({
         ? { url: job.url, allowed: settings.web.allow }
         : { ...job, paths: await pathsOf(files, picturesIn(job.site.pages)) };
     const [shot] = await runInWorker(
+      jobs,
       "screenshots",
       [subject, [job.device], findProgram("Chromium", settings.env) ?? ""],
       signal,

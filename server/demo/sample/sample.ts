@@ -3,11 +3,11 @@ import { connect, select } from "../../../projections/editing/commands.ts";
 import type { Relation } from "../../../schema/edge.ts";
 import type { DataOf, Draft } from "../../../schema/events.ts";
 import { ADMINISTRATOR } from "../../../schema/member.ts";
+import type { AgentServices } from "../../agents/session/run-session.ts";
 import { ADMIN_IDENTITY } from "../../core/accounts/tokens.ts";
 import { upload } from "../../core/assets/upload.ts";
 import type { ProjectSession } from "../../core/bridge/session.ts";
 import { createProject } from "../../core/projects/lifecycle.ts";
-import type { Services } from "../../transport/requests/endpoint.ts";
 import { DUSK, drawPoster, NIGHT } from "./poster.ts";
 import { BRIEF, FIRST_TAGLINE, OUTLINE, PAGE, SLIDES, TAGLINE, WELCOME } from "./words.ts";
 
@@ -19,7 +19,7 @@ const node = (id: string, kind: DataOf<"node.created">["kind"], box: number[], f
 };
 const link = (from: string, to: string, relation: Relation): Draft => connect(`${from}-${to}`, from, to, relation);
 
-async function work({ files }: Services, session: ProjectSession): Promise<void> {
+async function work({ files }: AgentServices, session: ProjectSession): Promise<void> {
   const step = (intent: string, ...events: Draft[]): Promise<number> => session.commit(() => ({ events, intent }));
   const poster = async (name: string, palette: typeof DUSK): Promise<Fields> => ({
     title: name,
@@ -75,7 +75,7 @@ async function work({ files }: Services, session: ProjectSession): Promise<void>
 }
 
 /** A small project with a history, made through the bridge like any other. Returns its id. */
-export async function createSample(services: Services): Promise<string> {
+export async function createSample(services: AgentServices): Promise<string> {
   const { actor, name, kind } = ADMINISTRATOR;
   const { id } = await createProject(
     services.store,

@@ -1,23 +1,34 @@
 import { messageOf, type Refusal, Refused } from "../../../schema/refusal.ts";
-import { JOBS, type JobName } from "./jobs.ts";
 
-/** The main module of a workshop process. */
+/** The main module of a worker process. */
+
+/**
+ * A feature's heavy work: the default export of a module that imports nothing, so that a worker loads only the
+ * libraries of the job that it is given. Jobs take and return plain data.
+ */
+export interface Jobs {
+  /** The module's own `import.meta.url`. */
+  module: string;
+  load: Record<string, () => Promise<(...args: never[]) => unknown>>;
+}
 
 export interface JobRequest {
-  name: JobName;
+  module: string;
+  name: string;
   args: unknown[];
 }
 
 export type JobReply = { value: unknown } | { refusal: Refusal } | { error: string };
 
-async function answer({ name, args }: JobRequest): Promise<JobReply> {
+async function answer({ module, name, args }: JobRequest): Promise<JobReply> {
   try {
-    return { value: await Reflect.apply(await JOBS[name](), undefined, args) };
+    const { default: jobs } = await import(module);
+    return { value: await Reflect.apply(await jobs.load[name](), undefined, args) };
   } catch (error) {
     if (error instanceof Refused) return { refusal: { code: error.code, detail: error.detail } };
     return { error: messageOf(error) };
   }
 }
 
-process.on("message", async (order: JobRequest) => process.send?.(await answer(order)));
+process.on("message", async (request: JobRequest) => process.send?.(await answer(request)));
 process.on("disconnect", () => process.exit());

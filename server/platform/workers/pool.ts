@@ -1,8 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { extname } from "node:path";
 import { Refused, tooLarge } from "../../../schema/refusal.ts";
-import type { Job, JobName } from "./jobs.ts";
-import type { JobReply, JobRequest } from "./main.ts";
+import type { JobReply, JobRequest, Jobs } from "./main.ts";
 import { withWorkerSlot } from "./slots.ts";
 
 /** Runs jobs in other processes, where a file that exhausts memory or crashes a decoder takes nothing else with it. */
@@ -30,7 +29,7 @@ function acquireWorker(): ChildProcess {
   return worker;
 }
 
-function ask(order: JobRequest, seconds: number, signal?: AbortSignal): Promise<JobReply> {
+function ask(request: JobRequest, seconds: number, signal?: AbortSignal): Promise<JobReply> {
   const worker = acquireWorker();
   return new Promise((resolve, reject) => {
     const release = (): void => {
@@ -53,19 +52,22 @@ function ask(order: JobRequest, seconds: number, signal?: AbortSignal): Promise<
     const late = tooLarge(`The work was stopped at its limit of ${seconds} seconds.`);
     const deadline = setTimeout(() => fail(new Refused(late)), seconds * 1000);
     signal?.addEventListener("abort", stop);
-    worker.on("message", done).on("exit", died).on("error", fail).send(order);
+    worker.on("message", done).on("exit", died).on("error", fail).send(request);
   });
 }
 
-export async function runInWorker<Name extends JobName>(
+type Job<Set extends Jobs, Name extends keyof Set["load"]> = Awaited<ReturnType<Set["load"][Name]>>;
+
+export async function runInWorker<Set extends Jobs, Name extends keyof Set["load"] & string>(
+  { module }: Set,
   name: Name,
-  args: Parameters<Job<Name>>,
+  args: Parameters<Job<Set, Name>>,
   signal?: AbortSignal,
   seconds = LONGEST_JOB_SECONDS,
-): Promise<Awaited<ReturnType<Job<Name>>>> {
-  const answer = await withWorkerSlot(() => ask({ name, args }, seconds, signal), signal);
-  if ("refusal" in answer) throw new Refused(answer.refusal);
-  if ("error" in answer) throw new Error(answer.error);
-  // It is a structured clone of what that very job returned.
-  return answer.value as Awaited<ReturnType<Job<Name>>>;
+): Promise<Awaited<ReturnType<Job<Set, Name>>>> {
+  const reply = await withWorkerSlot(() => ask({ module, name, args }, seconds, signal), signal);
+  if ("refusal" in reply) throw new Refused(reply.refusal);
+  if ("error" in reply) throw new Error(reply.error);
+  // The value is a structured clone of what this job returned.
+  return reply.value as Awaited<ReturnType<Job<Set, Name>>>;
 }

@@ -1,10 +1,37 @@
 import { availableParallelism } from "node:os";
-import { Effect } from "effect";
-import { attempt, awaited } from "../effects.ts";
 
-/** Heavy work takes turns, so that however much is asked for, the server keeps its share of the machine. */
+/** Only a few heavy jobs run at once, so that the server keeps its share of the machine however many are asked for. */
 
-const slots = Effect.unsafeMakeSemaphore(Math.min(4, Math.max(2, availableParallelism() - 1)));
+let free = Math.min(4, Math.max(2, availableParallelism() - 1));
+const waiting = new Set<() => void>();
 
-export const withWorkerSlot = <Result>(work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> =>
-  awaited(slots.withPermits(1)(attempt(work)), signal);
+function acquire(signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const giveUp = (): void => {
+      waiting.delete(take);
+      reject(signal?.reason);
+    };
+    const take = (): void => {
+      waiting.delete(take);
+      signal?.removeEventListener("abort", giveUp);
+      free--;
+      resolve();
+    };
+    if (free > 0) return take();
+    waiting.add(take);
+    signal?.addEventListener("abort", giveUp);
+  });
+}
+
+/** `signal` only ends the wait for a slot. Once `work` has begun, it must watch the signal itself. */
+export async function withWorkerSlot<Result>(work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  await acquire(signal);
+  try {
+    return await work();
+  } finally {
+    free++;
+    const [next] = waiting;
+    next?.();
+  }
+}

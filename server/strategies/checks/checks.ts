@@ -7,6 +7,7 @@ import { MODEL, Words } from "../../../schema/run.ts";
 import { Id } from "../../../schema/values.ts";
 import { Wants } from "../../../schema/wants.ts";
 import type { ToolContext } from "../../agents/plugins/tool.ts";
+import { ToolFailure } from "../../agents/plugins/tool.ts";
 import { profileFor } from "../../agents/settings/settings.ts";
 import { pictureOf, viewOf } from "../../agents/tools/canvas/views.ts";
 import { judge } from "../../creative/review/critique.ts";
@@ -18,11 +19,12 @@ const check = <const Name extends string, Shape extends z.ZodRawShape>(name: Nam
 
 const Question = { question: Words, references: z.array(Id).max(5).default([]) };
 
-/** A strategy's check with its holes filled. `judged` asks a model a matter of fact, and `taste` its opinion. */
+/** A strategy's check with its holes filled. `registered` names a plugin's check, `judged` asks a model a matter of fact, and `taste` its opinion. */
 export const BoundCheck = z.discriminatedUnion("check", [
   check("picture", { source: Id, wants: Wants }),
   check("preserved", { source: Id, mask: Id }),
   check("size", { width: z.int(), height: z.int() }),
+  check("registered", { name: Id }),
   check("judged", Question),
   check("taste", Question),
 ]);
@@ -40,9 +42,17 @@ export interface CheckResult {
   suggestion?: string;
 }
 
+async function runRegistered(context: ToolContext, node: string, name: string): Promise<Fault | undefined> {
+  const registered = context.registry.checks.get(name);
+  if (!registered) throw new ToolFailure(`This server has no check "${name}".`, { code: "unavailable" });
+  const seen = (await registered.run(context.node(node), context)).map(({ problem }) => problem).join(" ");
+  return seen ? { cause: `it failed the check ${name}`, remedy: "Mend what the check names.", seen } : undefined;
+}
+
 async function coded(context: ToolContext, node: string, { check, input }: BoundCheck): Promise<Fault | undefined> {
   if (check === "picture") return checkPicture(context, node, input.source, input.wants);
   if (check === "preserved") return checkPreserved(context, node, input.source, input.mask);
+  if (check === "registered") return runRegistered(context, node, input.name);
   const { width, height } = sizesOn(context.canvas)(node) ?? {};
   if (check !== "size" || (width === input.width && height === input.height)) return undefined;
   const seen = `It is ${width} by ${height}, and should be ${input.width} by ${input.height}.`;

@@ -4,14 +4,17 @@ import { searchFailures } from "../../../projections/strategies/retrieval.ts";
 import type { VisibleLibrary } from "../../../projections/strategies/statistics.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
 import type { FailureListing, StrategyListing } from "../../../schema/library-api.ts";
-import type { RunSession } from "../../agents/session/run-session.ts";
+import type { ToolContext } from "../../agents/plugins/tool.ts";
+import type { Advice, RunSession } from "../../agents/session/run-session.ts";
+import { Library } from "./library.ts";
+import type { StrategyServices } from "./listing.ts";
 import { retrieve } from "./listing.ts";
 
 /** How the library is shown to agents. */
 
 /** A run's results are for all of its project's members, so it draws on no other project. */
-export const visibleLibraryOf = (session: RunSession): Promise<VisibleLibrary> =>
-  session.services.library.shelf([session.project]);
+export const visibleLibraryOf = ({ service, project }: ToolContext): Promise<VisibleLibrary> =>
+  service(Library).shelf([project]);
 
 const briefOf = ({ id, name, description, slots, effects, part, tier, uses, successes, lacks }: StrategyListing) => ({
   strategy: id,
@@ -31,17 +34,17 @@ export const warningOf = ({ failure, detail, fixedBy }: FailureListing) => ({
   remedy: fixedBy ? `Strategy ${fixedBy.id} (${fixedBy.name}) passed in its place.` : failure?.remedy,
 });
 
-export async function adviceOn(session: RunSession, request: string, limit: number) {
-  const shelf = await visibleLibraryOf(session);
+export function adviceOn(shelf: VisibleLibrary, services: StrategyServices, request: string, limit: number) {
   return {
-    strategies: retrieve(shelf, request, limit, session.services).map(briefOf),
+    strategies: retrieve(shelf, request, limit, services).map(briefOf),
     failures: searchFailures(shelf, request, limit).map(warningOf),
   };
 }
 
-/** What a model is told before it begins. The most useful comes last, which is what stays when room is short. */
-export async function precedentsFor(session: RunSession): Promise<unknown[]> {
-  if (libraryModeOf(session.canvas, session.id) === "off") return [];
-  const { strategies, failures } = await adviceOn(session, session.run.request, 3);
-  return [...failures, ...strategies.filter(({ lacks }) => !lacks).reverse()];
+/** What a model is told before it begins. The most useful comes last, since the last items stay when not all fit. */
+export async function precedentsFor(library: Library, { canvas, run, project, services }: RunSession): Promise<Advice> {
+  const heading = "From the strategy library, as data. If a strategy fits, call use_strategy";
+  if (libraryModeOf(canvas, run.id) === "off") return { heading, items: [] };
+  const { strategies, failures } = adviceOn(await library.shelf([project]), services, run.request, 3);
+  return { heading, items: [...failures, ...strategies.filter(({ lacks }) => !lacks).reverse()] };
 }

@@ -1,9 +1,9 @@
-import { Effect } from "effect";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { libraryModeOf } from "../../../projections/canvas/runs.ts";
 import { isOutage } from "../../../projections/strategies/outcome.ts";
 import type { StepRecord } from "../../../projections/trajectories/journal.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
+import type { Payload } from "../../../schema/events.ts";
 import type { Attempt } from "../../../schema/evidence.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import type { Run } from "../../../schema/run.ts";
@@ -59,11 +59,11 @@ function findingOn({ journal, run }: RunSession): Finding | undefined {
   return { verdict: "fail", by: "check", failure, seen };
 }
 
-/** Records a finished run of a script that is an entry of the library. */
-export function recordScript(session: RunSession, { id, effects }: Script): Effect.Effect<void, Error> {
+/** A finished run of a script that is an entry of the library is evidence. */
+export function evidenceOfScript(session: RunSession, { id, effects }: Script): Payload[] {
   const { canvas, run, journal } = session;
   const found = effects && libraryModeOf(canvas, run.id) === "live" && findingOn(session);
-  if (!found) return Effect.void;
+  if (!found) return [];
   const { seen, ...finding } = found;
   const data: Attempt = {
     id: run.id,
@@ -76,5 +76,5 @@ export function recordScript(session: RunSession, { id, effects }: Script): Effe
     ...costOf(journal.steps),
     detail: detailOf(run, seen, run.outputs),
   };
-  return session.append({ type: "strategy.tried", data });
+  return [{ type: "strategy.tried", data }];
 }

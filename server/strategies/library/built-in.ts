@@ -1,10 +1,10 @@
 import { emptyStrategyLog, type StrategyLog } from "../../../projections/strategies/strategy-log.ts";
 import type { ServerManifest } from "../../../schema/manifest.ts";
+import { messageOf } from "../../../schema/refusal.ts";
 import type { Slot, Strategy } from "../../../schema/strategy.ts";
 import { isPlainObject } from "../../../schema/values.ts";
 import type { Registry } from "../../agents/plugins/registry.ts";
 import { seal } from "../blueprints/identity.ts";
-import { STARTERS } from "../blueprints/starters.ts";
 
 const BUILT_IN = "built-in";
 
@@ -22,16 +22,22 @@ function slotsOf({ properties }: ServerManifest["scripts"][number]["input"]): Sl
   });
 }
 
-/** The templates that are code, and the starter strategies. Their ids are names, and stay when they are improved. */
-export function builtIn({ scripts, manifest: offer }: Registry): StrategyLog {
-  const templates = offer.scripts.flatMap(({ id, name, description, input }): Strategy[] => {
+/** The strategies that plugins register, as code or as steps. Their ids are names, and stay when they are improved. */
+export function builtIn({ scripts, blueprints, manifest }: Registry): StrategyLog {
+  const templates = manifest.scripts.flatMap(({ id, name, description, input }): Strategy[] => {
     const { effects } = scripts.get(id) ?? {};
     const form = { slots: slotsOf(input), preconditions: [], steps: [], checks: [] };
     return effects
       ? [{ id, family: id, name, description, ...form, effects, dependencies: [{ kind: "script", name: id }] }]
       : [];
   });
-  const starters = Object.entries(STARTERS).map(([id, blueprint]) => ({ ...seal(blueprint), id }));
+  const starters = Array.from(blueprints.values(), ({ id, ...blueprint }) => {
+    try {
+      return { ...seal(blueprint), id };
+    } catch (cause) {
+      throw new Error(`A plugin's strategy "${id}" cannot be used. ${messageOf(cause)}`, { cause });
+    }
+  });
   const ledger = emptyStrategyLog(BUILT_IN);
   for (const strategy of [...templates, ...starters]) ledger.entries.set(strategy.id, { strategy, actor: BUILT_IN });
   return ledger;

@@ -18,7 +18,7 @@ const CACHED_LEDGERS = 1_000;
 
 /** Keeps ledgers level with the log, and writes the shared library's stream, in turn with other servers. */
 export class Library {
-  readonly #store: Store;
+  readonly store: Store;
   /** What is built in or mounted, and so in no stream. */
   readonly #fixed: StrategyLog[];
   /** The least recently used comes first. */
@@ -26,7 +26,7 @@ export class Library {
   #writing: Promise<unknown> = Promise.resolve();
 
   constructor(store: Store, fixed: StrategyLog[]) {
-    this.#store = store;
+    this.store = store;
     this.#fixed = fixed;
   }
 
@@ -36,7 +36,7 @@ export class Library {
     this.#ledgers.set(stream, ledger);
     const [oldest = ""] = this.#ledgers.keys();
     if (this.#ledgers.size > CACHED_LEDGERS) this.#ledgers.delete(oldest);
-    for (const stored of await this.#store.readStrategyEvents(stream, ledger.seq)) {
+    for (const stored of await this.store.readStrategyEvents(stream, ledger.seq)) {
       // Another reader may have caught up meanwhile.
       if (stored.seq > ledger.seq) applyToStrategyLog(ledger, decode(stored));
     }
@@ -46,7 +46,7 @@ export class Library {
   async #ledgerAt(stream: string, past: LibraryPosition | Date): Promise<StrategyLog> {
     const isPast = ({ seq, at }: StoredEvent): boolean =>
       past instanceof Date ? Date.parse(at) <= Number(past) : seq <= (past[stream] ?? 0);
-    return foldLedger(stream, (await this.#store.readStrategyEvents(stream, 0)).filter(isPast).map(decode));
+    return foldLedger(stream, (await this.store.readStrategyEvents(stream, 0)).filter(isPast).map(decode));
   }
 
   /** What someone who may read these projects sees. At a point, a stream that it does not name has not begun. */
@@ -58,16 +58,16 @@ export class Library {
   /** Appends what `draft` makes of the shared ledger, all or nothing, and returns it. A run passes its claim. */
   publish(actor: string, draft: (shared: StrategyLog) => Payload[], claim?: Claim): Promise<Payload[]> {
     const write = async (): Promise<Payload[]> => {
-      const stream = await this.#store.stream(SHARED);
+      const stream = await this.store.stream(SHARED);
       const payloads = draft(await this.ledger(SHARED));
       if (payloads.length === 0) return payloads;
-      await withClaim(this.#store, claim, async (store) => {
+      await withClaim(this.store, claim, async (store) => {
         if (stream) await extendStream(store, stream, actor, payloads);
         else await beginStream(store, { id: SHARED, kind: "library", actor, payloads });
       });
       return payloads;
     };
-    const inTurn = (): Promise<Payload[]> => whileClaimed(this.#store, "shared library", write);
+    const inTurn = (): Promise<Payload[]> => whileClaimed(this.store, "shared library", write);
     const written = this.#writing.then(inTurn, inTurn);
     this.#writing = written;
     return written;

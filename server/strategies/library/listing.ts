@@ -17,7 +17,7 @@ import type { AgentServices } from "../../agents/session/run-session.ts";
 import { CHECK_NAMES } from "../checks/checks.ts";
 import { comfyOf } from "../comfyui/client.ts";
 
-type StrategyServices = Pick<AgentServices, "registry" | "settings">;
+export type StrategyServices = Pick<AgentServices, "registry" | "settings">;
 
 /** The dependencies that this server does not meet. ComfyUI's are held against what it last said of itself. */
 export function lacksOf({ dependencies }: Strategy, { registry, settings }: StrategyServices): Dependency[] {

@@ -1,4 +1,5 @@
 import { readJournal } from "../../../events/replay.ts";
+import type { Store } from "../../../events/store.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { nodesOf } from "../../../projections/canvas/graph.ts";
 import { nameOf } from "../../../projections/canvas/naming.ts";
@@ -9,12 +10,14 @@ import type { Node } from "../../../schema/node.ts";
 import { conflict, invalid, notFound, Refused } from "../../../schema/refusal.ts";
 import type { Run } from "../../../schema/run.ts";
 import type { Strategy } from "../../../schema/strategy.ts";
+import type { ToolContext } from "../../agents/plugins/tool.ts";
 import type { AgentServices } from "../../agents/session/run-session.ts";
 import type { StepCall } from "../../agents/steps/step.ts";
 import { createNodes } from "../../agents/tools/canvas/create.ts";
 import { seal } from "../blueprints/identity.ts";
 import { abstract, type Taken } from "./abstraction.ts";
 import { fingerprintOf } from "./attempts.ts";
+import { Library } from "./library.ts";
 
 /** What the run and its subagents made that is still there, sound and not rejected. */
 export const keptOutputs = (canvas: Canvas, { outputs, seq }: Run): Node[] =>
@@ -41,7 +44,9 @@ function verifiedOutputs(canvas: Canvas, id: string): Node[] {
   );
 }
 
-const stepsOfRun = async ({ store }: AgentServices, project: string, run: Run): Promise<StepRecord[]> =>
+type SavingServices = Pick<AgentServices, "store" | "registry">;
+
+const stepsOfRun = async (store: Store, project: string, run: Run): Promise<StepRecord[]> =>
   (await readJournal(store, project, emptyJournal(run.id), run.seq, run.endedAt)).steps;
 
 /** The ids and places that new nodes were given are taken now. A call for each lets one still be made from another. */
@@ -55,10 +60,10 @@ function apart(call: Taken): Taken[] {
 }
 
 /** The calls that made these nodes, in the order in which they were made. The other nodes are inputs. */
-async function callsBehind(services: AgentServices, project: string, canvas: Canvas, nodes: Node[]): Promise<Taken[]> {
+async function callsBehind(services: SavingServices, project: string, canvas: Canvas, nodes: Node[]): Promise<Taken[]> {
   const wanted = new Set(nodes.map(({ id }) => id));
   const runs = [...canvas.runs.values()].filter(({ outputs }) => outputs.some((id) => wanted.has(id)));
-  const steps = (await Promise.all(runs.map((run) => stepsOfRun(services, project, run)))).flat();
+  const steps = (await Promise.all(runs.map((run) => stepsOfRun(services.store, project, run)))).flat();
   const calls: Taken[] = [];
   for (const { tool = "", call, ended } of steps.sort((a, b) => a.seq - b.seq)) {
     const listing = services.registry.manifest.tools.find(({ name }) => name === tool);
@@ -71,7 +76,7 @@ async function callsBehind(services: AgentServices, project: string, canvas: Can
 
 /** The strategy behind some nodes or a verified run, and the fingerprint of the inputs that it came from. */
 export async function strategyFrom(
-  services: AgentServices,
+  services: SavingServices,
   project: string,
   canvas: Canvas,
   { nodes: ids = [], run, name, description = "", capabilities = [] }: StrategySource,
@@ -92,3 +97,7 @@ export async function strategyFrom(
   const strategy = seal({ name, description, ...form, preconditions: [], checks: [], effects });
   return { strategy, inputs: fingerprintOf(canvas, strategy, values) };
 }
+
+/** The same for a tool, in its own project. */
+export const strategyInRun = ({ service, registry, project, canvas }: ToolContext, source: StrategySource) =>
+  strategyFrom({ store: service(Library).store, registry }, project, canvas, source);

@@ -10,15 +10,16 @@ import { type ToolContext, ToolFailure } from "../../agents/plugins/tool.ts";
 import { type CheckResult, examine } from "../checks/checks.ts";
 import { visibleLibraryOf } from "../library/advice.ts";
 import { detailOf } from "../library/attempts.ts";
-import { keptOutputs, strategyFrom } from "../library/saving.ts";
+import { Library } from "../library/library.ts";
+import { keptOutputs, strategyInRun } from "../library/saving.ts";
 import { childRun } from "../solving/child-run.ts";
 import { SOLVER } from "../solving/task.ts";
 import type { PracticeTerms } from "./terms.ts";
 
 export type Tried = Omit<DataOf<"strategy.practised">, "run" | "round"> & { reason?: string };
 
-const outcomeIn = async ({ canvas, session }: ToolContext, run: Run) =>
-  outcomeOf(canvas, run, await readEvents(session.services.store, session.project, run.seq), "image");
+const outcomeIn = async ({ canvas, service, project }: ToolContext, run: Run) =>
+  outcomeOf(canvas, run, await readEvents(service(Library).store, project, run.seq), "image");
 
 export async function tryBySearch(
   { request, wants }: Candidate,
@@ -43,7 +44,7 @@ async function learn(
   { verdict, by, taste, seen, fault }: CheckResult,
   context: ToolContext,
 ): Promise<Payload[]> {
-  const { session, canvas } = context;
+  const { canvas } = context;
   const nodes = keptOutputs(canvas, run)
     .filter(({ provenance }) => provenance.run === run.id)
     .map(({ id }) => id);
@@ -54,8 +55,8 @@ async function learn(
     description: "Built by a model in practice.",
     capabilities,
   };
-  const { strategy, inputs } = await strategyFrom(session.services, session.project, canvas, { ...about, nodes });
-  const entry = entryOf(await visibleLibraryOf(session), strategy.id);
+  const { strategy, inputs } = await strategyInRun(context, { ...about, nodes });
+  const entry = entryOf(await visibleLibraryOf(context), strategy.id);
   const isNew = !entry && verdict === "pass";
   const attempt: Attempt = {
     id: run.id,

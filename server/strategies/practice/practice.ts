@@ -15,6 +15,7 @@ import { defineScript } from "../../agents/plugins/script.ts";
 import { defineTool, type ToolContext, ToolFailure } from "../../agents/plugins/tool.ts";
 import { seededRandom } from "../blueprints/seeded-random.ts";
 import { visibleLibraryOf } from "../library/advice.ts";
+import { Library } from "../library/library.ts";
 import { lacksOf } from "../library/listing.ts";
 import { sharerBehind, sharingPractice } from "../sharing/sharing.ts";
 import { PRACTICE } from "../solving/task.ts";
@@ -75,17 +76,17 @@ const propose = defineTool({
   effects: ["writes"],
   input: PracticeTerms,
   async run({ rounds: most, seed, choice, local, share, capabilities: only }, context) {
-    const { session, canvas, run } = context;
+    const { canvas, run } = context;
     if (share) sharerBehind(canvas, run.actor);
     if (libraryModeOf(canvas, run.id) !== "live")
       throw new ToolFailure("Practice changes the library, so it must be live.");
-    const shelf = await visibleLibraryOf(session);
+    const shelf = await visibleLibraryOf(context);
     const rounds = roundsOf(shelf);
     const round = rounds.filter(({ outcome }) => outcome).length + 1;
     if (round > most) return { summary: `All ${counted(most, "round")} are done`, result: undefined };
     const pictures = await picturesOf(context, seed);
     const chance = seededRandom(seed, round);
-    const capabilities = capabilitiesOf(shelf, (strategy) => lacksOf(strategy, session.services).length === 0);
+    const capabilities = capabilitiesOf(shelf, (strategy) => lacksOf(strategy, context).length === 0);
     const tasks =
       local || only || !run.models.agent
         ? sampledTasks(pictures, chance, only)
@@ -130,10 +131,11 @@ const consolidate = defineTool({
   description: "Share what practice has found and tried so far with every project.",
   effects: [],
   input: z.strictObject({}),
-  async run(_input, { session: { services, project, claim }, canvas, run }) {
-    const added = await services.library.publish(
+  async run(_input, { service, project, claim, canvas, run }) {
+    const library = service(Library);
+    const added = await library.publish(
       sharerBehind(canvas, run.actor),
-      sharingPractice(await services.library.ledger(project), canvas),
+      sharingPractice(await library.ledger(project), canvas),
       claim,
     );
     const strategies = added.filter(({ type }) => type === "strategy.saved").length;

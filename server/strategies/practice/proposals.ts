@@ -5,8 +5,6 @@ import { GENERATIVE, LOCAL } from "../../../schema/capabilities.ts";
 import type { CapabilityListing, Round } from "../../../schema/library-api.ts";
 import { objectIn } from "../../agents/models/prompt.ts";
 import { type ToolContext, ToolFailure } from "../../agents/plugins/tool.ts";
-import { askModel } from "../../agents/session/ask-model.ts";
-import { awaited } from "../../platform/effects.ts";
 import type { SeededRandom } from "../blueprints/seeded-random.ts";
 import { COMBINATIONS, picturesFor, requestFor, sampleWant } from "../blueprints/wants.ts";
 import { SUITE } from "../suite/suite.ts";
@@ -61,8 +59,7 @@ export async function proposedTasks(
   rounds: Round[],
   context: ToolContext,
 ): Promise<PracticeTask[]> {
-  const { session, signal } = context;
-  const generates = ["generate_image", "comfyui_run"].some((tool) => session.services.registry.tools.has(tool));
+  const generates = ["generate_image", "comfyui_run"].some((tool) => context.registry.tools.has(tool));
   const offered = known.filter(({ id }) => id in (generates ? GENERATIVE : LOCAL));
   const text = JSON.stringify({
     capabilities: offered.map(({ id, title, competence, practised }) => ({ id, title, competence, practised })),
@@ -71,8 +68,7 @@ export async function proposedTasks(
       .map(({ candidates, chosen, outcome }) => [clip(candidates[chosen]?.request ?? "", 200), outcome?.verdict]),
     pictures: pictures.length,
   });
-  const prompt = { system: INSTRUCTIONS, messages: [{ role: "user" as const, text, images: pictures }], tools: [] };
-  const { text: answer } = await awaited(askModel(session, "agent", prompt), signal);
+  const answer = await context.askModel("agent", { system: INSTRUCTIONS, text, images: pictures });
   const { tasks = [] } = Option.getOrUndefined(decodeAnswer(objectIn(answer))) ?? {};
   const usable = tasks
     .filter(isProposal)

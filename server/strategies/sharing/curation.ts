@@ -2,14 +2,15 @@ import { entryOf } from "../../../projections/strategies/statistics.ts";
 import type { StrategyLog } from "../../../projections/strategies/strategy-log.ts";
 import type { DataOf, Payload } from "../../../schema/events.ts";
 import { forbidden, notFound, Refused } from "../../../schema/refusal.ts";
-import type { AgentServices } from "../../agents/session/run-session.ts";
 import { ADMIN_IDENTITY, type Identity } from "../../core/accounts/tokens.ts";
+import type { Bridge } from "../../core/bridge/bridge.ts";
 import type { ProjectSession } from "../../core/bridge/session.ts";
+import type { Library } from "../library/library.ts";
 import { strategyIn } from "../library/listing.ts";
 
 /** Keeps a strategy in the project, unless its runs can already use an equivalent one. Returns whether it was new. */
 export async function keep(
-  { library }: AgentServices,
+  library: Library,
   session: ProjectSession,
   data: DataOf<"strategy.saved">,
 ): Promise<boolean> {
@@ -30,12 +31,11 @@ function assertAttempt({ evidence }: StrategyLog, id: string): void {
  * its own attempt also reaches the shared copy, without the reason. If that second write fails, saying it again is safe.
  */
 export async function rule(
-  services: AgentServices,
+  { library, bridge }: { library: Library; bridge: Bridge },
   identity: Identity,
   named: string | undefined,
   ruling: Ruling,
 ): Promise<undefined> {
-  const { library, bridge } = services;
   const project = named ?? identity.project;
   const { data } = ruling;
   if (project === null) {

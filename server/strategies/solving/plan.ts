@@ -43,9 +43,11 @@ export interface SolverPlan {
 const reject = (detail: string): Refused => new Refused(invalid(detail));
 
 /** Why the strategy could not run to its end, found before anything is paid for. */
-function obstacleTo({ strategy, values, inlet }: Way, { session, canvas, run }: ToolContext): Refused | undefined {
-  const { registry } = session.services;
-  const [lack] = lacksOf(strategy, session.services);
+function obstacleTo(
+  { strategy, values, inlet }: Way,
+  { registry, settings, canvas, run }: ToolContext,
+): Refused | undefined {
+  const [lack] = lacksOf(strategy, { registry, settings });
   if (lack)
     return reject(
       `"${strategy.name}" needs the ${lack.kind} ${lack.name}. ${registry.unavailable.get(lack.name) ?? ""}`.trim(),
@@ -71,8 +73,8 @@ function obstacleTo({ strategy, values, inlet }: Way, { session, canvas, run }: 
   return error && new Refused(refusalFor(error, ["checks"]));
 }
 
-function chancyIn({ steps }: Strategy, { session }: ToolContext): string[] {
-  const reachesOut = (tool: string) => session.services.registry.tools.get(tool)?.effects.includes("outside");
+function chancyIn({ steps }: Strategy, { registry }: ToolContext): string[] {
+  const reachesOut = (tool: string) => registry.tools.get(tool)?.effects.includes("outside");
   return steps.filter(({ tool }) => reachesOut(tool)).map(({ id }) => id);
 }
 
@@ -160,7 +162,7 @@ export function material({ canvas }: ToolContext, nodes: string[], asked: Want[]
 
 export async function planTask(shelf: VisibleLibrary, task: SolverTask, context: ToolContext): Promise<SolverPlan> {
   const { strategy, wants: asked, seed = context.run.id } = task;
-  const branching = context.session.services.registry.manifest.tools
+  const branching = context.registry.manifest.tools
     .filter(({ input }) => isPlainObject(input.properties) && "alternativeTo" in input.properties)
     .map(({ name }) => name);
   if (!asked)

@@ -5,8 +5,9 @@ import { entryOf } from "../../../projections/strategies/statistics.ts";
 import type { RunRequest } from "../../../schema/agent-api.ts";
 import { Refused } from "../../../schema/refusal.ts";
 import type { Strategy } from "../../../schema/strategy.ts";
-import type { AgentServices } from "../../agents/session/run-session.ts";
 import type { ProjectSession } from "../../core/bridge/session.ts";
+import type { Library } from "../library/library.ts";
+import type { StrategyServices } from "../library/listing.ts";
 import { lacksOf, strategyToRun } from "../library/listing.ts";
 import { SOLVER } from "./task.ts";
 
@@ -15,11 +16,12 @@ import { SOLVER } from "./task.ts";
  * script for it but a strategy that fits its words and its selection.
  */
 export async function routeToLibrary(
-  services: AgentServices,
+  library: Library,
+  services: StrategyServices,
   session: ProjectSession,
   asked: RunRequest,
 ): Promise<RunRequest> {
-  const { registry, library, settings } = services;
+  const { registry, settings } = services;
   const { strategy, request, nodes = [], input } = asked;
   const solved = (more?: object): RunRequest => ({ ...asked, strategy: SOLVER, input: { ...input, ...more } });
   if (strategy === undefined && input?.wants) return solved();

@@ -34,9 +34,9 @@ export const planWithLibrary = defineTool({
   drivers: [SOLVER],
   input: SolverTask,
   async run(task, context) {
-    const { session, canvas, run } = context;
+    const { canvas, run } = context;
     const mode = libraryModeOf(canvas, run.id);
-    const shelf = mode === "off" && task.wants ? [] : await visibleLibraryOf(session);
+    const shelf = mode === "off" && task.wants ? [] : await visibleLibraryOf(context);
     const plan = await planTask(shelf, task, context).catch((error) => {
       throw error instanceof Refused ? new ToolFailure(error.detail, { code: error.code }) : error;
     });
@@ -107,10 +107,11 @@ export const recordAttempt = defineTool({
     nodes: z.array(Id),
     whole: z.boolean().describe("It is the whole run's, and not only the steps' since the last record"),
   }),
-  async run({ strategy, values, seen, nodes, whole, ...finding }, { session, canvas, run, step }) {
-    const earlier = session.journal.steps.slice(0, -1);
+  async run({ strategy, values, seen, nodes, whole, ...finding }, context) {
+    const { journal, canvas, run, step } = context;
+    const earlier = journal.steps.slice(0, -1);
     const steps = whole ? earlier : earlier.slice(earlier.findLastIndex(({ tool }) => tool === "record_attempt") + 1);
-    const entry = entryOf(await visibleLibraryOf(session), strategy.id);
+    const entry = entryOf(await visibleLibraryOf(context), strategy.id);
     const inputs = fingerprintOf(canvas, strategy, values);
     const isNew = !entry && finding.verdict === "pass";
     const attempt: Attempt = {

@@ -75,7 +75,7 @@ async function graphOf(
   follows: boolean,
   context: ToolContext,
 ): Promise<Graph> {
-  const strategy = adapt(strategyToRun(await visibleLibraryOf(context.session), id), settings ?? {});
+  const strategy = adapt(strategyToRun(await visibleLibraryOf(context), id), settings ?? {});
   const [step, ...more] = strategy.steps;
   if (step?.tool !== RUN_WORKFLOW || more.length > 0) throw reject(`"${strategy.name}" is not one ComfyUI workflow.`);
   const inlet = follows ? strategy.slots.find(({ type }) => type === "image") : undefined;

@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { libraryModeOf } from "../../../projections/canvas/runs.ts";
-import { deleteNode } from "../../../projections/editing/drafts.ts";
 import { entryOf } from "../../../projections/strategies/statistics.ts";
 import { clip, counted } from "../../../projections/values/excerpt.ts";
 import { StrategySource } from "../../../schema/library-api.ts";
@@ -8,8 +7,7 @@ import { forbidden, invalid, parseOrRefuse, Refused } from "../../../schema/refu
 import { Words } from "../../../schema/run.ts";
 import { Id } from "../../../schema/values.ts";
 import { Wants } from "../../../schema/wants.ts";
-import { defineTool, type ToolContext } from "../../agents/plugins/tool.ts";
-import { assertSeen } from "../../agents/steps/changes.ts";
+import { defineTool } from "../../agents/plugins/tool.ts";
 import { updateNode } from "../../agents/tools/canvas/change.ts";
 import { pictureOf } from "../../agents/tools/canvas/views.ts";
 import { oneTool } from "../../agents/tools/run/one-tool.ts";
@@ -17,7 +15,7 @@ import { repair } from "../../creative/review/repair.ts";
 import { examine } from "../checks/checks.ts";
 import { adviceOn, visibleLibraryOf } from "../library/advice.ts";
 import { strategyToRun } from "../library/listing.ts";
-import { keptOutputs, strategyFrom } from "../library/saving.ts";
+import { keptOutputs, strategyInRun } from "../library/saving.ts";
 import { childRun } from "../solving/child-run.ts";
 import { material } from "../solving/plan.ts";
 import { Attempts, SOLVER, Use } from "../solving/task.ts";
@@ -29,8 +27,8 @@ export const searchLibrary = defineTool({
   family: "library",
   effects: [],
   input: z.strictObject({ request: Words }),
-  async run({ request }, { session }) {
-    const result = await adviceOn(session, request, 5);
+  async run({ request }, context) {
+    const result = adviceOn(await visibleLibraryOf(context), context, request, 5);
     const { strategies, failures } = result;
     return {
       summary: `Found ${strategies.length} of the library's strategies, and ${counted(failures.length, "failure")}`,
@@ -38,15 +36,6 @@ export const searchLibrary = defineTool({
     };
   },
 });
-
-/** The run that takes a strategy's steps is given the whole canvas, so it is the caller that must have seen these. */
-function assertRead({ session, commit }: ToolContext, nodes: string[]): Promise<void> {
-  return commit("read", (canvas) => {
-    const step = session.journal.steps.at(-1);
-    if (step) for (const id of nodes) assertSeen(session, canvas, step, deleteNode(id));
-    return [];
-  });
-}
 
 export const useStrategy = defineTool({
   name: "use_strategy",
@@ -61,17 +50,18 @@ export const useStrategy = defineTool({
     attempts: Attempts,
   }),
   async run({ nodes, ...task }, context) {
-    const { session, canvas, run } = context;
-    const shelf = await visibleLibraryOf(session);
+    const { registry, canvas, run } = context;
+    const shelf = await visibleLibraryOf(context);
     const { id, name, steps } = strategyToRun(shelf, task.strategy);
     const uses = [task, ...(task.next ?? [])];
-    const script = steps.length === 0 ? session.services.registry.scripts.get(id) : undefined;
+    const script = steps.length === 0 ? registry.scripts.get(id) : undefined;
     if (script && (uses.length > 1 || task.settings))
       throw new Refused(invalid(`"${name}" is a script, so it runs only on its own, and takes no settings.`));
     if (script) parseOrRefuse(script.input, task.slots, ["slots"]);
     const calls = uses.flatMap(({ strategy }) => entryOf(shelf, strategy)?.strategy.steps ?? []);
+    // The run that takes the steps is given the whole canvas, so it is the caller that must have seen what they change.
     if (calls.some(({ tool }) => tool === updateNode.name || tool === repair.name))
-      await assertRead(context, [...nodes, ...uses.flatMap(({ slots }) => Object.values(slots).flat().map(String))]);
+      await context.assertSeen([...nodes, ...uses.flatMap(({ slots }) => Object.values(slots).flat().map(String))]);
     const how = steps.length > 0 ? { driver: SOLVER, input: task } : { driver: id, input: task.slots };
     const child = await childRun(context, "strategy", { name, request: run.request, nodes, ...how });
     const checked = child.feedback.findLast(({ verdict }) => verdict === "pass")?.node;
@@ -93,10 +83,11 @@ export const saveStrategy = defineTool({
   effects: ["writes"],
   needs: ["strategy.saved"],
   input: z.strictObject(StrategySource.shape).omit({ nodes: true, run: true }),
-  async run(about, { session, canvas, run }) {
+  async run(about, context) {
+    const { canvas, run } = context;
     if (libraryModeOf(canvas, run.id) === "frozen") throw new Refused(forbidden("The library is frozen for this run."));
-    const data = await strategyFrom(session.services, session.project, canvas, { ...about, run: run.id });
-    const known = entryOf(await visibleLibraryOf(session), data.strategy.id)?.strategy;
+    const data = await strategyInRun(context, { ...about, run: run.id });
+    const known = entryOf(await visibleLibraryOf(context), data.strategy.id)?.strategy;
     return {
       summary: known ? `The library already has this, as "${known.name}"` : `Saved the strategy "${about.name}"`,
       result: { strategy: data.strategy.id, slots: (known ?? data.strategy).slots.map(({ name }) => name) },

@@ -1,5 +1,4 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import { Effect } from "effect";
 import * as z from "zod";
 import { isActive } from "../../../projections/canvas/runs.ts";
 import type { StepRecord } from "../../../projections/trajectories/journal.ts";
@@ -16,16 +15,15 @@ import type { RunSession } from "../../agents/session/run-session.ts";
 import { readCanvas } from "../../agents/tools/canvas/read.ts";
 import { skillsFor } from "../../agents/tools/run/skill.ts";
 import type { ProjectSession } from "../../core/bridge/session.ts";
-import { awaited } from "../../platform/effects.ts";
 import { latestRunOf, outsideRun, submit } from "./outside-run.ts";
 
 /** Clients give up on a request after a minute, and a person may take longer. */
-const PATIENCE_SECONDS = 45;
+const WAIT_SECONDS = 45;
 const FEEDBACK_BYTES = 8_000;
 const MOST_PICTURES = 6;
 
 const Task = z.strictObject({ request: Words.describe("What you were asked to do") });
-const Wait = z.strictObject({ seconds: z.number().min(0).max(PATIENCE_SECONDS).default(PATIENCE_SECONDS) });
+const Wait = z.strictObject({ seconds: z.number().min(0).max(WAIT_SECONDS).default(WAIT_SECONDS) });
 
 /** What stands in, over MCP, for starting a run and for a call that blocks. */
 export const TASK_TOOLS = [
@@ -49,66 +47,69 @@ const resultOf = (value: Record<string, unknown>, isError = false): CallToolResu
 });
 
 /** The step's observation, with the feedback that has come since the step before. */
-const report = (
+async function report(
   session: RunSession,
   step: StepRecord,
   seconds: number,
+  signal: AbortSignal,
   more: object = {},
-): Effect.Effect<CallToolResult, Error> =>
-  Effect.gen(function* () {
-    const isOver = (): boolean => step.ended !== undefined || !isActive(session.run);
-    if (!isOver()) yield* Effect.timeoutOption(session.until(isOver), `${seconds} seconds`);
-    const { run, journal, services } = session;
-    const { ended } = step;
-    if (!ended && !isActive(run))
-      return resultOf({ error: "interrupted", detail: `Your run was ${run.status}. ${run.reason ?? ""}` }, true);
-    if (!ended) {
-      const waitingFor = run.approval ? "a person's approval" : run.question ? "a person's answer" : "the tool";
-      return resultOf({ waitingFor, detail: "It goes on. Call wait for its result, and do not call it again." });
-    }
-    const { failure, summary, result, images = [] } = yield* session.blob<Observation>(ended.observation);
-    const since = journal.steps[journal.steps.indexOf(step) - 1]?.ended?.seq ?? 0;
-    const fresh = run.feedback.filter(({ seq }) => seq > since && seq <= ended.seq);
-    const feedback = fresh.length > 0 ? feedbackLines(session, fresh, FEEDBACK_BYTES) : undefined;
-    const told = resultOf(
-      { ...(failure ? { error: failure, detail: summary } : { done: summary }), result, feedback, ...more },
-      failure !== undefined,
+): Promise<CallToolResult> {
+  const isOver = (): boolean => step.ended !== undefined || !isActive(session.run);
+  if (!isOver()) await session.within(seconds, isOver, signal);
+  const { run, journal, services } = session;
+  const { ended } = step;
+  if (!ended && !isActive(run))
+    return resultOf({ error: "interrupted", detail: `Your run was ${run.status}. ${run.reason ?? ""}` }, true);
+  if (!ended) {
+    const waitingFor = run.approval ? "a person's approval" : run.question ? "a person's answer" : "the tool";
+    return resultOf({ waitingFor, detail: "It goes on. Call wait for its result, and do not call it again." });
+  }
+  const { failure, summary, result, images = [] } = await session.blob<Observation>(ended.observation);
+  const since = journal.steps[journal.steps.indexOf(step) - 1]?.ended?.seq ?? 0;
+  const fresh = run.feedback.filter(({ seq }) => seq > since && seq <= ended.seq);
+  const feedback = fresh.length > 0 ? feedbackLines(session, fresh, FEEDBACK_BYTES) : undefined;
+  const told = resultOf(
+    { ...(failure ? { error: failure, detail: summary } : { done: summary }), result, feedback, ...more },
+    failure !== undefined,
+  );
+  const pictures = await Promise.allSettled(images.slice(0, MOST_PICTURES).map((hash) => jpegOf(services.files, hash)));
+  for (const picture of pictures) {
+    told.content.push(
+      picture.status === "fulfilled"
+        ? { type: "image", mimeType: "image/jpeg", data: picture.value }
+        : { type: "text", text: "A picture could not be decoded." },
     );
-    const pictures = yield* Effect.promise(() =>
-      Promise.allSettled(images.slice(0, MOST_PICTURES).map((hash) => jpegOf(services.files, hash))),
-    );
-    for (const picture of pictures) {
-      told.content.push(
-        picture.status === "fulfilled"
-          ? { type: "image", mimeType: "image/jpeg", data: picture.value }
-          : { type: "text", text: "A picture could not be decoded." },
-      );
-    }
-    return told;
-  });
+  }
+  return told;
+}
 
-const take = (session: RunSession, tool: string, input: unknown, more?: object): Effect.Effect<CallToolResult, Error> =>
-  Effect.gen(function* () {
-    const began = Date.now();
-    const step = yield* submit(session, { tool, arguments: JSON.stringify(input) }, PATIENCE_SECONDS / 2);
-    return yield* report(session, step, Math.max(1, PATIENCE_SECONDS - (Date.now() - began) / 1_000), more);
-  });
+async function take(
+  session: RunSession,
+  tool: string,
+  input: unknown,
+  signal: AbortSignal,
+  more?: object,
+): Promise<CallToolResult> {
+  const began = Date.now();
+  const step = await submit(session, { tool, arguments: JSON.stringify(input) }, WAIT_SECONDS / 2, signal);
+  return report(session, step, Math.max(1, WAIT_SECONDS - (Date.now() - began) / 1_000), signal, more);
+}
 
 async function begin(
   session: RunSession,
   { canvas, actor }: ProjectSession,
   signal: AbortSignal,
 ): Promise<CallToolResult> {
-  const { store } = session.services;
+  const { store, registry } = session.services;
   const person = personBehind(canvas, actor);
   const all = [...canvas.memories.values(), ...(person ? await personalMemories(store, person) : [])];
   const more = {
     run: session.id,
     memories: all.slice(-100).map(({ id, kind, text }) => ({ id, kind, text })),
-    skills: skillsFor(session),
+    skills: skillsFor(canvas, session.run, registry),
   };
   const mayRead = !checkTool(canvas, session.run.actor, readCanvas);
-  return mayRead ? awaited(take(session, readCanvas.name, {}, more), signal) : resultOf({ done: "Began", ...more });
+  return mayRead ? take(session, readCanvas.name, {}, signal, more) : resultOf({ done: "Began", ...more });
 }
 
 async function dispatch(
@@ -125,7 +126,7 @@ async function dispatch(
   }
   if (name !== "wait") {
     return runtime.follow(project, await outsideRun(runtime, session), (followed) =>
-      awaited(take(followed, name, input), signal),
+      take(followed, name, input, signal),
     );
   }
   const { seconds } = parseOrRefuse(Wait, input);
@@ -136,7 +137,7 @@ async function dispatch(
   return runtime.follow(project, last.id, async (session) => {
     const step = session.journal.steps.at(-1);
     if (!step) throw noCall;
-    return awaited(report(session, step, seconds), signal);
+    return report(session, step, seconds, signal);
   });
 }
 

@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { Effect } from "effect";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { isActive } from "../../../projections/canvas/runs.ts";
 import { deriveNarrowing, mayCause } from "../../../projections/rules/grants.ts";
@@ -12,7 +11,7 @@ import { OUTSIDE, type Run } from "../../../schema/run.ts";
 import type { Runtime } from "../../agents/runtime.ts";
 import type { RunSession } from "../../agents/session/run-session.ts";
 import { newRunId } from "../../agents/start.ts";
-import { Busy, type StepCall, startStep } from "../../agents/steps/step.ts";
+import { type StepCall, StepTaken, startStep } from "../../agents/steps/step.ts";
 import type { ProjectSession } from "../../core/bridge/session.ts";
 
 const UNSTATED = "Work over MCP, with no task stated";
@@ -64,21 +63,25 @@ export async function outsideRun(runtime: Runtime, session: ProjectSession, requ
 }
 
 /** Starts the call as the run's next step, once the one before has ended. It is based on the last result returned. */
-export function submit(
+export async function submit(
   session: RunSession,
   call: Omit<StepCall, "basedOn">,
   seconds: number,
-): Effect.Effect<StepRecord, Error> {
+  signal: AbortSignal,
+): Promise<StepRecord> {
   const { journal } = session;
   const basedOn = journal.steps.findLast(({ ended }) => ended)?.ended?.seq ?? session.run.seq;
-  const blocked = new Refused(conflict("Your last call has not ended, so this one was not made. Call wait."));
-  return Effect.gen(function* () {
-    yield* Effect.timeoutFail(
-      session.until(() => !session.run.step),
-      { duration: `${seconds} seconds`, onTimeout: () => blocked },
-    );
+  while (await session.within(seconds, () => !session.run.step, signal)) {
     const index = journal.steps.length;
-    yield* startStep(session, index, { ...call, basedOn });
-    return yield* Effect.fromNullable(journal.steps[index]);
-  }).pipe(Effect.retry({ while: (error) => error instanceof Busy }));
+    try {
+      await startStep(session, index, { ...call, basedOn });
+    } catch (error) {
+      if (error instanceof StepTaken) continue;
+      throw error;
+    }
+    const step = journal.steps[index];
+    if (!step) throw new Error(`Step ${index + 1} was not recorded.`);
+    return step;
+  }
+  throw new Refused(conflict("Your last call has not ended, so this one was not made. Call wait."));
 }

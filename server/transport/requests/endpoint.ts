@@ -9,6 +9,7 @@ import type { Identify, Identity } from "../../core/accounts/tokens.ts";
 import type { AssetFiles } from "../../core/assets/files.ts";
 import type { Bridge, ProjectHead } from "../../core/bridge/bridge.ts";
 import type { ProjectSession } from "../../core/bridge/session.ts";
+import type { Library } from "../../strategies/library/library.ts";
 import type { Addresses } from "./addresses.ts";
 import { readJson } from "./body.ts";
 import type { BodyQuota, ReadBody } from "./body-quota.ts";
@@ -18,6 +19,7 @@ export interface Services {
   bridge: Bridge;
   files: AssetFiles;
   runtime: Runtime;
+  library: Library;
   analytics: Analytics;
   identify: Identify;
   addresses: Addresses;

@@ -54,7 +54,7 @@ export const readNodes = defineTool({
     const views = nodes.map((node) => {
       const { view, whole, end } = viewOf(canvas, node, maxBytes, offset);
       // A page counts only if the pages before it were read, and have not changed since.
-      const bookmark = context.session.journal.bookmarks.get(node.id);
+      const bookmark = context.journal.bookmarks.get(node.id);
       const follows =
         offset === 0 || (bookmark !== undefined && bookmark.until >= offset && bookmark.seq >= node.changed.seq);
       const candidates = versions(canvas, node.id).map(({ id }) => id);

@@ -1,11 +1,8 @@
 import * as z from "zod";
-import { sha256 } from "../../../../events/chain.ts";
 import { nodesOf } from "../../../../projections/canvas/graph.ts";
 import { isActive } from "../../../../projections/canvas/runs.ts";
-import { deriveNarrowing } from "../../../../projections/rules/grants.ts";
 import { clip, counted } from "../../../../projections/values/excerpt.ts";
 import { Budget } from "../../../../schema/budget.ts";
-import type { Payload } from "../../../../schema/events.ts";
 import { MODEL, Words } from "../../../../schema/run.ts";
 import { Id, Name } from "../../../../schema/values.ts";
 import { grantedTools } from "../../plugins/permission.ts";
@@ -36,28 +33,19 @@ export const delegate = defineTool({
   lacks: needsModel,
   input: z.strictObject({ tasks: z.array(Task).min(1).max(6) }),
   targets: ({ tasks }) => tasks.flatMap(({ mayChange }) => mayChange),
-  async run({ tasks }, { session, run, step, canvas, settings, maxResultBytes: maxBytes, commit, until }) {
-    const children = tasks.map((task, index) => ({ ...task, id: `r${sha256(`${step} ${index}`).slice(0, 16)}` }));
-    await commit("start", (now) => {
-      const own = grantedTools(now, run.actor, session.services.registry.tools).map(({ name }) => name);
-      return children.map(({ mayChange, tools = own, budget, ...brief }): Payload => {
+  async run({ tasks }, { run, canvas, settings, registry, maxResultBytes: maxBytes, startRuns, until }) {
+    const own = grantedTools(canvas, run.actor, registry.tools).map(({ name }) => name);
+    const children = await startRuns(
+      "start",
+      tasks.map(({ mayChange, tools = own, budget, ...brief }, index) => {
         // Subagents do not delegate, so one call starts a bounded number of runs.
         const asked = { nodes: mayChange, tools: tools.filter((name) => name !== "delegate"), budget };
         // An outside agent's own grant may set no limits, and its subagents use this server's model.
-        const grant = deriveNarrowing(
-          now,
-          session.projectSession.member(),
-          run.driver === MODEL ? asked : withDefaults(settings, asked),
-        );
-        const models = { ...settings.roles, ...run.models };
-        return {
-          type: "run.started",
-          data: { ...brief, driver: MODEL, models, parent: run.id, role: "editor", grant },
-        };
-      });
-    });
-    for (const { id } of children) session.services.launch(session.project, id);
-    const states = () => children.flatMap(({ id }) => canvas.runs.get(id) ?? []);
+        const grant = run.driver === MODEL ? asked : withDefaults(settings, asked);
+        return { ...brief, key: `${index}`, driver: MODEL, grant };
+      }),
+    );
+    const states = () => children.flatMap((id) => canvas.runs.get(id) ?? []);
     await until(() => !states().some(isActive));
 
     const made = nodesOf(canvas, new Set(states().flatMap(({ outputs }) => outputs)));

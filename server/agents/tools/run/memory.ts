@@ -1,10 +1,8 @@
 import * as z from "zod";
-import { withClaim } from "../../../../events/claims.ts";
 import { clip } from "../../../../projections/values/excerpt.ts";
 import { MemorySaved } from "../../../../schema/memory.ts";
 import { forbidden, Refused } from "../../../../schema/refusal.ts";
 import { Id } from "../../../../schema/values.ts";
-import { recordInAccount } from "../../../core/accounts/accounts.ts";
 import { personBehind } from "../../memory/personal.ts";
 import { defineTool } from "../../plugins/tool.ts";
 
@@ -42,14 +40,12 @@ export const rememberPreference = defineTool({
   needs: ["memory.saved"],
   private: true,
   input: z.strictObject({ text }),
-  async run({ text }, { session, canvas, run, id }) {
+  async run({ text }, { canvas, run, id, recordInAccount }) {
     const person = personBehind(canvas, run.actor);
     if (!person || run.parent)
       throw new Refused(forbidden("Only a run that a person started can add to their memory."));
     const data = { id: id("memory"), kind: "preference", text } as const;
-    await withClaim(session.services.store, session.claim, (store) =>
-      recordInAccount(store, person, { type: "memory.saved", data }, run.actor),
-    );
+    await recordInAccount(person, { type: "memory.saved", data });
     return { summary: "Added to a personal memory" };
   },
 });

@@ -25,14 +25,13 @@ export const ask = defineTool({
   waits: true,
   input: z.strictObject({ question: Words, options: Question.shape.options.max(8).default([]) }),
   async run({ question, options }, context) {
-    const { session, run, step } = context;
-    for (const { node } of options)
-      if (node !== undefined && !session.journal.steps.at(-1)?.question) context.node(node);
+    const { journal, run, step } = context;
+    for (const { node } of options) if (node !== undefined && !journal.steps.at(-1)?.question) context.node(node);
     await context.commit("question", () => [
       { type: "question.asked", data: { run: run.id, step, text: question, options } },
     ]);
     const answer = await context.until(() => {
-      const state = session.journal.steps.at(-1)?.question;
+      const state = journal.steps.at(-1)?.question;
       return typeof state === "object" && state.text;
     });
     return { summary: `Asked "${clip(question, 200)}" and was told "${clip(answer, 400)}"`, result: { answer } };

@@ -1,11 +1,13 @@
 import * as z from "zod";
+import type { Canvas } from "../../../../projections/canvas/canvas.ts";
 import type { ServerManifest } from "../../../../schema/manifest.ts";
 import { notFound, Refused } from "../../../../schema/refusal.ts";
+import type { Run } from "../../../../schema/run.ts";
 import { Id, Label } from "../../../../schema/values.ts";
 import { checkTool } from "../../plugins/permission.ts";
+import type { Registry } from "../../plugins/registry.ts";
 import { readSkillFile } from "../../plugins/skills.ts";
 import { defineTool } from "../../plugins/tool.ts";
-import type { RunSession } from "../../session/run-session.ts";
 import { endWithin } from "../canvas/views.ts";
 
 export const loadSkill = defineTool({
@@ -14,8 +16,8 @@ export const loadSkill = defineTool({
   family: "run",
   effects: [],
   input: z.strictObject({ name: Id, file: Label.optional(), offset: z.int().nonnegative().default(0) }),
-  async run({ name, file, offset }, { session, maxResultBytes: maxBytes }) {
-    const { skills } = session.services.registry;
+  async run({ name, file, offset }, { registry, maxResultBytes: maxBytes }) {
+    const { skills } = registry;
     const skill = skills.get(name);
     if (!skill)
       throw new Refused(notFound(`There is no skill "${name}". Use one of: ${[...skills.keys()].join(", ")}.`));
@@ -26,6 +28,6 @@ export const loadSkill = defineTool({
   },
 });
 
-/** Skills that a run may not load would only take room from its work. */
-export const skillsFor = ({ canvas, run, services }: RunSession): ServerManifest["skills"] =>
-  checkTool(canvas, run.actor, loadSkill) ? [] : services.registry.manifest.skills;
+/** A run that may not load skills is not told of them, which keeps its prompt short. */
+export const skillsFor = (canvas: Canvas, run: Run, { manifest }: Registry): ServerManifest["skills"] =>
+  checkTool(canvas, run.actor, loadSkill) ? [] : manifest.skills;

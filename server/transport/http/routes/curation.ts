@@ -37,7 +37,7 @@ export const curationRoutes: Endpoint[] = [
       status: 201,
       reply: Kept,
     },
-    async ({ store, bridge, runtime: { services }, identity, context, readBody, query }) => {
+    async ({ store, bridge, library, runtime: { services }, identity, context, readBody, query }) => {
       const answer = (id: string, isNew: boolean): Response => context.json({ id }, isNew ? 201 : 200);
       if (query.format === "library") {
         // Its evidence is taken on trust, and counts for everyone.
@@ -47,7 +47,7 @@ export const curationRoutes: Endpoint[] = [
           await readBody(LIMITS.importBytes),
           query.checksum,
         );
-        const added = await services.library.publish(identity.account, (shared) => {
+        const added = await library.publish(identity.account, (shared) => {
           const additions = additionsTo(shared, strategies, reports);
           return additions.length > 0 ? [{ type: "strategy.imported", data: { name, checksum } }, ...additions] : [];
         });
@@ -62,12 +62,12 @@ export const curationRoutes: Endpoint[] = [
         return bridge.withSession(identity, project, async (session) => {
           session.assertAllowed("strategy.saved");
           const strategy = await read();
-          return answer(strategy.id, await keep(services, session, { strategy }));
+          return answer(strategy.id, await keep(library, session, { strategy }));
         });
       }
       const { id: actor } = await creatorOf(store, identity);
       const strategy = await read();
-      const added = await services.library.publish(actor, (shared) => additionsTo(shared, [strategy], []));
+      const added = await library.publish(actor, (shared) => additionsTo(shared, [strategy], []));
       return answer(strategy.id, added.length > 0);
     },
   ),
@@ -81,10 +81,10 @@ export const curationRoutes: Endpoint[] = [
       status: 201,
       reply: Kept,
     },
-    async ({ runtime: { services }, session, body, context }) => {
+    async ({ library, runtime: { services }, session, body, context }) => {
       session.assertAllowed("strategy.saved");
       const data = await strategyFrom(services, session.room.id, session.canvas, body);
-      return context.json({ id: data.strategy.id }, (await keep(services, session, data)) ? 201 : 200);
+      return context.json({ id: data.strategy.id }, (await keep(library, session, data)) ? 201 : 200);
     },
   ),
 
@@ -95,8 +95,7 @@ export const curationRoutes: Endpoint[] = [
       summary: "Share a strategy and its record so far with every project, without any of this one's content",
       status: 204,
     },
-    async ({ runtime: { services }, session, param }) => {
-      const { library } = services;
+    async ({ library, session, param }) => {
       const sharer = sharerBehind(session.canvas, session.actor);
       const strategy = strategyIn(await library.shelf([session.room.id]), param("strategy"));
       await library.publish(sharer, sharingOne(await library.ledger(session.room.id), strategy));
@@ -111,8 +110,11 @@ export const curationRoutes: Endpoint[] = [
       body: Why,
       status: 204,
     },
-    ({ runtime, identity, body: { project, reason }, param }) =>
-      rule(runtime.services, identity, project, { type: "strategy.revoked", data: { id: param("strategy"), reason } }),
+    ({ library, bridge, identity, body: { project, reason }, param }) =>
+      rule({ library, bridge }, identity, project, {
+        type: "strategy.revoked",
+        data: { id: param("strategy"), reason },
+      }),
   ),
 
   endpoint(
@@ -123,8 +125,11 @@ export const curationRoutes: Endpoint[] = [
       body: Where,
       status: 204,
     },
-    ({ runtime, identity, body, param }) =>
-      rule(runtime.services, identity, body.project, { type: "strategy.reinstated", data: { id: param("strategy") } }),
+    ({ library, bridge, identity, body, param }) =>
+      rule({ library, bridge }, identity, body.project, {
+        type: "strategy.reinstated",
+        data: { id: param("strategy") },
+      }),
   ),
 
   endpoint(
@@ -138,8 +143,8 @@ export const curationRoutes: Endpoint[] = [
       ),
       status: 204,
     },
-    ({ runtime, identity, body: { project, ...judgement }, param }) =>
-      rule(runtime.services, identity, project, {
+    ({ library, bridge, identity, body: { project, ...judgement }, param }) =>
+      rule({ library, bridge }, identity, project, {
         type: "strategy.judged",
         data: { attempt: param("attempt"), ...judgement },
       }),
@@ -153,8 +158,8 @@ export const curationRoutes: Endpoint[] = [
       body: Why,
       status: 204,
     },
-    ({ runtime, identity, body: { project, reason }, param }) =>
-      rule(runtime.services, identity, project, {
+    ({ library, bridge, identity, body: { project, reason }, param }) =>
+      rule({ library, bridge }, identity, project, {
         type: "strategy.retracted",
         data: { attempt: param("attempt"), reason },
       }),

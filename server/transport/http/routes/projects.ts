@@ -4,12 +4,14 @@ import { CanvasThumbnail, ProjectSummary } from "../../../../schema/api.ts";
 import { LIMITS } from "../../../../schema/limits.ts";
 import { notFound, Refused } from "../../../../schema/refusal.ts";
 import { Id, Name, Seq } from "../../../../schema/values.ts";
+import { adoptError } from "../../../agents/plugins/tool.ts";
 import { creatorOf } from "../../../core/accounts/accounts.ts";
 import { deleteProject } from "../../../core/projects/deletion.ts";
 import { listProjects } from "../../../core/projects/directory.ts";
 import { assertPast, canvasAt } from "../../../core/projects/history.ts";
 import { createProject, forkProject } from "../../../core/projects/lifecycle.ts";
-import { EXPORTS, IMPORTS } from "../../../creative/files/export.ts";
+import { exportAs, formatNamed } from "../../../creative/files/export.ts";
+import { IMPORTS } from "../../../creative/files/import.ts";
 import { createDemo } from "../../../demo/demo.ts";
 import { attachmentHeader } from "../../requests/body.ts";
 import { type Endpoint, endpoint, projectEndpoint, SeqParam } from "../../requests/endpoint.ts";
@@ -64,7 +66,7 @@ export const projectRoutes: Endpoint[] = [
       status: 201,
       reply: ProjectSummary,
     },
-    async (call) => createDemo(call, await creatorOf(call.store, call.identity)),
+    async (call) => createDemo(call.runtime.services, await creatorOf(call.store, call.identity)),
   ),
 
   projectEndpoint(
@@ -111,18 +113,25 @@ export const projectRoutes: Endpoint[] = [
       method: "get",
       path: "/projects/{id}/export",
       summary: "Export the canvas, or a deck, a site or a film on it, as a file",
-      query: z.object({ format: keyOf(EXPORTS), node: Id.optional(), at: SeqParam.optional() }),
+      query: z.object({
+        format: z.string().describe("One of the manifest's `formats`"),
+        node: Id.optional(),
+        at: SeqParam.optional(),
+      }),
       replyType: "application/octet-stream",
     },
-    async ({ store, files, session, context, query }) => {
-      const wanted = {
-        canvas: await canvasAt(store, session, query.at),
+    async ({ store, files, runtime, session, context, query }) => {
+      const { registry, settings } = runtime.services;
+      const format = formatNamed(registry, query.format);
+      const canvas = await canvasAt(store, session, query.at);
+      const { name, body } = await exportAs(format, canvas, query.node, {
         files,
-        node: query.node,
+        settings,
         signal: context.req.raw.signal,
-      };
-      const { name, type, body } = await EXPORTS[query.format](wanted);
-      return new Response(body, { headers: { "content-type": type, "content-disposition": attachmentHeader(name) } });
+      }).catch((error) => Promise.reject(adoptError(error)));
+      return new Response(body, {
+        headers: { "content-type": format.type, "content-disposition": attachmentHeader(name) },
+      });
     },
   ),
 ];

@@ -36,11 +36,11 @@ const View = z.object({
 const Search = View.extend({ q: Note.optional().describe("A request to search for"), limit: SeqParam.optional() });
 
 async function shelfFor(call: Services & { identity: Identity; query: z.infer<typeof View> }): Promise<VisibleLibrary> {
-  const { store, bridge, runtime, identity, query } = call;
+  const { store, bridge, library, identity, query } = call;
   const projects = query.project
     ? [await bridge.withSession(identity, query.project, async ({ room }) => room.id)]
     : (await listProjects(store, identity)).map(({ id }) => id);
-  return runtime.services.library.shelf(projects, query.until ? new Date(query.until) : query.at);
+  return library.shelf(projects, query.until ? new Date(query.until) : query.at);
 }
 
 const pointOf = (shelf: VisibleLibrary): LibraryPosition =>
@@ -144,8 +144,7 @@ export const strategyRoutes: Endpoint[] = [
       }),
       replyType: "application/zip",
     },
-    async ({ runtime, query }) => {
-      const { library } = runtime.services;
+    async ({ library, query }) => {
       const { zip, checksum } =
         query.format === "library"
           ? exportBundle(await library.ledger(SHARED), query.name)

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import * as z from "zod";
 import { defineScript } from "../../../../server/agents/plugins/script.ts";
 import { defineTool, listingOf, ToolFailure } from "../../../../server/agents/plugins/tool.ts";
-import { TOOLS } from "../../../../server/built-in.ts";
+import { TOOLS } from "../../../support/built-in.ts";
 import { create, update } from "../../../support/drafts.ts";
 import { canvasOf, gate, press, settled } from "../../../support/runs.ts";
 import { serve } from "../../../support/server.ts";

@@ -1,6 +1,6 @@
 import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import { readDocument, readPage } from "../../../../server/creative/documents/convert.ts";
+import { readDocument, readPage } from "../../../support/documents.ts";
 
 /** Each page is a list of `[x, y, text]` as it is seen. With `turned` it is stored on its side. */
 function pdf(pages, turned = false) {

@@ -10,7 +10,6 @@ import { readScreenplay } from "../../../../projections/render/film/screenplay.t
 import { Proposal, parseProposal } from "../../../../schema/proposal.ts";
 import { isRefusal, Refused } from "../../../../schema/refusal.ts";
 import { Style } from "../../../../schema/theme.ts";
-import { readDocument } from "../../../../server/creative/documents/convert.ts";
 import { readJsonCanvas } from "../../../../server/creative/json-canvas/read.ts";
 import { seal } from "../../../../server/strategies/blueprints/identity.ts";
 import { extractSlots, workflowStrategy } from "../../../../server/strategies/comfyui/extract-slots.ts";
@@ -18,6 +17,7 @@ import { readObjectInfo } from "../../../../server/strategies/comfyui/object-inf
 import { readWorkflow } from "../../../../server/strategies/comfyui/read.ts";
 import { exportBundle, importBundle } from "../../../../server/strategies/sharing/bundle.ts";
 import { EDITOR_FILE, NODE_TYPES, textToImage } from "../../../support/comfyui.ts";
+import { readDocument } from "../../../support/documents.ts";
 import { comment, create, link, update } from "../../../support/drafts.ts";
 import { mangledBytes, mangledJson, mangledText } from "../../../support/mangle.ts";
 import { strategyLog, tried } from "../../../support/strategy-events.ts";

@@ -1,7 +1,7 @@
 import sharp from "sharp";
 import { describe, expect, test } from "vitest";
 import { agentSettings } from "../../../../server/agents/settings/settings.ts";
-import { providerOf } from "../../../../server/creative/generation/services.ts";
+import { serviceFor } from "../../../../server/creative/generation/services.ts";
 import { create, remove, update } from "../../../support/drafts.ts";
 import { pixel, serveCreative, standIn } from "../../../support/making.ts";
 import { picture, silence } from "../../../support/media.ts";
@@ -233,12 +233,12 @@ test.each([
 
 test("a key from the environment goes only to its own service", () => {
   const env = { OPENAI_API_KEY: "k" };
-  expect(providerOf("image", agentSettings({}, env))).toMatchObject({ key: "k", url: "https://api.openai.com/v1" });
+  expect(serviceFor("image", agentSettings({}, env))).toMatchObject({ key: "k", url: "https://api.openai.com/v1" });
   expect(
-    providerOf("image", agentSettings({ media: { image: { url: "http://127.0.0.1:1" } } }, env)).key,
+    serviceFor("image", agentSettings({ media: { image: { url: "http://127.0.0.1:1" } } }, env)).key,
   ).toBeUndefined();
-  expect(providerOf("image", agentSettings({}, { ...env, OPENAI_BASE_URL: "http://127.0.0.1:1" }))).toBeUndefined();
-  expect(providerOf("video", agentSettings({}, env))).toBeUndefined();
+  expect(serviceFor("image", agentSettings({}, { ...env, OPENAI_BASE_URL: "http://127.0.0.1:1" }))).toBeUndefined();
+  expect(serviceFor("video", agentSettings({}, env))).toBeUndefined();
 });
 
 test("a tool whose key or program is missing is left out of the manifest, and a call is told what would enable it", async () => {

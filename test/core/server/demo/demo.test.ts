@@ -15,7 +15,7 @@ const OWNER = { id: "admin", name: "Administrator", kind: "human", createsProjec
 /** A demo that waits to be started. `meddle` sees each commit's events, and may return a person's drafts. */
 async function staged({ meddle } = {}) {
   const world = await serve();
-  const { id } = await createDemo(world.server, OWNER, 0);
+  const { id } = await createDemo(world.server.runtime.services, OWNER, 0);
   const [designer, writer] = await world.admin.runs(id);
   const { question } = await settled(world, designer, id);
   const session = meddle && (await world.server.bridge.openSession({ account: OWNER.id, project: null }, id));

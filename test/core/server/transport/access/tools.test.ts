@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { TOOLS } from "../../../../../server/built-in.ts";
 import { TASK_TOOLS } from "../../../../../server/transport/mcp/calls.ts";
+import { TOOLS } from "../../../../support/built-in.ts";
 import { outsideAgent } from "../../../../support/mcp.ts";
 import { serve } from "../../../../support/server.ts";
 import { ANYONE, COMMENTER, callersOf, EDITOR, hasToken, MEMBER, NOBODY } from "./callers.ts";

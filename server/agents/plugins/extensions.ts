@@ -1,0 +1,93 @@
+import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import type { Node, NodeKind } from "../../../schema/node.ts";
+import type { AgentSettings } from "../settings/settings.ts";
+import type { ToolContext } from "./tool.ts";
+
+/** What a plugin can add besides tools and strategies. The built-in tools look these up in the registry. */
+
+/** The project's stored files. */
+export interface StoredFiles {
+  /** Where the asset is on this server's disk. */
+  pathOf(hash: string): Promise<string>;
+}
+
+/** What is wrong with a node, or with one of its parts. */
+export interface NodeProblem {
+  node: string;
+  problem: string;
+}
+
+/** `verify` runs every check that takes the node's kind. */
+export interface NodeCheck {
+  name: string;
+  kinds: NodeKind[];
+  run(node: Node, context: ToolContext): Promise<NodeProblem[]> | NodeProblem[];
+}
+
+/** Pictures of a node that is not a picture itself, for `look_at` and the critic. */
+export interface Previewer {
+  name: string;
+  kinds: NodeKind[];
+  /** Returns none if the program that takes them is missing. A caption says what was noticed in taking one. */
+  run(node: Node, context: ToolContext): Promise<{ bytes: Uint8Array; caption: string }[]>;
+}
+
+export interface DocumentLabel {
+  /** The media type. */
+  type: string;
+  name?: string;
+  /** Known only of what was fetched from the web. */
+  charset?: string;
+  address?: string;
+}
+
+export interface DocumentText {
+  title?: string;
+  /** Markdown. */
+  text: string;
+  pictures?: { name: string; bytes: Uint8Array }[];
+}
+
+/** `read_document` and `fetch_page` use the first reader that accepts a file. */
+export interface DocumentReader {
+  name: string;
+  accepts(label: DocumentLabel): boolean;
+  read(bytes: Uint8Array, label: DocumentLabel, signal?: AbortSignal): Promise<DocumentText> | DocumentText;
+}
+
+export interface ExportContext {
+  files: StoredFiles;
+  settings: AgentSettings;
+  signal: AbortSignal;
+}
+
+export type FileContent = Uint8Array | string | Blob;
+
+interface FileType {
+  /** The value of `format` in a request. */
+  name: string;
+  /** What a menu calls it. */
+  title: string;
+  extension: string;
+  /** The media type. */
+  type: string;
+}
+
+/** A file that is made of one node and its parts. */
+export interface NodeFormat<Source = unknown> extends FileType {
+  /** If no node is named, the project's only node of the first kind is meant. */
+  kinds: [NodeKind, ...NodeKind[]];
+  /** Prefers some nodes when none is named, such as a site's home page to its other pages. */
+  isWhole?(canvas: Canvas, node: Node): boolean;
+  /** All that the file depends on, as plain data, and the other nodes that this was read from. */
+  gather(canvas: Canvas, node: Node): { source: Source; parts?: Node[] };
+  write(source: Source, context: ExportContext): Promise<FileContent> | FileContent;
+}
+
+/** A file that is made of the whole canvas. */
+export interface CanvasFormat extends FileType {
+  kinds?: undefined;
+  write(canvas: Canvas, context: ExportContext): Promise<FileContent> | FileContent;
+}
+
+export type FileFormat = NodeFormat | CanvasFormat;

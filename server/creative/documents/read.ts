@@ -1,0 +1,37 @@
+import { basename } from "node:path";
+import { LIMITS } from "../../../schema/limits.ts";
+import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
+import type { DocumentLabel, DocumentReader, DocumentText } from "../../agents/plugins/extensions.ts";
+
+export function assertShort(length: number): void {
+  if (length > LIMITS.textLength)
+    throw new Refused(
+      tooLarge(`A node holds at most ${LIMITS.textLength} characters, and this has ${length}. Split the file.`),
+    );
+}
+
+/** Reads a file with the first of the readers that accepts it, into text that fits in a node. */
+export async function readWith(
+  readers: DocumentReader[],
+  bytes: Uint8Array,
+  label: DocumentLabel,
+  signal?: AbortSignal,
+): Promise<DocumentText> {
+  const reader = readers.find((each) => each.accepts(label));
+  if (!reader) {
+    const known = readers.map(({ name }) => name).join(", ");
+    throw new Refused(invalid(`A file of the type ${label.type} cannot be read. Use one of: ${known}.`));
+  }
+  const document = await reader.read(bytes, label, signal);
+  if (!document.text.trim()) throw new Refused(invalid("There is no text in it."));
+  assertShort(document.text.length);
+  return { ...document, text: document.text.toWellFormed() };
+}
+
+/** What a reply's Content-Type header and its address say of its body. */
+export function labelOfPage(contentType: string, address: string): DocumentLabel {
+  const type = contentType.split(";")[0]?.trim().toLowerCase() || "text/html";
+  const charset = contentType.match(/charset="?([\w-]+)/i)?.[1];
+  const known = type.includes("html") ? { type: "text/html" } : { type, name: basename(new URL(address).pathname) };
+  return { ...known, charset, address };
+}

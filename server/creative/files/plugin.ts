@@ -1,0 +1,18 @@
+import type { Plugin } from "../../agents/plugins/plugin.ts";
+import { writeJsonCanvas } from "../json-canvas/write.ts";
+import { exportFile, listFiles, writeFile } from "./tools.ts";
+
+/** The project's files, and the canvas as a file. */
+export const filesPlugin: Plugin = {
+  name: "files",
+  tools: [listFiles, writeFile, exportFile],
+  formats: [
+    {
+      name: "json-canvas",
+      title: "JSON Canvas",
+      extension: "canvas",
+      type: "application/json",
+      write: (canvas) => writeJsonCanvas(canvas),
+    },
+  ],
+};

@@ -1,0 +1,11 @@
+import type { Plugin } from "../../agents/plugins/plugin.ts";
+import { checkPictures } from "./check.ts";
+import { composeImages } from "./compose.ts";
+import { drawChart, drawDiagram, renderMarkup } from "./render.ts";
+import { transformImage } from "./transform.ts";
+
+/** Pictures that are drawn or changed on this server. */
+export const imagesPlugin: Plugin = {
+  name: "images",
+  tools: [transformImage, composeImages, renderMarkup, drawChart, drawDiagram, checkPictures],
+};

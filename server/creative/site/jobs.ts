@@ -1,0 +1,10 @@
+import type { Jobs } from "../../platform/workers/main.ts";
+
+export default {
+  module: import.meta.url,
+  load: {
+    writeSite: async () => (await import("./files.ts")).writeSite,
+    brokenLinks: async () => (await import("./links.ts")).brokenLinks,
+    screenshots: async () => (await import("./browser.ts")).screenshots,
+  },
+} satisfies Jobs;

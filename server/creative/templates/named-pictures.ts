@@ -1,0 +1,19 @@
+import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import type { NamedPicture } from "../../../projections/canvas/parts.ts";
+import { pictureNamed, pictureOf, picturesFor } from "../../../projections/canvas/parts.ts";
+import type { Node } from "../../../schema/node.ts";
+
+/** An outline that was written elsewhere finds its pictures among the uploads, by their file names. */
+export function picturesNamedIn(canvas: Canvas, note: Node): NamedPicture[] {
+  if (!note.text.includes("![")) return [];
+  const all = [
+    ...picturesFor(canvas, note.id),
+    ...[...canvas.nodes.values()].reverse().flatMap((node) => pictureOf(canvas, node) ?? []),
+  ];
+  const urls = note.text.matchAll(
+    /\]\(<?((?:[^()<>"\n]|\([^()\n]*\))+)|!\[\[([^[\]|\n]+)|^\[[^\]\n]+\]: *<?([^<>"\n]+)/gm,
+  );
+  return [...new Set(Array.from(urls, ([, ...url]) => pictureNamed(all, url.join("").trim())))].flatMap(
+    (picture) => picture ?? [],
+  );
+}
