@@ -51,7 +51,7 @@ export const CanvasThumbnail = z.object({
 });
 export type CanvasThumbnail = z.infer<typeof CanvasThumbnail>;
 
-/** Where a client stands in a project: who it is there, and which log it follows. */
+/** The caller's member record and the head of the project's log, which a client checks before it connects. */
 export const Standing = z.object({
   member: Member,
   clientId: z.int().describe("The Yjs client id of the shared document"),

@@ -30,7 +30,7 @@ export const isFinal = (receipt: Receipt): boolean => receipt.accepted || !NOT_F
 
 const Outline = z.object({ id: z.string().max(1_000) });
 
-/** The id to answer under, even when nothing else about the proposal is sound. */
+/** The id for the receipt, even when the rest of the proposal is invalid. */
 export const proposalIdOf = (input: unknown): string => Outline.safeParse(input).data?.id ?? "";
 
 const utf8 = new TextEncoder();

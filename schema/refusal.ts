@@ -13,7 +13,7 @@ export const RefusalCode = z.enum([
 export type RefusalCode = z.infer<typeof RefusalCode>;
 
 /** As a client reads it. A later server may have more codes, and one that is not known is taken as final. */
-export const HeardCode = RefusalCode.catch("invalid");
+export const ReceivedCode = RefusalCode.catch("invalid");
 
 export interface Refusal {
   code: RefusalCode;

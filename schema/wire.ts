@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Accepted, NotAccepted, type Receipt } from "./proposal.ts";
-import { HeardCode, type Refusal, type RefusalCode } from "./refusal.ts";
+import { ReceivedCode, type Refusal, type RefusalCode } from "./refusal.ts";
 
 /** The array in a project's shared document. */
 export const EVENTS_ARRAY = "events";
@@ -10,9 +10,9 @@ export const ClientMessage = z.object({ type: z.literal("propose"), proposals: z
 
 export type ServerMessage = { type: "receipts"; receipts: Receipt[] } | ({ type: "error" } & Refusal);
 
-export const HeardReceipts = z.object({
+export const ReceivedReceipts = z.object({
   type: z.literal("receipts"),
-  receipts: z.array(Accepted.or(NotAccepted.extend({ code: HeardCode }))),
+  receipts: z.array(Accepted.or(NotAccepted.extend({ code: ReceivedCode }))),
 });
 
 /** WebSocket close codes. y-websocket stops reconnecting after a code from 4400 to 4499, and retries after others. */

@@ -13,7 +13,7 @@ import {
 import type { Asset } from "../../schema/asset.ts";
 import type { LoggedEvent } from "../../schema/events.ts";
 import type { Account, Member } from "../../schema/member.ts";
-import { HeardCode, Refused, unauthenticated } from "../../schema/refusal.ts";
+import { ReceivedCode, Refused, unauthenticated } from "../../schema/refusal.ts";
 import { AgentApi } from "./agent-api.ts";
 import { LibraryApi } from "./library.ts";
 import { fetchCanvas, type Replayed } from "./replay.ts";
@@ -31,12 +31,12 @@ interface Call {
   signal?: AbortSignal;
 }
 
-const HeardProblem = Problem.extend({ code: Problem.shape.code.or(HeardCode) });
+const ReceivedProblem = Problem.extend({ code: Problem.shape.code.or(ReceivedCode) });
 
 /** The error that a failed response stands for: `Refused` if the server said why. */
 export function errorFor(status: number, body: string): Error {
   try {
-    const { code, detail } = HeardProblem.parse(JSON.parse(body));
+    const { code, detail } = ReceivedProblem.parse(JSON.parse(body));
     return code === "internal" ? new Error(detail) : new Refused({ code, detail });
   } catch {
     return new Error(`The server answered with status ${status}.`);

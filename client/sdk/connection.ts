@@ -1,6 +1,6 @@
 import type { Standing } from "../../schema/api.ts";
 import { type Refusal, Refused } from "../../schema/refusal.ts";
-import { Link, type LinkOptions } from "./link.ts";
+import { SyncLink, type SyncLinkOptions } from "./link.ts";
 import type { Replica } from "./replica.ts";
 
 /** `denied` keeps the pending proposals: the token may yet be extended or replaced. */
@@ -13,19 +13,19 @@ const LONGEST_WAIT_MS = 5_000;
 
 const DENIALS: readonly string[] = ["unauthenticated", "forbidden", "not_found"];
 
-interface ConnectionOptions extends Pick<LinkOptions, "api" | "project" | "onEvents" | "onReceipts" | "onPeers"> {
+interface ConnectionOptions extends Pick<SyncLinkOptions, "api" | "project" | "onEvents" | "onReceipts" | "onPeers"> {
   replica: Replica;
   onStatus(): void;
   /** The replica has started again from a snapshot. If `diverged`, the log is no longer the one that it followed. */
   onSnapshot(diverged: boolean): void;
 }
 
-/** Keeps a replica linked to the server: checks where it stands, opens a link, and after a loss waits and repeats. */
+/** Keeps a replica linked to the server: compares it with the log, opens a link, and reconnects with backoff. */
 export class Connection {
   status: Status = "connecting";
   /** Why the status is `denied`. */
   denial?: Refusal;
-  link?: Link;
+  link?: SyncLink;
   readonly #options: ConnectionOptions;
   #attempt = new AbortController();
   #failures = 0;
@@ -40,7 +40,7 @@ export class Connection {
       this.#attempt = new AbortController();
       const { signal } = this.#attempt;
       try {
-        await this.#hold(known ?? (await this.#catchUp(signal)), signal);
+        await this.#stayLinked(known ?? (await this.#catchUp(signal)), signal);
         this.#set("offline");
       } catch (error) {
         const denial = error instanceof Refused && DENIALS.includes(error.code) ? error : undefined;
@@ -53,23 +53,23 @@ export class Connection {
   async #catchUp(attempt: AbortSignal): Promise<Standing> {
     const { api, project, replica, onSnapshot } = this.#options;
     const signal = AbortSignal.any([attempt, AbortSignal.timeout(REQUEST_MS)]);
-    const standing = await api.standing(project, replica.confirmed.seq, signal);
-    const diverged = standing.hash !== replica.hash;
-    const restarts = diverged || this.#needsSnapshot || standing.head - replica.confirmed.seq > CATCH_UP_EVENTS;
-    replica.resume(standing.member, restarts ? await api.replay(project, undefined, signal) : undefined);
+    const position = await api.standing(project, replica.confirmed.seq, signal);
+    const diverged = position.hash !== replica.hash;
+    const restarts = diverged || this.#needsSnapshot || position.head - replica.confirmed.seq > CATCH_UP_EVENTS;
+    replica.resume(position.member, restarts ? await api.replay(project, undefined, signal) : undefined);
     this.#needsSnapshot = false;
     if (restarts) onSnapshot(diverged);
-    return standing;
+    return position;
   }
 
-  async #hold({ clientId }: Standing, signal: AbortSignal): Promise<void> {
+  async #stayLinked({ clientId }: Standing, signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
     const { replica } = this.#options;
     const onSynced = (): void => {
       this.#failures = 0;
       this.#set("online");
     };
-    this.link = new Link({
+    this.link = new SyncLink({
       ...this.#options,
       clientId,
       seq: replica.confirmed.seq,

@@ -14,7 +14,7 @@ import type { Api } from "./api.ts";
 export interface LibraryView {
   project?: string;
   at?: LibraryPosition;
-  /** A time to replay to, in place of a point. */
+  /** A time to replay to, in place of `at`. */
   until?: string;
 }
 
@@ -61,20 +61,20 @@ export class LibraryApi {
     return (await this.#get<{ rounds: Round[] }>(["practice"], view)).rounds;
   }
 
-  async #keep(...call: Parameters<Api["request"]>): Promise<{ id: string; isNew: boolean }> {
+  async #create(...call: Parameters<Api["request"]>): Promise<{ id: string; isNew: boolean }> {
     const response = await this.#api.request(...call);
     return { id: (await response.json()).id, isNew: response.status === 201 };
   }
 
   save(project: string, source: StrategySource): Promise<{ id: string; isNew: boolean }> {
-    return this.#keep("POST", ["projects", project, "strategies"], { json: source });
+    return this.#create("POST", ["projects", project, "strategies"], { json: source });
   }
 
   import(
     file: BodyInit,
     query: { format: "comfyui" | "library"; name?: string; project?: string; checksum?: string },
   ): Promise<{ id: string; isNew: boolean }> {
-    return this.#keep("POST", ["strategies", "imports"], { file, query });
+    return this.#create("POST", ["strategies", "imports"], { file, query });
   }
 
   /** A library bundle's checksum is the response's ETag. */

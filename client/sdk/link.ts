@@ -6,7 +6,7 @@ import type { LoggedEvent } from "../../schema/events.ts";
 import { LIMITS } from "../../schema/limits.ts";
 import { type Presence, StampedPresence } from "../../schema/presence.ts";
 import { isFinal, type Proposal, type Receipt } from "../../schema/proposal.ts";
-import { HeardReceipts } from "../../schema/wire.ts";
+import { ReceivedReceipts } from "../../schema/wire.ts";
 import type { Api } from "./api.ts";
 
 const MAX_IN_FLIGHT = 500;
@@ -25,7 +25,7 @@ class QuietSocket extends WebSocket {
 
 export type Peer = StampedPresence & { id: number };
 
-export interface LinkOptions {
+export interface SyncLinkOptions {
   api: Api;
   project: string;
   clientId: number;
@@ -39,24 +39,24 @@ export interface LinkOptions {
 }
 
 /** One connection, from opening to closing. It has a fresh Yjs document, so there is never a stale one to discard. */
-export class Link {
+export class SyncLink {
   readonly closed: Promise<void>;
-  readonly #options: LinkOptions;
+  readonly #options: SyncLinkOptions;
   readonly #doc = new Y.Doc();
   readonly #socket: HocuspocusProviderWebsocket;
   readonly #provider: HocuspocusProvider;
   /** Sent on this link and not to be sent again: still unanswered, or accepted and waiting for its events. */
   readonly #sent = new Set<string>();
   readonly #unanswered = new Map<string, Proposal>();
-  /** Refused for now. The server waits for the first of these, even if it has landed since and is no longer pending. */
-  readonly #owed = new Map<string, Proposal>();
-  /** In a crowd, few states have changed between two looks, and only those are parsed. */
+  /** Refused temporarily. The server waits for the first of these, even if it has landed since and is no longer pending. */
+  readonly #toResend = new Map<string, Proposal>();
+  /** Caches parsed awareness states, since with many peers few change between two reads. */
   readonly #peers = new WeakMap<object, StampedPresence>();
-  #state: "opening" | "sending" | "held" | "closed" = "opening";
+  #state: "opening" | "sending" | "paused" | "closed" = "opening";
   #timer?: ReturnType<typeof setTimeout>;
   #resolveClosed?: () => void;
 
-  constructor(options: LinkOptions) {
+  constructor(options: SyncLinkOptions) {
     const { api, project, clientId, seq } = options;
     this.#options = options;
     this.closed = new Promise((resolve) => {
@@ -113,29 +113,29 @@ export class Link {
       batch += batch ? `,${json}` : json;
       this.#sent.add(id);
       this.#unanswered.set(id, proposal);
-      this.#owed.delete(id);
+      this.#toResend.delete(id);
     }
     send();
   }
 
   *#queue(): Iterable<[string, Proposal]> {
-    yield* this.#owed;
+    yield* this.#toResend;
     yield* this.#options.pending;
   }
 
   /** After a temporary refusal, everything in flight gets the same one. Once it all has, it is all sent again. */
   #receive(payload: string): void {
-    const message = HeardReceipts.safeParse(JSON.parse(payload)).data;
+    const message = ReceivedReceipts.safeParse(JSON.parse(payload)).data;
     if (!message || this.#state === "closed") return;
     for (const receipt of message.receipts) {
       const proposal = this.#unanswered.get(receipt.id);
       this.#unanswered.delete(receipt.id);
       if (!proposal || isFinal(receipt)) continue;
       this.#sent.delete(receipt.id);
-      this.#owed.set(receipt.id, proposal);
-      this.#state = "held";
+      this.#toResend.set(receipt.id, proposal);
+      this.#state = "paused";
     }
-    if (this.#state === "held" && this.#unanswered.size === 0) {
+    if (this.#state === "paused" && this.#unanswered.size === 0) {
       this.#timer = setTimeout(() => {
         this.#state = "sending";
         this.flush();

@@ -46,10 +46,10 @@ interface ProjectEvents {
 /** Opens a project. It throws `Refused` if the token cannot enter it. After that, connections are made as needed. */
 export async function connect(options: ConnectOptions): Promise<Project> {
   const api = new Api(options);
-  const [standing, snapshot] = await Promise.all([api.standing(options.project), api.replay(options.project)]);
-  const replica = new Replica(standing.member);
-  replica.resume(standing.member, snapshot);
-  return new Project(api, options, replica, standing);
+  const [position, snapshot] = await Promise.all([api.standing(options.project), api.replay(options.project)]);
+  const replica = new Replica(position.member);
+  replica.resume(position.member, snapshot);
+  return new Project(api, options, replica, position);
 }
 
 /** A live project: its canvas with your pending changes on top, and the way to propose more. */
@@ -66,12 +66,12 @@ export class Project extends ObservableV2<ProjectEvents> {
   #presence: Presence = { tab: newId() };
 
   /** @internal Use `connect`. */
-  constructor(api: Api, { project, storage }: ConnectOptions, replica: Replica, standing: Standing) {
+  constructor(api: Api, { project, storage }: ConnectOptions, replica: Replica, position: Standing) {
     super();
     this.id = project;
     this.api = api;
     this.#replica = replica;
-    this.#store = storage && new PendingStore(storage, project, standing.member.actor);
+    this.#store = storage && new PendingStore(storage, project, position.member.actor);
     this.#connection = new Connection({
       api,
       project,
@@ -83,7 +83,7 @@ export class Project extends ObservableV2<ProjectEvents> {
       onPeers: () => this.emit("presence", []),
     });
     this.#adoptStored();
-    void this.#connection.run(standing);
+    void this.#connection.run(position);
   }
 
   /** What to show. It changes in place, so read it again after each `change`. Untouched nodes keep their identity. */
@@ -187,7 +187,8 @@ export class Project extends ObservableV2<ProjectEvents> {
 
   #make(events: Draft[], { id = newProposalId(), ...options }: ProposeOptions = {}, typed?: Y.Text): UndoEntry {
     const proposal = this.status === "closed" ? CLOSED : parseProposal({ ...options, id, events });
-    if (isRefusal(proposal)) return this.#turnDown({ ...options, id, events: draftsAmong(events) }, proposal, typed);
+    if (isRefusal(proposal))
+      return this.#refuseLocally({ ...options, id, events: draftsAmong(events) }, proposal, typed);
     const receipt = new Promise<Receipt>((resolve) =>
       this.#awaited.set(id, [...(this.#awaited.get(id) ?? []), resolve]),
     );
@@ -204,7 +205,7 @@ export class Project extends ObservableV2<ProjectEvents> {
   }
 
   /** Refuses what was never pending, and so leaves alone any pending proposal that has the same id. */
-  #turnDown(proposal: Proposal, refusal: Refusal, typed?: Y.Text): UndoEntry {
+  #refuseLocally(proposal: Proposal, refusal: Refusal, typed?: Y.Text): UndoEntry {
     const receipt = refuse(proposal.id, refusal);
     if (typed) this.#typedIn.set(proposal, typed);
     // Deferred like any other answer, since an editor cannot be restarted from inside its own update.

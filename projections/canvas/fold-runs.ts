@@ -1,11 +1,11 @@
 import type { Envelope, Event, RunPayload } from "../../schema/events.ts";
 import { OUTSIDE, type Run } from "../../schema/run.ts";
-import { spendOf } from "../rules/budget.ts";
-import { memberOf } from "../rules/grants.ts";
 import type { Canvas } from "./canvas.ts";
 import { patched } from "./fold-nodes.ts";
+import { memberOf } from "./members.ts";
 import { addFeedback, addOutputs, begin, change, charge, end, failUnfinished } from "./run-state.ts";
 import { activeRuns, runsOn } from "./runs.ts";
+import { spendOf } from "./spend.ts";
 
 /** A person's comment goes to the runs at work on its node, or else to every run. A rejection goes only to the former. */
 export function noticeFeedback(canvas: Canvas, { type, data, seq, actor }: Event): void {

@@ -47,7 +47,7 @@ export const assetOf = (canvas: Canvas, node: Node): Asset | undefined => canvas
 export const styleHolder = (canvas: Canvas, whole: Node): Node =>
   sourcesOf(canvas, whole.id).find(({ edge }) => edge.role === "style")?.node ?? whole;
 
-/** A text node's words are its brief. */
+/** The style in a node's `params`. For a text node, its text is the default brief. */
 export function styleIn(holder: Node): Style {
   const style = Style.safeParse(holder.params?.style).data;
   return holder.kind === "text" ? { brief: holder.text.slice(0, 2_000), ...style } : { ...style };

@@ -55,7 +55,7 @@ export function backlogOf(canvas: Canvas, obstacleTo: (node: Node) => string | u
   return backlog;
 }
 
-/** Among candidates of which none is selected, the first is the one that others were built on. */
+/** Whether this is the version in use: the selected one or, if none is selected, the original. */
 function isInUse(canvas: Canvas, node: Node): boolean {
   if (chosenFor(canvas, node) !== node) return false;
   const edges = edgesOf(canvas, node.id);

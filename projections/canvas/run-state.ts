@@ -2,12 +2,12 @@ import { NOTHING_SPENT, type Spend } from "../../schema/budget.ts";
 import { type Envelope, type Event, isOfRun } from "../../schema/events.ts";
 import type { Feedback } from "../../schema/feedback.ts";
 import type { Ending, Run, RunStarted } from "../../schema/run.ts";
-import { heldBy, plus } from "../rules/budget.ts";
-import { chainOf } from "../rules/grants.ts";
 import type { Canvas } from "./canvas.ts";
 import { patched } from "./fold-nodes.ts";
 import { nodesOf } from "./graph.ts";
+import { chainOf } from "./members.ts";
 import { activeRuns, ancestryOf, familyOf, isActive } from "./runs.ts";
+import { heldBy, plus } from "./spend.ts";
 
 /** The changes to runs that several events share. */
 
@@ -87,7 +87,7 @@ export function failUnfinished(canvas: Canvas, ids: string[], error: string): vo
   }
 }
 
-/** A proposal that an agent sends itself is a step, or a limit on steps would hold over MCP and nowhere else. */
+/** A proposal that an agent sends itself counts as a step. Otherwise a limit on steps would apply only over MCP. */
 export function countOwnStep({ members }: Canvas, event: Event): void {
   const member = members.get(event.actor);
   if (member?.kind !== "agent" || member.grant?.budget?.steps === undefined || isOfRun(event)) return;

@@ -5,7 +5,7 @@ import type { Canvas } from "./canvas.ts";
 
 export const isActive = ({ status }: Run): boolean => status === "running" || status === "waiting";
 
-/** Whether an agent drives it. A script cannot read what people say. */
+/** Whether the run can be steered: a model or an outside agent drives it, and not a script. */
 export const listens = ({ driver }: Run): boolean => driver === MODEL || driver === OUTSIDE;
 
 export const activeRuns = (canvas: Canvas): Run[] => [...canvas.runs.values()].filter(isActive);

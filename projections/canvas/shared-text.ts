@@ -22,27 +22,27 @@ export interface StoredText {
 }
 
 /** What the versions that grew from one state share. `doc` holds that state plus `applied`. */
-interface Workbench {
+interface DocCache {
   readonly state: string;
   doc?: Y.Doc;
   applied: readonly string[];
 }
 
 /**
- * One version of a node's text. Versions are immutable, so a trial can be thrown away, yet they share one Yjs document:
+ * One version of a node's text. Versions are immutable, so an overlay can be thrown away, yet they share one Yjs document:
  * it moves forward for the price of the new updates, and is rebuilt only when a version off its path is read.
  */
 export class SharedText {
   readonly base: string;
   readonly authors: StoredText["authors"];
-  readonly #bench: Workbench;
+  readonly #cache: DocCache;
   readonly #updates: readonly string[];
   #plain?: string;
 
-  private constructor(base: string, authors: StoredText["authors"], bench: Workbench, updates: readonly string[]) {
+  private constructor(base: string, authors: StoredText["authors"], cache: DocCache, updates: readonly string[]) {
     this.base = base;
     this.authors = authors;
-    this.#bench = bench;
+    this.#cache = cache;
     this.#updates = updates;
   }
 
@@ -60,27 +60,27 @@ export class SharedText {
   }
 
   edit(update: string, actor: string): SharedText {
-    const isLong = this.#updates.length >= mostUpdatesOn(this.#bench.state);
+    const isLong = this.#updates.length >= mostUpdatesOn(this.#cache.state);
     if (isLong) return SharedText.from(this.store()).edit(update, actor);
     const clients = [...Y.parseUpdateMeta(fromBase64(update)).to.keys()];
     const unclaimed = clients.filter((client) => client > BRIDGE_CLIENT && !(client in this.authors));
     const claims = Object.fromEntries(unclaimed.map((client) => [client, actor]));
     const authors = unclaimed.length > 0 ? { ...this.authors, ...claims } : this.authors;
-    return new SharedText(this.base, authors, this.#bench, [...this.#updates, update]);
+    return new SharedText(this.base, authors, this.#cache, [...this.#updates, update]);
   }
 
   /** The document at this version. Read it at once and never write to it: the next version takes it over. */
   peek(): Y.Doc {
-    const bench = this.#bench;
-    const onPath = bench.applied.every((update, index) => update === this.#updates[index]);
-    const reusable = onPath ? bench.doc : undefined;
+    const cache = this.#cache;
+    const onPath = cache.applied.every((update, index) => update === this.#updates[index]);
+    const reusable = onPath ? cache.doc : undefined;
     const doc = reusable ?? new Y.Doc();
-    const missing = reusable ? this.#updates.slice(bench.applied.length) : [bench.state, ...this.#updates];
+    const missing = reusable ? this.#updates.slice(cache.applied.length) : [cache.state, ...this.#updates];
     // Should an update throw, the half-changed document must not be used again.
-    bench.doc = undefined;
+    cache.doc = undefined;
     for (const update of missing) Y.applyUpdate(doc, fromBase64(update));
-    bench.doc = doc;
-    bench.applied = this.#updates;
+    cache.doc = doc;
+    cache.applied = this.#updates;
     return doc;
   }
 
@@ -92,7 +92,7 @@ export class SharedText {
   }
 
   store(): StoredText {
-    const state = this.#updates.length ? toBase64(Y.encodeStateAsUpdate(this.peek())) : this.#bench.state;
+    const state = this.#updates.length ? toBase64(Y.encodeStateAsUpdate(this.peek())) : this.#cache.state;
     return { base: this.base, state, authors: this.authors };
   }
 

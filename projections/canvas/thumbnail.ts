@@ -6,7 +6,7 @@ import { nameOf } from "./naming.ts";
 const MOST_NODES = 300;
 const MOST_PICTURES = 16;
 
-/** Enough of a canvas to recognise it by, at a size that does not grow with it. */
+/** A preview of a canvas: its largest nodes and the edges between them, bounded in size. */
 export function thumbnailOf(canvas: Canvas): CanvasThumbnail {
   const largest = [...canvas.nodes.values()].sort((a, b) => areaOf(b) - areaOf(a)).slice(0, MOST_NODES);
   const pictured = new Set(

@@ -12,7 +12,7 @@ import { type Box, boundsOf, freeSpot, type Point } from "../values/geometry.ts"
 import { connect, type NewId, obstaclesOn, withMembers } from "./commands.ts";
 import { copyOf, edgeCreationOf } from "./drafts.ts";
 
-/** Some nodes on their way to another place or project, with the edges among them and the assets that they show. */
+/** Copied nodes, with the edges among them and the assets that they show. */
 export const ClipboardData = z.object({
   nodes: z.array(NodeCreated),
   edges: z.array(EdgeCreated),

@@ -3,7 +3,7 @@ import type { DataOf, Draft } from "../../schema/events.ts";
 import type { Node } from "../../schema/node.ts";
 import { type Canvas, overlayOn } from "../canvas/canvas.ts";
 import { downstream, edgesOf, inputsOf, nodesOf, versions } from "../canvas/graph.ts";
-import { applyAllowed } from "../history/inverse.ts";
+import { applyAllowed } from "../rules/decide.ts";
 import { type Box, boundsOf, freeSpot, groupFinder, type Point, padded } from "../values/geometry.ts";
 import { copyOf, deleteEdge, edgeCreationOf } from "./drafts.ts";
 

@@ -2,33 +2,11 @@ import type { Edge } from "../../schema/edge.ts";
 import type { Draft } from "../../schema/events.ts";
 import type { Node } from "../../schema/node.ts";
 import { type Canvas, overlayOn } from "../canvas/canvas.ts";
-import { fold } from "../canvas/fold.ts";
 import { edgesOf } from "../canvas/graph.ts";
 import { deleteEdge, deleteNode, recreateEdge, recreateNode, resetEdge, resetNode } from "../editing/drafts.ts";
-import { toEvents } from "../rules/decide.ts";
-import { checkRules } from "../rules/rules.ts";
+import { applyAllowed } from "../rules/decide.ts";
 import { isSame } from "../values/equality.ts";
 import type { Diff, Difference } from "./diff.ts";
-
-/** A node comes back without its files that have been erased, rather than not at all. */
-function withoutErased({ assets }: Canvas, draft: Draft): Draft {
-  if ((draft.type !== "node.created" && draft.type !== "node.updated") || !draft.data.outputs) return draft;
-  return Object.assign(
-    { ...draft },
-    { data: { ...draft.data, outputs: draft.data.outputs.filter((hash) => assets.has(hash)) } },
-  );
-}
-
-/** Applies, in order, the drafts that the rules allow, and returns those. */
-export function applyAllowed(canvas: Canvas, drafts: Draft[], actor: string): Draft[] {
-  return drafts
-    .map((draft) => withoutErased(canvas, draft))
-    .filter((draft) => {
-      if (checkRules(canvas, draft)) return false;
-      fold(toEvents({ id: "trial", events: [draft] }, canvas.seq, actor, ""), canvas);
-      return true;
-    });
-}
 
 /** The fields that are still as the change left them. */
 function untouched<Value>({ after, fields }: Difference<Value>, now: Value): (keyof Value)[] {

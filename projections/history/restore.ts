@@ -3,8 +3,8 @@ import type { Node } from "../../schema/node.ts";
 import { type Canvas, overlayOn } from "../canvas/canvas.ts";
 import { madeBy } from "../canvas/rebuild.ts";
 import { deleteEdge, deleteNode, recreateEdge, recreateNode, resetNode } from "../editing/drafts.ts";
+import { applyAllowed } from "../rules/decide.ts";
 import { type Difference, diff } from "./diff.ts";
-import { applyAllowed } from "./inverse.ts";
 
 function restoreNode({ id, before: now, after, fields }: Difference<Node>): Draft[] {
   // The step that was making it then has ended, and nothing would ever finish it.

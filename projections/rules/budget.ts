@@ -1,27 +1,11 @@
-import { type Budget, type Cost, NOTHING_SPENT, type Spend } from "../../schema/budget.ts";
+import { type Budget, NOTHING_SPENT, type Spend } from "../../schema/budget.ts";
 import { isOfRun, type Payload } from "../../schema/events.ts";
 import type { Member } from "../../schema/member.ts";
 import { forbidden, type Refusal } from "../../schema/refusal.ts";
-import type { Run } from "../../schema/run.ts";
 import type { Canvas } from "../canvas/canvas.ts";
+import { chainOf } from "../canvas/members.ts";
 import { activeRuns } from "../canvas/runs.ts";
-import { chainOf } from "./grants.ts";
-
-export const spendOf = ({ tokens, usd }: Cost): Partial<Spend> => ({
-  tokens,
-  usd: usd ?? 0,
-  unpriced: +(usd === null),
-});
-
-export const plus = (a: Spend, b: Partial<Spend>): Spend => ({
-  steps: a.steps + (b.steps ?? 0),
-  tokens: a.tokens + (b.tokens ?? 0),
-  usd: a.usd + (b.usd ?? 0),
-  seconds: a.seconds + (b.seconds ?? 0),
-  unpriced: a.unpriced + (b.unpriced ?? 0),
-});
-
-export const heldBy = ({ held }: Run): Spend => Object.values(held).map(spendOf).reduce(plus, NOTHING_SPENT);
+import { heldBy, plus } from "../canvas/spend.ts";
 
 function spentBy(canvas: Canvas, actor: string): Spend {
   const own = canvas.runs.get(actor);

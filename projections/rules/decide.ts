@@ -1,13 +1,13 @@
-import type { Event, Payload } from "../../schema/events.ts";
+import type { Draft, Event, Payload } from "../../schema/events.ts";
 import type { Member } from "../../schema/member.ts";
 import { invalid, isRefusal, type Refusal } from "../../schema/refusal.ts";
 import { versionOf } from "../../schema/versions.ts";
 import { type Canvas, type CanvasOverlay, overlayOn } from "../canvas/canvas.ts";
-import { apply } from "../canvas/fold.ts";
+import { apply, fold } from "../canvas/fold.ts";
 import { checkGrant } from "./grants.ts";
 import { checkBasedOn, checkRules } from "./rules.ts";
 
-/** A proposal, or the like of one that the server drafted for a member. */
+/** A member's proposal, or one that the server drafted on their behalf. */
 export interface ProposalInput {
   id: string;
   events: readonly Payload[];
@@ -21,7 +21,7 @@ export interface ProposalDecision {
   overlay: CanvasOverlay;
 }
 
-/** The bridge's own last look at each draft, which may refuse it or add to it. */
+/** A further check of each draft, after the grant and the rules. It may refuse the draft or add to its data. */
 type Admit = (canvas: Canvas, payload: Payload, actor: string) => Payload | Refusal;
 
 /** Gives payloads the envelopes that they get as the events after `head`. */
@@ -55,14 +55,14 @@ function check(canvas: Canvas, payload: Payload, author: Member, basedOn?: numbe
 /** Applies the events one by one, as far as the first that is refused. */
 function applyChecked(
   canvas: Canvas,
-  motion: ProposalInput,
+  proposal: ProposalInput,
   author: Member,
   at: string,
   admit?: Admit,
 ): Event[] | Refusal {
-  const events = toEvents(motion, canvas.seq, author.actor, at);
+  const events = toEvents(proposal, canvas.seq, author.actor, at);
   for (const event of events) {
-    const admitted = check(canvas, event, author, motion.basedOn) ?? admit?.(canvas, event, author.actor) ?? event;
+    const admitted = check(canvas, event, author, proposal.basedOn) ?? admit?.(canvas, event, author.actor) ?? event;
     if (isRefusal(admitted)) return admitted;
     event.data = admitted.data;
     apply(canvas, event);
@@ -70,29 +70,49 @@ function applyChecked(
   return events;
 }
 
-/** Accepts a motion whole or refuses it whole. The bridge and the SDK both ask this, so they rarely disagree. */
+/** Accepts a proposal whole or refuses it whole. The bridge and the SDK both ask this, so they rarely disagree. */
 export function decide(
   canvas: Canvas,
-  motion: ProposalInput,
+  proposal: ProposalInput,
   author: Member,
   at: string,
   admit?: Admit,
 ): ProposalDecision | Refusal {
   const overlay = overlayOn(canvas);
-  const events = applyChecked(overlay, motion, author, at, admit);
+  const events = applyChecked(overlay, proposal, author, at, admit);
   return isRefusal(events) ? events : { events, overlay };
 }
 
-/** Decides, and changes `canvas` if the motion is accepted. One event needs no trial: it is refused before it is applied. */
+/** Decides, and changes `canvas` if the proposal is accepted. One event needs no overlay: it is refused before it is applied. */
 export function decideAndApply(
   canvas: Canvas,
-  motion: ProposalInput,
+  proposal: ProposalInput,
   author: Member,
   at: string,
   admit?: Admit,
 ): Event[] | Refusal {
-  const overlay = motion.events.length > 1 ? overlayOn(canvas) : undefined;
-  const events = applyChecked(overlay ?? canvas, motion, author, at, admit);
+  const overlay = proposal.events.length > 1 ? overlayOn(canvas) : undefined;
+  const events = applyChecked(overlay ?? canvas, proposal, author, at, admit);
   if (!isRefusal(events)) overlay?.merge();
   return events;
+}
+
+/** A node comes back without its files that have been erased, rather than not at all. */
+function withoutErased({ assets }: Canvas, draft: Draft): Draft {
+  if ((draft.type !== "node.created" && draft.type !== "node.updated") || !draft.data.outputs) return draft;
+  return Object.assign(
+    { ...draft },
+    { data: { ...draft.data, outputs: draft.data.outputs.filter((hash) => assets.has(hash)) } },
+  );
+}
+
+/** Applies, in order, the drafts that the rules allow, and returns those. */
+export function applyAllowed(canvas: Canvas, drafts: Draft[], actor: string): Draft[] {
+  return drafts
+    .map((draft) => withoutErased(canvas, draft))
+    .filter((draft) => {
+      if (checkRules(canvas, draft)) return false;
+      fold(toEvents({ id: "preview", events: [draft] }, canvas.seq, actor, ""), canvas);
+      return true;
+    });
 }

@@ -7,9 +7,10 @@ import {
   type Payload,
   PROPOSABLE_TYPES,
 } from "../../schema/events.ts";
-import { ADMINISTRATOR, type Grant, type Member, type Narrowing, type Role } from "../../schema/member.ts";
+import type { Grant, Member, Narrowing, Role } from "../../schema/member.ts";
 import { forbidden, invalid, type Refusal } from "../../schema/refusal.ts";
 import type { Canvas } from "../canvas/canvas.ts";
+import { actsFor, memberOf } from "../canvas/members.ts";
 
 const EDITING: EventType[] = [
   ...PROPOSABLE_TYPES,
@@ -20,7 +21,7 @@ const EDITING: EventType[] = [
   "memory.forgotten",
 ];
 
-/** What may be done with the project's work elsewhere. */
+/** The events that decide whether the project's work may be used for training. */
 const RIGHTS: EventType[] = ["project.consented", "asset.licensed", "asset.erased"];
 
 const ROLES: Record<Role, readonly string[]> = {
@@ -29,26 +30,6 @@ const ROLES: Record<Role, readonly string[]> = {
   editor: EDITING,
   owner: [...EDITING, "member.added", "member.updated", "member.removed", "project.deleted", ...RIGHTS],
 };
-
-/** The actor's standing in the project, if they have one. */
-export function memberOf(canvas: Canvas, actor: string): Member | undefined {
-  if (canvas.project.deleted) return undefined;
-  const member = actor === ADMINISTRATOR.actor ? ADMINISTRATOR : canvas.members.get(actor);
-  return member?.removed ? undefined : member;
-}
-
-/** The actor, then whoever started it if it is a run, and so on up. It is empty once any of them has left. */
-export function chainOf(canvas: Canvas, actor: string): Member[] {
-  const member = memberOf(canvas, actor);
-  if (!member?.sponsor) return member ? [member] : [];
-  const sponsors = chainOf(canvas, member.sponsor);
-  return sponsors.length > 0 ? [member, ...sponsors] : [];
-}
-
-/** Whether `actor` is `principal`, or a run that they started, however indirectly. */
-export function actsFor(canvas: Canvas, actor: string | undefined, principal: string): boolean {
-  return actor === principal || (actor !== undefined && actsFor(canvas, canvas.members.get(actor)?.sponsor, principal));
-}
 
 export const hasExpired = ({ grant }: Member, now: number): boolean =>
   grant?.expiresAt !== undefined && Date.parse(grant.expiresAt) <= now;
@@ -60,7 +41,7 @@ export function grantOf({ role, grant }: Pick<Member, "role" | "grant">): Grant 
 export const mayCause = ({ role, grant }: Member, type: EventType): boolean =>
   ROLES[role].includes(type) && (grant?.events?.includes(type) ?? true);
 
-/** A grant only narrows its role. Leaving out what lies beyond would hide a mistake until the member is refused. */
+/** A grant only narrows its role. Events beyond the role are refused, since dropping them would hide the mistake. */
 export function checkTerms({ role, grant }: Pick<Member, "role" | "grant">): Refusal | undefined {
   const beyond = grant?.events?.filter((type) => !ROLES[role].includes(type)) ?? [];
   if (beyond.length === 0) return undefined;

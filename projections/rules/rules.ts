@@ -130,7 +130,7 @@ export function contentTarget({ type, data }: Payload): string | undefined {
   }
 }
 
-/** An author who says what they saw cannot overwrite what they did not. */
+/** Refuses a change to a node whose content another actor has changed after `basedOn`. */
 export function checkBasedOn(canvas: Canvas, payload: Payload, actor: string, basedOn: number): Refusal | undefined {
   const id = contentTarget(payload);
   const changed = id === undefined ? undefined : canvas.nodes.get(id)?.changed;

@@ -4,8 +4,9 @@ import type { Run } from "../../schema/run.ts";
 import type { TrajectoryRow } from "../../schema/trajectory.ts";
 import { type Canvas, emptyCanvas } from "../canvas/canvas.ts";
 import { apply } from "../canvas/fold.ts";
+import { chainOf } from "../canvas/members.ts";
 import { takeEndedRuns } from "../canvas/runs.ts";
-import { chainOf, grantOf } from "../rules/grants.ts";
+import { grantOf } from "../rules/grants.ts";
 import { addFeedback, credit, noteDecision, noteDelivery, noteReaction } from "./late-feedback.ts";
 
 /** What can still change in a step once it is finished. */

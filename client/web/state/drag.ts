@@ -1,6 +1,6 @@
 import { overlayOn } from "../../../projections/canvas/canvas.ts";
 import { move, outermost, regroup } from "../../../projections/editing/commands.ts";
-import { applyAllowed } from "../../../projections/history/inverse.ts";
+import { applyAllowed } from "../../../projections/rules/decide.ts";
 import { type Box, boundsOf, overlaps, type Point } from "../../../projections/values/geometry.ts";
 import { type Draft, type Node, newId } from "../../sdk/index.ts";
 import { visibleBox } from "./camera.ts";

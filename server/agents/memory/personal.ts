@@ -2,7 +2,7 @@ import { readEvents } from "../../../events/read.ts";
 import type { Store } from "../../../events/store.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { fold } from "../../../projections/canvas/fold.ts";
-import { chainOf } from "../../../projections/rules/grants.ts";
+import { chainOf } from "../../../projections/canvas/members.ts";
 import type { Memory } from "../../../schema/memory.ts";
 
 /** A person's memory is in their account's stream, since every member can read all of a project's. */

@@ -1,5 +1,6 @@
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
-import { chainOf, inScope, mayCause } from "../../../projections/rules/grants.ts";
+import { chainOf } from "../../../projections/canvas/members.ts";
+import { inScope, mayCause } from "../../../projections/rules/grants.ts";
 import { ToolEffect } from "../../../schema/manifest.ts";
 import { forbidden, invalid, type Refusal, Refused } from "../../../schema/refusal.ts";
 import type { Registry } from "./registry.ts";

@@ -1,8 +1,8 @@
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { nodesOf } from "../../../projections/canvas/graph.ts";
+import { memberOf } from "../../../projections/canvas/members.ts";
 import { isActive } from "../../../projections/canvas/runs.ts";
 import { allowanceOf } from "../../../projections/rules/budget.ts";
-import { memberOf } from "../../../projections/rules/grants.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
 import type { Feedback } from "../../../schema/feedback.ts";
 import type { Memory } from "../../../schema/memory.ts";

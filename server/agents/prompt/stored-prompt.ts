@@ -1,7 +1,7 @@
 import { blobReader, pages } from "../../../events/read.ts";
 import type { Store } from "../../../events/store.ts";
+import { actsFor } from "../../../projections/canvas/members.ts";
 import { runIn } from "../../../projections/canvas/runs.ts";
-import { actsFor } from "../../../projections/rules/grants.ts";
 import { forbidden, notFound, Refused } from "../../../schema/refusal.ts";
 import type { Run } from "../../../schema/run.ts";
 import type { StoredPrompt } from "../../../schema/stored-prompt.ts";

@@ -1,5 +1,6 @@
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
-import { allowanceOf, heldBy } from "../../../projections/rules/budget.ts";
+import { heldBy } from "../../../projections/canvas/spend.ts";
+import { allowanceOf } from "../../../projections/rules/budget.ts";
 import { dollars } from "../../../projections/values/money.ts";
 import type { Budget, Cost } from "../../../schema/budget.ts";
 import { forbidden, Refused } from "../../../schema/refusal.ts";

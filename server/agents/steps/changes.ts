@@ -1,6 +1,7 @@
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import { memberOf } from "../../../projections/canvas/members.ts";
 import { listens } from "../../../projections/canvas/runs.ts";
-import { checkGrant, memberOf } from "../../../projections/rules/grants.ts";
+import { checkGrant } from "../../../projections/rules/grants.ts";
 import { checkBasedOn, contentTarget } from "../../../projections/rules/rules.ts";
 import { lastSeen, type StepRecord } from "../../../projections/trajectories/journal.ts";
 import type { Payload } from "../../../schema/events.ts";

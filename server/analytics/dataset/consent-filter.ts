@@ -54,7 +54,7 @@ export class ConsentFilter {
   static async open(scope: Scope, request: DatasetRequest): Promise<ConsentFilter> {
     const { store, project } = scope;
     const filter = new ConsentFilter(request);
-    const members = (await readProjectHeader(store, project, ADMINISTRATOR.actor))?.cover.members.values() ?? [];
+    const members = (await readProjectHeader(store, project, ADMINISTRATOR.actor))?.header.members.values() ?? [];
     for (const { actor, kind } of [ADMINISTRATOR, ...members]) {
       if (kind === "human" && !(await hasConsented(store, actor))) filter.#withheld.add(actor);
     }

@@ -25,7 +25,7 @@ async function* sourcesOf(scopes: AsyncIterable<Scope>, request: DatasetRequest,
   const { projects, assets } = redaction.tally;
   for await (const scope of scopes) {
     const { store, project, reader } = scope;
-    const hasConsent = (await readProjectHeader(store, project, reader.actor))?.cover.project.training;
+    const hasConsent = (await readProjectHeader(store, project, reader.actor))?.header.project.training;
     const status = reader.role !== "owner" ? "unowned" : hasConsent ? "included" : "unconsented";
     projects[status]++;
     if (status !== "included") continue;

@@ -7,7 +7,7 @@ import type { Commit, Store, StoredEvent } from "../../../events/store.ts";
 import { blobsOf } from "../../../events/verify.ts";
 import { emptyCanvas } from "../../../projections/canvas/canvas.ts";
 import { apply } from "../../../projections/canvas/fold.ts";
-import { memberOf } from "../../../projections/rules/grants.ts";
+import { memberOf } from "../../../projections/canvas/members.ts";
 import { checkRules } from "../../../projections/rules/rules.ts";
 import { LoggedEvent } from "../../../schema/events.ts";
 import { invalid, isRefusal, Refused, refusalFor } from "../../../schema/refusal.ts";

@@ -1,5 +1,6 @@
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
-import { chainOf, hasExpired } from "../../../projections/rules/grants.ts";
+import { chainOf } from "../../../projections/canvas/members.ts";
+import { hasExpired } from "../../../projections/rules/grants.ts";
 import type { Member } from "../../../schema/member.ts";
 import { notFound, type Refusal, unauthenticated } from "../../../schema/refusal.ts";
 

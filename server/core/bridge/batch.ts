@@ -31,17 +31,17 @@ export interface Submission {
   ofRun?: boolean;
   /** It is committed only while this server holds the claim. */
   claim?: Claim;
-  /** Asked when its turn comes, with the canvas as every earlier submission has left it. */
+  /** Called during the commit, with the canvas as every earlier submission has left it. */
   draft(canvas: Canvas, author: Member): (Omit<ProposalInput, "id"> & { blobs?: Blob[] }) | Refusal;
 }
 
-/** What a `step.refused` event keeps out of sight. The nonce keeps it from being guessed through its hash. */
+/** What a `step.refused` event keeps in a private blob. The nonce keeps it from being guessed through its hash. */
 export interface RefusedContent extends ProposalInput {
   detail: string;
   nonce: string;
 }
 
-/** The submissions that share one commit, decided in order on a trial canvas. It touches neither storage nor sockets. */
+/** The submissions that share one commit, decided in order on an overlay. It touches neither storage nor sockets. */
 export class ProposalBatch {
   readonly overlay: CanvasOverlay;
   readonly events: Event[] = [];
@@ -80,11 +80,11 @@ export class ProposalBatch {
     const drafted = submission.draft(this.overlay, author);
     if (isRefusal(drafted)) return refuse(id, drafted);
     const { events, basedOn, intent, blobs = [] } = drafted;
-    const motion = { id, events, basedOn, intent };
-    const overLimit = submission.ofRun ? undefined : checkOwnProposal(this.overlay, author, motion.events);
-    const decision = overLimit ?? decideAndApply(this.overlay, motion, author, this.#at, admitText);
+    const proposal = { id, events, basedOn, intent };
+    const overLimit = submission.ofRun ? undefined : checkOwnProposal(this.overlay, author, proposal.events);
+    const decision = overLimit ?? decideAndApply(this.overlay, proposal, author, this.#at, admitText);
     if (isRefusal(decision)) {
-      if (author.kind === "agent" && !submission.ofRun) this.#recordRefusedStep(author, motion, decision);
+      if (author.kind === "agent" && !submission.ofRun) this.#recordRefusedStep(author, proposal, decision);
       return refuse(id, decision);
     }
     this.#add(author, decision);
@@ -102,9 +102,9 @@ export class ProposalBatch {
   }
 
   /** The step gets a proposal id of its own, so the refused id stays free and shows nobody what was tried. */
-  #recordRefusedStep(author: Member, motion: ProposalInput, { code, detail }: Refusal): void {
+  #recordRefusedStep(author: Member, proposal: ProposalInput, { code, detail }: Refusal): void {
     if (code !== "forbidden" && code !== "conflict") return;
-    const content = blobOf({ ...motion, detail, nonce: randomUUID() } satisfies RefusedContent);
+    const content = blobOf({ ...proposal, detail, nonce: randomUUID() } satisfies RefusedContent);
     const step: ProposalInput = {
       id: randomUUID(),
       events: [{ type: "step.refused", data: { code, content: content.hash } }],

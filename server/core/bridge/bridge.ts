@@ -3,7 +3,7 @@ import { decode } from "../../../events/read.ts";
 import type { Store } from "../../../events/store.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { fold } from "../../../projections/canvas/fold.ts";
-import { memberOf } from "../../../projections/rules/grants.ts";
+import { memberOf } from "../../../projections/canvas/members.ts";
 import { ADMINISTRATOR, type Member } from "../../../schema/member.ts";
 import { forbidden, isRefusal, notFound, Refused } from "../../../schema/refusal.ts";
 import { RefCountedCache } from "../../platform/ref-counted-cache.ts";
@@ -12,10 +12,10 @@ import { activeMember } from "./active-member.ts";
 import { Room, type RoomServices } from "./room.ts";
 import { ProjectSession } from "./session.ts";
 
-/** A note from another server may be lost, so open rooms are also compared with the log this often. */
+/** A notification from another server may be lost, so open rooms are also compared with the log this often. */
 const POLL_MS = 1_000;
 
-/** Where a project's log stands, and who the caller is in it. */
+/** The head of a project's log, and the caller's member record. */
 export interface ProjectHead {
   member: Member;
   clientId: number;
@@ -23,7 +23,7 @@ export interface ProjectHead {
 }
 
 /** Only the administrator learns whether a project that they cannot enter exists. */
-const strangerTo = (project: string, account: string): Refused =>
+const notAMember = (project: string, account: string): Refused =>
   new Refused(
     account === ADMINISTRATOR.actor
       ? notFound(`There is no project "${project}".`)
@@ -31,13 +31,13 @@ const strangerTo = (project: string, account: string): Refused =>
   );
 
 function admit(canvas: Canvas, { account, project: scope }: Identity, project: string): Member {
-  if (scope === null && !memberOf(canvas, account)) throw strangerTo(project, account);
+  if (scope === null && !memberOf(canvas, account)) throw notAMember(project, account);
   const member = activeMember(canvas, account, Date.now());
   if (isRefusal(member)) throw new Refused(member);
   return member;
 }
 
-/** The one way into a project, for reading as for writing. */
+/** Authorizes every read and write of a project, and keeps its room open while it is in use. */
 export class Bridge {
   readonly store: Store;
   readonly #services: RoomServices;
@@ -45,35 +45,35 @@ export class Bridge {
   readonly #polling?: NodeJS.Timeout;
   #poll?: Promise<void>;
 
-  /** A room outlasts its last visitor by `lingerMs`, so that a run of HTTP requests loads it once. */
+  /** A room stays open after its last session for `lingerMs`, so that a run of HTTP requests loads it once. */
   constructor(services: RoomServices, lingerMs: number) {
     this.store = services.store;
     this.#services = services;
     this.#rooms = new RefCountedCache(lingerMs);
     const { peers } = this.store;
     if (!peers) return;
-    peers.events.on("stream", ({ id }) => this.#nudge(id));
+    peers.events.on("stream", ({ id }) => this.#catchUp(id));
     this.#polling = setInterval(() => {
-      this.#poll ??= this.#compare(peers).finally(() => (this.#poll = undefined));
+      this.#poll ??= this.#pollHeads(peers).finally(() => (this.#poll = undefined));
     }, POLL_MS).unref();
   }
 
   /** If it fails, the next poll tries again. */
-  #nudge(project: string): void {
+  #catchUp(project: string): void {
     this.#rooms
       .peek(project)
       ?.catchUp()
       .catch(() => undefined);
   }
 
-  async #compare(peers: Peers): Promise<void> {
+  async #pollHeads(peers: Peers): Promise<void> {
     const open = this.#rooms.keys();
     const heads = open.length > 0 && (await peers.heads(open).catch(() => undefined));
-    if (heads) for (const id of open) if (heads.get(id)?.hash !== this.#rooms.peek(id)?.hash) this.#nudge(id);
+    if (heads) for (const id of open) if (heads.get(id)?.hash !== this.#rooms.peek(id)?.hash) this.#catchUp(id);
   }
 
-  /** What any server has acknowledged, a revocation above all, holds on every server from then on. */
-  async #level(room: Room): Promise<void> {
+  /** Catches up before a session opens, so that a change acknowledged by any server, such as a revocation, applies here. */
+  async #awaitHead(room: Room): Promise<void> {
     const stream = await this.store.stream(room.id);
     if (!stream || stream.head > room.canvas.seq) await room.catchUp();
   }
@@ -82,19 +82,19 @@ export class Bridge {
     return this.#rooms.size;
   }
 
-  /** The caller must `leave` the seat. */
+  /** The caller must `close` the session. */
   async openSession({ account, project: scope }: Identity, project: string): Promise<ProjectSession> {
-    const stranger = (): Refused => strangerTo(project, account);
-    if (scope !== null && scope !== project) throw stranger();
+    const refusal = (): Refused => notAMember(project, account);
+    if (scope !== null && scope !== project) throw refusal();
     const opening = this.#rooms.acquire(project, async () => {
       const stream = await this.store.stream(project);
       if (stream?.kind !== "project") throw new Refused(notFound("No such project."));
       return Room.open(stream, this.#services);
     });
-    const lease = await opening.catch((error) => Promise.reject(error instanceof Refused ? stranger() : error));
+    const lease = await opening.catch((error) => Promise.reject(error instanceof Refused ? refusal() : error));
     const session = new ProjectSession(lease, account);
     try {
-      if (this.store.peers) await this.#level(session.room);
+      if (this.store.peers) await this.#awaitHead(session.room);
       admit(session.canvas, { account, project: scope }, project);
       return session;
     } catch (error) {
@@ -103,7 +103,7 @@ export class Bridge {
     }
   }
 
-  /** Admits the caller as `enter` does, but opens no room, and so costs nothing however large the canvas is. */
+  /** Admits the caller as `openSession` does, but opens no room, and so costs nothing however large the canvas is. */
   async authorizeRead(identity: Identity, project: string): Promise<ProjectHead> {
     if (this.#rooms.has(project)) {
       return this.withSession(identity, project, async (session) => ({
@@ -113,9 +113,9 @@ export class Bridge {
       }));
     }
     const stream = (identity.project ?? project) === project ? await this.store.stream(project) : undefined;
-    if (stream?.kind !== "project") throw strangerTo(project, identity.account);
-    const cover = fold((await this.store.readDirectory(project)).map(decode));
-    return { member: admit(cover, identity, project), clientId: stream.clientId, head: stream.head };
+    if (stream?.kind !== "project") throw notAMember(project, identity.account);
+    const header = fold((await this.store.readDirectory(project)).map(decode));
+    return { member: admit(header, identity, project), clientId: stream.clientId, head: stream.head };
   }
 
   async withSession<Result>(

@@ -24,19 +24,19 @@ interface CommitBase {
   manifest: Blob;
 }
 
-export interface Written {
+interface AppendedBatch {
   receipts: Receipt[];
   events: LoggedEvent[];
-  /** The canvas with these events. It may be merged once the turn has ended well. */
+  /** The canvas with these events. Merge it only after the transaction has committed. */
   overlay: CanvasOverlay;
 }
 
 /** Decides the submissions and appends what is accepted. It changes nothing in memory but their lanes and rates. */
-export async function write(
+export async function decideAndAppend(
   { store, holds }: Omit<LockedStream, "stream">,
   { project, canvas, hash, rate, manifest }: CommitBase,
   submissions: Submission[],
-): Promise<Written> {
+): Promise<AppendedBatch> {
   const accepted = await store.findAccepted(project, submissions);
   const lost = new Set<Claim | undefined>();
   for (const claim of new Set(submissions.map(({ claim }) => claim))) {
@@ -52,8 +52,8 @@ export async function write(
 }
 
 /**
- * Call it before a commit, and what it returns if that fails. None of the batch's decisions then stand, so each lane
- * waits for what it was waiting for, or for its first.
+ * Records each lane's blocked state. If the commit fails, call the returned function: it restores that state, blocks
+ * the other lanes on their first submission in the batch, and returns an `unavailable` receipt for every submission.
  */
 export function captureLaneRollback(submissions: Submission[]): () => Receipt[] {
   const blocks = new Map(submissions.map(({ lane }) => [lane, lane?.blockedBy]));

@@ -2,6 +2,7 @@ import { EventEmitter } from "node:events";
 import type { Logger } from "pino";
 import { eventsSince, LogDiverged } from "../../../events/catch-up.ts";
 import { nextTurn } from "../../../events/event-loop.ts";
+import type { LockedStream } from "../../../events/peers.ts";
 import { load } from "../../../events/replay.ts";
 import { isSnapshotDue, SHORT_TAIL, saveSnapshot } from "../../../events/snapshots.ts";
 import type { Blob, Store, Stream } from "../../../events/store.ts";
@@ -11,11 +12,11 @@ import type { LoggedEvent } from "../../../schema/events.ts";
 import type { StampedPresence } from "../../../schema/presence.ts";
 import type { Receipt } from "../../../schema/proposal.ts";
 import type { Submission } from "./batch.ts";
-import { captureLaneRollback, type Written, write } from "./commit.ts";
-import { Queue } from "./queue.ts";
+import { captureLaneRollback, decideAndAppend } from "./commit.ts";
+import { Queue, type QueuedSubmission } from "./queue.ts";
 import type { RateLimit } from "./rate-limit.ts";
 
-/** A commit that has just been stored. The canvases are good only until the listener returns. */
+/** A commit that has just been stored. The canvases are valid only until the listener returns. */
 export interface Stored {
   project: string;
   events: LoggedEvent[];
@@ -24,7 +25,7 @@ export interface Stored {
   seconds: number;
 }
 
-/** What every room of a server does, for those who measure it. */
+/** Reports the commits of all rooms to metrics and health checks. */
 export type CommitObserver = EventEmitter<{ stored: [Stored]; answered: [Receipt[]]; rewound: [LogDiverged] }>;
 
 export interface RoomServices {
@@ -39,7 +40,7 @@ export interface RoomServices {
 /**
  * An open project, and this server's only writer of its log.
  *
- *     submit -> queue -> [lock, catch up] -> decide on a trial -> store -> merge -> "membership" -> "committed" -> receipts
+ *     submit -> queue -> [lock, catch up] -> decide on an overlay -> store -> merge -> "membership" -> "committed" -> receipts
  *
  * One commit is in flight at a time, and whatever arrives meanwhile shares the next. `canvas` only ever holds what is
  * stored. "membership" comes before "committed" so that a revoked member is gone before anything more is broadcast.
@@ -60,12 +61,12 @@ export class Room extends EventEmitter<{
   #hash: string;
   #lastSnapshot: number;
   /** After a failed commit the log may be ahead of `canvas`. */
-  #inDoubt = false;
+  #mayLag = false;
   #isRewound = false;
-  /** Commits and catch-ups take turns. */
+  /** Commits and catch-ups run one at a time. */
   #busy: Promise<unknown> = Promise.resolve();
   #catchingUp?: Promise<void>;
-  #draining?: Promise<void>;
+  #committing?: Promise<void>;
   #saving?: Promise<void>;
 
   static async open(stream: Stream, services: RoomServices): Promise<Room> {
@@ -87,14 +88,14 @@ export class Room extends EventEmitter<{
   submit(submission: Submission): Promise<Receipt> {
     return new Promise((answer) => {
       this.#queue.add(submission, answer);
-      this.#draining ??= this.#drain();
+      this.#committing ??= this.#commitUntilIdle();
     });
   }
 
   /** Brings in what other servers have committed so far. */
   catchUp(): Promise<void> {
     const { store } = this.#services;
-    this.#catchingUp ??= this.#next(async () => {
+    this.#catchingUp ??= this.#exclusively(async () => {
       this.#catchingUp = undefined;
       await this.#follow(store, await store.stream(this.id));
     });
@@ -105,66 +106,69 @@ export class Room extends EventEmitter<{
     return this.#hash;
   }
 
-  #next<Result>(work: () => Promise<Result>): Promise<Result> {
+  #exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
     const done = this.#busy.then(work);
     this.#busy = done.catch(() => undefined);
     return done;
   }
 
-  async #drain(): Promise<void> {
+  async #commitUntilIdle(): Promise<void> {
     while (!this.#queue.isEmpty) {
       // Lets every socket that is ready add its proposals to this commit.
       await nextTurn();
-      await this.#next(() => this.#settle());
+      await this.#exclusively(() => this.#commit(this.#queue.take()));
     }
-    this.#draining = undefined;
+    this.#committing = undefined;
   }
 
-  async #settle(): Promise<void> {
-    const waiting = this.#queue.take();
-    const submissions = waiting.map(({ submission }) => submission);
-    const failed = captureLaneRollback(submissions);
-    const receipts = await this.#commit(submissions).catch((err) => {
-      this.#services.log.error({ err, project: this.id }, "A commit failed");
-      this.#inDoubt = true;
+  /** One pass through the diagram above. Every submission gets a receipt, even if storage fails. */
+  async #commit(queued: QueuedSubmission[]): Promise<void> {
+    const { activity, log, rate, manifest } = this.#services;
+    const submissions = queued.map(({ submission }) => submission);
+    const rollBack = captureLaneRollback(submissions);
+    const began = performance.now();
+    let receipts: Receipt[];
+    try {
+      const { events, overlay, ...decided } = await this.#atHead((log) =>
+        decideAndAppend(log, { project: this.id, canvas: this.canvas, hash: this.#hash, rate, manifest }, submissions),
+      );
+      receipts = decided.receipts;
+      if (events.length > 0) {
+        const seconds = (performance.now() - began) / 1_000;
+        activity.emit("stored", { project: this.id, events, before: this.canvas, after: overlay, seconds });
+        overlay.merge();
+        this.#announce(events);
+        if (isSnapshotDue(this.canvas, this.#lastSnapshot)) this.#takeSnapshot();
+      }
+    } catch (err) {
+      log.error({ err, project: this.id }, "A commit failed");
+      this.#mayLag = true;
       this.catchUp().catch(() => undefined);
-      return failed();
-    });
-    for (const [index, receipt] of receipts.entries()) waiting[index]?.answer(receipt);
-    this.#services.activity.emit("answered", receipts);
+      receipts = rollBack();
+    }
+    for (const [index, receipt] of receipts.entries()) queued[index]?.answer(receipt);
+    activity.emit("answered", receipts);
   }
 
-  async #write(submissions: Submission[]): Promise<Written> {
-    const { store, rate, manifest } = this.#services;
-    const ground = () => ({ project: this.id, canvas: this.canvas, hash: this.#hash, rate, manifest });
+  /** Runs `work` with the canvas at the log's head, holding the log's lock if other servers share the store. */
+  async #atHead<Result>(work: (log: Omit<LockedStream, "stream">) => Promise<Result>): Promise<Result> {
+    const { store } = this.#services;
     if (store.peers) {
-      return store.peers.withStreamLock(this.id, async (turn) => {
-        await this.#follow(turn.store, turn.stream);
-        return write(turn, ground(), submissions);
+      return store.peers.withStreamLock(this.id, async (locked) => {
+        await this.#follow(locked.store, locked.stream);
+        return work(locked);
       });
     }
-    if (this.#inDoubt) await this.#follow(store, await store.stream(this.id));
-    return write({ store, holds: async () => true }, ground(), submissions);
-  }
-
-  async #commit(submissions: Submission[]): Promise<Receipt[]> {
-    const began = performance.now();
-    const { receipts, events, overlay } = await this.#write(submissions);
-    if (events.length === 0) return receipts;
-    const seconds = (performance.now() - began) / 1_000;
-    this.#services.activity.emit("stored", { project: this.id, events, before: this.canvas, after: overlay, seconds });
-    overlay.merge();
-    this.#announce(events);
-    if (isSnapshotDue(this.canvas, this.#lastSnapshot)) this.#takeSnapshot();
-    return receipts;
+    if (this.#mayLag) await this.#follow(store, await store.stream(this.id));
+    return work({ store, holds: async () => true });
   }
 
   async #follow(store: Store, stream: Stream | undefined): Promise<void> {
     const known = { head: this.canvas.seq, hash: this.#hash };
-    const events = stream && (await eventsSince(store, stream, known).catch((error) => this.#doubt(error)));
-    this.#inDoubt = false;
+    const events = stream && (await eventsSince(store, stream, known).catch((error) => this.#reportDivergence(error)));
+    this.#mayLag = false;
     if (!events) {
-      // The event that told of it went with the log.
+      // Another server has deleted the project, and its `project.deleted` event was removed with the log.
       this.canvas.project = { ...this.canvas.project, deleted: true };
       this.emit("membership");
     } else if (events.length > 0) {
@@ -173,7 +177,7 @@ export class Room extends EventEmitter<{
     }
   }
 
-  #doubt(error: unknown): never {
+  #reportDivergence(error: unknown): never {
     if (error instanceof LogDiverged) {
       this.#isRewound = true;
       this.#services.activity.emit("rewound", error);
@@ -197,7 +201,7 @@ export class Room extends EventEmitter<{
   }
 
   async close(): Promise<void> {
-    await this.#draining;
+    await this.#committing;
     await this.#busy;
     if (!this.#isRewound && this.canvas.seq - this.#lastSnapshot > SHORT_TAIL) this.#takeSnapshot();
     await this.#saving;

@@ -14,7 +14,7 @@ import type { Room } from "./room.ts";
 const COMPILED = z.compile(Proposal);
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** One actor's place in an open project. Every door acts through a seat, and the room stays open until all have left. */
+/** One actor's access to an open project. Every transport acts through a session, and the room stays open until all close. */
 export class ProjectSession {
   readonly actor: string;
   readonly room: Room;
@@ -38,7 +38,7 @@ export class ProjectSession {
     return member;
   }
 
-  /** For turning someone away before costly work. The commit checks again, and that check is the one that counts. */
+  /** Refuses early, before costly work. The commit makes the authoritative check. */
   assertAllowed(type: EventType): void {
     const member = this.member();
     if (!mayCause(member, type)) throw new Refused(forbidden(`Your grant as ${member.role} does not include ${type}.`));

@@ -5,7 +5,7 @@ import { findAccount } from "../accounts/accounts.ts";
 import type { ProjectSession } from "../bridge/session.ts";
 import type { StoredData } from "../storage/copy.ts";
 
-/** The log goes last but for the files, since it is what tells a later start that there is more to do. */
+/** Removes tokens and accounts before the log, because after a crash the log tells the next start to finish the purge. */
 async function purge({ store, files }: StoredData, stream: string, { members, assets }: Canvas): Promise<void> {
   for (const actor of members.keys()) {
     await store.removeTokens(actor, stream);
@@ -16,18 +16,18 @@ async function purge({ store, files }: StoredData, stream: string, { members, as
   await files.release([...assets.keys()], () => store.remove(stream));
 }
 
-/** The event puts everyone out. Then the log goes, and the files that no other project holds. */
-export async function deleteProject(holdings: StoredData, session: ProjectSession): Promise<void> {
+/** The event ends every session. Then the log is removed, with the files that no other project holds. */
+export async function deleteProject(stored: StoredData, session: ProjectSession): Promise<void> {
   await session.commit(() => ({ events: [{ type: "project.deleted", data: {} }] }));
-  await purge(holdings, session.room.id, session.canvas);
+  await purge(stored, session.room.id, session.canvas);
 }
 
 /** Finishes the deletions and erasures, and drops the imports, that a crash cut short. */
-export async function purgeLeftovers(holdings: StoredData): Promise<void> {
-  const { store, files } = holdings;
+export async function purgeLeftovers(stored: StoredData): Promise<void> {
+  const { store, files } = stored;
   for (const { id, head } of await store.streams("project")) {
     const [last] = await store.read(id, head - 1, 1);
-    if (last?.type === "project.deleted") await purge(holdings, id, await replay(store, id, head));
+    if (last?.type === "project.deleted") await purge(stored, id, await replay(store, id, head));
   }
   for (const { id, head } of await store.streams("import")) {
     const abandoned = await claim(store, `import ${id}`);

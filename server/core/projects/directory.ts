@@ -2,7 +2,8 @@ import { decode } from "../../../events/read.ts";
 import type { Store, Stream } from "../../../events/store.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { fold } from "../../../projections/canvas/fold.ts";
-import { hasExpired, memberOf } from "../../../projections/rules/grants.ts";
+import { memberOf } from "../../../projections/canvas/members.ts";
+import { hasExpired } from "../../../projections/rules/grants.ts";
 import type { ProjectSummary } from "../../../schema/api.ts";
 import { ADMINISTRATOR, type Member } from "../../../schema/member.ts";
 import { isReadable } from "../../../schema/versions.ts";
@@ -13,20 +14,20 @@ export async function readProjectHeader(
   store: Store,
   project: string,
   account: string,
-): Promise<{ cover: Canvas; member: Member } | undefined> {
+): Promise<{ header: Canvas; member: Member } | undefined> {
   const stored = await store.readDirectory(project);
   const readable = stored.filter(isReadable);
-  // An event from a newer version may have put anyone out but the administrator.
+  // An event from a newer version may have removed any member, so only the administrator is admitted.
   if (readable.length < stored.length && account !== ADMINISTRATOR.actor) return undefined;
-  const cover = fold(readable.map(decode));
-  const member = memberOf(cover, account);
-  return member && !hasExpired(member, Date.now()) ? { cover, member } : undefined;
+  const header = fold(readable.map(decode));
+  const member = memberOf(header, account);
+  return member && !hasExpired(member, Date.now()) ? { header, member } : undefined;
 }
 
 async function summarize(store: Store, { id, head, updatedAt }: Stream, account: string): Promise<ProjectSummary[]> {
-  const { cover, member } = (await readProjectHeader(store, id, account)) ?? {};
-  if (!cover || !member) return [];
-  return [{ id, name: cover.project.name, head, role: member.role, updatedAt, forkedFrom: cover.project.forkedFrom }];
+  const { header, member } = (await readProjectHeader(store, id, account)) ?? {};
+  if (!header || !member) return [];
+  return [{ id, name: header.project.name, head, role: member.role, updatedAt, forkedFrom: header.project.forkedFrom }];
 }
 
 /** The projects that the caller can enter, the most recently changed first. */

@@ -56,7 +56,7 @@ interface Origin {
   stream: string;
   from: string;
   seq: number;
-  /** Files that it had then, and must not have again. */
+  /** Files that the origin had at `seq` and has erased since. */
   erased: string[];
 }
 

@@ -1,4 +1,5 @@
-import { checkTerms, deriveNarrowing, grantOf, memberOf } from "../../../projections/rules/grants.ts";
+import { memberOf } from "../../../projections/canvas/members.ts";
+import { checkTerms, deriveNarrowing, grantOf } from "../../../projections/rules/grants.ts";
 import type { Invitation, Invited, Terms } from "../../../schema/api.ts";
 import { type Account, ADMINISTRATOR, type Grant } from "../../../schema/member.ts";
 import { forbidden, notFound, Refused } from "../../../schema/refusal.ts";
@@ -8,12 +9,12 @@ import type { Bridge } from "../bridge/bridge.ts";
 import type { ProjectSession } from "../bridge/session.ts";
 import { listProjects } from "./directory.ts";
 
-function assertSound(terms: Terms): void {
+function assertValidTerms(terms: Terms): void {
   const refusal = checkTerms(terms);
   if (refusal) throw new Refused(refusal);
 }
 
-function assertOrdinary(actor: string): void {
+function assertNotAdministrator(actor: string): void {
   if (actor !== ADMINISTRATOR.actor) return;
   throw new Refused(forbidden("The administrator is an owner of every project, and that cannot be changed."));
 }
@@ -24,8 +25,8 @@ export async function setMember(
   { id: actor, name, kind }: Account,
   { role, grant: asked }: Terms,
 ): Promise<Grant> {
-  assertOrdinary(actor);
-  assertSound({ role, grant: asked });
+  assertNotAdministrator(actor);
+  assertValidTerms({ role, grant: asked });
   let grant: Partial<Grant> | undefined;
   await session.commit((canvas, giver) => {
     grant = deriveNarrowing(canvas, giver, asked);
@@ -47,16 +48,16 @@ export async function invite(
   { name, kind, ...terms }: Invitation,
 ): Promise<Invited> {
   session.assertAllowed("member.added");
-  assertSound(terms);
+  assertValidTerms(terms);
   const account = await createAccount(store, session.actor, { name, kind, createsProjects: false });
   const token = await issueToken(store, { account: account.id, project: session.room.id });
   return { actor: account.id, token, grant: await setMember(session, account, terms) };
 }
 
-/** The token goes too, so it stays dead if the account is ever added again. */
+/** Also deletes the member's token, so that it does not work again if the account is added back. */
 export async function revoke({ store }: Bridge, session: ProjectSession, actor: string): Promise<void> {
   session.assertAllowed("member.removed");
-  assertOrdinary(actor);
+  assertNotAdministrator(actor);
   if (!session.canvas.members.has(actor)) throw new Refused(notFound(`"${actor}" is not a member of this project.`));
   if (!session.canvas.members.get(actor)?.removed) {
     await session.commit(() => ({ events: [{ type: "member.removed", data: { actor } }] }));

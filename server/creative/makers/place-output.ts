@@ -1,8 +1,9 @@
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { edgesOf, inputsOf, nodesOf, versions } from "../../../projections/canvas/graph.ts";
+import { chainOf } from "../../../projections/canvas/members.ts";
 import { connect, obstaclesOn } from "../../../projections/editing/commands.ts";
 import { deleteEdge, edgeCreationOf } from "../../../projections/editing/drafts.ts";
-import { chainOf, inScope } from "../../../projections/rules/grants.ts";
+import { inScope } from "../../../projections/rules/grants.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
 import { freeSpot } from "../../../projections/values/geometry.ts";
 import type { DataOf, Draft } from "../../../schema/events.ts";

@@ -1,6 +1,6 @@
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import { chainOf } from "../../../projections/canvas/members.ts";
 import { ancestryOf } from "../../../projections/canvas/runs.ts";
-import { chainOf } from "../../../projections/rules/grants.ts";
 import type { StrategyLog } from "../../../projections/strategies/strategy-log.ts";
 import type { Payload } from "../../../schema/events.ts";
 import { Report } from "../../../schema/evidence.ts";

@@ -1,5 +1,5 @@
+import { memberOf } from "../../../projections/canvas/members.ts";
 import { isActive } from "../../../projections/canvas/runs.ts";
-import { memberOf } from "../../../projections/rules/grants.ts";
 import { MODEL, type Run } from "../../../schema/run.ts";
 import type { ChildRun, ToolContext } from "../../agents/plugins/tool.ts";
 import { withDefaults } from "../../agents/settings/settings.ts";

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import { memberOf } from "../../../projections/canvas/members.ts";
 import { libraryModeOf } from "../../../projections/canvas/runs.ts";
-import { checkGrant, memberOf } from "../../../projections/rules/grants.ts";
+import { checkGrant } from "../../../projections/rules/grants.ts";
 import { sizesOn } from "../../../projections/strategies/binding.ts";
 import { searchFailures } from "../../../projections/strategies/retrieval.ts";
 import { entryOf } from "../../../projections/strategies/statistics.ts";

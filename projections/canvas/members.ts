@@ -1,0 +1,22 @@
+import { ADMINISTRATOR, type Member } from "../../schema/member.ts";
+import type { Canvas } from "./canvas.ts";
+
+/** The actor's member record, unless they have been removed or the project has been deleted. */
+export function memberOf(canvas: Canvas, actor: string): Member | undefined {
+  if (canvas.project.deleted) return undefined;
+  const member = actor === ADMINISTRATOR.actor ? ADMINISTRATOR : canvas.members.get(actor);
+  return member?.removed ? undefined : member;
+}
+
+/** The actor, then whoever started it if it is a run, and so on up. It is empty once any of them has left. */
+export function chainOf(canvas: Canvas, actor: string): Member[] {
+  const member = memberOf(canvas, actor);
+  if (!member?.sponsor) return member ? [member] : [];
+  const sponsors = chainOf(canvas, member.sponsor);
+  return sponsors.length > 0 ? [member, ...sponsors] : [];
+}
+
+/** Whether `actor` is `principal`, or a run that they started, however indirectly. */
+export function actsFor(canvas: Canvas, actor: string | undefined, principal: string): boolean {
+  return actor === principal || (actor !== undefined && actsFor(canvas, canvas.members.get(actor)?.sponsor, principal));
+}
