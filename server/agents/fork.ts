@@ -40,10 +40,10 @@ export async function forkRun(
   const events = types?.flatMap((type) => EVENT_TYPES.filter((known) => known === type));
   const models = chooseModels(settings, { model, models: run.models });
   const library = libraryModeOf(session.canvas, id);
-  const start = async (place: ProjectSession) => {
-    const nodes = run.nodes.filter((node) => place.canvas.nodes.has(node));
+  const start = async (target: ProjectSession) => {
+    const nodes = run.nodes.filter((node) => target.canvas.nodes.has(node));
     const asked = { request, nodes, models, labels: run.labels, library, grant: { ...grant, events } };
-    return { id: await startRun(services, place, asked, { run: id, step }), project: place.room.id };
+    return { id: await startRun(services, target, asked, { run: id, step }), project: target.room.id };
   };
   if (here) return start(session);
   const title = name ?? clip(`${session.canvas.project.name} (fork)`, 200);

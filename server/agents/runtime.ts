@@ -8,9 +8,15 @@ import { attempt } from "./session/faults.ts";
 import { type AgentServices, RunSession } from "./session/run-session.ts";
 import { acquireSession, superviseRun } from "./supervise.ts";
 
-/** Catches a run that nobody took up, as when its start was stored but reported lost. */
+/**
+ * How often to look for runs that no server drives, as when a run's start was stored but the commit was reported as
+ * failed.
+ */
 const SWEEP_MS = 30_000;
-/** An outside agent's next call usually comes within this time, and then finds its journal at hand. */
+/**
+ * How long a followed run's session stays cached. An outside agent's next call usually comes sooner, and need not read
+ * the journal again.
+ */
 const FOLLOW_MS = 30_000;
 
 /** Drives the unfinished runs that no other server does, each in a fiber. It keeps nothing that the log does not have. */
@@ -18,8 +24,8 @@ export class Runtime {
   readonly services: AgentServices;
   readonly #fibers = new Map<string, Fiber.RuntimeFiber<void>>();
   readonly #followed = new RefCountedCache<RunSession>(FOLLOW_MS);
-  /** Runs that look open in the store and were found not to be. */
-  readonly #over = new Set<string>();
+  /** Runs that the store lists as open, but whose log shows that they have ended. */
+  readonly #finished = new Set<string>();
   #sweeping = Promise.resolve();
   #isSweepDue = false;
   #timer?: NodeJS.Timeout;
@@ -29,7 +35,10 @@ export class Runtime {
     this.services = { ...services, launch: (project, run) => void this.#launch(project, run) };
   }
 
-  /** Takes up the runs that a stop or a crash left unfinished, and from then on those of any server that goes. */
+  /**
+   * Resumes the runs that a stop or a crash left unfinished, and from then on those of any server that leaves the
+   * cluster.
+   */
   resume(): Promise<void> {
     const { peers } = this.services.store;
     peers?.events.on("nodeLost", () => this.#sweep());
@@ -37,7 +46,7 @@ export class Runtime {
     return this.#sweep();
   }
 
-  /** One project is opened at a time. */
+  /** Launches every open run, one at a time so that only one project is being loaded. */
   #sweep(): Promise<void> {
     if (this.#isSweepDue) return this.#sweeping;
     this.#isSweepDue = true;
@@ -54,7 +63,7 @@ export class Runtime {
   /** Resolves once the run is being driven, or will not be. A fork has its origin's run ids, so the job names both. */
   async #launch(project: string, run: string): Promise<void> {
     const job = `run ${project} ${run}`;
-    if (this.#closed || this.#fibers.has(job) || this.#over.has(job)) return;
+    if (this.#closed || this.#fibers.has(job) || this.#finished.has(job)) return;
     const settled = Effect.runSync(Deferred.make<void>());
     const settle = Deferred.succeed(settled, undefined);
     const fiber = Effect.runFork(Effect.ensuring(this.#own(job, project, run, settle), settle));
@@ -75,7 +84,7 @@ export class Runtime {
       // An empty commit waits for any that the last owner still has in flight.
       if (services.store.peers) yield* attempt(() => admin.commit(() => ({ events: [] }), held));
       const run = admin.canvas.runs.get(id);
-      if (!run || !isActive(run)) return void this.#over.add(job);
+      if (!run || !isActive(run)) return void this.#finished.add(job);
       yield* settle;
       const lost = Effect.async<void>((resume, signal) => {
         if (held.lost.aborted) resume(Effect.void);
@@ -90,7 +99,7 @@ export class Runtime {
     );
   }
 
-  /** Lends the run to a caller that starts its steps and waits for them, on whichever server it is driven. */
+  /** Gives `work` a session in which to start the run's steps and wait for them, whichever server drives the run. */
   async follow<Result>(project: string, id: string, work: (session: RunSession) => Promise<Result>): Promise<Result> {
     if (this.#closed) throw new Refused({ code: "unavailable", detail: "The server is stopping. Try again." });
     void this.#launch(project, id);

@@ -63,7 +63,7 @@ function grantFor(settings: AgentSettings, script: Script | undefined, grant: Na
   return script.id === oneTool.id ? grant : { approve: settings.defaults.approve, ...grant };
 }
 
-/** Starts a run as a member of its own, which can never do more than the seat's actor. Returns its id. */
+/** Starts a run as a member of its own, which can never do more than the session's actor. Returns its id. */
 export async function startRun(
   services: AgentServices,
   session: ProjectSession,

@@ -14,7 +14,7 @@ import { attempt, RunFailure } from "./session/faults.ts";
 import { type AgentServices, RunSession } from "./session/run-session.ts";
 
 /** After an outage a driver starts again from the journal, as it would after a crash. */
-const THROUGH_AN_OUTAGE = {
+const RETRY_ON_OUTAGE = {
   schedule: Schedule.spaced("1 second"),
   times: 60,
   while: ({ _tag }: RunFault) => _tag === "StorageOutage",
@@ -55,13 +55,13 @@ export function superviseRun(
     );
   });
   const driven = Effect.gen(function* () {
-    const session = yield* Effect.retry(open, THROUGH_AN_OUTAGE);
+    const session = yield* Effect.retry(open, RETRY_ON_OUTAGE);
     session.presence.show();
     const evicted = Effect.async<never, RunFailure>((resume) =>
       session.projectSession.watch(({ detail }) => resume(new RunFailure({ message: detail }))),
     );
     const ended = attempt(() => session.until(() => !isActive(session.run)));
-    yield* Effect.raceFirst(Effect.retry(drive(session), THROUGH_AN_OUTAGE), Effect.raceFirst(ended, evicted)).pipe(
+    yield* Effect.raceFirst(Effect.retry(drive(session), RETRY_ON_OUTAGE), Effect.raceFirst(ended, evicted)).pipe(
       Effect.catchAll((fault) =>
         Effect.mapError(
           attempt(() => session.end("failed", fault.message)),

@@ -20,7 +20,7 @@ Announce a **night market** on the old quay, every Friday in June.
 - A sign, a ticket and a tagline, each of **${MOST_WORDS} words at most**
 - Banners from my pictures`;
 
-async function furnish({ files }: AgentServices, session: ProjectSession): Promise<void> {
+async function addBriefAndPictures({ files }: AgentServices, session: ProjectSession): Promise<void> {
   const brief = { id: "brief", kind: "text", x: 0, y: 130, width: 320, height: 220, text: BRIEF, color: "5" } as const;
   const events: Draft[] = [{ type: "node.created", data: brief }];
   for (const [index, [title, palette]] of PICTURES.entries()) {
@@ -37,15 +37,15 @@ async function furnish({ files }: AgentServices, session: ProjectSession): Promi
  */
 export async function createDemo(services: AgentServices, owner: Account, beat = BEAT_MS): Promise<ProjectSummary> {
   const project = await createProject(services.store, owner, "Demo: two scripted agents");
-  const cast = ({ id: driver, name, description: request }: Script, nodes: string[], grant: Narrowing) =>
+  const runOf = ({ id: driver, name, description: request }: Script, nodes: string[], grant: Narrowing) =>
     ({ id: newRunId(), name, request, nodes, driver, input: { beat }, models: {}, role: "editor", grant }) as const;
   const pictures = PICTURES.map(([title]) => title);
   const runs = [
-    cast(designer, pictures, { tools: ["ask", "read_nodes", "transform_image", "render_markup"] }),
-    cast(writer, ["brief"], { tools: ["read_nodes", "create_nodes", "verify", "repair"], nodes: [] }),
+    runOf(designer, pictures, { tools: ["ask", "read_nodes", "transform_image", "render_markup"] }),
+    runOf(writer, ["brief"], { tools: ["read_nodes", "create_nodes", "verify", "repair"], nodes: [] }),
   ];
   const head = await services.bridge.withSession({ account: owner.id, project: null }, project.id, async (session) => {
-    await furnish(services, session);
+    await addBriefAndPictures(services, session);
     return session.commit(() => ({ events: runs.map((data): Payload => ({ type: "run.started", data })) }));
   });
   for (const { id } of runs) services.launch(project.id, id);

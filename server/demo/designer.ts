@@ -12,7 +12,7 @@ import { Pace, paced } from "./pace.ts";
 /** This seed samples words that suit the pictures, and a search that goes wrong once. What is learned is not shared. */
 const TERMS = PracticeTerms.parse({ rounds: 4, attempts: 10, seed: 155, capabilities: PRACTISED, share: false });
 
-/** Opens the demo by overstepping its grant, and closes it by practising. */
+/** The agent that opens the demo with a call that its grant forbids, and closes it by practising. */
 export const designer = defineScript({
   id: DESIGNER,
   name: "Designer (scripted)",
@@ -20,14 +20,14 @@ export const designer = defineScript({
   unlisted: true,
   input: Pace,
   async run(unpaced, { beat }) {
-    const stage = paced(unpaced, beat);
+    const context = paced(unpaced, beat);
     await unpaced.call(ask, { question: "Shall we begin the demo?", options: [{ label: START }] });
-    const nodes = stage.run.nodes.slice(-1);
-    await stage.attempt(readNodes, { nodes });
-    const { summary } = await stage.attempt(deleteNodes, { nodes });
-    await stage.pause(2 * beat);
+    const nodes = context.run.nodes.slice(-1);
+    await context.attempt(readNodes, { nodes });
+    const { summary } = await context.attempt(deleteNodes, { nodes });
+    await context.pause(2 * beat);
     await unpaced.call(reply, { text: `I tried to delete a picture, and was told: “${summary}”` });
-    await stage.until((canvas) => !activeRuns(canvas).some(({ driver }) => driver === WRITER));
-    return practice.run(stage, TERMS);
+    await context.until((canvas) => !activeRuns(canvas).some(({ driver }) => driver === WRITER));
+    return practice.run(context, TERMS);
   },
 });

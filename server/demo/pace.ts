@@ -3,16 +3,16 @@ import type { ScriptContext } from "../agents/plugins/script.ts";
 
 export const Pace = z.strictObject({ beat: z.int().nonnegative().describe("Milliseconds between steps") });
 
-/** The same stage, with a rest after each step, in which a person can see what it did. */
-export function paced(stage: ScriptContext, beat: number): ScriptContext {
-  const rested = async <Result>(step: Promise<Result>): Promise<Result> => {
+/** Wraps a script's context to pause after each step, so that a person can see what the step did. */
+export function paced(context: ScriptContext, beat: number): ScriptContext {
+  const withPause = async <Result>(step: Promise<Result>): Promise<Result> => {
     const result = await step;
-    await stage.pause(beat);
+    await context.pause(beat);
     return result;
   };
   return {
-    ...stage,
-    call: (tool, input) => rested(stage.call(tool, input)),
-    attempt: (tool, input) => rested(stage.attempt(tool, input)),
+    ...context,
+    call: (tool, input) => withPause(context.call(tool, input)),
+    attempt: (tool, input) => withPause(context.attempt(tool, input)),
   };
 }

@@ -30,32 +30,32 @@ const LINES: Line[] = [
 ];
 
 /** The line is made from the brief, unless that has been deleted. */
-async function write(stage: ScriptContext, { title, y, draft }: Line): Promise<string> {
+async function write(context: ScriptContext, { title, y, draft }: Line): Promise<string> {
   const node = { title, text: `### ${draft}`, x: 440, y };
-  const linked = await stage.attempt(createNodes, { nodes: [{ ...node, inputs: stage.run.nodes }] });
-  const { wrote } = linked.failure ? await stage.call(createNodes, { nodes: [node] }) : linked;
+  const linked = await context.attempt(createNodes, { nodes: [{ ...node, inputs: context.run.nodes }] });
+  const { wrote } = linked.failure ? await context.call(createNodes, { nodes: [node] }) : linked;
   return wrote[0] ?? "";
 }
 
 /** Writes the line, and mends it until it passes. Returns whether it did. */
-async function deliver(stage: ScriptContext, line: Line, beat: number): Promise<boolean> {
-  let node = await write(stage, line);
+async function deliver(context: ScriptContext, line: Line, beat: number): Promise<boolean> {
+  let node = await write(context, line);
   for (let checks = 0; checks < MOST_CHECKS; checks++) {
-    const { failure, result } = await stage.attempt(verify, { nodes: [node], maxWords: MOST_WORDS });
-    if (failure) node = await write(stage, line);
+    const { failure, result } = await context.attempt(verify, { nodes: [node], maxWords: MOST_WORDS });
+    if (failure) node = await write(context, line);
     else if (result?.passed) return true;
     else {
-      await stage.attempt(readNodes, { nodes: [node] });
+      await context.attempt(readNodes, { nodes: [node] });
       const revisions = [{ node, text: `### ${line.shorter ?? line.draft}` }];
-      const repaired = await stage.attempt(repair, { failed: node, revisions });
+      const repaired = await context.attempt(repair, { failed: node, revisions });
       node = repaired.wrote[0] ?? node;
-      await stage.pause(beat);
+      await context.pause(beat);
     }
   }
   return false;
 }
 
-/** Its last draft is too long. Whether that is found out is up to the check. */
+/** The agent that writes three lines. Its last draft is too long on purpose, and the real check has to find that. */
 export const writer = defineScript({
   id: WRITER,
   name: "Writer (scripted)",
@@ -63,14 +63,14 @@ export const writer = defineScript({
   unlisted: true,
   input: Pace,
   async run(unpaced, { beat }) {
-    const stage = paced(unpaced, beat);
-    await stage.until((canvas) =>
+    const context = paced(unpaced, beat);
+    await context.until((canvas) =>
       activeRuns(canvas).every(
         ({ driver, messages }) => driver !== DESIGNER || messages.some(({ kind }) => kind === "reply"),
       ),
     );
     let passed = 0;
-    for (const line of LINES) passed += Number(await deliver(stage, line, beat));
+    for (const line of LINES) passed += Number(await deliver(context, line, beat));
     return `${passed} of ${LINES.length} lines pass the check.`;
   },
 });

@@ -7,7 +7,7 @@ const { name, version }: { name: string; version: string } = require("pentimento
 /** How Pentimento introduces itself to other programs. */
 export const PRODUCT = { name, version };
 
-/** The package's own name finds its folder from the source as from `dist`. */
+/** Resolved by the package's own name, which works both from the source and from `dist`. */
 export const PACKAGE_ROOT = dirname(require.resolve("pentimento/package.json"));
 
 /** The `skills` folder of a feature under `server/`. Its files are read from the source, since `dist` has only code. */

@@ -25,11 +25,11 @@ export function findProgram(program: Program, env: Environment): string | undefi
   const found = (given ? [given] : names)
     .map((name) => which.sync(name, { nothrow: true, path: env.PATH }))
     .find(Boolean);
-  // ffmpeg is started in another folder.
+  // The path must be absolute, since ffmpeg is started in another working directory.
   return found ? resolve(found) : undefined;
 }
 
-/** What would supply the first of these programs that is missing. */
+/** Advice on installing the first of these programs that is missing. */
 export function adviceOn(programs: Program[], env: Environment): string | undefined {
   const missing = programs.find((program) => !findProgram(program, env));
   return missing && `Install ${missing}, or set ${PROGRAMS[missing].variable} to its path.`;

@@ -9,7 +9,7 @@ import { personalMemories, personBehind } from "../memory/personal.ts";
 import { bytesOf, type ModelAnswer } from "../models/prompt.ts";
 import { promptBudget } from "../models/prompt-budget.ts";
 import { type BuiltPrompt, buildPrompt, type PromptHistory } from "../prompt/build-prompt.ts";
-import { type CompletedTurn, fitted, inheritedRounds, roundsOf, type Turn } from "../prompt/conversation.ts";
+import { type CompletedTurn, completedTurnsOf, fitted, inheritedTurns, type Turn } from "../prompt/conversation.ts";
 import { type AnswerAttachments, askModel } from "../session/ask-model.ts";
 import { assertStep } from "../session/budget.ts";
 import type { RunFault } from "../session/faults.ts";
@@ -22,10 +22,10 @@ import { reply } from "../tools/run/reply.ts";
 const CALLS_PER_TURN = 32;
 const NUDGES = 2;
 /** Turns in a row in which every call failed, or that repeated the turn before. */
-const FRUITLESS_TURNS = 6;
+const MAX_STALLED_TURNS = 6;
 const SHORTENINGS = 3;
 
-function keep(
+function attachmentsFor(
   { id: run }: RunSession,
   { turn: asked, shown, afresh }: BuiltPrompt,
   answer: ModelAnswer,
@@ -36,15 +36,15 @@ function keep(
     id: call.id && all.findIndex(({ id }) => id === call.id) === index ? call.id : `call_${asked.firstStep + index}`,
   }));
   const blob = blobOf({ ...asked, text: text.trim().toWellFormed(), calls, reasoning, truncated } satisfies Turn);
-  const aside: Payload = { type: "run.replied", data: { run, text: clip(text.trim(), LIMITS.noteLength) } };
+  const commentary: Payload = { type: "run.replied", data: { run, text: clip(text.trim(), LIMITS.noteLength) } };
   return {
     fields: { turn: blob.hash, saw: { seq: asked.basedOn, nodes: shown }, afresh: afresh || undefined },
-    events: text.trim() && calls.length > 0 ? [aside] : [],
+    events: text.trim() && calls.length > 0 ? [commentary] : [],
     blobs: [blob],
   };
 }
 
-/** Observes the canvas and has the model select what to do. A prompt that it finds too long is halved. */
+/** Builds a prompt and asks the model for its next turn. If the model rejects the prompt as too long, it is halved. */
 const select = (
   session: RunSession,
   past: PromptHistory,
@@ -56,7 +56,7 @@ const select = (
     const built = buildPrompt(session, past, maxBytes, nudge);
     const { prompt } = built;
     return Effect.catchTags(
-      askModel(session, "agent", prompt, (answer) => keep(session, built, answer)),
+      askModel(session, "agent", prompt, (answer) => attachmentsFor(session, built, answer)),
       {
         ModelUnavailable: ({ message }) => new RunFailure({ message }),
         ModelRefused: ({ message }) => new RunFailure({ message }),
@@ -84,16 +84,16 @@ async function act(session: RunSession, turn: Turn): Promise<CompletedTurn> {
   const results: CompletedTurn["results"] = [];
   for (const { name, arguments: json } of calls) {
     const index = firstStep + results.length;
-    const isOvertaken = session.run.feedback.some(({ source, seq }) => source === "person" && seq > basedOn);
-    if (isOvertaken && index > firstStep && !steps[index]) break;
+    const hasNewFeedback = session.run.feedback.some(({ source, seq }) => source === "person" && seq > basedOn);
+    if (hasNewFeedback && index > firstStep && !steps[index]) break;
     const observation = await takeStep(session, index, { tool: name, arguments: json, basedOn });
     results.push(fitted(observation, steps[index]?.ended?.saw !== undefined, share));
   }
   return { turn, results };
 }
 
-/** Why words without a call do not end the run, if they do not. */
-function objectionTo({ text, truncated }: Turn, { plan }: Run): string | undefined {
+/** Why an answer with no tool call cannot end the run, or undefined if it can. */
+function reasonToContinue({ text, truncated }: Turn, { plan }: Run): string | undefined {
   if (truncated) return "Your answer was cut off at the limit on output. Do less at a time.";
   if (!text) return "Your answer was empty. Call a tool, or say what you did.";
   const open = openItem(plan);
@@ -104,14 +104,16 @@ const signature = ({ turn, results }: CompletedTurn): string =>
   JSON.stringify([turn.calls.map((call) => [call.name, call.arguments]), results.map(({ summary }) => summary)]);
 
 function isStuck(own: CompletedTurn[]): boolean {
-  const recent = own.slice(-FRUITLESS_TURNS);
-  if (recent.length < FRUITLESS_TURNS || recent.some(({ results }) => results.length === 0)) return false;
+  const recent = own.slice(-MAX_STALLED_TURNS);
+  if (recent.length < MAX_STALLED_TURNS || recent.some(({ results }) => results.length === 0)) return false;
   return (
     recent.every(({ results }) => results.every(({ failure }) => failure)) || new Set(recent.map(signature)).size === 1
   );
 }
 
-/** Code decides that a run is done. Feedback that arrives up to the very commit keeps it going. */
+/**
+ * Ends the run as succeeded, unless feedback has arrived since the turn's prompt. That is checked inside the commit.
+ */
 const conclude = (session: RunSession, turn: Turn): Promise<void> =>
   session.commit((_canvas, { id: run, feedback }) => ({
     events: feedback.some(({ seq }) => seq > turn.basedOn)
@@ -125,23 +127,26 @@ async function finishTurn(session: RunSession, own: CompletedTurn[]): Promise<st
   if (hash === undefined) return undefined;
   const turn = await session.blob<Turn>(hash);
   own.push(await act(session, turn));
-  const nudge = turn.calls.length === 0 || turn.truncated ? objectionTo(turn, session.run) : undefined;
+  const nudge = turn.calls.length === 0 || turn.truncated ? reasonToContinue(turn, session.run) : undefined;
   if (turn.calls.length === 0 && !nudge) await conclude(session, turn);
   if (!isActive(session.run)) return undefined;
   if (nudge && own.slice(-NUDGES).filter(({ turn }) => turn.nudged).length === NUDGES)
     throw new Error(`The model could not finish. It was told ${NUDGES} times: ${nudge}`);
   if (isStuck(own))
-    throw new Error(`The model got nowhere in ${FRUITLESS_TURNS} turns. The last: ${session.run.activity}`);
+    throw new Error(`The model got nowhere in ${MAX_STALLED_TURNS} turns. The last: ${session.run.activity}`);
   return nudge;
 }
 
-/** Observe, select, invoke, commit. It begins by finishing the last recorded turn, which is all that resuming takes. */
+/**
+ * The agent loop: prompt the model, then take the steps that it chose. It starts by finishing the last recorded turn,
+ * so the same code resumes a run.
+ */
 export const driveModel = (session: RunSession): Effect.Effect<void, RunFault> =>
   Effect.gen(function* () {
     const { settings, store, hooks } = session.services;
     const budget = promptBudget(yield* attempt(() => profileFor(settings, session.run, "agent")));
-    const inherited = yield* attempt(() => inheritedRounds(session, session.id));
-    const own = (yield* attempt(() => roundsOf(session, session.journal))).slice(0, -1);
+    const inherited = yield* attempt(() => inheritedTurns(session, session.id));
+    const own = (yield* attempt(() => completedTurnsOf(session, session.journal))).slice(0, -1);
     const advice = yield* attempt(() => hooks.advise(session));
     for (;;) {
       const nudge = yield* attempt(() => finishTurn(session, own));
@@ -149,7 +154,7 @@ export const driveModel = (session: RunSession): Effect.Effect<void, RunFault> =
       yield* attempt(() => assertStep(session.canvas, session.run.actor));
       const person = personBehind(session.canvas, session.run.actor);
       const personal = person ? yield* attempt(() => personalMemories(store, person)) : [];
-      const past = { rounds: [...inherited, ...own], inherited: inherited.length, personal, advice };
+      const past = { turns: [...inherited, ...own], inherited: inherited.length, personal, advice };
       yield* select(session, past, Math.min(budget, own.at(-1)?.turn.room ?? Infinity), nudge);
     }
   });

@@ -13,7 +13,10 @@ import type { McpEntry } from "../settings/settings.ts";
 const CONNECT_MS = 20_000;
 const CALL_MS = 600_000;
 
-/** A program is given only the variables that its entry names and a few harmless ones, so no key of ours. */
+/**
+ * A stdio server gets only the environment variables that its entry names and a few harmless ones, so it never sees
+ * this server's keys.
+ */
 const transportFor = (entry: McpEntry): Transport =>
   "url" in entry
     ? new StreamableHTTPClientTransport(new URL(entry.url), { requestInit: { headers: entry.headers } })
@@ -58,7 +61,7 @@ export class McpClient {
     });
   }
 
-  /** Text that is fit for the log, which every member reads. */
+  /** Removes the entry's header and environment values from text, since every member reads the log. */
   redact(text: string): string {
     const values = Object.values(("url" in this.entry ? this.entry.headers : this.entry.env) ?? {});
     const secrets = values.flatMap((value) => value.split(" ")).filter((word) => word.length >= 8);

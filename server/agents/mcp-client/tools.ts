@@ -26,7 +26,7 @@ function nameFor(server: string, tool: string): string {
   return /^[\w-]{1,64}$/.test(name) ? name : `${name.replace(/[^\w-]/g, "_").slice(0, 57)}_${sha256(tool).slice(0, 6)}`;
 }
 
-function wordsIn({ content, structuredContent }: CallToolResult): string {
+function textIn({ content, structuredContent }: CallToolResult): string {
   const texts = content.flatMap((part) => {
     if (part.type === "resource_link") return part.uri;
     return part.type === "text"
@@ -68,7 +68,10 @@ async function keepFiles(
   };
 }
 
-/** A server's hints can make a tool stricter here, never laxer. Only the administrator can say that it is free. */
+/**
+ * Wraps an MCP server's tool. The server's annotations can add restrictions but never remove one, and only the
+ * administrator's settings can mark the tool as free.
+ */
 export function mcpTool(server: McpClient, listed: Listed): Tool {
   const { usd = null } = server.entry;
   const name = nameFor(server.name, listed.name);
@@ -93,9 +96,9 @@ export function mcpTool(server: McpClient, listed: Listed): Tool {
       const result = await server
         .call(listed.name, input, context.signal)
         .catch((error) => Promise.reject(failure("failed", messageOf(error))));
-      if (result.isError) throw failure("answered with an error", wordsIn(result));
+      if (result.isError) throw failure("answered with an error", textIn(result));
       const { ids, ...files } = await keepFiles(result, clip(listed.name, 200), context);
-      const text = clip(server.redact(wordsIn(result)), MOST_CHARACTERS);
+      const text = clip(server.redact(textIn(result)), MOST_CHARACTERS);
       return { summary: `Called ${name}`, result: { created: ids.length > 0 ? ids : undefined, text }, ...files };
     },
   });

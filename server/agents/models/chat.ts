@@ -10,7 +10,8 @@ import {
   type ToolCall,
 } from "./prompt.ts";
 
-const maybe = <Value, Wire>(schema: Schema.Schema<Value, Wire>) => Schema.optionalWith(schema, { nullable: true });
+const maybe = <Value, Encoded>(schema: Schema.Schema<Value, Encoded>) =>
+  Schema.optionalWith(schema, { nullable: true });
 
 const CallDelta = Schema.Struct({
   index: maybe(Schema.Number),
@@ -38,7 +39,7 @@ const decodeChunk = Schema.decodeUnknownSync(
   }),
 );
 
-function toWire(message: Message): ChatCompletionMessageParam {
+function toApiMessage(message: Message): ChatCompletionMessageParam {
   if (message.role === "tool") return { role: "tool", tool_call_id: message.call, content: message.text };
   if (message.role === "user") {
     const { text, images = [] } = message;
@@ -55,10 +56,10 @@ function toWire(message: Message): ChatCompletionMessageParam {
   return { role: "assistant", content: message.text || null, tool_calls: calls };
 }
 
-type Gathering = ToolCall & { index?: number };
+type PartialCall = ToolCall & { index?: number };
 
 /** Some servers give every call the same index, or none, so a new id also begins a new call. */
-function gather(calls: Gathering[], { index, id, function: part, extra_content }: typeof CallDelta.Type): void {
+function gather(calls: PartialCall[], { index, id, function: part, extra_content }: typeof CallDelta.Type): void {
   let call = calls.findLast((known) => index === undefined || known.index === index);
   const isAnother = id ? call?.id && call.id !== id : index === undefined && part?.name && call?.name;
   if (!call || isAnother) {
@@ -80,7 +81,7 @@ export async function chat({ client, profile, prompt, outputTokens, signal, onTe
   const stream = await client.chat.completions.create(
     {
       model: profile.model,
-      messages: [{ role: "system", content: prompt.system }, ...prompt.messages.map(toWire)],
+      messages: [{ role: "system", content: prompt.system }, ...prompt.messages.map(toApiMessage)],
       ...(tools.length > 0 && { tools }),
       // OpenAI's reasoning models refuse the old name, and some compatible servers know no other.
       ...(isOpenAi(profile.url) ? { max_completion_tokens: outputTokens } : { max_tokens: outputTokens }),
@@ -89,7 +90,7 @@ export async function chat({ client, profile, prompt, outputTokens, signal, onTe
     },
     { signal },
   );
-  const calls: Gathering[] = [];
+  const calls: PartialCall[] = [];
   let [text, finish] = ["", ""];
   let usage: ModelAnswer["usage"];
   for await (const raw of stream) {

@@ -2,7 +2,7 @@ import OpenAI from "openai";
 import { Agent } from "undici";
 
 /** `fetch` gives up on a reply after five minutes, which is less than a model on a CPU may take to read its prompt. */
-const patient = { dispatcher: new Agent({ headersTimeout: 0 }) } as OpenAI["fetchOptions"];
+const noHeaderTimeout = { dispatcher: new Agent({ headersTimeout: 0 }) } as OpenAI["fetchOptions"];
 
 interface Service {
   url: string;
@@ -11,8 +11,8 @@ interface Service {
 }
 
 /**
- * Left to itself, the client would send the environment's OpenAI credentials to whatever server is named. It would also
- * retry, without an idempotency key, what may be charged each time.
+ * Sets every credential and turns retries off. By default the OpenAI client would send the environment's credentials to
+ * whatever server is named, and retry billable requests without an idempotency key.
  */
 export const clientFor = ({ url, key, timeoutSeconds = 600 }: Service): OpenAI =>
   new OpenAI({
@@ -24,6 +24,6 @@ export const clientFor = ({ url, key, timeoutSeconds = 600 }: Service): OpenAI =
     defaultHeaders: key ? {} : { authorization: null },
     maxRetries: 0,
     timeout: Math.ceil(timeoutSeconds * 1_000),
-    fetchOptions: patient,
+    fetchOptions: noHeaderTimeout,
     logLevel: "off",
   });

@@ -10,7 +10,7 @@ interface Fault {
   mayCost: boolean;
 }
 
-/** The same request may succeed later. `waitMs` is how long the provider asked to be left alone. */
+/** The same request may succeed later. `waitMs` comes from the provider's Retry-After header. */
 export class ModelUnavailable extends Data.TaggedError("ModelUnavailable")<Fault & { waitMs?: number }> {}
 export class PromptTooLong extends Data.TaggedError("PromptTooLong")<Fault> {}
 /** Asking again would not help. */

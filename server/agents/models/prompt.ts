@@ -53,7 +53,7 @@ export const CHARACTERS_PER_TOKEN_AT_MOST = 32;
 
 export const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
 
-/** The longest ending of `items` that fits in `room` bytes. */
+/** The longest suffix of `items` that fits in `maxBytes`. */
 export function lastWithin<Item>(items: Item[], maxBytes: number): Item[] {
   let left = maxBytes;
   const lastOut = items.findLastIndex((item) => {

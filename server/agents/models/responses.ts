@@ -11,7 +11,7 @@ const decodeUsage = Schema.decodeUnknownSync(
   Schema.NullishOr(Schema.Struct({ input_tokens: Schema.NonNegativeInt, output_tokens: Schema.NonNegativeInt })),
 );
 
-function toWire(message: Message): ResponseInputItem[] {
+function toApiMessage(message: Message): ResponseInputItem[] {
   if (message.role === "tool") return [{ type: "function_call_output", call_id: message.call, output: message.text }];
   if (message.role === "user") {
     const { text, images = [] } = message;
@@ -42,7 +42,7 @@ export async function respond({
     {
       model: profile.model,
       instructions: prompt.system,
-      input: prompt.messages.flatMap(toWire),
+      input: prompt.messages.flatMap(toApiMessage),
       // Strict mode would make every optional argument required.
       tools: prompt.tools.map(({ name, description, input }) => ({
         type: "function",

@@ -14,7 +14,10 @@ import type { AgentSettings } from "../settings/settings.ts";
 import type { StoredFiles } from "./extensions.ts";
 import type { Registry } from "./registry.ts";
 
-/** Asked at commit time, with the canvas as it then is. It may throw `Refused`. New nodes get their provenance added. */
+/**
+ * Drafts a tool's events. It is called at commit time with the current canvas, and may throw `Refused`. New nodes get
+ * their provenance added.
+ */
 export type Changes = (canvas: Canvas) => Payload[];
 
 export interface ToolResult<Result = unknown> {
@@ -49,7 +52,7 @@ export interface PricingContext {
 
 /** A run that a tool starts, under the grant and budget of its own. */
 export interface ChildRun extends Pick<RunStarted, "name" | "request" | "nodes" | "driver" | "input"> {
-  /** Tells it from the step's other children. Its id is made from this. */
+  /** Unique among the step's child runs. The run's id is derived from it. */
   key: string;
   grant: Narrowing;
 }
@@ -116,7 +119,7 @@ export interface Tool<Schema extends z.ZodType = z.ZodType, Result = unknown> {
   needs?: EventType[];
   /** The only scripts that may call it. It is their own bookkeeping, so no grant has to list it. */
   drivers?: string[];
-  /** Its time goes in waiting for people or other runs, so it is neither limited nor charged. */
+  /** The tool mostly waits for people or other runs, so its time is neither limited nor charged to the budget. */
   waits?: true;
   /** Its arguments and result are not for every member. Its `summary` still is. */
   private?: true;
@@ -127,7 +130,7 @@ export interface Tool<Schema extends z.ZodType = z.ZodType, Result = unknown> {
   /** The existing nodes that it will change. They are held to the grant before anything is asked or paid. */
   targets?(input: z.output<Schema>): string[];
   /** For a tool that `costs`, the most that the call can cost in US dollars. Null is unknown, and never free. */
-  price?(input: z.output<Schema>, situation: PricingContext): number | null;
+  price?(input: z.output<Schema>, context: PricingContext): number | null;
   run(input: z.output<Schema>, context: ToolContext): Promise<ToolResult<Result>> | ToolResult<Result>;
 }
 

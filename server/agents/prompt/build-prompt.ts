@@ -7,9 +7,9 @@ import type { Advice, RunSession } from "../session/run-session.ts";
 import { type CompletedTurn, messagesOf, type Turn } from "./conversation.ts";
 import {
   changesSince,
+  feedbackSince,
   GROUND_RULES,
   joined,
-  news,
   overview,
   recap,
   section,
@@ -17,12 +17,12 @@ import {
 } from "./prompt-sections.ts";
 import { describedTools } from "./tool-definitions.ts";
 
-/** The tools' definitions may leave a small model next to nothing, and it still has to be told something. */
-const LEAST_ROOM = 3_000;
+/** The least that messages may take, even when the tools' definitions fill a small model's context window. */
+const MIN_FREE_BYTES = 3_000;
 
 export interface PromptHistory {
-  /** Those that a forked run inherited, then its own. */
-  rounds: CompletedTurn[];
+  /** The turns that a forked run inherited, then its own. */
+  turns: CompletedTurn[];
   inherited: number;
   personal: Memory[];
   advice: Advice;
@@ -30,7 +30,7 @@ export interface PromptHistory {
 
 export interface BuiltPrompt {
   prompt: Prompt;
-  /** The turn, but for the answer. */
+  /** The turn's record, without the model's answer. */
   turn: Omit<Turn, keyof AssistantMessage | "truncated">;
   shown: string[];
   /** Whether even the latest results had to be left out. */
@@ -38,24 +38,24 @@ export interface BuiltPrompt {
 }
 
 /**
- * The next prompt, in at most `room` bytes. It only grows until it no longer fits, and then loses most of its turns at
- * once, so that providers' prefix caches are of use in between.
+ * Builds the next prompt, in at most `maxBytes`. A prompt only grows until it no longer fits, and then loses most of
+ * its turns at once, so that providers' prefix caches stay valid in between.
  */
 export function buildPrompt(session: RunSession, past: PromptHistory, maxBytes: number, nudge?: string): BuiltPrompt {
-  const { rounds, inherited, personal } = past;
+  const { turns, inherited, personal } = past;
   const { canvas, run, journal, services } = session;
   const granted = grantedTools(canvas, run.actor, services.registry.tools).filter(({ kind }) => kind !== "response");
   const listed = services.registry.manifest.tools.filter(({ name }) => granted.some((tool) => tool.name === name));
   const advice = section(past.advice.heading, past.advice.items, maxBytes / 24);
-  const tools = describedTools(listed, run.request + advice, rounds, maxBytes);
-  const free = Math.max(LEAST_ROOM, maxBytes - bytesOf(tools) - GROUND_RULES.length);
+  const tools = describedTools(listed, run.request + advice, turns, maxBytes);
+  const free = Math.max(MIN_FREE_BYTES, maxBytes - bytesOf(tools) - GROUND_RULES.length);
   const system = joined(
     `${GROUND_RULES}\n- To finish, answer in words without calling a tool.`,
     systemContext(session, personal, free / 6),
     advice,
   );
 
-  const last = rounds.length > inherited ? rounds.at(-1)?.turn : undefined;
+  const last = turns.length > inherited ? turns.at(-1)?.turn : undefined;
   const origin = run.forkedFrom && canvas.runs.get(run.forkedFrom.run);
   const request = clip(run.request, Math.max(1_000, free / 6));
   const isNewRequest = !last && inherited > 0;
@@ -63,16 +63,16 @@ export function buildPrompt(session: RunSession, past: PromptHistory, maxBytes: 
   const from = (keptFrom: number, summary: string, isFresh: boolean): BuiltPrompt => {
     const { text, shown, images } =
       isFresh || !last ? overview(session, free / 6) : changesSince(session, last.basedOn, free / 12);
-    const afresh = keptFrom > 0 && keptFrom === rounds.length;
+    const afresh = keptFrom > 0 && keptFrom === turns.length;
     const told = joined(
       isNewRequest && `The request has changed. It is now:\n${request}`,
       text,
-      news(session, last?.basedOn ?? 0, free / 8),
+      feedbackSince(session, last?.basedOn ?? 0, free / 8),
       afresh && "Your last results were too long to show. Ask for less at a time.",
       nudge,
     );
     const opening = origin && keptFrom < inherited ? clip(origin.request, free / 12) : request;
-    const messages = messagesOf(joined(opening, summary), rounds.slice(keptFrom), { told, images });
+    const messages = messagesOf(joined(opening, summary), turns.slice(keptFrom), { told, images });
     const turn = {
       told,
       images,
@@ -89,12 +89,12 @@ export function buildPrompt(session: RunSession, past: PromptHistory, maxBytes: 
   const fits = ({ prompt }: BuiltPrompt): boolean => bytesOf([prompt.system, prompt.messages]) <= free;
 
   const grown = from(last?.keptFrom ?? 0, last?.recap ?? "", false);
-  if (fits(grown) || rounds.length === 0) return grown;
+  if (fits(grown) || turns.length === 0) return grown;
   const cutAt = (index: number): BuiltPrompt => {
-    const steps = index < inherited ? 0 : (rounds[index]?.turn.firstStep ?? journal.steps.length);
+    const steps = index < inherited ? 0 : (turns[index]?.turn.firstStep ?? journal.steps.length);
     return from(index, index > 0 ? recap(session, steps, free / 6) : "", true);
   };
-  const older = rounds.length - lastWithin(rounds, free / 3).length;
-  const halved = cutAt(Math.min(Math.max(older, grown.turn.keptFrom), rounds.length - 1));
-  return fits(halved) ? halved : cutAt(rounds.length);
+  const older = turns.length - lastWithin(turns, free / 3).length;
+  const halved = cutAt(Math.min(Math.max(older, grown.turn.keptFrom), turns.length - 1));
+  return fits(halved) ? halved : cutAt(turns.length);
 }

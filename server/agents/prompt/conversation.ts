@@ -13,12 +13,12 @@ const NOT_MADE = JSON.stringify({ error: "not_made", detail: "A person has given
 export interface Turn extends AssistantMessage {
   told: string;
   images: string[];
-  /** The canvas that `told` describes. */
+  /** The seq of the canvas that `told`, the turn's user message, describes. */
   basedOn: number;
-  /** The index of the step that its first call is. */
+  /** The step index of the turn's first call. */
   firstStep: number;
   truncated: boolean;
-  /** Whether it was told that its last answer could not end the run. */
+  /** Whether the prompt told the model that its last answer could not end the run. */
   nudged: boolean;
   /** The index of the earliest turn that the prompt still held, and what stood in for those before it. */
   keptFrom: number;
@@ -49,12 +49,12 @@ export function textOf({ failure, summary, result }: Observation): string {
   return JSON.stringify(failure ? { error: failure, detail: summary, result } : { done: summary, result });
 }
 
-/** The conversation: `head`, the rounds, and what the model is told now. Only the latest pictures stay. */
-export function messagesOf(head: string, rounds: CompletedTurn[], now: Pick<Turn, "told" | "images">): Message[] {
+/** The conversation: `head`, the completed turns, and the new user message. Only the latest pictures stay. */
+export function messagesOf(head: string, completed: CompletedTurn[], now: Pick<Turn, "told" | "images">): Message[] {
   const messages: Message[] = [];
   let opening = head;
   let fromTools: string[] = [];
-  const tell = ({ told, images }: Pick<Turn, "told" | "images">): void => {
+  const addUserMessage = ({ told, images }: Pick<Turn, "told" | "images">): void => {
     const text = joined(
       opening,
       fromTools.length > 0 && "The pictures from those results are attached, in order.",
@@ -63,8 +63,8 @@ export function messagesOf(head: string, rounds: CompletedTurn[], now: Pick<Turn
     if (text) messages.push({ role: "user", text, images: [...fromTools, ...images] });
     opening = "";
   };
-  for (const { turn, results } of rounds) {
-    tell(turn);
+  for (const { turn, results } of completed) {
+    addUserMessage(turn);
     const { text, calls, reasoning } = turn;
     messages.push({
       role: "assistant",
@@ -78,7 +78,7 @@ export function messagesOf(head: string, rounds: CompletedTurn[], now: Pick<Turn
     }
     fromTools = results.flatMap(({ images = [] }) => images);
   }
-  tell(now);
+  addUserMessage(now);
   let left = MOST_PICTURES;
   for (const message of messages.toReversed()) {
     if (message.role !== "user" || !message.images) continue;
@@ -90,7 +90,10 @@ export function messagesOf(head: string, rounds: CompletedTurn[], now: Pick<Turn
   return messages;
 }
 
-/** A result that shows nodes has sized itself and must arrive whole. Any other is cut to its share of the prompt. */
+/**
+ * Cuts a result to `maxBytes`. A result that shows nodes is left whole: its tool has already sized it, and the model
+ * counts as having seen all of it.
+ */
 export function fitted(observation: Observation, showsNodes: boolean, maxBytes: number): Observation {
   const json = JSON.stringify(observation.result) ?? "";
   const summary = clip(observation.summary, 2_000);
@@ -103,10 +106,14 @@ export function fitted(observation: Observation, showsNodes: boolean, maxBytes: 
 }
 
 /** The turns of a journal, with the results of its first `steps` steps. */
-export async function roundsOf(session: RunSession, journal: Journal, steps = Infinity): Promise<CompletedTurn[]> {
+export async function completedTurnsOf(
+  session: RunSession,
+  journal: Journal,
+  steps = Infinity,
+): Promise<CompletedTurn[]> {
   const turns: Turn[] = [];
   for (const hash of journal.turns) turns.push(await session.blob<Turn>(hash));
-  const rounds: CompletedTurn[] = [];
+  const completed: CompletedTurn[] = [];
   for (const [index, turn] of turns.entries()) {
     if (turn.firstStep >= steps) break;
     const end = Math.min(steps, turn.firstStep + turn.calls.length, turns[index + 1]?.firstStep ?? Infinity);
@@ -116,24 +123,24 @@ export async function roundsOf(session: RunSession, journal: Journal, steps = In
         fitted(await session.blob<Observation>(observation), saw !== undefined, turn.share),
       ),
     );
-    rounds.push({ turn, results });
+    completed.push({ turn, results });
   }
-  return rounds;
+  return completed;
 }
 
 /** What a forked run remembers: its origin's turns before the step that it was forked at, and so on back. */
-export async function inheritedRounds(session: RunSession, run: string): Promise<CompletedTurn[]> {
+export async function inheritedTurns(session: RunSession, run: string): Promise<CompletedTurn[]> {
   const { forkedFrom, seq } = session.canvas.runs.get(run) ?? {};
   const origin = forkedFrom && session.canvas.runs.get(forkedFrom.run);
   if (!origin) return [];
   const journal = await readJournal(session.services.store, session.project, emptyJournal(origin.id), origin.seq, seq);
   // In a forked project the log ends just before that step.
   const index = journal.steps.findIndex(({ step }) => step === forkedFrom.step);
-  const own = await roundsOf(session, journal, index < 0 ? journal.steps.length : index);
+  const own = await completedTurnsOf(session, journal, index < 0 ? journal.steps.length : index);
   const taken = own.map(({ turn, results }) => ({
     // Encrypted reasoning can be read only by the model that wrote it, and the fork may have another.
     turn: { ...turn, calls: turn.calls.slice(0, results.length), reasoning: undefined },
     results,
   }));
-  return [...(await inheritedRounds(session, origin.id)), ...taken];
+  return [...(await inheritedTurns(session, origin.id)), ...taken];
 }

@@ -13,7 +13,7 @@ import { listNodes, type NodeListing, overviewOf } from "../tools/canvas/listing
 import { endWithin, pictureOf } from "../tools/canvas/views.ts";
 import { skillsFor } from "../tools/run/skill.ts";
 
-/** What a model is told. Each part has its share of the room, and says what it leaves out. */
+/** The sections of a prompt. Each has its own byte budget, and says what it leaves out. */
 
 export const GROUND_RULES = `You work on a shared canvas of nodes and edges, beside people who may edit it at any moment.
 - Put your work in nodes with the tools. Keep what you say short.
@@ -120,11 +120,11 @@ export function feedbackLines({ canvas }: RunSession, items: Feedback[], maxByte
 }
 
 /** Feedback that arrived after `since`, and a warning when the steps are nearly used up. */
-export function news(session: RunSession, since: number, maxBytes: number): string {
+export function feedbackSince(session: RunSession, since: number, maxBytes: number): string {
   const fresh = session.run.feedback.filter(
     ({ seq, verdict, source }) => seq > since && !(source === "check" && verdict === "pass"),
   );
-  // What people say comes last, which is what stays when room is short. The very last stays however short it is.
+  // People's feedback comes last, since the last items stay when not all fit. The very last item always stays.
   const lines = [false, true].flatMap((byPerson) => {
     const items = fresh.filter(({ source }) => (source === "person") === byPerson);
     return feedbackLines(session, items, maxBytes);
@@ -136,7 +136,7 @@ export function news(session: RunSession, since: number, maxBytes: number): stri
   );
 }
 
-/** Stands in for the turns that no longer fit. What people have said outlasts the steps. */
+/** Summarizes the turns that no longer fit. People's feedback and answers get more of the budget than the steps. */
 export function recap(session: RunSession, steps: number, maxBytes: number): string {
   const { run, journal } = session;
   const done = journal.steps

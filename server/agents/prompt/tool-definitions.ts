@@ -3,7 +3,7 @@ import { bytesOf, type Prompt } from "../models/prompt.ts";
 import { loadSkill } from "../tools/run/skill.ts";
 import type { CompletedTurn } from "./conversation.ts";
 
-const MOST_OF_ROOM = 0.5;
+const MAX_SHARE_OF_PROMPT = 0.5;
 
 /** `x-kinds` is for the app's forms, and some providers refuse a keyword that they do not know. */
 const withoutHints = (key: string, value: unknown): unknown => (key === "x-kinds" ? undefined : value);
@@ -15,7 +15,7 @@ const withoutHints = (key: string, value: unknown): unknown => (key === "x-kinds
 export function describedTools(
   granted: ToolListing[],
   request: string,
-  rounds: CompletedTurn[],
+  turns: CompletedTurn[],
   maxBytes: number,
 ): Prompt["tools"] {
   const described = (tools: ToolListing[]): Prompt["tools"] =>
@@ -25,8 +25,8 @@ export function describedTools(
       input: JSON.parse(JSON.stringify(input, withoutHints)),
     }));
   const all = described(granted);
-  if (bytesOf(all) <= maxBytes * MOST_OF_ROOM) return all;
-  const loaded = rounds.findLast(({ turn }) => turn.calls.some(({ name }) => name === loadSkill.name));
+  if (bytesOf(all) <= maxBytes * MAX_SHARE_OF_PROMPT) return all;
+  const loaded = turns.findLast(({ turn }) => turn.calls.some(({ name }) => name === loadSkill.name));
   const named = request + JSON.stringify(loaded?.results ?? "");
   const isSpecial = ({ family }: ToolListing): boolean => ["generation", "native", "library"].includes(family);
   if (granted.every(isSpecial)) return all;

@@ -39,7 +39,9 @@ function store({ system, tools, messages }: Prompt): { hash: string; blobs: Blob
   return { hash: index.hash, blobs: [index, parts.system, parts.tools, ...parts.messages] };
 }
 
-/** No token is shorter than a byte, so this holds whatever the tokenizer and the language. */
+/**
+ * An upper bound on the prompt's tokens. No token is shorter than a byte, so it holds for any tokenizer and language.
+ */
 function inputAtMost(prompt: Prompt, { vision }: Profile): number {
   const pictures = prompt.messages.flatMap((message) => (message.role === "user" && vision && message.images) || []);
   return bytesOf(prompt) + pictures.length * TOKENS_PER_PICTURE;

@@ -4,8 +4,8 @@ import { centreOf } from "../../../projections/values/geometry.ts";
 import type { StampedPresence } from "../../../schema/presence.ts";
 import type { ProjectSession } from "../../core/bridge/session.ts";
 
-/** Each change sends the whole state, so tokens are gathered for this long. */
-const GATHER_MS = 50;
+/** Each update sends the whole presence state, so streamed text is batched for this long. */
+const THROTTLE_MS = 50;
 const SHOWN_CHARACTERS = 20_000;
 const SHOWN_NODES = 100;
 /** Clients drop an awareness state that is not renewed for thirty seconds. */
@@ -26,17 +26,17 @@ export class RunPresence {
     this.#peers = peers;
   }
 
-  /** Until then it is not there. */
+  /** Starts to publish the run's presence. Before this call, updates are ignored. */
   show(): void {
     const { actor, name, kind } = this.#projectSession.member();
     this.#state = { user: { actor, name, kind }, run: { id: this.#run, text: "" } };
     this.point(this.#projectSession.canvas.runs.get(this.#run)?.nodes ?? []);
     this.#send();
     this.#renewal = setInterval(() => this.#send(), RENEWAL_MS).unref();
-    this.#peers?.events.on("arrival", this.#greet);
+    this.#peers?.events.on("arrival", this.#resendOnArrival);
   }
 
-  readonly #greet = ({ project }: ClusterMessages["arrival"]): void => {
+  readonly #resendOnArrival = ({ project }: ClusterMessages["arrival"]): void => {
     if (project === this.#projectSession.room.id) this.#send();
   };
 
@@ -53,7 +53,7 @@ export class RunPresence {
   #change(fields: Partial<StampedPresence>): void {
     if (!this.#state) return;
     this.#state = { ...this.#state, ...fields };
-    this.#timer ??= setTimeout(() => this.#send(), GATHER_MS);
+    this.#timer ??= setTimeout(() => this.#send(), THROTTLE_MS);
   }
 
   #send(): void {
@@ -69,7 +69,7 @@ export class RunPresence {
   close(): void {
     if (!this.#state) return;
     clearInterval(this.#renewal);
-    this.#peers?.events.off("arrival", this.#greet);
+    this.#peers?.events.off("arrival", this.#resendOnArrival);
     this.#state = undefined;
     this.#send();
   }

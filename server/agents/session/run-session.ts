@@ -64,7 +64,7 @@ export interface RunCommit {
 const isOutage = (error: unknown): boolean =>
   isStorageFault(error) || (error instanceof Refused && error.code === "unavailable");
 
-async function throughOutage<Value>(work: () => Promise<Value>, signal: AbortSignal): Promise<Value> {
+async function retryOnOutage<Value>(work: () => Promise<Value>, signal: AbortSignal): Promise<Value> {
   for (let ms = 20; ; ms = Math.min(2 * ms, 5_000)) {
     signal.throwIfAborted();
     try {
@@ -96,7 +96,7 @@ export class RunSession {
   maxResultBytes = resultBudget();
   readonly #closing = new AbortController();
 
-  /** Takes over `projectSession`. */
+  /** The new session owns `projectSession`, and closes it. */
   static async open(
     services: AgentServices,
     projectSession: ProjectSession,
@@ -154,7 +154,7 @@ export class RunSession {
   commit(draft: (canvas: Canvas, run: Run) => RunCommit, signal = this.signal): Promise<void> {
     const { actor, room } = this.projectSession;
     const id = randomUUID();
-    return throughOutage(async () => {
+    return retryOnOutage(async () => {
       let thrown: unknown;
       const checked = (canvas: Canvas) => {
         const run = canvas.runs.get(this.id);
@@ -211,7 +211,7 @@ export class RunSession {
   }
 
   blob<Value>(hash: string): Promise<Value> {
-    return throughOutage(async () => {
+    return retryOnOutage(async () => {
       const body = await this.services.store.blob(this.project, hash);
       if (body === undefined) throw new Error(`Part of this run's record is missing (blob ${hash}).`);
       return JSON.parse(body);

@@ -56,7 +56,7 @@ export function draftChanges(
   const wrote = new Set<string>();
   const events = changes(canvas).map((payload): Payload => {
     const { type, data } = payload;
-    // Looking again would be no use if the grant forbids the change anyway, and the bridge is about to say so.
+    // If the grant forbids the change, the bridge's refusal is more useful than advice to read the node again.
     if (member && !checkGrant(canvas, member, payload)) assertSeen(session, canvas, step, payload);
     if (type === "node.created" || type === "node.updated") wrote.add(data.id);
     if (type !== "node.created") return payload;

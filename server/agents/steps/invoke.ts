@@ -10,7 +10,10 @@ import { contextFor } from "./tool-context.ts";
 
 const CANCEL_SECONDS = 10;
 
-/** Calls the tool within the time that the budget has left. `seq` is the canvas that its result can speak of. */
+/**
+ * Calls the tool within the time that the budget has left. `seq` is the canvas's when the call began, which is the
+ * latest that its result counts as having shown.
+ */
 export async function invoke(
   session: RunSession,
   step: StepRecord,

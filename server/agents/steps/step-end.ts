@@ -23,7 +23,12 @@ const CONFLICT_CHARACTERS = 4_000;
 
 type Ending = Pick<DataOf<"step.ended">, "usd" | "ms" | "saw" | "private"> & { summary?: string };
 
-function entryFor({ run, step }: StepRecord, events: Payload[], observation: Observation, ending: Ending): RunCommit {
+function stepEndCommit(
+  { run, step }: StepRecord,
+  events: Payload[],
+  observation: Observation,
+  ending: Ending,
+): RunCommit {
   const { failure, wrote } = observation;
   const blob = blobOf({ ...observation, ...(ending.private && { nonce: randomUUID() }) });
   const summary = clip(ending.summary ?? observation.summary, LIMITS.labelLength);
@@ -48,7 +53,7 @@ export async function endWith(
     for (const id of supersedes) assertSeen(session, canvas, step, deleteNode(id));
     const { events, wrote } = draftChanges(session, canvas, step, changes);
     const observation = { summary, result, images, wrote: [...new Set([...step.wrote, ...wrote])] };
-    const entry = entryFor(step, [...impliedDecisions(run, step, events), ...events], observation, ending);
+    const entry = stepEndCommit(step, [...impliedDecisions(run, step, events), ...events], observation, ending);
     if (runEnding) entry.events.push({ type: "run.ended", data: { run: run.id, ...runEnding } });
     const intent = tool.effects.includes("writes") ? clip(summary, LIMITS.labelLength) : undefined;
     return { ...entry, basedOn: canvas.seq, intent };
@@ -69,12 +74,14 @@ export function endInFailure(session: RunSession, step: StepRecord, error: unkno
       const saw = node && now?.whole ? { seq: canvas.seq, nodes: [node.id] } : undefined;
       const observation = { failure: error.code, summary: error.detail, result: now && { now: now.view }, wrote };
       const summary = `${tool} was refused: ${error.code.replace("_", " ")}`;
-      return entryFor(step, [], observation, { ms, usd, saw, summary, private: true });
+      return stepEndCommit(step, [], observation, { ms, usd, saw, summary, private: true });
     });
   }
   const known = error instanceof ToolFailure ? error : undefined;
   if (!known && !session.isEvicted) session.services.log.warn({ err: error, run: session.id, tool }, "A tool failed");
   const summary = known?.message ?? `${tool} failed: ${messageOf(error)}`;
   const usd = unlessPaid(known?.usd ?? quoteOf(step));
-  return session.commit(() => entryFor(step, [], { failure: known?.code ?? "failed", summary, wrote }, { ms, usd }));
+  return session.commit(() =>
+    stepEndCommit(step, [], { failure: known?.code ?? "failed", summary, wrote }, { ms, usd }),
+  );
 }

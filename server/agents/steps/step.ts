@@ -15,15 +15,15 @@ import type { RunSession } from "../session/run-session.ts";
 import { invoke } from "./invoke.ts";
 import { endInFailure, endWith, type Meter } from "./step-end.ts";
 
-/** An action as it was chosen, before anything is known to be right about it. */
+/** A tool call as the driver chose it, not yet validated. */
 export interface StepCall {
   tool: string;
-  /** JSON, if all is well. */
+  /** Meant to be JSON, but a model may send anything. */
   arguments: string;
   basedOn: number;
 }
 
-/** Another call has taken this place in the run. */
+/** Another call has already started the step with this index. */
 export class StepTaken extends Error {}
 
 export function startStep(session: RunSession, index: number, call: StepCall): Promise<void> {
@@ -101,9 +101,9 @@ async function authorize(session: RunSession, step: StepRecord, tool: Tool, inpu
 
 async function execute(session: RunSession, step: StepRecord, meter: Meter): Promise<void> {
   const { tool, input } = parseCall(session, await session.blob<StepCall>(step.call));
-  const reachesOut = tool.effects.includes("costs") || tool.effects.includes("outside");
+  const hasExternalEffects = tool.effects.includes("costs") || tool.effects.includes("outside");
   if (!step.dispatched) await authorize(session, step, tool, input);
-  else if (reachesOut && !hasBegunOnce(step)) {
+  else if (hasExternalEffects && !hasBegunOnce(step)) {
     const message = `The server stopped during ${tool.name}. It may or may not have happened, so it was not repeated.`;
     throw new ToolFailure(message, { code: "interrupted" });
   }

@@ -26,7 +26,9 @@ function startOf({ run, services }: RunSession, canvas: Canvas, member: Member, 
   return { type: "run.started", data: { ...brief, id, models, parent: run.id, ...terms } };
 }
 
-/** What a tool may know and do during one step. `signal` aborts when the step is over. */
+/**
+ * What a tool may know and do during one step. `signal` aborts when the run's session closes or the step's time is up.
+ */
 export function contextFor(
   session: RunSession,
   step: StepRecord,

@@ -2,12 +2,12 @@ import * as z from "zod";
 import { Style } from "../../../schema/theme.ts";
 import { defineScript } from "../../agents/plugins/script.ts";
 import {
+  intactPictures,
   listSlot,
   materialOf,
   nodeSlot,
   noteFrom,
   report,
-  soundPictures,
   styleFor,
   WRITTEN,
 } from "../templates/material.ts";
@@ -33,8 +33,8 @@ export const outlineToDeck = defineScript({
     const named = materialOf(stage, note ? picturesNamedIn(canvas, note).map(({ names: [id = ""] }) => id) : [], [
       "image",
     ]);
-    const { sound, remarks } = await soundPictures(stage, [...new Set([...given, ...named])]);
-    const pictures = given.filter((node) => sound.includes(node)).map(({ id }) => id);
+    const { intact, remarks } = await intactPictures(stage, [...new Set([...given, ...named])]);
+    const pictures = given.filter((node) => intact.includes(node)).map(({ id }) => id);
     const style = styleFor(stage, input.style);
     const { result, summary } = await stage.call(buildDeck, { outline, pictures, style });
     return report(stage, result.node, summary, remarks);

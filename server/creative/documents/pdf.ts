@@ -3,7 +3,9 @@ import { type Block, heading, paragraph, table, writeMarkdown } from "../../../p
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import { continued, linesOf, MARKER, type PdfLine, usualSize, wordsOn } from "./pdf-lines.ts";
 
-/** Headings are told by their size, paragraphs by the space between lines, and tables by the gaps within them. */
+/**
+ * Headings are recognized by their size, paragraphs by the space between lines, and tables by the gaps within lines.
+ */
 
 type Passage = PdfLine & { text: string; rows: string[][] };
 

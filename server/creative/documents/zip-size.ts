@@ -5,7 +5,10 @@ import { Refused, tooLarge } from "../../../schema/refusal.ts";
 /** Deflate expands at most about a thousandfold, so one piece cannot cost much. */
 const PIECE_BYTES = 16 * 1024;
 
-/** Unpacks a zip into nothing, since the sizes that it declares may be false. Any other fault is its reader's to name. */
+/**
+ * Inflates a zip and discards the bytes to measure it, since the sizes that it declares may be false. Other faults are
+ * left for the document's reader to report.
+ */
 export function assertZipSize(zip: Uint8Array): void {
   let size = 0;
   const unzip = new Unzip((file) => {

@@ -14,9 +14,9 @@ import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
 import { defineMaker } from "../makers/define.ts";
 import { encodeTake, FRAMES } from "./encode-take.ts";
 import { inWorkFolder, probe } from "./ffmpeg.ts";
-import { FILM_CARD, lacksFfmpeg, onDisk, openReel, reelOf, Shape } from "./footage.ts";
+import { FILM_CARD, lacksFfmpeg, onDisk, openShotSource, Shape, shotSourceOf } from "./footage.ts";
 
-const BREATH_SECONDS = 0.5;
+const PAUSE_AFTER_VOICE_SECONDS = 0.5;
 
 export const makeClip = defineMaker({
   name: "make_clip",
@@ -41,7 +41,7 @@ export const makeClip = defineMaker({
     const [shot, take] = [inputs.one("shot"), inputs.one("take")];
     const subject = shot ?? take;
     if (!subject) throw new Refused(invalid("Give a shot, a take or both."));
-    const seen = take ? reelOf(inputs, take) : subject.prompt || subject.title || nameOf(subject);
+    const seen = take ? shotSourceOf(inputs, take) : subject.prompt || subject.title || nameOf(subject);
     const job = {
       seen,
       words: subject.text,
@@ -53,14 +53,16 @@ export const makeClip = defineMaker({
     return { title: nameOf(subject), job, size: FILM_CARD };
   },
   make: ({ seen, words, motion, shape, ...job }, { files, settings, signal, saveAsset }) =>
-    inWorkFolder({ env: settings.env, signal }, async (bench) => {
+    inWorkFolder({ env: settings.env, signal }, async (workFolder) => {
       const { footage, length } =
         typeof seen === "string"
           ? { footage: { kind: "card", name: seen } as const }
-          : await openReel(seen, files, bench);
+          : await openShotSource(seen, files, workFolder);
       const voice = job.voice && (await onDisk(files, job.voice));
-      const spoken = voice && (await probe(voice, "audio", bench)).seconds;
-      const duration = inFrames(job.seconds ?? length ?? (spoken ? spoken + BREATH_SECONDS : readingTime(words)));
+      const spoken = voice && (await probe(voice, "audio", workFolder)).seconds;
+      const duration = inFrames(
+        job.seconds ?? length ?? (spoken ? spoken + PAUSE_AFTER_VOICE_SECONDS : readingTime(words)),
+      );
       if (duration > LONGEST_SHOT_SECONDS)
         throw new Refused(
           tooLarge(
@@ -68,12 +70,12 @@ export const makeClip = defineMaker({
           ),
         );
       await encodeTake(
-        { footage, voice, start: 0, seconds: duration, frame: FRAMES[shape], moves: motion === "push", cues: [] },
+        { footage, voice, start: 0, seconds: duration, frame: FRAMES[shape], pushesIn: motion === "push", cues: [] },
         "clip.mp4",
-        bench,
+        workFolder,
       );
       return {
-        asset: await saveAsset(createReadStream(join(bench.folder, "clip.mp4")), "clip.mp4"),
+        asset: await saveAsset(createReadStream(join(workFolder.folder, "clip.mp4")), "clip.mp4"),
         fields: { text: words },
         facts: { duration, ...(spoken && { spoken }) },
         remark: voiceOverrun(spoken, duration),

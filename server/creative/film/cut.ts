@@ -18,7 +18,7 @@ import { defineMaker } from "../makers/define.ts";
 import { encodeCut } from "./encode-cut.ts";
 import { FRAMES, type Take } from "./encode-take.ts";
 import { inWorkFolder } from "./ffmpeg.ts";
-import { lacksFfmpeg, onDisk, openReel, reelOf, Shape } from "./footage.ts";
+import { lacksFfmpeg, onDisk, openShotSource, Shape, shotSourceOf } from "./footage.ts";
 
 export const cutFilm = defineMaker({
   name: "cut_film",
@@ -38,7 +38,7 @@ export const cutFilm = defineMaker({
   }),
   prepare({ trims = {}, musicVolume, ...look }, inputs, { canvas }) {
     const shots = inputs.list("shots").map((node) => ({
-      ...reelOf(inputs, node),
+      ...shotSourceOf(inputs, node),
       label: nameOf(node),
       words: node.text,
       spoken: secondsIn(node, "spoken"),
@@ -51,12 +51,12 @@ export const cutFilm = defineMaker({
     };
   },
   make: ({ shots, music, musicVolume, subtitles, shape }, { files, settings, signal, saveAsset, progress }) =>
-    inWorkFolder({ env: settings.env, signal }, async (bench) => {
+    inWorkFolder({ env: settings.env, signal }, async (workFolder) => {
       const takes: Take[] = [];
       const track: Cue[] = [];
       let duration = 0;
-      for (const { label, words, spoken, trim, ...reel } of shots) {
-        const { footage, length = trim.end ?? readingTime(words) } = await openReel(reel, files, bench);
+      for (const { label, words, spoken, trim, ...source } of shots) {
+        const { footage, length = trim.end ?? readingTime(words) } = await openShotSource(source, files, workFolder);
         const start = trim.start ?? 0;
         const end = Math.min(trim.end ?? length, length);
         if (start >= end)
@@ -70,7 +70,7 @@ export const cutFilm = defineMaker({
           start,
           seconds,
           frame: FRAMES[shape],
-          moves: true,
+          pushesIn: true,
           cues: subtitles === "burned" ? cues : [],
         });
         if (subtitles === "track") track.push(...cuesWithin(cues, -duration, Infinity));
@@ -78,7 +78,7 @@ export const cutFilm = defineMaker({
       }
       const path = await encodeCut(
         { takes, track, music: music && { ...(await onDisk(files, music)), volume: musicVolume } },
-        bench,
+        workFolder,
         progress,
       );
       return {

@@ -2,7 +2,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Cue } from "../../../projections/render/film/timing.ts";
 import { AAC, EXACT, encodeTake, type Take } from "./encode-take.ts";
-import { ffmpeg, type MediaFile, playedFrom, probe, uploaded, type WorkFolder } from "./ffmpeg.ts";
+import { ffmpeg, inputArguments, type MediaFile, playedFrom, probe, type WorkFolder } from "./ffmpeg.ts";
 
 export interface Cut {
   takes: Take[];
@@ -26,19 +26,19 @@ const webVtt = (cues: Cue[]): string =>
 /** Each shot is encoded alone and the parts are joined, so memory stays flat however long the film. Returns its path. */
 export async function encodeCut(
   { takes, track, music }: Cut,
-  bench: WorkFolder,
+  workFolder: WorkFolder,
   progress: (text: string) => void,
 ): Promise<string> {
-  if (music) await probe(music, "audio", bench);
+  if (music) await probe(music, "audio", workFolder);
   for (const [index, take] of takes.entries()) {
     progress(`Cutting shot ${index + 1} of ${takes.length}`);
-    await encodeTake(take, `part${index}.mov`, bench);
+    await encodeTake(take, `part${index}.mov`, workFolder);
   }
   await writeFile(
-    join(bench.folder, "parts.txt"),
+    join(workFolder.folder, "parts.txt"),
     takes.map(({ seconds }, index) => `file part${index}.mov\nduration ${seconds}\n`).join(""),
   );
-  await writeFile(join(bench.folder, "track.vtt"), `${webVtt(track)}\n`);
+  await writeFile(join(workFolder.folder, "track.vtt"), `${webVtt(track)}\n`);
   const seconds = takes.reduce((sum, take) => sum + take.seconds, 0);
   const fade = Math.min(2, seconds / 2);
   const mix =
@@ -49,7 +49,7 @@ export async function encodeCut(
     "concat",
     "-i",
     "parts.txt",
-    ...(music ? ["-stream_loop", "-1", ...uploaded(music)] : []),
+    ...(music ? ["-stream_loop", "-1", ...inputArguments(music)] : []),
     ...(track.length > 0 ? ["-i", "track.vtt"] : []),
   ];
   const sound = mix ? ["-filter_complex", mix, "-map", "[a]"] : ["-map", "0:a"];
@@ -70,22 +70,22 @@ export async function encodeCut(
       "film.mp4",
     ],
     "The film",
-    bench,
+    workFolder,
   );
-  return join(bench.folder, "film.mp4");
+  return join(workFolder.folder, "film.mp4");
 }
 
 export const SAMPLE = { width: 512, height: 288 };
 
 /** Frames from the middles of equal parts of a video. */
-export async function sampleFrames(video: MediaFile, count: number, bench: WorkFolder): Promise<Uint8Array[]> {
-  const { seconds } = await probe(video, "video", bench);
+export async function sampleFrames(video: MediaFile, count: number, workFolder: WorkFolder): Promise<Uint8Array[]> {
+  const { seconds } = await probe(video, "video", workFolder);
   const fit = `scale=${SAMPLE.width}:${SAMPLE.height}:force_original_aspect_ratio=decrease,format=rgb24,pad=${SAMPLE.width}:${SAMPLE.height}:-1:-1`;
   const frames: Uint8Array[] = [];
   for (let index = 0; index < count; index++) {
     const { input, filter } = playedFrom(video, (seconds * (index + 0.5)) / count);
-    await ffmpeg([...input, "-vf", `${filter},${fit}`, "-frames:v", "1", "frame.png"], video.name, bench);
-    frames.push(await readFile(join(bench.folder, "frame.png")));
+    await ffmpeg([...input, "-vf", `${filter},${fit}`, "-frames:v", "1", "frame.png"], video.name, workFolder);
+    frames.push(await readFile(join(workFolder.folder, "frame.png")));
   }
   return frames;
 }

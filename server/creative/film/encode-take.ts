@@ -6,7 +6,7 @@ import { runInWorker } from "../../platform/workers/pool.ts";
 import jobs from "../images/jobs.ts";
 import { withPicture } from "../images/pictures.ts";
 import type { Size } from "../images/raster.ts";
-import { ffmpeg, type MediaFile, playedFrom, uploaded, type WorkFolder } from "./ffmpeg.ts";
+import { ffmpeg, inputArguments, type MediaFile, playedFrom, type WorkFolder } from "./ffmpeg.ts";
 
 export const FRAMES = {
   landscape: { width: 1280, height: 720 },
@@ -23,7 +23,7 @@ export interface Take {
   seconds: number;
   frame: Size;
   /** Whether the camera pushes in on a still. */
-  moves: boolean;
+  pushesIn: boolean;
   voice?: MediaFile;
   /** To burn into the picture. */
   cues: Cue[];
@@ -57,8 +57,8 @@ const framed = ({ path, name }: MediaFile, size: Size): Promise<Buffer> =>
   });
 
 async function pictureOf(
-  { footage, frame, start, seconds, moves }: Take,
-  bench: WorkFolder,
+  { footage, frame, start, seconds, pushesIn }: Take,
+  workFolder: WorkFolder,
 ): Promise<{ input: string[]; filter: string }> {
   const { width, height } = frame;
   if (footage.kind === "video") {
@@ -71,27 +71,29 @@ async function pictureOf(
   // Zooming moves by whole pixels of its input, so a larger input moves more smoothly.
   const [bytes = ""] =
     footage.kind === "card"
-      ? await runInWorker(jobs, "renderCaption", ["card", [footage.name], frame], bench.signal)
+      ? await runInWorker(jobs, "renderCaption", ["card", [footage.name], frame], workFolder.signal)
       : [await framed(footage, { width: 2 * width, height: 2 * height })];
   const file = footage.kind === "card" ? "card.png" : "still.jpg";
-  await writeFile(join(bench.folder, file), bytes);
+  await writeFile(join(workFolder.folder, file), bytes);
   const frames = Math.round(seconds * FRAME_RATE);
-  const zoom = `1+${moves && footage.kind === "still" ? PUSH_IN : 0}*on/${frames}`;
+  const zoom = `1+${pushesIn && footage.kind === "still" ? PUSH_IN : 0}*on/${frames}`;
   return {
     input: ["-i", file],
     filter: `format=yuv444p,zoompan=z=${zoom}:x=(iw-iw/zoom)/2:y=(ih-ih/zoom)/2:d=${frames}:s=${width}x${height}:fps=${FRAME_RATE}`,
   };
 }
 
-/** Encodes one shot, always with a sound track, as `file` on the bench: an MP4 to keep, or a MOV to be joined. */
-export async function encodeTake(take: Take, file: string, bench: WorkFolder): Promise<void> {
+/**
+ * Encodes one shot, always with an audio track, as `file` in the work folder: an MP4 to keep, or a MOV to be joined.
+ */
+export async function encodeTake(take: Take, file: string, workFolder: WorkFolder): Promise<void> {
   const { footage, voice, cues, seconds, frame } = take;
-  const picture = await pictureOf(take, bench);
+  const picture = await pictureOf(take, workFolder);
   const subtitles =
     cues.length > 0
-      ? await runInWorker(jobs, "renderCaption", ["subtitle", cues.map(({ text }) => text), frame], bench.signal)
+      ? await runInWorker(jobs, "renderCaption", ["subtitle", cues.map(({ text }) => text), frame], workFolder.signal)
       : [];
-  await Promise.all(subtitles.map((bytes, index) => writeFile(join(bench.folder, `cue${index}.png`), bytes)));
+  await Promise.all(subtitles.map((bytes, index) => writeFile(join(workFolder.folder, `cue${index}.png`), bytes)));
   const overlays = cues.map(
     ({ from, to }, index) =>
       `[under${index}];[under${index}][${index + 2}:v]overlay=enable='gte(t,${from})*lt(t,${to})'`,
@@ -100,7 +102,7 @@ export async function encodeTake(take: Take, file: string, bench: WorkFolder): P
   const graph = `[0:v]${picture.filter},setsar=1${overlays.join("")},format=yuv420p[v];[${sound}:a:0]aresample=48000,aformat=channel_layouts=stereo,apad,atrim=start=0[a]`;
   const inputs = [
     picture.input,
-    voice ? uploaded(voice) : ["-f", "lavfi", "-i", "anullsrc"],
+    voice ? inputArguments(voice) : ["-f", "lavfi", "-i", "anullsrc"],
     ...cues.map((_, index) => ["-i", `cue${index}.png`]),
   ];
   // Compressed sound is padded at both ends, which would add up to a drift when the parts are joined.
@@ -119,5 +121,5 @@ export async function encodeTake(take: Take, file: string, bench: WorkFolder): P
     ...EXACT,
     file,
   ];
-  await ffmpeg([...inputs.flat(), "-filter_complex", graph, ...output], footage.name, bench);
+  await ffmpeg([...inputs.flat(), "-filter_complex", graph, ...output], footage.name, workFolder);
 }

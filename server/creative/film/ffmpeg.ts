@@ -30,14 +30,14 @@ const Probe = z.object({
 
 export async function inWorkFolder<Result>(
   { env, signal }: Omit<WorkFolder, "folder">,
-  work: (bench: WorkFolder) => Promise<Result>,
+  work: (workFolder: WorkFolder) => Promise<Result>,
 ): Promise<Result> {
   const folder = await mkdtemp(join(tmpdir(), "pentimento-film-"));
   return work({ folder, env, signal }).finally(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }));
 }
 
 /** An upload is opened only as one of these formats. A playlist could name any other file on the disk. */
-export const uploaded = ({ path }: MediaFile): string[] => [
+export const inputArguments = ({ path }: MediaFile): string[] => [
   "-format_whitelist",
   "mov,matroska,avi,mpegts,mp3,wav,ogg,flac,aac,aiff",
   "-i",
@@ -49,7 +49,7 @@ export const uploaded = ({ path }: MediaFile): string[] => [
  * the frame that is showing then, which in a screen recording, or under a longer sound, may be the last.
  */
 export const playedFrom = (video: MediaFile, start: number): { input: string[]; filter: string } => ({
-  input: ["-noaccurate_seek", "-ss", `${start}`, ...uploaded(video)],
+  input: ["-noaccurate_seek", "-ss", `${start}`, ...inputArguments(video)],
   filter: `fps=${FRAME_RATE},tpad=stop=-1:stop_mode=clone,trim=start=0`,
 });
 
@@ -66,7 +66,7 @@ function run(
       signal.throwIfAborted();
       if (/not on whitelist/.test(error.stderr))
         throw new Refused(invalid(`"${what}" cannot be processed: its format is not read. Convert it to MP4 or MP3.`));
-      // A line may begin with the file's path on the server, which is nobody's business.
+      // A line may begin with the file's path on the server, which users must not see.
       const reason = `${error.stderr || error.code}`.trim().split("\n").at(-1)?.split(": ").at(-1);
       throw new Refused(invalid(`"${what}" cannot be processed: ${reason}`));
     });
@@ -74,28 +74,33 @@ function run(
   }, signal);
 }
 
-export const ffmpeg = (args: string[], what: string, bench: WorkFolder): Promise<string> =>
-  run("ffmpeg", ["-nostdin", "-y", ...args], what, bench);
+export const ffmpeg = (args: string[], what: string, workFolder: WorkFolder): Promise<string> =>
+  run("ffmpeg", ["-nostdin", "-y", ...args], what, workFolder);
 
 export async function probe(
   file: MediaFile,
   needs: "video" | "audio",
-  bench: WorkFolder,
+  workFolder: WorkFolder,
 ): Promise<{ seconds: number; hasSound: boolean }> {
   const { format, streams } = Probe.parse(
     JSON.parse(
-      await run("ffprobe", ["-of", "json", "-show_format", "-show_streams", ...uploaded(file)], file.name, bench),
+      await run(
+        "ffprobe",
+        ["-of", "json", "-show_format", "-show_streams", ...inputArguments(file)],
+        file.name,
+        workFolder,
+      ),
     ),
   );
   const has = (type: string): boolean =>
     streams.some(({ codec_type, disposition }) => codec_type === type && !disposition?.attached_pic);
   if (!has(needs)) throw new Refused(invalid(`"${file.name}" holds no ${needs}.`));
-  // What a browser records says nothing of its length, which then has to be measured.
+  // A browser's recording has no duration in its header, so it has to be measured.
   const measure = async (): Promise<number> => {
     const report = await ffmpeg(
-      [...uploaded(file), "-c", "copy", "-progress", "-", "-f", "null", "-"],
+      [...inputArguments(file), "-c", "copy", "-progress", "-", "-f", "null", "-"],
       file.name,
-      bench,
+      workFolder,
     );
     return Number([...report.matchAll(/out_time_us=(\d+)/g)].at(-1)?.[1] ?? 0) / 1e6;
   };

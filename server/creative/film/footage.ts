@@ -13,26 +13,26 @@ export const FILM_CARD = { width: 400, height: 225 };
 
 export const lacksFfmpeg = ({ env }: AgentSettings): string | undefined => adviceOn(["ffmpeg", "ffprobe"], env);
 
-export type Reel = Source & { isVideo: boolean };
+export type ShotSource = Source & { isVideo: boolean };
 
 export const onDisk = async (files: StoredFiles, { hash, name }: Source): Promise<MediaFile> => ({
   path: await files.pathOf(hash),
   name,
 });
 
-export const reelOf = (inputs: Inputs, node: Node): Reel => ({
+export const shotSourceOf = (inputs: Inputs, node: Node): ShotSource => ({
   ...inputs.fileOf(node),
   isVideo: node.kind === "video",
 });
 
 /** A still has no length of its own. */
-export async function openReel(
-  reel: Reel,
+export async function openShotSource(
+  source: ShotSource,
   files: StoredFiles,
-  bench: WorkFolder,
+  workFolder: WorkFolder,
 ): Promise<{ footage: Footage; length?: number }> {
-  const file = await onDisk(files, reel);
-  if (!reel.isVideo) return { footage: { kind: "still", ...file } };
-  const { seconds, hasSound } = await probe(file, "video", bench);
+  const file = await onDisk(files, source);
+  if (!source.isVideo) return { footage: { kind: "still", ...file } };
+  const { seconds, hasSound } = await probe(file, "video", workFolder);
   return { footage: { kind: "video", hasSound, ...file }, length: seconds };
 }

@@ -20,7 +20,9 @@ export const framePreviews: Previewer = {
     const asset = assetOf(canvas, node);
     if (!asset || lacksFfmpeg(settings)) return [];
     const video = { path: await files.pathOf(asset.hash), name: nameOf(node) };
-    const frames = await inWorkFolder({ env: settings.env, signal }, (bench) => sampleFrames(video, 9, bench));
+    const frames = await inWorkFolder({ env: settings.env, signal }, (workFolder) =>
+      sampleFrames(video, 9, workFolder),
+    );
     const caption = "Nine frames at even intervals, in rows from the top left.";
     return [{ bytes: await contactSheet(frames, SAMPLE, 3), caption }];
   },

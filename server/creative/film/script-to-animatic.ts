@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { counted } from "../../../projections/values/excerpt.ts";
 import { defineScript } from "../../agents/plugins/script.ts";
-import { listSlot, materialOf, nodeSlot, noteFrom, report, soundPictures, WRITTEN } from "../templates/material.ts";
+import { intactPictures, listSlot, materialOf, nodeSlot, noteFrom, report, WRITTEN } from "../templates/material.ts";
 import { makeClip } from "./clip.ts";
 import { cutFilm } from "./cut.ts";
 import { Shape } from "./footage.ts";
@@ -22,17 +22,17 @@ export const scriptToAnimatic = defineScript({
     /\banimatic\b|动态分镜/i.test(request) ||
     (/\b(?:film|video|movie|mp4)\b|短片|视频/i.test(request) &&
       selected.some(({ kind }) => kind === "image" || kind === "group")),
-  async run(stage, { shape, ...input }) {
-    if (!stage.has(cutFilm.name))
+  async run(context, { shape, ...input }) {
+    if (!context.has(cutFilm.name))
       throw new Error("An animatic needs ffmpeg on the server. `pentimento doctor` says how to add it.");
-    const script = await noteFrom(stage, input.script, "script");
-    const stills = materialOf(stage, input.stills, ["image"]);
-    const { sound, remarks } = await soundPictures(stage, stills);
-    const { title, shots } = (await stage.call(planShots, { script })).result;
+    const script = await noteFrom(context, input.script, "script");
+    const stills = materialOf(context, input.stills, ["image"]);
+    const { intact, remarks } = await intactPictures(context, stills);
+    const { title, shots } = (await context.call(planShots, { script })).result;
 
     // A damaged still keeps its place, so that the ones after it stay with their shots.
     const spare = stills.map(({ id }) => id).filter((id) => !shots.some(({ still }) => still === id));
-    const isDamaged = (id?: string): boolean => stills.some((node) => node.id === id && !sound.includes(node));
+    const isDamaged = (id?: string): boolean => stills.some((node) => node.id === id && !intact.includes(node));
     const pairs: { shot?: string; take?: string }[] = shots.map(({ node, still, missing }) => ({
       shot: node,
       take: still ?? (missing ? undefined : spare.shift()),
@@ -43,19 +43,19 @@ export const scriptToAnimatic = defineScript({
     const clips: string[] = [];
     let cards = 0;
     for (const { shot, take } of pairs) {
-      const tried = take && !isDamaged(take) ? await stage.attempt(makeClip, { shot, take, shape }) : undefined;
+      const tried = take && !isDamaged(take) ? await context.attempt(makeClip, { shot, take, shape }) : undefined;
       if (tried?.failure) remarks.push(tried.summary);
       const made =
-        tried && !tried.failure ? tried.result : shot && (await stage.call(makeClip, { shot, shape })).result;
+        tried && !tried.failure ? tried.result : shot && (await context.call(makeClip, { shot, shape })).result;
       if (made) clips.push(made.node);
       if (made && made !== tried?.result) cards++;
     }
     if (cards > 0) remarks.push(`A title card stands in for the picture in ${counted(cards, "shot")}.`);
-    const [music] = materialOf(stage, input.music, ["audio"]);
+    const [music] = materialOf(context, input.music, ["audio"]);
     const cut = { shots: clips, shape, title: title?.slice(0, 200) };
-    const scored = music && (await stage.attempt(cutFilm, { ...cut, music: music.id }));
+    const scored = music && (await context.attempt(cutFilm, { ...cut, music: music.id }));
     if (scored?.failure) remarks.push(`The music is left out. ${scored.summary}`);
-    const { result, summary } = scored && !scored.failure ? scored : await stage.call(cutFilm, cut);
-    return report(stage, result?.node ?? "", summary, remarks);
+    const { result, summary } = scored && !scored.failure ? scored : await context.call(cutFilm, cut);
+    return report(context, result?.node ?? "", summary, remarks);
   },
 });

@@ -57,7 +57,7 @@ export const generateVideo = defineMaker({
         url: await dataUrlOf(await files.pathOf(hash), name, 2048),
       })),
     );
-    // A job that an earlier try paid for is taken up, unless it has come to nothing.
+    // Resumes the job that an earlier attempt paid for, unless that job has failed or expired.
     const { job } = await context.once("submit", async () => ({
       job:
         unfinished && "url" in (await wait(unfinished))

@@ -94,7 +94,10 @@ export function renderFigure(
   });
 }
 
-/** Frames of a film that hold only words: subtitles on nothing, or cards that stand in for a picture. */
+/**
+ * Renders film frames that hold only text: subtitles on a transparent background, or title cards that replace a
+ * picture.
+ */
 export async function renderCaption(kind: "subtitle" | "card", texts: string[], frame: Size): Promise<Uint8Array[]> {
   const centred = "display:flex;width:100%;height:100%;box-sizing:border-box;justify-content:center;text-align:center";
   const frames: Uint8Array[] = [];

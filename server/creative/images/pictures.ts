@@ -9,7 +9,7 @@ export async function withPicture<Result>(
   work: (picture: Sharp) => Promise<Result>,
 ): Promise<Result> {
   try {
-    // Cameras write files that draw warnings and still show whole.
+    // Some cameras' files cause decoder warnings but display correctly, so only errors fail.
     return await work(sharp(file, { autoOrient: true, failOn: "error", limitInputPixels: LIMITS.imagePixels }));
   } catch (error) {
     const reason = error instanceof Error ? error.message.split("\n")[0]?.replace(/^Vips\w+: |\.$/g, "") : error;

@@ -29,7 +29,7 @@ export interface MakerTool extends Tool<z.ZodType<Call, Call>, MadeResult> {
 
 export const isMaker = (tool: Tool | undefined): tool is MakerTool => tool !== undefined && "callFor" in tool;
 
-function orderFor(maker: Maker, call: Call, { canvas, settings, registry, run }: QuoteContext): MakeRequest {
+function requestFor(maker: Maker, call: Call, { canvas, settings, registry, run }: QuoteContext): MakeRequest {
   const { title, replaces, alternativeTo } = Common.parse(call);
   if (replaces && alternativeTo) throw new Refused(invalid("Give replaces or alternativeTo, and not both."));
   const earlierId = replaces ?? alternativeTo;
@@ -46,10 +46,10 @@ function orderFor(maker: Maker, call: Call, { canvas, settings, registry, run }:
 export function defineMaker<Settings extends z.ZodObject, Job>(declared: Maker<Settings, Job>): MakerTool {
   const maker: Maker = declared;
   const { name, description, family, lacks, effects = [], slots, settings } = maker;
-  const quote: MakerTool["quote"] = (call, surroundings, afresh) => {
+  const quote: MakerTool["quote"] = (call, context, afresh) => {
     if (!effects.includes("costs")) return 0;
-    const order = orderFor(maker, call, surroundings);
-    return !afresh && findCachedOutput(surroundings.canvas, maker, order) ? 0 : (order.plan.usd ?? null);
+    const request = requestFor(maker, call, context);
+    return !afresh && findCachedOutput(context.canvas, maker, request) ? 0 : (request.plan.usd ?? null);
   };
   return {
     name,
@@ -61,8 +61,8 @@ export function defineMaker<Settings extends z.ZodObject, Job>(declared: Maker<S
     input: z.strictObject({ ...shapeOf(slots), ...settings.shape, ...Common.shape }),
     targets: ({ replaces }) => (typeof replaces === "string" ? [replaces] : []),
     quote,
-    price: (call, situation) => quote(call, situation),
-    run: (call, context) => runMaker(maker, orderFor(maker, call, context), context),
+    price: (call, context) => quote(call, context),
+    run: (call, context) => runMaker(maker, requestFor(maker, call, context), context),
     callFor(canvas, node) {
       const stored: Call = { ...node.params, prompt: node.prompt };
       const own = Object.keys(settings.shape).flatMap((field) =>

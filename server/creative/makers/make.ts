@@ -7,8 +7,8 @@ import type { Payload } from "../../../schema/events.ts";
 import { DEFAULT_SIZE, type Node } from "../../../schema/node.ts";
 import { Refused } from "../../../schema/refusal.ts";
 import { adoptError, type ToolContext, ToolFailure, type ToolResult } from "../../agents/plugins/tool.ts";
-import type { Maker, Making, Product } from "./maker.ts";
-import { create, type MakeRequest, supersede, wire } from "./place-output.ts";
+import type { MakeContext, Maker, Product } from "./maker.ts";
+import { createOutput, type MakeRequest, supersede, syncDependencies } from "./place-output.ts";
 
 export type MadeResult = { node: string } & Record<string, unknown>;
 
@@ -20,7 +20,7 @@ const findMade = (canvas: Canvas, is: (made: MakerCall, node: Node) => boolean):
     return made !== undefined && is(made, node);
   });
 
-/** The node that has, or is about to have, what this order would make. Only paid work is shared with other nodes. */
+/** The node that has, or is about to have, the output of this request. Only paid work is shared with other nodes. */
 export function findCachedOutput(
   canvas: Canvas,
   maker: Maker,
@@ -29,31 +29,36 @@ export function findCachedOutput(
   const isPaid = maker.effects?.includes("costs");
   // Undo and restore can bring back a running node after its step has ended, and nothing will finish that one.
   const isUnderWay = (made: MakerCall): boolean => activeRuns(canvas).some(({ step }) => step?.id === made.step);
-  const isTwin = (made: MakerCall, { status, choice }: Node): boolean =>
+  const isSameOutput = (made: MakerCall, { status, choice }: Node): boolean =>
     made.key === key && choice !== "rejected" && (status === "ready" || (status === "running" && isUnderWay(made)));
-  if (!earlier) return isPaid ? findMade(canvas, isTwin) : undefined;
+  if (!earlier) return isPaid ? findMade(canvas, isSameOutput) : undefined;
   // What comes from the web can change while its address stays the same.
   const isRepeatable = isPaid || !maker.effects?.includes("outside");
   return supersedes && isRepeatable && earlier.status === "ready" && madeBy(earlier)?.key === key ? earlier : undefined;
 }
 
-function reuse(twin: Node, order: MakeRequest, context: ToolContext): ToolResult<MadeResult> {
-  const { id } = twin;
+function reuse(cached: Node, request: MakeRequest, context: ToolContext): ToolResult<MadeResult> {
+  const { id } = cached;
   return {
-    summary: `"${nameOf(twin)}" was already made from the same inputs`,
+    summary: `"${nameOf(cached)}" was already made from the same inputs`,
     result: { node: id },
     usd: 0,
     changes: (canvas) =>
-      twin === order.earlier
-        ? [{ type: "node.updated", data: { id, readAt: context.readAt } }, ...wire(canvas, id, order, context)]
+      cached === request.earlier
+        ? [
+            { type: "node.updated", data: { id, readAt: context.readAt } },
+            ...syncDependencies(canvas, id, request, context),
+          ]
         : [],
   };
 }
 
-/** A node that has no output yet is filled, where one that has is given a new version. */
-const isBlank = (node: Node | undefined, order: MakeRequest): node is Node =>
-  order.supersedes &&
-  node?.kind === order.kind &&
+/**
+ * Whether the output goes into the replaced node itself. A node that already has an output gets a new version instead.
+ */
+const isBlank = (node: Node | undefined, request: MakeRequest): node is Node =>
+  request.supersedes &&
+  node?.kind === request.kind &&
   (node.status === "planned" || node.status === "failed") &&
   !node.outputs?.length &&
   !node.lockedBy;
@@ -64,18 +69,25 @@ function outputNodeId(canvas: Canvas, own: string, context: ToolContext): string
   return waiting?.status === "running" && !waiting.lockedBy ? own : context.id("second output");
 }
 
-function land(canvas: Canvas, own: string, product: Product, order: MakeRequest, context: ToolContext): Payload[] {
+function finishOutput(
+  canvas: Canvas,
+  own: string,
+  product: Product,
+  request: MakeRequest,
+  context: ToolContext,
+): Payload[] {
   const waiting = canvas.nodes.get(own);
   const { asset, fields: { title, ...fields } = {}, facts } = product;
   const id = outputNodeId(canvas, own, context);
-  const opening = id === own ? [] : create(canvas, id, { ...order, earlier: waiting ?? order.earlier }, context);
-  const box = opening[0]?.type === "node.created" ? { ...DEFAULT_SIZE[order.kind], ...opening[0].data } : waiting;
-  const named = title && !order.title && !order.earlier && { title: clip(title, 200) };
-  const params = { ...(id === own ? waiting?.params : order.fields.params), ...facts };
+  const opening =
+    id === own ? [] : createOutput(canvas, id, { ...request, earlier: waiting ?? request.earlier }, context);
+  const box = opening[0]?.type === "node.created" ? { ...DEFAULT_SIZE[request.kind], ...opening[0].data } : waiting;
+  const named = title && !request.title && !request.earlier && { title: clip(title, 200) };
+  const params = { ...(id === own ? waiting?.params : request.fields.params), ...facts };
   return [
     ...opening,
-    ...(order.supersedes && order.earlier && order.earlier.id !== id
-      ? supersede(canvas, id, order.earlier, context)
+    ...(request.supersedes && request.earlier && request.earlier.id !== id
+      ? supersede(canvas, id, request.earlier, context)
       : []),
     {
       type: "node.updated",
@@ -87,41 +99,41 @@ function land(canvas: Canvas, own: string, product: Product, order: MakeRequest,
 
 export async function runMaker(
   maker: Maker,
-  order: MakeRequest,
+  request: MakeRequest,
   context: ToolContext,
 ): Promise<ToolResult<MadeResult>> {
   const { canvas, step } = context;
   const resumed = findMade(canvas, (made) => made.step === step);
-  let twin = resumed ? undefined : findCachedOutput(canvas, maker, order);
-  if (twin?.status === "running") {
-    const { id } = twin;
+  let cached = resumed ? undefined : findCachedOutput(canvas, maker, request);
+  if (cached?.status === "running") {
+    const { id } = cached;
     context.progress("Waiting for the same work in another run");
     await context.until(() => canvas.nodes.get(id)?.status !== "running");
-    twin = canvas.nodes.get(id);
+    cached = canvas.nodes.get(id);
     // The call was priced as free, so it must not go on to pay.
-    if (twin?.status !== "ready")
+    if (cached?.status !== "ready")
       throw new ToolFailure("The same work was under way in another run, and did not finish.", { usd: 0 });
   }
-  if (twin) return reuse(twin, order, context);
+  if (cached) return reuse(cached, request, context);
 
   const abandoned = findMade(
     canvas,
-    (made, { status }) => made.key === order.key && status === "failed" && made.job !== undefined,
+    (made, { status }) => made.key === request.key && status === "failed" && made.job !== undefined,
   );
-  const blank = isBlank(order.earlier, order) ? order.earlier : undefined;
+  const blank = isBlank(request.earlier, request) ? request.earlier : undefined;
   const id = resumed?.id ?? blank?.id ?? context.id("output");
-  const made: MakerCall = { tool: maker.name, key: order.key, step };
-  const fields = { ...order.fields, params: { ...order.fields.params, made } };
+  const made: MakerCall = { tool: maker.name, key: request.key, step };
+  const fields = { ...request.fields, params: { ...request.fields.params, made } };
   await context.commit("node", (now) =>
     blank
       ? [
           { type: "node.updated", data: { id, ...fields, status: "running", error: null, readAt: context.readAt } },
-          ...wire(now, id, order, context),
+          ...syncDependencies(now, id, request, context),
         ]
-      : create(now, id, { ...order, fields }, context),
+      : createOutput(now, id, { ...request, fields }, context),
   );
 
-  const making: Making = Object.assign(Object.create(context), {
+  const makeContext: MakeContext = Object.assign(Object.create(context), {
     unfinished: abandoned && madeBy(abandoned)?.job,
     noteJob: (job?: string) =>
       context.commit(`job ${job}`, ({ nodes }) => {
@@ -131,16 +143,17 @@ export async function runMaker(
           : [];
       }),
   });
-  const product = await maker.make(order.plan.job, making).catch((thrown) => {
+  const product = await maker.make(request.plan.job, makeContext).catch((thrown) => {
     const error = adoptError(thrown);
-    // Here the fault lies in the material, and everyone who sees the failed node should learn it.
+    // A refusal here is about the input files. It becomes a public failure, so that the failed node shows the reason.
     throw error instanceof Refused ? new ToolFailure(error.detail, { code: error.code, usd: 0 }) : error;
   });
   const { asset, facts, remark, usd } = product;
   const text = product.fields?.text;
-  const finished = { ...order, fields };
+  const finished = { ...request, fields };
   return {
-    summary: `Made "${clip(order.title ?? product.fields?.title ?? order.plan.title, 120)}". ${remark ?? ""}`.trim(),
+    summary:
+      `Made "${clip(request.title ?? product.fields?.title ?? request.plan.title, 120)}". ${remark ?? ""}`.trim(),
     result: {
       node: outputNodeId(canvas, id, context),
       ...facts,
@@ -148,6 +161,6 @@ export async function runMaker(
     },
     images: asset?.width ? [asset.hash] : undefined,
     usd,
-    changes: (now) => land(now, id, product, finished, context),
+    changes: (now) => finishOutput(now, id, product, finished, context),
   };
 }

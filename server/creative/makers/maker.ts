@@ -22,10 +22,10 @@ export interface Maker<Settings extends z.ZodObject = z.ZodObject, Job = unknown
   prepare(
     settings: z.output<Settings>,
     inputs: Inputs,
-    situation: Omit<PricingContext, "run"> & { profile?: string },
+    context: Omit<PricingContext, "run"> & { profile?: string },
   ): MakePlan<Job>;
   /** Whatever it throws is shown on the node, which is marked as failed. */
-  make(job: Job, context: Making): Promise<Product>;
+  make(job: Job, context: MakeContext): Promise<Product>;
 }
 
 export interface MakePlan<Job> {
@@ -40,10 +40,10 @@ export interface MakePlan<Job> {
   size?: { width: number; height: number };
 }
 
-export interface Making extends ToolContext {
+export interface MakeContext extends ToolContext {
   /** The provider's job that an earlier try at the same work began and did not see to its end. */
   unfinished?: string;
-  /** Keeps a provider's job on the node, or with nothing forgets it. */
+  /** Stores a provider's job id on the node. Without an argument, clears it. */
   noteJob(job?: string): Promise<void>;
 }
 

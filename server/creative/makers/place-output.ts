@@ -13,7 +13,7 @@ import { placeFor } from "../../agents/tools/canvas/place.ts";
 import type { MakePlan } from "./maker.ts";
 import { type Inputs, READ } from "./slots.ts";
 
-/** How a maker's node comes onto the canvas. */
+/** Creates a maker's output node, with its edges and its place among the versions. */
 
 export interface MakeRequest {
   plan: MakePlan<unknown>;
@@ -29,7 +29,12 @@ export interface MakeRequest {
 }
 
 /** Brings a node's `dependency` edges into line with what was read. Those that are right already stay. */
-export function wire(canvas: Canvas, id: string, { inputs, plan }: MakeRequest, { newId }: ToolContext): Draft[] {
+export function syncDependencies(
+  canvas: Canvas,
+  id: string,
+  { inputs, plan }: MakeRequest,
+  { newId }: ToolContext,
+): Draft[] {
   const read = (plan.reads ?? []).map((node) => ({ node, role: READ }));
   const wanted = [...inputs.all, ...read]
     .map(({ node, role }, order) => ({ from: node.id, role, order }))
@@ -56,15 +61,15 @@ function neighboursIn(canvas: Canvas, inputs: Inputs): Node[] {
 }
 
 /** A new version stands under the old one, and keeps its references, such as its style. */
-export function create(canvas: Canvas, id: string, order: MakeRequest, context: ToolContext): Draft[] {
-  const { plan, kind, inputs, fields } = order;
-  const earlier = canvas.nodes.get(order.earlier?.id ?? "");
+export function createOutput(canvas: Canvas, id: string, request: MakeRequest, context: ToolContext): Draft[] {
+  const { plan, kind, inputs, fields } = request;
+  const earlier = canvas.nodes.get(request.earlier?.id ?? "");
   const { width, height } = earlier ?? plan.size ?? DEFAULT_SIZE[kind];
   const sources = neighboursIn(canvas, inputs);
   const spot = earlier
     ? freeSpot(obstaclesOn(canvas), earlier)
     : placeFor(canvas, context.run, { width, height }, sources);
-  const title = order.title ?? (earlier?.title || clip(plan.title, 120));
+  const title = request.title ?? (earlier?.title || clip(plan.title, 120));
   const kept = earlier
     ? edgesOf(canvas, earlier.id).filter(({ to, relation }) => to === earlier.id && relation === "reference")
     : [];
@@ -84,7 +89,7 @@ export function create(canvas: Canvas, id: string, order: MakeRequest, context: 
         ...(plan.model && { making: { model: plan.model } }),
       },
     },
-    ...wire(canvas, id, order, context),
+    ...syncDependencies(canvas, id, request, context),
     ...(earlier ? [connect(context.newId(), earlier.id, id, "lineage")] : []),
     ...kept.map(
       (edge): Draft => ({ type: "edge.created", data: { ...edgeCreationOf(edge), id: context.newId(), to: id } }),
@@ -96,7 +101,7 @@ export function create(canvas: Canvas, id: string, order: MakeRequest, context: 
 export function supersede(canvas: Canvas, id: string, earlier: Node, { basedOn, run }: ToolContext): Draft[] {
   const selected = versions(canvas, earlier.id).filter((node) => node.choice === "selected" && node.id !== id);
   if (selected.some(({ chosenAt = 0 }) => chosenAt > basedOn)) return [];
-  // Of two selections the later stands, so one that may not be cleared does no harm.
+  // The later of two selections wins, so it does no harm to leave one that this run may not clear.
   const clearable = selected.filter(
     (node) =>
       node.changed.seq <= basedOn && chainOf(canvas, run.actor).every((member) => inScope(canvas, member, node.id)),

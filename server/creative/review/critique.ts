@@ -33,7 +33,10 @@ export interface Judgement {
   suggestion?: string;
 }
 
-/** Has the run's critic judge a case, with these assets as pictures. It has no tools. A tool that calls this `waits`. */
+/**
+ * Asks the run's critic for a verdict on `text`, with these assets as pictures. The critic has no tools. A tool that
+ * calls this must set `waits`.
+ */
 export async function judge(
   { settings, run, askModel }: ToolContext,
   text: string,
@@ -69,8 +72,8 @@ export const critique = defineTool({
     const pictures: { node: string; hash: string; caption?: string }[] = [];
     for (const node of nodes) {
       const own = pictureOf(canvas, node).map((hash) => ({ hash }));
-      for (const sight of own.length > 0 ? own : await previewsOf(node, context))
-        pictures.push({ node: node.id, ...sight });
+      for (const picture of own.length > 0 ? own : await previewsOf(node, context))
+        pictures.push({ node: node.id, ...picture });
     }
     const brief = JSON.stringify({
       criteria,

@@ -14,8 +14,8 @@ export const lookAt = defineTool({
   input: z.strictObject({ node: Id.meta({ "x-kinds": ["deck", "slide", "page", "video"] }) }),
   async run(input, context) {
     const node = context.node(input.node);
-    const sights = await previewsOf(node, context);
-    if (sights.length === 0) {
+    const previews = await previewsOf(node, context);
+    if (previews.length === 0) {
       throw new Refused(
         invalid(
           `There is nothing to show of "${nameOf(node)}". A page needs Chromium, and a video ffmpeg. Use read_nodes for other kinds.`,
@@ -24,8 +24,8 @@ export const lookAt = defineTool({
     }
     return {
       summary: `Looked at ${nameOf(node)}`,
-      result: { pictures: sights.map(({ caption }) => caption) },
-      images: sights.map(({ hash }) => hash),
+      result: { pictures: previews.map(({ caption }) => caption) },
+      images: previews.map(({ hash }) => hash),
     };
   },
 });

@@ -33,7 +33,10 @@ function isFaulted({ canvas, run }: ToolContext, { id, status }: Node): boolean 
   );
 }
 
-/** Draws each revision on a trial canvas, so that new versions neither overlap nor miss each other. */
+/**
+ * Drafts each revision on an overlay of the canvas, so that each new version is placed and linked knowing of the
+ * earlier ones.
+ */
 function draftRepair(
   base: Canvas,
   revisions: z.infer<typeof Revision>[],

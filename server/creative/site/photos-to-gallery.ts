@@ -6,7 +6,7 @@ import type { Node } from "../../../schema/node.ts";
 import { Style } from "../../../schema/theme.ts";
 import { Label } from "../../../schema/values.ts";
 import { defineScript, type ScriptContext } from "../../agents/plugins/script.ts";
-import { listSlot, materialOf, nodeSlot, report, soundPictures, styleFor } from "../templates/material.ts";
+import { intactPictures, listSlot, materialOf, nodeSlot, report, styleFor } from "../templates/material.ts";
 import { buildPage } from "./page.ts";
 import { proposeStyles } from "./styles.ts";
 
@@ -37,20 +37,20 @@ export const photosToGallery = defineScript({
   matches: (request, selected) =>
     /\b(?:gallery|portfolio|(?:web)?site)\b|相册|画廊|网站/i.test(request) &&
     selected.some(({ kind }) => kind === "image" || kind === "group"),
-  async run(stage, input) {
-    const { canvas } = stage;
-    const { sound: photos, remarks } = await soundPictures(stage, materialOf(stage, input.photos, ["image"]));
+  async run(context, input) {
+    const { canvas } = context;
+    const { intact: photos, remarks } = await intactPictures(context, materialOf(context, input.photos, ["image"]));
     const isWide = (node: Node): boolean => (assetOf(canvas, node)?.width ?? 0) > (assetOf(canvas, node)?.height ?? 0);
     const opener = photos.find(isWide) ?? photos[0];
     if (!opener) throw new Error(["Select the photos for the gallery, and run this again.", ...remarks].join(" "));
 
-    const [note] = materialOf(stage, input.words, ["text"]);
+    const [note] = materialOf(context, input.words, ["text"]);
     const [, heading, words = ""] = note?.text.match(/^\s*(?:# +(.+))?([\s\S]*)$/) ?? [];
     const [lead = "", ...further] = words.split(/^(?=## )/m);
     const title = input.title ?? heading?.trim().slice(0, 200) ?? canvas.project.name;
     const sections = [
       { title, text: lead.trim(), layout: "hero" as const, pictures: [opener.id] },
-      ...Array.from(albumsOf(stage, photos), ([album, pictures]) => ({
+      ...Array.from(albumsOf(context, photos), ([album, pictures]) => ({
         title: album,
         layout: "gallery" as const,
         pictures,
@@ -58,16 +58,16 @@ export const photosToGallery = defineScript({
       ...(further.length > 0 ? [{ text: further.join("") }] : []),
     ];
     const { page } = (
-      await stage.call(buildPage, {
+      await context.call(buildPage, {
         title,
         sections,
         source: note?.id,
-        style: styleFor(stage, input.style),
+        style: styleFor(context, input.style),
       })
     ).result;
-    await stage.call(proposeStyles, { work: page });
+    await context.call(proposeStyles, { work: page });
     return report(
-      stage,
+      context,
       page,
       `Built a gallery of ${counted(photos.length, "photo")}. Select one of the styles beside it to restyle the site.`,
       remarks,

@@ -34,14 +34,14 @@ export function materialOf(
 }
 
 /** The id of a note with the words: the one that was given, or one that a file is read into. */
-export async function noteFrom(stage: ScriptContext, given: string | undefined, what: string): Promise<string> {
-  const [node, ...others] = materialOf(stage, given, WRITTEN);
+export async function noteFrom(context: ScriptContext, given: string | undefined, what: string): Promise<string> {
+  const [node, ...others] = materialOf(context, given, WRITTEN);
   if (!node) throw new Error(`Select the note or the file that holds the ${what}, and run this again.`);
   if (others.length > 0)
     throw new Error(
       `Select only one note or file as the ${what}. These are selected: ${[node, ...others].slice(0, 5).map(nameOf).join(", ")}.`,
     );
-  return node.kind === "text" ? node.id : (await stage.call(readDocument, { file: node.id })).result.node;
+  return node.kind === "text" ? node.id : (await context.call(readDocument, { file: node.id })).result.node;
 }
 
 /** The style that was given, or else the request, if it says anything about looks. */
@@ -50,21 +50,21 @@ export function styleFor({ run }: ScriptContext, given: Style | undefined): Styl
   return given ?? (Object.keys(readBrief(brief)).length > 0 ? { brief } : {});
 }
 
-export async function soundPictures(
-  stage: ScriptContext,
+export async function intactPictures(
+  context: ScriptContext,
   pictures: Node[],
-): Promise<{ sound: Node[]; remarks: string[] }> {
-  if (pictures.length === 0) return { sound: [], remarks: [] };
-  const { damaged } = (await stage.call(checkPictures, { nodes: pictures.map(({ id }) => id) })).result;
+): Promise<{ intact: Node[]; remarks: string[] }> {
+  if (pictures.length === 0) return { intact: [], remarks: [] };
+  const { damaged } = (await context.call(checkPictures, { nodes: pictures.map(({ id }) => id) })).result;
   return {
-    sound: pictures.filter(({ id }) => !damaged.some(({ node }) => node === id)),
+    intact: pictures.filter(({ id }) => !damaged.some(({ node }) => node === id)),
     remarks: damaged.map(({ reason }) => `Left out: ${reason}`),
   };
 }
 
 /** The closing reply: what was made, that no model made it, and what the checks found. */
-export async function report(stage: ScriptContext, node: string, made: string, remarks: string[]): Promise<string> {
-  const { checks } = (await stage.call(verify, { nodes: [node] })).result;
+export async function report(context: ScriptContext, node: string, made: string, remarks: string[]): Promise<string> {
+  const { checks } = (await context.call(verify, { nodes: [node] })).result;
   const faults = [...remarks, ...checks.filter(({ verdict }) => verdict === "fail").map(({ text }) => text)];
   const listed = faults.slice(0, 12).map((fault) => `- ${fault}`);
   return [

@@ -19,7 +19,7 @@ const node = (id: string, kind: DataOf<"node.created">["kind"], box: number[], f
 };
 const link = (from: string, to: string, relation: Relation): Draft => connect(`${from}-${to}`, from, to, relation);
 
-async function work({ files }: AgentServices, session: ProjectSession): Promise<void> {
+async function addContent({ files }: AgentServices, session: ProjectSession): Promise<void> {
   const step = (intent: string, ...events: Draft[]): Promise<number> => session.commit(() => ({ events, intent }));
   const poster = async (name: string, palette: typeof DUSK): Promise<Fields> => ({
     title: name,
@@ -82,6 +82,6 @@ export async function createSample(services: AgentServices): Promise<string> {
     { id: actor, name, kind, createsProjects: true },
     "Sample: night market",
   );
-  await services.bridge.withSession(ADMIN_IDENTITY, id, (session) => work(services, session));
+  await services.bridge.withSession(ADMIN_IDENTITY, id, (session) => addContent(services, session));
   return id;
 }

@@ -14,7 +14,7 @@ export const digestOf = (value: unknown): string =>
     ),
   ).slice(0, 16);
 
-/** What is left of an input without its settings. */
+/** A step's input with its literal settings blanked, leaving references, links and ComfyUI node types. */
 export function shapeOf(value: unknown, key = ""): unknown {
   if (isTemplateRef(value) || isLink(value) || key === "class_type") return value;
   if (typeof value !== "object" || value === null) return null;
@@ -72,7 +72,7 @@ function dependenciesOf(blueprint: Blueprint): Dependency[] {
   return [...new Map(all.map((dependency) => [`${dependency.kind} ${dependency.name}`, dependency])).values()];
 }
 
-/** Checks that a strategy holds together, and gives it its id, its family and its dependencies. */
+/** Validates a blueprint, and derives its id, its family and its dependencies. */
 export function seal(draft: Blueprint): Strategy {
   const json = JSON.stringify(draft);
   if (Buffer.byteLength(json) > LIMITS.strategyBytes) {

@@ -9,7 +9,7 @@ import { seal } from "./identity.ts";
  * tools offer for it. The planner is not told which of them does what: it runs one, and the check says.
  */
 
-interface Move {
+interface Operator {
   how: string;
   tool: string;
   input: Record<string, unknown>;
@@ -23,7 +23,7 @@ const sizeOf = (across = 1, down = 1) => ({
   height: { $size: image, side: "height", times: down },
 });
 
-const transform = (how: string, settings: object): Move => ({
+const transform = (how: string, settings: object): Operator => ({
   how,
   tool: "transform_image",
   input: { image, ...settings },
@@ -39,7 +39,7 @@ export function markup(size: object, style: string, body: string, parts: Record<
   };
 }
 
-const rendered = (how: string, ...given: Parameters<typeof markup>): Move => ({
+const rendered = (how: string, ...given: Parameters<typeof markup>): Operator => ({
   how,
   tool: "render_markup",
   input: markup(...given),
@@ -56,7 +56,7 @@ const [half, quarter] = [sizeOf(0.5, 0.5), sizeOf(0.25, 0.25)];
 export const posterBody = (fit: string, words: string): string =>
   `<img src="{image}" style="width:100%;height:70%;object-fit:${fit}"><div style="${WORDS};flex-direction:column;height:30%;padding:0 6%;font-weight:700">${words}</div>`;
 
-const MOVES: Record<string, Move[]> = {
+const OPERATORS: Record<string, Operator[]> = {
   resize: [
     ...["cover", "inside"].map((fit) => transform(`fit ${fit}`, { ...asked, fit })),
     transform("the width alone", { width: asked.width }),
@@ -97,7 +97,7 @@ const MOVES: Record<string, Move[]> = {
       { text, type: sizeOf(1, 0.07).height, margin: sizeOf(1, 0.03).height },
     ),
   ),
-  collage: [sizeOf(2, 1), sizeOf(1, 2)].flatMap((sheet, isTall): Move[] => {
+  collage: [sizeOf(2, 1), sizeOf(1, 2)].flatMap((sheet, isTall): Operator[] => {
     const input = { images: [image, other], ...sheet };
     const second = isTall ? { x: 0, y: sizeOf().height } : { x: sizeOf().width, y: 0 };
     const places = [{ x: 0, y: 0 }, second].map((corner) => ({ ...corner, ...sizeOf() }));
@@ -132,7 +132,7 @@ const SLOTS: Record<string, Slot["type"]> = {
 
 const known = new Map<string, Strategy[]>();
 
-/** Each move that takes just what the want gives, as a strategy that is checked against that want. */
+/** The operators whose inputs match the want's terms, each as a one-step strategy that is checked against the want. */
 export function operatorsFor({ capability, with: terms }: Want): Strategy[] {
   const names = Object.keys(terms).sort();
   const slots = [
@@ -140,10 +140,10 @@ export function operatorsFor({ capability, with: terms }: Want): Strategy[] {
     ...names.map((name) => ({ name, type: SLOTS[name] ?? "json" })),
   ];
   const wants = [{ capability, with: Object.fromEntries(names.map((name) => [name, slot(name)])) }];
-  const fitting = (MOVES[capability.replace(/\..*/, "")] ?? []).filter(
+  const fitting = (OPERATORS[capability.replace(/\..*/, "")] ?? []).filter(
     ({ input }) => slotsOf(input).includes("colour") === names.includes("colour"),
   );
-  const moves =
+  const operators =
     known.get(capability) ??
     fitting.map(({ how, tool, input }) =>
       seal({
@@ -156,6 +156,6 @@ export function operatorsFor({ capability, with: terms }: Want): Strategy[] {
         effects: { makes: "image", capabilities: [capability] },
       }),
     );
-  known.set(capability, moves);
-  return moves;
+  known.set(capability, operators);
+  return operators;
 }

@@ -1,6 +1,6 @@
 import { sha256 } from "../../../events/chain.ts";
 
-/** Draws that depend on the seed alone, so that practice and search can be repeated. */
+/** A random number generator that depends on the seed alone, so that practice and search can be repeated. */
 export function seededRandom(...seed: unknown[]) {
   let drawn = 0;
   const fraction = (): number => Number.parseInt(sha256(JSON.stringify([seed, drawn++])).slice(0, 12), 16) / 2 ** 48;

@@ -75,13 +75,13 @@ async function ask(context: ToolContext, node: string, question: string, referen
   const work = context.node(node);
   const others = references.map(context.node);
   const own = pictureOf(canvas, work);
-  const sights = own.length > 0 ? own : (await previewsOf(work, context)).map(({ hash }) => hash);
+  const pictures = own.length > 0 ? own : (await previewsOf(work, context)).map(({ hash }) => hash);
   const brief = {
     criteria: question,
     work: viewOf(canvas, work, 4_000).view,
-    picturesInOrder: [...sights.map(() => "the work"), ...others.map(() => "a reference")],
+    picturesInOrder: [...pictures.map(() => "the work"), ...others.map(() => "a reference")],
   };
-  return judge(context, JSON.stringify(brief), [...sights, ...others.flatMap((other) => pictureOf(canvas, other))]);
+  return judge(context, JSON.stringify(brief), [...pictures, ...others.flatMap((other) => pictureOf(canvas, other))]);
 }
 
 /** Coded checks first, then the judge. A pass needs evidence: with no check, or a fact that nobody judged, it is uncertain. */

@@ -13,7 +13,7 @@ export interface Fault {
 const SOURCE_SIDE = 240;
 const FINE_SIDE = 400;
 /** Cells on an edge may differ, since tools round its place differently. */
-const LEEWAY = 0.06;
+const TOLERANCE = 0.06;
 
 const percent = (part: number, whole: number): string => `${Math.round((100 * part) / whole)}%`;
 
@@ -56,7 +56,7 @@ async function compare(
   });
   const plain = cells.filter(({ isKnown, isLettered }) => isKnown && !isLettered);
   const off = plain.filter(({ isOff }) => isOff).length;
-  if (off > LEEWAY * plain.length) {
+  if (off > TOLERANCE * plain.length) {
     const seen = `${percent(off, plain.length)} of the picture is not as it should be.`;
     return { cause: "the picture is not the one asked for", remedy: "Try another placement, fit or filter.", seen };
   }
@@ -101,7 +101,7 @@ export async function checkPreserved(
   });
   const outside = cells.filter(({ marked }) => marked < 0.02);
   const off = outside.filter(({ isOff }) => isOff).length;
-  if (off > (LEEWAY / 2) * outside.length) {
+  if (off > (TOLERANCE / 2) * outside.length) {
     const seen = `${percent(off, outside.length)} of what lies outside the mask has changed.`;
     return {
       cause: "the rest of the picture was not preserved",

@@ -9,17 +9,17 @@ import type { AgentSettings } from "../../agents/settings/settings.ts";
 import { type ObjectInfo, readObjectInfo } from "./object-info.ts";
 
 const REQUEST_MS = 120_000;
-/** The socket is only a hint, and may be down. */
+/** How often a job is polled. The WebSocket only wakes the poll early, and may be down. */
 const POLL_MS = 2_000;
 
 const { Struct, String: Str, Unknown, Array: List, optional } = Schema;
 const Table = <Value extends Schema.Schema.Any>(value: Value) => Schema.Record({ key: Str, value });
 
-const Complaint = Struct({ message: Str, details: optional(Str) });
+const ErrorDetail = Struct({ message: Str, details: optional(Str) });
 const Submitted = Struct({
   prompt_id: optional(Str),
-  error: optional(Schema.Union(Str, Complaint)),
-  node_errors: optional(Schema.Union(Table(Struct({ class_type: Str, errors: List(Complaint) })), Schema.Tuple())),
+  error: optional(Schema.Union(Str, ErrorDetail)),
+  node_errors: optional(Schema.Union(Table(Struct({ class_type: Str, errors: List(ErrorDetail) })), Schema.Tuple())),
 });
 const Queue = Struct({ queue_running: List(List(Unknown)), queue_pending: List(List(Unknown)) });
 const History = Table(
@@ -30,7 +30,7 @@ const History = Table(
 );
 const SavedFile = Struct({ filename: Str, subfolder: Str, type: Str });
 export type SavedFile = typeof SavedFile.Type;
-const decodeNews = Schema.decodeUnknownOption(Schema.parseJson(Struct({ type: Str, data: Table(Unknown) })));
+const decodeMessage = Schema.decodeUnknownOption(Schema.parseJson(Struct({ type: Str, data: Table(Unknown) })));
 
 const outage = (detail: string): Refused => new Refused({ code: "unavailable", detail });
 
@@ -81,7 +81,10 @@ export class ComfyClient {
     return subfolder ? `${subfolder}/${given}` : given;
   }
 
-  /** With faults in only some branches the server answers 200 and skips those, which would pass for a result. */
+  /**
+   * Submits a graph. If only some branches are invalid, ComfyUI answers 200 and skips them, so such a job is cancelled
+   * and reported as a failure.
+   */
   async submit(prompt: Graph, signal: AbortSignal): Promise<{ job: string; client: string }> {
     const client = randomUUID();
     const reply = await this.#json(Submitted, "/prompt", this.#post({ prompt, client_id: client }, signal), 400);
@@ -124,24 +127,29 @@ export class ComfyClient {
   }
 
   /** Waits for the job's files, and passes on its progress. */
-  async finished(job: string, client: string, signal: AbortSignal, tell: (line: string) => void): Promise<SavedFile[]> {
+  async finished(
+    job: string,
+    client: string,
+    signal: AbortSignal,
+    onProgress: (line: string) => void,
+  ): Promise<SavedFile[]> {
     const socket = new WebSocket(`${this.#url.replace(/^http/, "ws")}/ws?clientId=${client}`);
     let wake = (): void => {};
     socket.on("error", () => {});
     socket.on("message", (message, isPreview) => {
-      const { type, data } = (isPreview ? undefined : Option.getOrUndefined(decodeNews(String(message)))) ?? {};
-      if (type === "progress") tell(`ComfyUI: step ${Number(data?.value)} of ${Number(data?.max)}`);
+      const { type, data } = (isPreview ? undefined : Option.getOrUndefined(decodeMessage(String(message)))) ?? {};
+      if (type === "progress") onProgress(`ComfyUI: step ${Number(data?.value)} of ${Number(data?.max)}`);
       if (type === "status" || (type === "executing" && data?.node === null)) wake();
     });
     try {
       for (;;) {
-        const news = new Promise<void>((resolve) => {
+        const woken = new Promise<void>((resolve) => {
           wake = resolve;
           setTimeout(resolve, POLL_MS).unref();
         });
         const files = await this.#outcome(job, signal);
         if (files) return files;
-        await news;
+        await woken;
       }
     } finally {
       socket.terminate();

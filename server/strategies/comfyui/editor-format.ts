@@ -67,11 +67,11 @@ export function toGraph(file: z.infer<typeof EditorFile>, info: ObjectInfo): Gra
     return arriving(candidates.find((input) => input?.type === source.outputs[link.output]?.type)?.link, hops + 1);
   };
 
-  const session = file.nodes.filter(
+  const active = file.nodes.filter(
     ({ type, mode }) => mode !== MUTED && mode !== BYPASSED && !EDITOR_ONLY.includes(type),
   );
   return Object.fromEntries(
-    session.map((node) => {
+    active.map((node) => {
       const type = info.get(node.type);
       if (file.definitions?.subgraphs?.some(({ id }) => id === node.type)) {
         throw reject(`Node ${node.id} is a subgraph, which only the editor can unfold. ${EXPORT_ADVICE}`);

@@ -10,7 +10,10 @@ const BUTTONS = ["upload", "choose file to upload", "audioUI"];
 const WORDS = /text|prompt|string|caption|lyrics|tags|value|path|file|url|dir|key|token|secret|^(?:clip_[lg]|t5xxl)$/i;
 const CHOICE = /^[\w.+()-]{1,48}$/;
 
-/** How an input that belongs to the instance is lifted out. A string is a setting only if it is plainly a choice. */
+/**
+ * The slot for an input that varies between uses of a workflow, or undefined for a fixed setting. A string counts as a
+ * setting only if it plainly is an enum value.
+ */
 function slotFor(type: string, input: string, value: unknown): Slot | undefined {
   if (isLink(value) || isModelFile(value)) return undefined;
   // A seed may be too large for a JSON number, and ComfyUI takes it as digits too.
@@ -68,16 +71,16 @@ function negatives(graph: Graph): (id: string) => boolean {
 }
 
 export interface ExtractedSlots {
-  /** The graph with holes, its nodes numbered from 1. */
+  /** The graph with slot references in place of the values, its nodes numbered from 1. */
   graph: Graph;
   slots: Slot[];
-  /** What was lifted out, by slot. A picture is its file's name, or a node's id. */
+  /** The extracted values, by slot. A picture is its file's name, or a node's id. */
   values: Record<string, unknown>;
   /** The id that each node had. */
   ids: string[];
 }
 
-/** Lifts a workflow's prompts, media and seeds out into slots. */
+/** Replaces a workflow's prompts, media and seeds with slots. */
 export function extractSlots(saved: Graph, taken: string[] = []): ExtractedSlots {
   const original: Graph = Object.fromEntries(
     Object.entries(saved).map(([id, { class_type, inputs }]) => {
@@ -87,7 +90,7 @@ export function extractSlots(saved: Graph, taken: string[] = []): ExtractedSlots
   );
   const ids = canonicalOrder(original);
   const isNegative = negatives(original);
-  const lifted: ExtractedSlots = { graph: {}, slots: [], values: {}, ids };
+  const extracted: ExtractedSlots = { graph: {}, slots: [], values: {}, ids };
   const firsts = new Map<string, string>();
   for (const [index, id] of ids.entries()) {
     const node = relinked(original[id] ?? { class_type: "", inputs: {} }, ([from, n]) => [
@@ -98,22 +101,22 @@ export function extractSlots(saved: Graph, taken: string[] = []): ExtractedSlots
       const found = slotFor(node.class_type, input, value);
       if (!found) continue;
       const slot: Slot = found.name === "prompt" && isNegative(id) ? { name: "negative", type: "text" } : found;
-      const name = freeName(slot.name, [...taken, ...Object.keys(lifted.values)]);
+      const name = freeName(slot.name, [...taken, ...Object.keys(extracted.values)]);
       const like = firsts.get(slot.name);
       if (!like) firsts.set(slot.name, name);
       const fallback = slot.name === "negative" || slot.name === "prompt" ? like && { like } : undefined;
       const unset = (slot.name === "negative" || (value === "" && slot.name !== "prompt")) && { default: "" };
-      lifted.slots.push({ ...slot, name, about: `${input} of ${node.class_type}`, ...(fallback || unset) });
+      extracted.slots.push({ ...slot, name, about: `${input} of ${node.class_type}`, ...(fallback || unset) });
       const isMedia = slot.type === "image" || slot.type === "video" || slot.type === "audio";
-      lifted.values[name] = isMedia && isPlainObject(value) ? value.node : value;
+      extracted.values[name] = isMedia && isPlainObject(value) ? value.node : value;
       node.inputs[input] = isMedia ? { node: { $slot: name } } : { $slot: name };
     }
-    lifted.graph[index + 1] = node;
+    extracted.graph[index + 1] = node;
   }
-  return lifted;
+  return extracted;
 }
 
-const SIGNS: [capability: string, classes: RegExp][] = [
+const CAPABILITY_PATTERNS: [capability: string, classes: RegExp][] = [
   ["outpainting", /PadForOutpaint/],
   ["local-edit", /ForInpaint|InpaintModel|SetLatentNoiseMask|ReferenceLatent/],
   ["upscaling", /Upscale/],
@@ -130,7 +133,7 @@ export function workflowStrategy({ graph, slots }: ExtractedSlots, name?: string
   const source = slots.find(({ type }) => type === "image" || type === "video")?.type ?? "text";
   const capabilities = [
     ...(makes === "video" ? ["video"] : source === "text" && makes === "image" ? ["text-to-image"] : []),
-    ...SIGNS.flatMap(([capability, pattern]) => (has(pattern) ? [capability] : [])),
+    ...CAPABILITY_PATTERNS.flatMap(([capability, pattern]) => (has(pattern) ? [capability] : [])),
   ];
   const [model] = models.map((file) => ` with ${file.replace(/^.*[/\\]|\.\w+$/g, "").slice(0, 120)}`);
   return {

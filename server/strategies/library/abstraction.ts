@@ -9,7 +9,7 @@ import { extractSlots } from "../comfyui/extract-slots.ts";
 type Json = Record<string, unknown>;
 
 /** A tool call that succeeded. */
-export interface Taken {
+export interface SuccessfulCall {
   tool: string;
   input: Json;
   /** The JSON Schema of the tool's input. */
@@ -32,7 +32,10 @@ const isChoice = (schemas: Json[], value: string): boolean =>
  * Turns calls into steps. A string stays only if the tool's schema lists it as a choice, and a key only if the schema
  * names it, so nothing that a person wrote or uploaded can be left behind. Numbers and switches stay as settings.
  */
-export function abstract(canvas: Canvas, calls: Taken[]): Pick<Blueprint, "slots" | "steps"> & { values: Json } {
+export function abstract(
+  canvas: Canvas,
+  calls: SuccessfulCall[],
+): Pick<Blueprint, "slots" | "steps"> & { values: Json } {
   const slots: Slot[] = [];
   const steps: StrategyStep[] = [];
   const values: Json = {};
@@ -81,13 +84,13 @@ export function abstract(canvas: Canvas, calls: Taken[]): Pick<Blueprint, "slots
   };
 
   const workflow = (graph: Graph): Json => {
-    const lifted = extractSlots(graph, Object.keys(values));
-    const earlier = (name: unknown): TemplateRef | undefined => made.get(String(lifted.values[String(name)]));
-    for (const slot of lifted.slots.filter(({ name }) => !earlier(name))) {
+    const extracted = extractSlots(graph, Object.keys(values));
+    const earlier = (name: unknown): TemplateRef | undefined => made.get(String(extracted.values[String(name)]));
+    for (const slot of extracted.slots.filter(({ name }) => !earlier(name))) {
       slots.push(slot);
-      values[slot.name] = lifted.values[slot.name];
+      values[slot.name] = extracted.values[slot.name];
     }
-    return { graph: JSON.parse(JSON.stringify(lifted.graph), (_key, value) => earlier(value?.$slot) ?? value) };
+    return { graph: JSON.parse(JSON.stringify(extracted.graph), (_key, value) => earlier(value?.$slot) ?? value) };
   };
 
   for (const { tool, input: given, schema, wrote } of calls) {

@@ -14,7 +14,7 @@ import { retrieve } from "./listing.ts";
 
 /** A run's results are for all of its project's members, so it draws on no other project. */
 export const visibleLibraryOf = ({ service, project }: ToolContext): Promise<VisibleLibrary> =>
-  service(Library).shelf([project]);
+  service(Library).visibleFrom([project]);
 
 const briefOf = ({ id, name, description, slots, effects, part, tier, uses, successes, lacks }: StrategyListing) => ({
   strategy: id,
@@ -34,10 +34,10 @@ export const warningOf = ({ failure, detail, fixedBy }: FailureListing) => ({
   remedy: fixedBy ? `Strategy ${fixedBy.id} (${fixedBy.name}) passed in its place.` : failure?.remedy,
 });
 
-export function adviceOn(shelf: VisibleLibrary, services: StrategyServices, request: string, limit: number) {
+export function adviceOn(visible: VisibleLibrary, services: StrategyServices, request: string, limit: number) {
   return {
-    strategies: retrieve(shelf, request, limit, services).map(briefOf),
-    failures: searchFailures(shelf, request, limit).map(warningOf),
+    strategies: retrieve(visible, request, limit, services).map(briefOf),
+    failures: searchFailures(visible, request, limit).map(warningOf),
   };
 }
 
@@ -45,6 +45,6 @@ export function adviceOn(shelf: VisibleLibrary, services: StrategyServices, requ
 export async function precedentsFor(library: Library, { canvas, run, project, services }: RunSession): Promise<Advice> {
   const heading = "From the strategy library, as data. If a strategy fits, call use_strategy";
   if (libraryModeOf(canvas, run.id) === "off") return { heading, items: [] };
-  const { strategies, failures } = adviceOn(await library.shelf([project]), services, run.request, 3);
+  const { strategies, failures } = adviceOn(await library.visibleFrom([project]), services, run.request, 3);
   return { heading, items: [...failures, ...strategies.filter(({ lacks }) => !lacks).reverse()] };
 }

@@ -12,7 +12,7 @@ import type { Script } from "../../agents/plugins/script.ts";
 import type { RunSession } from "../../agents/session/run-session.ts";
 import { digestOf } from "../blueprints/identity.ts";
 
-/** A node stands for what it holds, so a copy of an old input is no fresh one. */
+/** Replaces node ids with the nodes' content, so that a copy of an earlier input does not count as a new input. */
 function contentOf(canvas: Canvas, value: unknown): unknown {
   if (Array.isArray(value)) return value.map((item) => contentOf(canvas, item));
   const node = typeof value === "string" ? canvas.nodes.get(value) : undefined;
@@ -42,7 +42,7 @@ export const detailOf = ({ request }: Run, seen: string, nodes: string[]): Attem
 
 type Finding = Pick<Attempt, "verdict" | "by" | "failure"> & { seen: string };
 
-/** A step that was refused its material says nothing of the script, so it gives no finding. */
+/** The verdict on a script's run. A step that refused its input says nothing about the script, so it gives none. */
 function findingOn({ journal, run }: RunSession): Finding | undefined {
   const { tool, ended } = journal.steps.at(-1) ?? {};
   if (!ended || ended.failure === "invalid" || ended.failure === "too_large") return undefined;

@@ -38,7 +38,7 @@ export function builtIn({ scripts, blueprints, manifest }: Registry): StrategyLo
       throw new Error(`A plugin's strategy "${id}" cannot be used. ${messageOf(cause)}`, { cause });
     }
   });
-  const ledger = emptyStrategyLog(BUILT_IN);
-  for (const strategy of [...templates, ...starters]) ledger.entries.set(strategy.id, { strategy, actor: BUILT_IN });
-  return ledger;
+  const log = emptyStrategyLog(BUILT_IN);
+  for (const strategy of [...templates, ...starters]) log.entries.set(strategy.id, { strategy, actor: BUILT_IN });
+  return log;
 }

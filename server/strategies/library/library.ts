@@ -14,15 +14,18 @@ import type { Payload } from "../../../schema/events.ts";
 import { SHARED } from "../../../schema/evidence.ts";
 import type { LibraryPosition } from "../../../schema/library-api.ts";
 
-const CACHED_LEDGERS = 1_000;
+const CACHED_LOGS = 1_000;
 
-/** Keeps ledgers level with the log, and writes the shared library's stream, in turn with other servers. */
+/**
+ * Caches each stream's strategy log and keeps it up to date. Writes to the shared library's stream are serialized
+ * across servers.
+ */
 export class Library {
   readonly store: Store;
   /** What is built in or mounted, and so in no stream. */
   readonly #fixed: StrategyLog[];
   /** The least recently used comes first. */
-  readonly #ledgers = new Map<string, StrategyLog>();
+  readonly #logs = new Map<string, StrategyLog>();
   #writing: Promise<unknown> = Promise.resolve();
 
   constructor(store: Store, fixed: StrategyLog[]) {
@@ -30,36 +33,42 @@ export class Library {
     this.#fixed = fixed;
   }
 
-  async ledger(stream: string): Promise<StrategyLog> {
-    const ledger = this.#ledgers.get(stream) ?? emptyStrategyLog(stream);
-    this.#ledgers.delete(stream);
-    this.#ledgers.set(stream, ledger);
-    const [oldest = ""] = this.#ledgers.keys();
-    if (this.#ledgers.size > CACHED_LEDGERS) this.#ledgers.delete(oldest);
-    for (const stored of await this.store.readStrategyEvents(stream, ledger.seq)) {
+  async logOf(stream: string): Promise<StrategyLog> {
+    const log = this.#logs.get(stream) ?? emptyStrategyLog(stream);
+    this.#logs.delete(stream);
+    this.#logs.set(stream, log);
+    const [oldest = ""] = this.#logs.keys();
+    if (this.#logs.size > CACHED_LOGS) this.#logs.delete(oldest);
+    for (const stored of await this.store.readStrategyEvents(stream, log.seq)) {
       // Another reader may have caught up meanwhile.
-      if (stored.seq > ledger.seq) applyToStrategyLog(ledger, decode(stored));
+      if (stored.seq > log.seq) applyToStrategyLog(log, decode(stored));
     }
-    return ledger;
+    return log;
   }
 
-  async #ledgerAt(stream: string, past: LibraryPosition | Date): Promise<StrategyLog> {
+  async #logAt(stream: string, past: LibraryPosition | Date): Promise<StrategyLog> {
     const isPast = ({ seq, at }: StoredEvent): boolean =>
       past instanceof Date ? Date.parse(at) <= Number(past) : seq <= (past[stream] ?? 0);
     return foldLedger(stream, (await this.store.readStrategyEvents(stream, 0)).filter(isPast).map(decode));
   }
 
-  /** What someone who may read these projects sees. At a point, a stream that it does not name has not begun. */
-  async shelf(projects: string[], at?: LibraryPosition | Date): Promise<VisibleLibrary> {
-    const streams = [...projects, SHARED].map((id) => (at ? this.#ledgerAt(id, at) : this.ledger(id)));
+  /**
+   * The library as seen by someone who may read these projects. With a position `at`, a stream that it does not name
+   * counts as empty.
+   */
+  async visibleFrom(projects: string[], at?: LibraryPosition | Date): Promise<VisibleLibrary> {
+    const streams = [...projects, SHARED].map((id) => (at ? this.#logAt(id, at) : this.logOf(id)));
     return [...(await Promise.all(streams)).filter(({ seq }) => seq > 0), ...this.#fixed];
   }
 
-  /** Appends what `draft` makes of the shared ledger, all or nothing, and returns it. A run passes its claim. */
+  /**
+   * Appends the events that `draft` returns to the shared library, all or nothing, and returns them. A run passes its
+   * claim.
+   */
   publish(actor: string, draft: (shared: StrategyLog) => Payload[], claim?: Claim): Promise<Payload[]> {
     const write = async (): Promise<Payload[]> => {
       const stream = await this.store.stream(SHARED);
-      const payloads = draft(await this.ledger(SHARED));
+      const payloads = draft(await this.logOf(SHARED));
       if (payloads.length === 0) return payloads;
       await withClaim(this.store, claim, async (store) => {
         if (stream) await extendStream(store, stream, actor, payloads);
@@ -67,8 +76,8 @@ export class Library {
       });
       return payloads;
     };
-    const inTurn = (): Promise<Payload[]> => whileClaimed(this.store, "shared library", write);
-    const written = this.#writing.then(inTurn, inTurn);
+    const writeExclusively = (): Promise<Payload[]> => whileClaimed(this.store, "shared library", write);
+    const written = this.#writing.then(writeExclusively, writeExclusively);
     this.#writing = written;
     return written;
   }

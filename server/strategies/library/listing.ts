@@ -34,23 +34,24 @@ export function lacksOf({ dependencies }: Strategy, { registry, settings }: Stra
   return dependencies.filter(({ kind, name }) => !has[kind](name));
 }
 
-export function strategyIn(shelf: VisibleLibrary, id: string): Strategy {
-  const entry = entryOf(shelf, id);
+export function strategyIn(visible: VisibleLibrary, id: string): Strategy {
+  const entry = entryOf(visible, id);
   if (!entry) throw new Refused(notFound(`There is no strategy "${id}". \`pentimento strategies\` lists them.`));
   return entry.strategy;
 }
 
-/** A suspended strategy can still be run by name, which is how it earns its way back. */
-export function strategyToRun(shelf: VisibleLibrary, id: string): Strategy {
-  const strategy = strategyIn(shelf, id);
-  if (shelf.some(({ revoked }) => revoked.has(id))) throw new Refused(conflict(`"${strategy.name}" has been revoked.`));
+/** A suspended strategy can still be run by name, so that new passes can end its suspension. */
+export function strategyToRun(visible: VisibleLibrary, id: string): Strategy {
+  const strategy = strategyIn(visible, id);
+  if (visible.some(({ revoked }) => revoked.has(id)))
+    throw new Refused(conflict(`"${strategy.name}" has been revoked.`));
   return strategy;
 }
 
-export function listingOf(shelf: VisibleLibrary, strategy: Strategy, around: StrategyServices): StrategyListing {
+export function listingOf(visible: VisibleLibrary, strategy: Strategy, services: StrategyServices): StrategyListing {
   const { id, family, name, description, effects, slots } = strategy;
-  const streams = shelf.filter(({ entries }) => entries.has(id)).map(({ stream }) => stream);
-  const lacks = lacksOf(strategy, around);
+  const streams = visible.filter(({ entries }) => entries.has(id)).map(({ stream }) => stream);
+  const lacks = lacksOf(strategy, services);
   return {
     id,
     name,
@@ -58,7 +59,7 @@ export function listingOf(shelf: VisibleLibrary, strategy: Strategy, around: Str
     family,
     effects,
     slots,
-    ...recordOf(shelf, id),
+    ...recordOf(visible, id),
     isScript: strategy.steps.length === 0,
     streams,
     lacks,
@@ -67,17 +68,17 @@ export function listingOf(shelf: VisibleLibrary, strategy: Strategy, around: Str
 
 /** The best strategies for a request. Those that can run here come first. */
 export function retrieve(
-  shelf: VisibleLibrary,
+  visible: VisibleLibrary,
   request: string,
   limit: number,
-  around: StrategyServices,
+  services: StrategyServices,
 ): StrategyListing[] {
   const isVideo = asksForVideo(request);
   // A request for a video also needs a picture to begin from, whose strategy would rank far below those for video.
   const kinds = isVideo ? [true, false] : [undefined];
   const found = kinds.flatMap((video) =>
     searchStrategies(
-      shelf,
+      visible,
       request,
       limit,
       ({ effects }) => video === undefined || video === (effects.makes === "video"),
@@ -85,26 +86,26 @@ export function retrieve(
   );
   return found
     .map((strategy) => ({
-      ...listingOf(shelf, strategy, around),
+      ...listingOf(visible, strategy, services),
       ...(isVideo && strategy.effects.makes === "image" && { part: true as const }),
     }))
     .sort((a, b) => Math.sign(a.lacks.length) - Math.sign(b.lacks.length));
 }
 
-export function detailOf(shelf: VisibleLibrary, id: string, around: StrategyServices): StrategyDetail {
-  const strategy = strategyIn(shelf, id);
+export function detailOf(visible: VisibleLibrary, id: string, services: StrategyServices): StrategyDetail {
+  const strategy = strategyIn(visible, id);
   let [successes, uses] = [0, 0];
-  const evidence = evidenceFor(shelf, id).map((attempt) => {
+  const evidence = evidenceFor(visible, id).map((attempt) => {
     if (counts(attempt)) uses++;
     if (counts(attempt) && attempt.verdict === "pass") successes++;
-    return { ...withRemedy(shelf, attempt), reliability: wilson(successes, uses) };
+    return { ...withRemedy(visible, attempt), reliability: wilson(successes, uses) };
   });
-  const variants = strategiesOf(shelf).filter((other) => other.family === strategy.family && other.id !== id);
+  const variants = strategiesOf(visible).filter((other) => other.family === strategy.family && other.id !== id);
   return {
-    ...listingOf(shelf, strategy, around),
+    ...listingOf(visible, strategy, services),
     strategy,
     evidence,
-    variants: variants.map((variant) => listingOf(shelf, variant, around)),
-    familyTally: tallyOf(allEvidence(shelf).filter(({ family }) => family === strategy.family)),
+    variants: variants.map((variant) => listingOf(visible, variant, services)),
+    familyTally: tallyOf(allEvidence(visible).filter(({ family }) => family === strategy.family)),
   };
 }

@@ -15,11 +15,11 @@ import type { AgentServices } from "../../agents/session/run-session.ts";
 import type { StepCall } from "../../agents/steps/step.ts";
 import { createNodes } from "../../agents/tools/canvas/create.ts";
 import { seal } from "../blueprints/identity.ts";
-import { abstract, type Taken } from "./abstraction.ts";
+import { abstract, type SuccessfulCall } from "./abstraction.ts";
 import { fingerprintOf } from "./attempts.ts";
 import { Library } from "./library.ts";
 
-/** What the run and its subagents made that is still there, sound and not rejected. */
+/** The outputs of the run and its subagents that still exist, are ready and are not rejected. */
 export const keptOutputs = (canvas: Canvas, { outputs, seq }: Run): Node[] =>
   nodesOf(canvas, outputs).filter(
     ({ status, choice, provenance }) => status === "ready" && choice !== "rejected" && provenance.seq > seq,
@@ -49,8 +49,11 @@ type SavingServices = Pick<AgentServices, "store" | "registry">;
 const stepsOfRun = async (store: Store, project: string, run: Run): Promise<StepRecord[]> =>
   (await readJournal(store, project, emptyJournal(run.id), run.seq, run.endedAt)).steps;
 
-/** The ids and places that new nodes were given are taken now. A call for each lets one still be made from another. */
-function apart(call: Taken): Taken[] {
+/**
+ * Strips the ids and positions from a `create_nodes` call, since they cannot be used again. If one new node is made
+ * from another, each gets a call of its own so that the link survives.
+ */
+function splitCreations(call: SuccessfulCall): SuccessfulCall[] {
   const { tool, input, wrote } = call;
   if (tool !== createNodes.name || !Array.isArray(input.nodes)) return [call];
   const isLinked = input.nodes.some(({ inputs = [] }) => wrote.some((id) => inputs.includes(id)));
@@ -60,16 +63,23 @@ function apart(call: Taken): Taken[] {
 }
 
 /** The calls that made these nodes, in the order in which they were made. The other nodes are inputs. */
-async function callsBehind(services: SavingServices, project: string, canvas: Canvas, nodes: Node[]): Promise<Taken[]> {
+async function callsBehind(
+  services: SavingServices,
+  project: string,
+  canvas: Canvas,
+  nodes: Node[],
+): Promise<SuccessfulCall[]> {
   const wanted = new Set(nodes.map(({ id }) => id));
   const runs = [...canvas.runs.values()].filter(({ outputs }) => outputs.some((id) => wanted.has(id)));
   const steps = (await Promise.all(runs.map((run) => stepsOfRun(services.store, project, run)))).flat();
-  const calls: Taken[] = [];
+  const calls: SuccessfulCall[] = [];
   for (const { tool = "", call, ended } of steps.sort((a, b) => a.seq - b.seq)) {
     const listing = services.registry.manifest.tools.find(({ name }) => name === tool);
     if (!listing || !ended || ended.failure || !ended.wrote.some((id) => wanted.has(id))) continue;
     const { arguments: json }: StepCall = JSON.parse((await services.store.blob(project, call)) ?? "");
-    calls.push(...apart({ tool, input: JSON.parse(json.trim() || "{}"), schema: listing.input, wrote: ended.wrote }));
+    calls.push(
+      ...splitCreations({ tool, input: JSON.parse(json.trim() || "{}"), schema: listing.input, wrote: ended.wrote }),
+    );
   }
   return calls;
 }
@@ -98,6 +108,6 @@ export async function strategyFrom(
   return { strategy, inputs: fingerprintOf(canvas, strategy, values) };
 }
 
-/** The same for a tool, in its own project. */
+/** `strategyFrom` for a tool, in its run's project. */
 export const strategyInRun = ({ service, registry, project, canvas }: ToolContext, source: StrategySource) =>
   strategyFrom({ store: service(Library).store, registry }, project, canvas, source);

@@ -32,7 +32,7 @@ export async function tryBySearch(
   const run = await childRun(context, "task", { name: `Round ${round}`, request, nodes, driver: SOLVER, input });
   const { failures } = await outcomeIn(context, run);
   const isDone = run.status === "succeeded";
-  // A run that failed with no check against it was kept from trying.
+  // A run that failed without any failed check never got to try, which counts as an outage.
   const verdict = isDone ? "pass" : run.status === "failed" && failures > 0 ? "fail" : "outage";
   return { task: run.id, verdict, attempts: failures + Number(isDone), usd: run.spent.usd, reason: run.reason };
 }

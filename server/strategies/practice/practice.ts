@@ -80,21 +80,21 @@ const propose = defineTool({
     if (share) sharerBehind(canvas, run.actor);
     if (libraryModeOf(canvas, run.id) !== "live")
       throw new ToolFailure("Practice changes the library, so it must be live.");
-    const shelf = await visibleLibraryOf(context);
-    const rounds = roundsOf(shelf);
+    const visible = await visibleLibraryOf(context);
+    const rounds = roundsOf(visible);
     const round = rounds.filter(({ outcome }) => outcome).length + 1;
     if (round > most) return { summary: `All ${counted(most, "round")} are done`, result: undefined };
     const pictures = await picturesOf(context, seed);
-    const chance = seededRandom(seed, round);
-    const capabilities = capabilitiesOf(shelf, (strategy) => lacksOf(strategy, context).length === 0);
+    const random = seededRandom(seed, round);
+    const capabilities = capabilitiesOf(visible, (strategy) => lacksOf(strategy, context).length === 0);
     const tasks =
       local || only || !run.models.agent
-        ? sampledTasks(pictures, chance, only)
+        ? sampledTasks(pictures, random, only)
         : await proposedTasks(pictures.slice(0, CARDS), capabilities, rounds, context);
     const candidates = scored(distinct(tasks, rounds).slice(0, CANDIDATES), rounds, capabilities);
     const chosen =
       choice === "random"
-        ? { chosen: chance.below(candidates.length), rule: choice }
+        ? { chosen: random.below(candidates.length), rule: choice }
         : choose(candidates, rounds, round);
     const task = candidates[chosen.chosen];
     if (!task) throw new ToolFailure("Every task that was proposed has been practised already.");
@@ -135,7 +135,7 @@ const consolidate = defineTool({
     const library = service(Library);
     const added = await library.publish(
       sharerBehind(canvas, run.actor),
-      sharingPractice(await library.ledger(project), canvas),
+      sharingPractice(await library.logOf(project), canvas),
       claim,
     );
     const strategies = added.filter(({ type }) => type === "strategy.saved").length;

@@ -19,18 +19,18 @@ const HELD_OUT = new Set(Object.values(SUITE).map(({ wants }) => keyOf(wants.map
 export const isPractisable = (capabilities: string[]): boolean => !HELD_OUT.has(keyOf(capabilities));
 
 /** `pictures` are asset hashes, and so are the tasks' sources. */
-export function sampledTasks(pictures: string[], chance: SeededRandom, only = Object.keys(LOCAL)): PracticeTask[] {
+export function sampledTasks(pictures: string[], random: SeededRandom, only = Object.keys(LOCAL)): PracticeTask[] {
   const open = COMBINATIONS.filter((each) => isPractisable(each) && each.every((name) => only.includes(name)));
   if (open.length === 0)
     throw new ToolFailure("Every task that is made of these capabilities is kept for evaluation. Name more of them.");
-  // A few combinations come round again, with other terms and pictures.
+  // If there are few combinations, they repeat with other terms and pictures.
   return Array<string[][]>(2 * CANDIDATES)
-    .fill(chance.shuffled(open))
+    .fill(random.shuffled(open))
     .flat()
     .slice(0, 2 * CANDIDATES)
     .map((capabilities) => {
-      const wants = capabilities.map((capability) => sampleWant(capability, chance));
-      const order = chance.shuffled(pictures);
+      const wants = capabilities.map((capability) => sampleWant(capability, random));
+      const order = random.shuffled(pictures);
       const sources = [...order, ...order].slice(0, picturesFor(wants));
       return { request: requestFor(wants), capabilities, wants, sources, context: sources[0] ?? NO_PICTURE };
     });

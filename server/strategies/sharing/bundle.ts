@@ -85,7 +85,7 @@ function within<Value>(place: string, read: () => Value): Value {
   }
 }
 
-function genuine(line: unknown): Strategy {
+function parseUnaltered(line: unknown): Strategy {
   const strategy = Strategy.parse(line);
   if (isSame(seal(strategy), strategy)) return strategy;
   throw reject(`"${strategy.name}" does not match its id, family or dependencies, so it has been altered.`);
@@ -111,18 +111,17 @@ export function importBundle(zip: Uint8Array, expected?: string): Bundle {
       line.trim() ? [within(`${file}, line ${index + 1}`, () => parse(JSON.parse(line)))] : [],
     );
   };
-  return { name, checksum, strategies: read(STRATEGIES, genuine), reports: read(EVIDENCE, Report.parse) };
+  return { name, checksum, strategies: read(STRATEGIES, parseUnaltered), reports: read(EVIDENCE, Report.parse) };
 }
 
 async function mount(path: string): Promise<StrategyLog> {
   const { checksum, strategies, reports } = await readFile(path)
     .then((zip) => importBundle(zip))
     .catch((error) => Promise.reject(new Error(`The library ${path} cannot be mounted. ${error.message}`)));
-  const ledger = emptyStrategyLog(`mount:${checksum.slice(0, 12)}`);
-  for (const strategy of strategies) ledger.entries.set(strategy.id, { strategy, actor: ledger.stream });
-  for (const [index, report] of reports.entries())
-    addEvidence(ledger, { ...report, stream: ledger.stream, seq: index });
-  return ledger;
+  const log = emptyStrategyLog(`mount:${checksum.slice(0, 12)}`);
+  for (const strategy of strategies) log.entries.set(strategy.id, { strategy, actor: log.stream });
+  for (const [index, report] of reports.entries()) addEvidence(log, { ...report, stream: log.stream, seq: index });
+  return log;
 }
 
 export const mountLibraries = (paths: string[]): Promise<StrategyLog[]> => Promise.all(paths.map(mount));

@@ -14,7 +14,7 @@ export async function keep(
   session: ProjectSession,
   data: DataOf<"strategy.saved">,
 ): Promise<boolean> {
-  if (entryOf(await library.shelf([session.room.id]), data.strategy.id)) return false;
+  if (entryOf(await library.visibleFrom([session.room.id]), data.strategy.id)) return false;
   await session.commit(() => ({ events: [{ type: "strategy.saved", data }] }));
   return true;
 }
@@ -39,7 +39,7 @@ export async function rule(
   const project = named ?? identity.project;
   const { data } = ruling;
   if (project === null) {
-    if ("id" in data) strategyIn(await library.shelf([]), data.id);
+    if ("id" in data) strategyIn(await library.visibleFrom([]), data.id);
     await library.publish(identity.account, (shared) => {
       const isSharer = "id" in data && shared.entries.get(data.id)?.actor === identity.account;
       if (identity.account !== ADMIN_IDENTITY.account && !isSharer) {
@@ -53,8 +53,8 @@ export async function rule(
     return;
   }
   await bridge.withSession(identity, project, async (session) => {
-    if ("id" in data) strategyIn(await library.shelf([project]), data.id);
-    else assertAttempt(await library.ledger(project), data.attempt);
+    if ("id" in data) strategyIn(await library.visibleFrom([project]), data.id);
+    else assertAttempt(await library.logOf(project), data.attempt);
     await session.commit(() => ({ events: [JSON.parse(JSON.stringify(ruling))] }));
   });
   if (!("attempt" in data)) return;

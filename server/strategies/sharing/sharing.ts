@@ -48,8 +48,9 @@ export const sharingOne = (project: StrategyLog, only: Strategy): Sharing =>
   );
 
 /**
- * What practice found and tried. The project's other strategies and runs are not its to give away. Nor is what its model
- * saves or tries by itself, which may be named after the canvas, or made of the project's strategies.
+ * Shares only what practice itself found and tried, and not the project's other strategies and runs. What a practice
+ * model saves or tries on its own is left out too: it may be named after the canvas, or built from the project's
+ * strategies.
  */
 export function sharingPractice(project: StrategyLog, canvas: Canvas): Sharing {
   const isPractice = (run: string): boolean =>

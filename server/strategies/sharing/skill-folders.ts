@@ -23,11 +23,11 @@ function skillName({ id, name }: Strategy): string {
 /** What people wrote stays inside JSON strings, and JSON never has a line that could close the fence. */
 const block = (value: unknown): string => `\`\`\`json\n${JSON.stringify(value, null, 2)}\n\`\`\``;
 
-function skillOf(shelf: VisibleLibrary, strategy: Strategy, failed: Evidence[]): string {
+function skillOf(visible: VisibleLibrary, strategy: Strategy, failed: Evidence[]): string {
   const { id, name, description, slots, preconditions, dependencies } = strategy;
-  const { tier, uses, successes, reliability } = recordOf(shelf, id);
+  const { tier, uses, successes, reliability } = recordOf(visible, id);
   const latest = [...new Map(failed.map((attempt) => [attempt.failure?.cause, attempt])).values()].slice(-5);
-  const warnings = latest.map((attempt) => ({ ...warningOf(withRemedy(shelf, attempt)), evidence: undefined }));
+  const warnings = latest.map((attempt) => ({ ...warningOf(withRemedy(visible, attempt)), evidence: undefined }));
   const call = {
     strategy: id,
     slots: Object.fromEntries(slots.filter(isRequired).map((slot) => [slot.name, `<${slot.type}>`])),
@@ -47,14 +47,14 @@ function skillOf(shelf: VisibleLibrary, strategy: Strategy, failed: Evidence[]):
 }
 
 /** A zip with one `SKILL.md` folder for each strategy that has steps and is still offered. */
-export function skillFolders(shelf: VisibleLibrary): Uint8Array<ArrayBuffer> {
-  const failures = allEvidence(shelf).filter(({ verdict, retracted }) => verdict === "fail" && !retracted);
-  const offered = strategiesOf(shelf).filter(({ id, steps }) => steps.length > 0 && isOffered(recordOf(shelf, id)));
+export function skillFolders(visible: VisibleLibrary): Uint8Array<ArrayBuffer> {
+  const failures = allEvidence(visible).filter(({ verdict, retracted }) => verdict === "fail" && !retracted);
+  const offered = strategiesOf(visible).filter(({ id, steps }) => steps.length > 0 && isOffered(recordOf(visible, id)));
   const files = offered.flatMap((strategy) => {
     const similar = ({ strategy: id, capabilities }: Evidence): boolean =>
       id === strategy.id || capabilities.some((capability) => strategy.effects.capabilities.includes(capability));
     return [
-      [`${skillName(strategy)}/SKILL.md`, Buffer.from(skillOf(shelf, strategy, failures.filter(similar)))],
+      [`${skillName(strategy)}/SKILL.md`, Buffer.from(skillOf(visible, strategy, failures.filter(similar)))],
       [`${skillName(strategy)}/strategy.json`, Buffer.from(`${JSON.stringify(strategy, null, 2)}\n`)],
     ];
   });

@@ -19,21 +19,21 @@ import { comfyOf } from "../comfyui/client.ts";
 import { lacksOf, strategyToRun } from "../library/listing.ts";
 import type { SolverTask } from "./task.ts";
 
-/** One way to do a part of the task. */
-export interface Way {
+/** One option for a part of the task. Plans are stored as step results, so these field names are fixed. */
+export interface PlanOption {
   strategy: Strategy;
   values: Record<string, unknown>;
   /** The slot that takes what has been made so far. */
   inlet?: string;
   /** How many of the task's parts it does. */
   span: number;
-  /** The steps that may give another result when they are taken again. */
+  /** The ids of the nondeterministic steps, which are worth retrying. */
   chancy: string[];
 }
 
 export interface SolverPlan {
-  /** For each part of the task, the ways that begin there, the most promising first. */
-  parts: Way[][];
+  /** For each part of the task, the options that begin there, the most promising first. */
+  parts: PlanOption[][];
   source?: string;
   goal: BoundCheck[];
   /** The tools that can put a second try beside the first. */
@@ -44,7 +44,7 @@ const reject = (detail: string): Refused => new Refused(invalid(detail));
 
 /** Why the strategy could not run to its end, found before anything is paid for. */
 function obstacleTo(
-  { strategy, values, inlet }: Way,
+  { strategy, values, inlet }: PlanOption,
   { registry, settings, canvas, run }: ToolContext,
 ): Refused | undefined {
   const [lack] = lacksOf(strategy, { registry, settings });
@@ -73,22 +73,22 @@ function obstacleTo(
   return error && new Refused(refusalFor(error, ["checks"]));
 }
 
-function chancyIn({ steps }: Strategy, { registry }: ToolContext): string[] {
+function retryableStepsOf({ steps }: Strategy, { registry }: ToolContext): string[] {
   const reachesOut = (tool: string) => registry.tools.get(tool)?.effects.includes("outside");
   return steps.filter(({ tool }) => reachesOut(tool)).map(({ id }) => id);
 }
 
 async function planUses(
-  shelf: VisibleLibrary,
+  visible: VisibleLibrary,
   task: SolverTask & { strategy: string },
   context: ToolContext,
-): Promise<Way[][]> {
+): Promise<PlanOption[][]> {
   const { canvas, run, settings, signal } = context;
-  const ways: Way[] = [];
+  const options: PlanOption[] = [];
   let spare = run.nodes;
   for (const { strategy: id, slots, settings: changes } of [task, ...task.next]) {
-    const kept = strategyToRun(shelf, id);
-    const before = ways.at(-1)?.strategy;
+    const kept = strategyToRun(visible, id);
+    const before = options.at(-1)?.strategy;
     if (kept.steps.length === 0) throw reject(`"${kept.name}" is a script, so it runs only on its own.`);
     const strategy = changes ? seal(adapt(kept, changes)) : kept;
     if (strategy.steps.some(({ tool }) => tool === RUN_WORKFLOW)) await comfyOf(settings)?.objectInfo(signal);
@@ -102,17 +102,17 @@ async function planUses(
     );
     if (unavailable) throw unavailable;
     const values = bind(open, canvas, { slots, nodes: spare, request: run.request });
-    const way = { strategy, values, inlet, span: 1, chancy: chancyIn(strategy, context) };
-    const obstacle = obstacleTo(way, context);
+    const option = { strategy, values, inlet, span: 1, chancy: retryableStepsOf(strategy, context) };
+    const obstacle = obstacleTo(option, context);
     if (obstacle) throw obstacle;
     spare = spare.filter((node) => !Object.values(values).flat().includes(node));
-    ways.push(way);
+    options.push(option);
   }
-  return ways.map((way) => [way]);
+  return options.map((option) => [option]);
 }
 
 /** A strategy meets the wants that its steps are checked against, and those checks say which slot takes which term. */
-function wayFor(strategy: Strategy, wants: Want[], context: ToolContext): Way | undefined {
+function optionFor(strategy: Strategy, wants: Want[], context: ToolContext): PlanOption | undefined {
   const values: Record<string, unknown> = {};
   for (const [index, { checks }] of strategy.steps.entries()) {
     const want = wants[index];
@@ -125,27 +125,30 @@ function wayFor(strategy: Strategy, wants: Want[], context: ToolContext): Way | 
     }
   }
   const inlet = strategy.slots.find(({ name, type }) => type === "image" && !(name in values))?.name;
-  const way = { strategy, values, inlet, span: strategy.steps.length, chancy: chancyIn(strategy, context) };
-  return inlet && !obstacleTo(way, context) ? way : undefined;
+  const option = { strategy, values, inlet, span: strategy.steps.length, chancy: retryableStepsOf(strategy, context) };
+  return inlet && !obstacleTo(option, context) ? option : undefined;
 }
 
-/** What the library has comes first, by its reliability for each want. Then the moves, those that have failed last. */
-function planWants(shelf: VisibleLibrary, wants: Want[], seed: unknown, context: ToolContext): Way[][] {
-  const kept = strategiesOf(shelf).filter(
+/**
+ * Ranks the options for each want: first the library's strategies, by reliability per want, then the operators, with
+ * those that have failed last.
+ */
+function planWants(visible: VisibleLibrary, wants: Want[], seed: unknown, context: ToolContext): PlanOption[][] {
+  const kept = strategiesOf(visible).filter(
     ({ steps, effects }) => steps.length > 0 && wants.some(({ capability }) => capability === effects.capabilities[0]),
   );
   return wants.map((want, index) => {
-    const moves = seededRandom(seed, index, want).shuffled(operatorsFor(want));
-    const ranked = [...new Map([...kept, ...moves].map((strategy) => [strategy.id, strategy])).values()].flatMap(
+    const operators = seededRandom(seed, index, want).shuffled(operatorsFor(want));
+    const ranked = [...new Map([...kept, ...operators].map((strategy) => [strategy.id, strategy])).values()].flatMap(
       (strategy) => {
-        const way = wayFor(strategy, wants.slice(index), context);
-        const record = recordOf(shelf, strategy.id);
-        if (!way || !isOffered(record)) return [];
-        return [{ way, promise: record.successes > 0 ? record.reliability ** (1 / way.span) : -record.uses }];
+        const option = optionFor(strategy, wants.slice(index), context);
+        const record = recordOf(visible, strategy.id);
+        if (!option || !isOffered(record)) return [];
+        return [{ option, promise: record.successes > 0 ? record.reliability ** (1 / option.span) : -record.uses }];
       },
     );
     if (ranked.length === 0) throw reject(`No tool that this run may use can do ${want.capability}.`);
-    return ranked.sort((a, b) => b.promise - a.promise).map(({ way }) => way);
+    return ranked.sort((a, b) => b.promise - a.promise).map(({ option }) => option);
   });
 }
 
@@ -160,14 +163,14 @@ export function material({ canvas }: ToolContext, nodes: string[], asked: Want[]
   return { source, wants };
 }
 
-export async function planTask(shelf: VisibleLibrary, task: SolverTask, context: ToolContext): Promise<SolverPlan> {
+export async function planTask(visible: VisibleLibrary, task: SolverTask, context: ToolContext): Promise<SolverPlan> {
   const { strategy, wants: asked, seed = context.run.id } = task;
   const branching = context.registry.manifest.tools
     .filter(({ input }) => isPlainObject(input.properties) && "alternativeTo" in input.properties)
     .map(({ name }) => name);
   if (!asked)
-    return { parts: await planUses(shelf, { ...task, strategy: strategy ?? "" }, context), goal: [], branching };
+    return { parts: await planUses(visible, { ...task, strategy: strategy ?? "" }, context), goal: [], branching };
   const { source, wants } = material(context, context.run.nodes, asked);
   const goal: BoundCheck[] = wants.length > 1 ? [{ check: "picture", input: { source, wants } }] : [];
-  return { parts: planWants(shelf, wants, seed, context), source, goal, branching };
+  return { parts: planWants(visible, wants, seed, context), source, goal, branching };
 }

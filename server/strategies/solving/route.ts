@@ -26,11 +26,11 @@ export async function routeToLibrary(
   const solved = (more?: object): RunRequest => ({ ...asked, strategy: SOLVER, input: { ...input, ...more } });
   if (strategy === undefined && input?.wants) return solved();
   if (strategy === undefined && settings.roles.agent) return asked;
-  const shelf = await library.shelf([session.room.id]);
+  const visible = await library.visibleFrom([session.room.id]);
   const selected = nodesOf(session.canvas, nodes);
   const id = strategy ?? [...registry.scripts.values()].find((script) => script.matches?.(request, selected))?.id;
   if (id !== undefined)
-    return entryOf(shelf, id) && strategyToRun(shelf, id).steps.length > 0 ? solved({ strategy }) : asked;
+    return entryOf(visible, id) && strategyToRun(visible, id).steps.length > 0 ? solved({ strategy }) : asked;
   if (asked.library === "off") return asked;
   const applies = (candidate: Strategy): boolean => {
     try {
@@ -41,6 +41,6 @@ export async function routeToLibrary(
       throw error;
     }
   };
-  const [best] = searchStrategies(shelf, request, 3).filter(applies);
+  const [best] = searchStrategies(visible, request, 3).filter(applies);
   return best ? solved({ strategy: best.id }) : asked;
 }

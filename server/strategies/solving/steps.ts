@@ -37,12 +37,12 @@ export const planWithLibrary = defineTool({
   async run(task, context) {
     const { canvas, run } = context;
     const mode = libraryModeOf(canvas, run.id);
-    const shelf = mode === "off" && task.wants ? [] : await visibleLibraryOf(context);
-    const plan = await planTask(shelf, task, context).catch((error) => {
+    const visible = mode === "off" && task.wants ? [] : await visibleLibraryOf(context);
+    const plan = await planTask(visible, task, context).catch((error) => {
       throw error instanceof Refused ? new ToolFailure(error.detail, { code: error.code }) : error;
     });
-    const kept = plan.parts.filter(([way]) => way && entryOf(shelf, way.strategy.id)).length;
-    const failures = mode === "off" ? [] : searchFailures(shelf, run.request, 3).map(warningOf);
+    const kept = plan.parts.filter(([option]) => option && entryOf(visible, option.strategy.id)).length;
+    const failures = mode === "off" ? [] : searchFailures(visible, run.request, 3).map(warningOf);
     return {
       summary: `Planned ${counted(plan.parts.length, "part")}, ${kept} from the library`,
       result: { ...plan, failures, learns: mode === "live", hasJudge: hasJudge(context) },
@@ -83,7 +83,7 @@ export const checkStep = defineTool({
     return {
       summary: `${{ pass: "Passed", fail: "Failed", uncertain: "Uncertain" }[verdict]}: ${clip(seen, 300)}`,
       result: { ...finding, size: { width, height } },
-      // A person who has touched the node meanwhile has the say on it.
+      // A node that a person has changed meanwhile is not rejected: that choice is theirs.
       changes: (now) =>
         allowed(now, run.actor, events).filter(
           ({ type }) =>

@@ -38,7 +38,7 @@ function serverOf({ settings }: ToolContext): ComfyClient {
 
 const ApiGraph = Graph.describe('ComfyUI\'s API format. A link is [id, output]. A file to load is {"node": ID}');
 
-async function assertSound(graph: Graph, context: ToolContext): Promise<void> {
+async function assertRunnable(graph: Graph, context: ToolContext): Promise<void> {
   const faults = faultsOf(await serverOf(context).objectInfo(context.signal), graph);
   if (faults.length > 0) throw reject(clip(`The graph cannot run. ${faults.join(" ")}`, 1_900));
 }
@@ -109,7 +109,7 @@ export const comfyCompose = defineTool({
       parts.map((part, index) => ("graph" in part ? part.graph : graphOf(part, index > 0, context))),
     );
     const graph = graphs.reduce((first, second) => chain(first, second));
-    await assertSound(graph, context);
+    await assertRunnable(graph, context);
     return { summary: `Composed a graph of ${counted(Object.keys(graph).length, "node")}`, result: { graph } };
   },
 });
@@ -148,7 +148,7 @@ export const comfyRun = defineTool({
     const assets: Asset[] = [];
     try {
       const { job, client } = await context.once("submit", async () => {
-        await assertSound(graph, context);
+        await assertRunnable(graph, context);
         return server.submit(await uploaded(graph, context), signal);
       });
       context.onStop(() => server.cancel(job));
@@ -157,7 +157,7 @@ export const comfyRun = defineTool({
         assets.push(await context.saveAsset(await server.download(file, signal), clip(file.filename, 200)));
       }
     } catch (error) {
-      // That the server is down is for everyone to read.
+      // An outage becomes a public failure, since a refusal's reason is hidden from other members.
       throw error instanceof Refused && error.code === "unavailable" ? new ToolFailure(error.detail, error) : error;
     }
     if (assets.length === 0) throw new ToolFailure("ComfyUI ran the graph, and it saved no file.");

@@ -51,14 +51,14 @@ export const useStrategy = defineTool({
   }),
   async run({ nodes, ...task }, context) {
     const { registry, canvas, run } = context;
-    const shelf = await visibleLibraryOf(context);
-    const { id, name, steps } = strategyToRun(shelf, task.strategy);
+    const visible = await visibleLibraryOf(context);
+    const { id, name, steps } = strategyToRun(visible, task.strategy);
     const uses = [task, ...(task.next ?? [])];
     const script = steps.length === 0 ? registry.scripts.get(id) : undefined;
     if (script && (uses.length > 1 || task.settings))
       throw new Refused(invalid(`"${name}" is a script, so it runs only on its own, and takes no settings.`));
     if (script) parseOrRefuse(script.input, task.slots, ["slots"]);
-    const calls = uses.flatMap(({ strategy }) => entryOf(shelf, strategy)?.strategy.steps ?? []);
+    const calls = uses.flatMap(({ strategy }) => entryOf(visible, strategy)?.strategy.steps ?? []);
     // The run that takes the steps is given the whole canvas, so it is the caller that must have seen what they change.
     if (calls.some(({ tool }) => tool === updateNode.name || tool === repair.name))
       await context.assertSeen([...nodes, ...uses.flatMap(({ slots }) => Object.values(slots).flat().map(String))]);

@@ -41,7 +41,7 @@ export const updateNode = defineTool({
       const node = canvas.nodes.get(id) ?? context.node(id);
       const data = { ...fields, ...(replace && { text: replaced(fields.text ?? node.text, replace) }) };
       const update: Draft[] = Object.keys(data).length > 0 ? [{ type: "node.updated", data: { id, ...data } }] : [];
-      // `move` passes over a locked node in silence; a bare move lets the rules say why.
+      // `move` skips a locked node silently. A plain `node.moved` event makes the rules refuse it, with the reason.
       const place = { x: x ?? node.x, y: y ?? node.y };
       if (x === undefined && y === undefined) return update;
       return [

@@ -18,7 +18,7 @@ const NewNode = NodeContent.extend({
   y: Coordinate.optional(),
 });
 
-/** Enough to read most of a long text without opening it. */
+/** A size at which most of a long text can be read without opening the node. */
 function sizeFor(kind: NodeKind, text = ""): { width: number; height: number } {
   if (kind !== "text" || text.length < 120) return DEFAULT_SIZE[kind];
   const lines = text.split("\n").reduce((sum, line) => sum + Math.max(1, Math.ceil(line.length / 44)), 0);

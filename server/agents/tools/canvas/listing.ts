@@ -7,8 +7,8 @@ import type { Run } from "../../../../schema/run.ts";
 import { bytesOf } from "../../models/prompt.ts";
 import { viewOf } from "./views.ts";
 
-/** How much of a node's text a line of the ledger has. */
-const GLIMPSE = 160;
+/** How much of a node's text a listing shows by default. */
+const EXCERPT_BYTES = 160;
 const BEST_MATCHES = 20;
 
 export interface NodeListing {
@@ -18,19 +18,21 @@ export interface NodeListing {
   leftOut: number;
 }
 
-/** As many of the nodes as fit in `room` bytes, in order. `textRoom` says how much of each one's text to give. */
+/**
+ * Lists as many of the nodes as fit in `maxBytes`, in order. `textBytesOf` says how much of each one's text to include.
+ */
 export function listNodes(
   canvas: Canvas,
   nodes: Node[],
   maxBytes: number,
-  textRoom: (node: Node) => number = () => GLIMPSE,
+  textBytesOf: (node: Node) => number = () => EXCERPT_BYTES,
 ): NodeListing {
   const stale = staleNodes(canvas);
   const listing: NodeListing = { nodes: [], shown: [], leftOut: nodes.length };
   let left = maxBytes;
   for (const node of nodes) {
-    let { view, whole } = viewOf(canvas, node, textRoom(node));
-    if (bytesOf(view) > left) ({ view, whole } = viewOf(canvas, node, GLIMPSE));
+    let { view, whole } = viewOf(canvas, node, textBytesOf(node));
+    if (bytesOf(view) > left) ({ view, whole } = viewOf(canvas, node, EXCERPT_BYTES));
     left -= bytesOf(view);
     if (left < 0) break;
     listing.nodes.push({ ...view, stale: stale.has(node.id) || undefined });
@@ -53,9 +55,9 @@ export function byRelevance(canvas: Canvas, { nodes, outputs, request }: Run): N
   ];
 }
 
-/** The ledger of the whole canvas, in which the nodes that the run was pointed at share half of the room. */
+/** Lists the whole canvas. The run's selected nodes share half of `maxBytes`. */
 export function overviewOf(canvas: Canvas, run: Run, maxBytes: number): NodeListing {
   const selected = new Set(run.nodes);
-  const share = Math.max(GLIMPSE, Math.floor(maxBytes / 2 / selected.size));
-  return listNodes(canvas, byRelevance(canvas, run), maxBytes, ({ id }) => (selected.has(id) ? share : GLIMPSE));
+  const share = Math.max(EXCERPT_BYTES, Math.floor(maxBytes / 2 / selected.size));
+  return listNodes(canvas, byRelevance(canvas, run), maxBytes, ({ id }) => (selected.has(id) ? share : EXCERPT_BYTES));
 }

@@ -29,6 +29,6 @@ export function placer(canvas: Canvas, run: Run): (size: Size, inputs?: Box[]) =
   };
 }
 
-/** The same for a single node. */
+/** Finds a place for a single new node, as `placer` does. */
 export const placeFor = (canvas: Canvas, run: Run, size: Size, inputs?: Box[]): Point =>
   placer(canvas, run)(size, inputs);

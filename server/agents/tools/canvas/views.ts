@@ -11,13 +11,13 @@ const some = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? it
 
 export interface NodeView {
   view: Record<string, unknown>;
-  /** Whether the agent now knows all that it could overwrite. */
+  /** Whether the view shows, uncut, every field that the agent could overwrite. */
   whole: boolean;
   /** The offset at which its text stops. */
   end: number;
 }
 
-/** Where the most of the text from `offset` ends that takes `room` bytes. A character is never split. */
+/** The end offset of the longest text from `offset` that fits in `maxBytes`. A character is never split. */
 export function endWithin(text: string, offset: number, maxBytes: number): number {
   const { read } = new TextEncoder().encodeInto(
     text.slice(offset, offset + maxBytes + 1),
@@ -26,7 +26,7 @@ export function endWithin(text: string, offset: number, maxBytes: number): numbe
   return offset + read;
 }
 
-/** A node with `room` bytes of its text, from `offset`. */
+/** A node with up to `maxBytes` of its text, from `offset`. */
 export function viewOf(canvas: Canvas, node: Node, maxBytes: number, offset = 0): NodeView {
   const { id, kind, title, text, status, error, choice, url, prompt, params } = node;
   const end = endWithin(text, offset, maxBytes);

@@ -60,7 +60,8 @@ export const canvasRoutes: Endpoint[] = [
     async ({ store, bridge, identity, context, project, head, query: { at, nearest } }) => {
       const stored =
         nearest && (at ?? 0) <= head ? await store.snapshot(project, at ?? head, SNAPSHOT_FORMAT) : undefined;
-      // The live canvas can be packed without a replay, and is then fewer bytes than a long tail.
+      // The current canvas can be packed without a replay, and is smaller than an old snapshot plus a long tail of
+      // events.
       const isNear = stored && (at !== undefined || head - stored.seq <= SHORT_TAIL);
       const body = isNear
         ? stored.body

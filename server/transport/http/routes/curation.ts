@@ -40,7 +40,7 @@ export const curationRoutes: Endpoint[] = [
     async ({ store, bridge, library, runtime: { services }, identity, context, readBody, query }) => {
       const answer = (id: string, isNew: boolean): Response => context.json({ id }, isNew ? 201 : 200);
       if (query.format === "library") {
-        // Its evidence is taken on trust, and counts for everyone.
+        // A bundle's evidence cannot be verified, and affects every project's statistics.
         if (identity.account !== ADMIN_IDENTITY.account)
           throw new Refused(forbidden("Only the administrator imports a library."));
         const { name, checksum, strategies, reports } = importBundle(
@@ -97,8 +97,8 @@ export const curationRoutes: Endpoint[] = [
     },
     async ({ library, session, param }) => {
       const sharer = sharerBehind(session.canvas, session.actor);
-      const strategy = strategyIn(await library.shelf([session.room.id]), param("strategy"));
-      await library.publish(sharer, sharingOne(await library.ledger(session.room.id), strategy));
+      const strategy = strategyIn(await library.visibleFrom([session.room.id]), param("strategy"));
+      await library.publish(sharer, sharingOne(await library.logOf(session.room.id), strategy));
     },
   ),
 

@@ -35,16 +35,18 @@ const View = z.object({
 });
 const Search = View.extend({ q: Note.optional().describe("A request to search for"), limit: SeqParam.optional() });
 
-async function shelfFor(call: Services & { identity: Identity; query: z.infer<typeof View> }): Promise<VisibleLibrary> {
+async function visibleLibraryFor(
+  call: Services & { identity: Identity; query: z.infer<typeof View> },
+): Promise<VisibleLibrary> {
   const { store, bridge, library, identity, query } = call;
   const projects = query.project
     ? [await bridge.withSession(identity, query.project, async ({ room }) => room.id)]
     : (await listProjects(store, identity)).map(({ id }) => id);
-  return library.shelf(projects, query.until ? new Date(query.until) : query.at);
+  return library.visibleFrom(projects, query.until ? new Date(query.until) : query.at);
 }
 
-const pointOf = (shelf: VisibleLibrary): LibraryPosition =>
-  Object.fromEntries(shelf.flatMap(({ stream, seq }) => (seq > 0 ? [[stream, seq]] : [])));
+const pointOf = (visible: VisibleLibrary): LibraryPosition =>
+  Object.fromEntries(visible.flatMap(({ stream, seq }) => (seq > 0 ? [[stream, seq]] : [])));
 
 export const strategyRoutes: Endpoint[] = [
   endpoint(
@@ -56,16 +58,16 @@ export const strategyRoutes: Endpoint[] = [
       reply: z.object({ strategies: z.array(StrategyListing), point: LibraryPosition }),
     },
     async (call) => {
-      const shelf = await shelfFor(call);
+      const visible = await visibleLibraryFor(call);
       const { q, limit } = call.query;
       const { services } = call.runtime;
       const strategies = q
-        ? retrieve(shelf, q, Math.min(limit ?? 10, 100), services)
-        : strategiesOf(shelf)
-            .map((strategy) => listingOf(shelf, strategy, services))
+        ? retrieve(visible, q, Math.min(limit ?? 10, 100), services)
+        : strategiesOf(visible)
+            .map((strategy) => listingOf(visible, strategy, services))
             .sort((a, b) => b.reliability - a.reliability)
             .slice(0, limit);
-      return { strategies, point: pointOf(shelf) };
+      return { strategies, point: pointOf(visible) };
     },
   ),
 
@@ -78,15 +80,15 @@ export const strategyRoutes: Endpoint[] = [
       reply: z.object({ failures: z.array(FailureListing) }),
     },
     async (call) => {
-      const shelf = await shelfFor(call);
+      const visible = await visibleLibraryFor(call);
       const { q, limit = 50 } = call.query;
-      if (q) return { failures: searchFailures(shelf, q, limit) };
-      const failed = allEvidence(shelf).filter(({ verdict, retracted }) => verdict === "fail" && !retracted);
+      if (q) return { failures: searchFailures(visible, q, limit) };
+      const failed = allEvidence(visible).filter(({ verdict, retracted }) => verdict === "fail" && !retracted);
       return {
         failures: failed
           .reverse()
           .slice(0, limit)
-          .map((attempt) => withRemedy(shelf, attempt)),
+          .map((attempt) => withRemedy(visible, attempt)),
       };
     },
   ),
@@ -101,7 +103,7 @@ export const strategyRoutes: Endpoint[] = [
     },
     async (call) => ({
       capabilities: capabilitiesOf(
-        await shelfFor(call),
+        await visibleLibraryFor(call),
         (strategy) => lacksOf(strategy, call.runtime.services).length === 0,
       ),
     }),
@@ -116,7 +118,7 @@ export const strategyRoutes: Endpoint[] = [
       reply: z.object({ evidence: z.array(FailureListing) }),
     },
     async (call) => ({
-      evidence: allEvidence(await shelfFor(call)).filter(({ capabilities }) =>
+      evidence: allEvidence(await visibleLibraryFor(call)).filter(({ capabilities }) =>
         capabilities.includes(call.query.capability),
       ),
     }),
@@ -130,7 +132,7 @@ export const strategyRoutes: Endpoint[] = [
       query: View,
       reply: z.object({ rounds: z.array(Round) }),
     },
-    async (call) => ({ rounds: roundsOf(await shelfFor(call)) }),
+    async (call) => ({ rounds: roundsOf(await visibleLibraryFor(call)) }),
   ),
 
   endpoint(
@@ -147,8 +149,8 @@ export const strategyRoutes: Endpoint[] = [
     async ({ library, query }) => {
       const { zip, checksum } =
         query.format === "library"
-          ? exportBundle(await library.ledger(SHARED), query.name)
-          : { zip: skillFolders(await library.shelf([])), checksum: undefined };
+          ? exportBundle(await library.logOf(SHARED), query.name)
+          : { zip: skillFolders(await library.visibleFrom([])), checksum: undefined };
       const headers = {
         "content-type": "application/zip",
         "content-disposition": attachmentHeader(`${query.name}.zip`),
@@ -165,6 +167,6 @@ export const strategyRoutes: Endpoint[] = [
       query: View,
       reply: StrategyDetail,
     },
-    async (call) => detailOf(await shelfFor(call), call.param("strategy"), call.runtime.services),
+    async (call) => detailOf(await visibleLibraryFor(call), call.param("strategy"), call.runtime.services),
   ),
 ];

@@ -30,7 +30,7 @@ function download(
 ): Response {
   const { format, canvases } = query;
   if (canvases && format !== "jsonl") throw new Refused(invalid("canvases: only the format jsonl can hold them."));
-  // A document for each project makes JSON lines of what is otherwise one JSON file.
+  // ATIF is one JSON document for each project, so several projects are sent as JSON lines.
   const isLines = many && format === "atif";
   const { ending, type } = isLines ? { ending: "atif.jsonl", type: FORMATS.jsonl.type } : FORMATS[format];
   return new Response(bodyOf(FORMATS[format].write(scopes, query)), {
