@@ -11,7 +11,7 @@ import type { Identity } from "../core/accounts/tokens.ts";
 import type { ProjectSession } from "../core/bridge/session.ts";
 import { forkProject } from "../core/projects/lifecycle.ts";
 import { assertPrompts } from "./prompt/stored-prompt.ts";
-import type { AgentServices } from "./session/run-session.ts";
+import type { AgentServices } from "./session/services.ts";
 import { chooseModels, startRun } from "./start.ts";
 
 /** Starts a run that remembers another's steps before `step`. It gets the grant that the other had, or less. */

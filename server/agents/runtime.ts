@@ -5,7 +5,8 @@ import { conflict, Refused } from "../../schema/refusal.ts";
 import { ADMIN_IDENTITY } from "../core/accounts/tokens.ts";
 import { RefCountedCache } from "../platform/ref-counted-cache.ts";
 import { attempt } from "./session/faults.ts";
-import { type AgentServices, RunSession } from "./session/run-session.ts";
+import { RunSession } from "./session/run-session.ts";
+import type { AgentServices } from "./session/services.ts";
 import { acquireSession, superviseRun } from "./supervise.ts";
 
 /**

@@ -11,7 +11,7 @@ import { ModelRole } from "../../schema/step.ts";
 import type { ProjectSession } from "../core/bridge/session.ts";
 import { assertKnownApprovals } from "./plugins/permission.ts";
 import type { Script } from "./plugins/script.ts";
-import type { AgentServices } from "./session/run-session.ts";
+import type { AgentServices } from "./session/services.ts";
 import { type AgentSettings, NO_MODEL, withDefaults } from "./settings/settings.ts";
 import { oneTool } from "./tools/run/one-tool.ts";
 

@@ -11,7 +11,8 @@ import { driveOutside } from "./drivers/outside.ts";
 import { driveScript } from "./drivers/script.ts";
 import type { RunFault } from "./session/faults.ts";
 import { attempt, RunFailure } from "./session/faults.ts";
-import { type AgentServices, RunSession } from "./session/run-session.ts";
+import { RunSession } from "./session/run-session.ts";
+import type { AgentServices } from "./session/services.ts";
 
 /** After an outage a driver starts again from the journal, as it would after a crash. */
 const RETRY_ON_OUTAGE = {

@@ -2,7 +2,7 @@ import type { ProjectSummary } from "../../schema/api.ts";
 import type { Draft, Payload } from "../../schema/events.ts";
 import type { Account, Narrowing } from "../../schema/member.ts";
 import type { Script } from "../agents/plugins/script.ts";
-import type { AgentServices } from "../agents/session/run-session.ts";
+import type { AgentServices } from "../agents/session/services.ts";
 import { newRunId } from "../agents/start.ts";
 import { upload } from "../core/assets/upload.ts";
 import type { ProjectSession } from "../core/bridge/session.ts";

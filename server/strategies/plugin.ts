@@ -1,7 +1,7 @@
 import { libraryModeOf } from "../../projections/canvas/runs.ts";
 import type { Plugin } from "../agents/plugins/plugin.ts";
 import type { Tool } from "../agents/plugins/tool.ts";
-import type { RunHooks } from "../agents/session/run-session.ts";
+import type { RunHooks } from "../agents/session/services.ts";
 import { STARTERS } from "./blueprints/starters.ts";
 import { precedentsFor } from "./library/advice.ts";
 import { evidenceOfScript } from "./library/attempts.ts";

@@ -11,7 +11,7 @@ import type { Script } from "./script.ts";
 import type { Skill } from "./skills.ts";
 import { findSkills } from "./skills.ts";
 import type { Tool } from "./tool.ts";
-import { jsonSchemaOf, listingOf } from "./tool.ts";
+import { jsonSchemaOf, listingOf } from "./tool-listing.ts";
 
 type ByName<Item> = ReadonlyMap<string, Item>;
 

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import type * as z from "zod";
 import type { Claim } from "../../../events/peers.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import type { Journal } from "../../../projections/trajectories/journal.ts";
@@ -157,27 +157,4 @@ export function adoptError(error: unknown): unknown {
   if (!(error instanceof Error) || error instanceof Refused || error instanceof ToolFailure) return error;
   if (error.name === "Refused") return new Refused(error as Refused);
   return error.name === "ToolFailure" ? new ToolFailure(error.message, error as ToolFailure) : error;
-}
-
-/** Bounds that only guard the server are left out: they cost tokens, and llama.cpp cannot make a grammar of them. */
-export function jsonSchemaOf(schema: z.ZodType): ToolListing["input"] {
-  const { $schema: _dialect, ...listed } = z.toJSONSchema(schema, {
-    io: "input",
-    unrepresentable: "any",
-    override({ jsonSchema }) {
-      for (const keyword of ["pattern", "maxLength", "propertyNames"]) delete jsonSchema[keyword];
-      for (const bound of ["minimum", "maximum", "maxItems"]) {
-        if (Math.abs(Number(jsonSchema[bound])) >= (bound === "maxItems" ? 50 : 1e9)) delete jsonSchema[bound];
-      }
-    },
-  });
-  return listed;
-}
-
-export const kindOf = ({ kind, family, effects }: Tool): ActionKind =>
-  kind ?? (family === "canvas" && effects.includes("writes") ? "canvas_mutation" : "tool_call");
-
-export function listingOf(tool: Tool): ToolListing {
-  const { name, description, family, effects, drivers, listedInput = jsonSchemaOf(tool.input) } = tool;
-  return { name, description, family, kind: kindOf(tool), effects, ...(drivers && { drivers }), input: listedInput };
 }

@@ -3,7 +3,8 @@ import type { Memory } from "../../../schema/memory.ts";
 import { type AssistantMessage, bytesOf, lastWithin, type Prompt } from "../models/prompt.ts";
 import { resultBudget } from "../models/prompt-budget.ts";
 import { grantedTools } from "../plugins/permission.ts";
-import type { Advice, RunSession } from "../session/run-session.ts";
+import type { RunSession } from "../session/run-session.ts";
+import type { Advice } from "../session/services.ts";
 import { type CompletedTurn, messagesOf, type Turn } from "./conversation.ts";
 import {
   changesSince,

@@ -1,58 +1,23 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import { Effect } from "effect";
-import type { Logger } from "pino";
 import type { Claim } from "../../../events/peers.ts";
 import { readJournal } from "../../../events/replay.ts";
-import { type Blob, isStorageFault, type Store } from "../../../events/store.ts";
+import { type Blob, isStorageFault } from "../../../events/store.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { isActive } from "../../../projections/canvas/runs.ts";
 import { applyToJournal, emptyJournal, type Journal } from "../../../projections/trajectories/journal.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
-import type { RunRequest } from "../../../schema/agent-api.ts";
 import { type LoggedEvent, Payload } from "../../../schema/events.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import { conflict, invalid, isRefusal, parseOrRefuse, Refused } from "../../../schema/refusal.ts";
 import type { Ending, Run } from "../../../schema/run.ts";
-import type { AssetFiles } from "../../core/assets/files.ts";
 import { activeMember } from "../../core/bridge/active-member.ts";
-import type { Bridge } from "../../core/bridge/bridge.ts";
 import type { ProjectSession } from "../../core/bridge/session.ts";
 import { withDeadline } from "../../platform/deadline.ts";
 import { resultBudget } from "../models/prompt-budget.ts";
-import type { Registry } from "../plugins/registry.ts";
-import type { Script } from "../plugins/script.ts";
-import type { AgentSettings } from "../settings/settings.ts";
 import { RunPresence } from "./presence.ts";
-
-/** Where a higher layer takes part in runs. The strategy library is the one that does. */
-export interface RunHooks {
-  /** May hand a request to a script before its run starts. */
-  route(session: ProjectSession, request: RunRequest): Promise<RunRequest>;
-  /** What a model is told before it begins. If the items do not all fit, the last ones stay. */
-  advise(session: RunSession): Promise<Advice>;
-  /** Events to record when a script has returned or thrown. */
-  afterScript(session: RunSession, script: Script): Payload[];
-}
-
-export interface Advice {
-  heading: string;
-  items: unknown[];
-}
-
-export interface AgentServices {
-  store: Store;
-  bridge: Bridge;
-  files: AssetFiles;
-  log: Logger;
-  settings: AgentSettings;
-  registry: Registry;
-  hooks: RunHooks;
-  /** What built-in tools of higher layers get from `ToolContext.service`. */
-  provided: object[];
-  /** Starts to drive a run whose start has been committed. */
-  launch(project: string, run: string): void;
-}
+import type { AgentServices } from "./services.ts";
 
 export interface RunCommit {
   events: Payload[];

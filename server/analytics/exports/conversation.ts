@@ -2,7 +2,7 @@ import * as z from "zod";
 import { Draft } from "../../../schema/events.ts";
 import type { TrajectoryRow } from "../../../schema/trajectory.ts";
 import { isPlainObject } from "../../../schema/values.ts";
-import { jsonSchemaOf } from "../../agents/plugins/tool.ts";
+import { jsonSchemaOf } from "../../agents/plugins/tool-listing.ts";
 import { textOf } from "../../agents/prompt/conversation.ts";
 import type { ContextMessage, Episode } from "../rows/episodes.ts";
 

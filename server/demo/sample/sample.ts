@@ -3,7 +3,7 @@ import { connect, select } from "../../../projections/editing/commands.ts";
 import type { Relation } from "../../../schema/edge.ts";
 import type { DataOf, Draft } from "../../../schema/events.ts";
 import { ADMINISTRATOR } from "../../../schema/member.ts";
-import type { AgentServices } from "../../agents/session/run-session.ts";
+import type { AgentServices } from "../../agents/session/services.ts";
 import { ADMIN_IDENTITY } from "../../core/accounts/tokens.ts";
 import { upload } from "../../core/assets/upload.ts";
 import type { ProjectSession } from "../../core/bridge/session.ts";

@@ -5,7 +5,8 @@ import type { VisibleLibrary } from "../../../projections/strategies/statistics.
 import { clip } from "../../../projections/values/excerpt.ts";
 import type { FailureListing, StrategyListing } from "../../../schema/library-api.ts";
 import type { ToolContext } from "../../agents/plugins/tool.ts";
-import type { Advice, RunSession } from "../../agents/session/run-session.ts";
+import type { RunSession } from "../../agents/session/run-session.ts";
+import type { Advice } from "../../agents/session/services.ts";
 import { Library } from "./library.ts";
 import type { StrategyServices } from "./listing.ts";
 import { retrieve } from "./listing.ts";

@@ -13,7 +13,7 @@ import {
 import type { StrategyDetail, StrategyListing } from "../../../schema/library-api.ts";
 import { conflict, notFound, Refused } from "../../../schema/refusal.ts";
 import type { Dependency, Strategy } from "../../../schema/strategy.ts";
-import type { AgentServices } from "../../agents/session/run-session.ts";
+import type { AgentServices } from "../../agents/session/services.ts";
 import { CHECK_NAMES } from "../checks/checks.ts";
 import { comfyOf } from "../comfyui/client.ts";
 

@@ -11,7 +11,7 @@ import { conflict, invalid, notFound, Refused } from "../../../schema/refusal.ts
 import type { Run } from "../../../schema/run.ts";
 import type { Strategy } from "../../../schema/strategy.ts";
 import type { ToolContext } from "../../agents/plugins/tool.ts";
-import type { AgentServices } from "../../agents/session/run-session.ts";
+import type { AgentServices } from "../../agents/session/services.ts";
 import type { StepCall } from "../../agents/steps/step.ts";
 import { createNodes } from "../../agents/tools/canvas/create.ts";
 import { seal } from "../blueprints/identity.ts";

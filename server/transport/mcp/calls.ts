@@ -8,7 +8,7 @@ import type { Observation } from "../../../schema/step.ts";
 import { personalMemories, personBehind } from "../../agents/memory/personal.ts";
 import { jpegOf } from "../../agents/models/exchange.ts";
 import { checkTool } from "../../agents/plugins/permission.ts";
-import { jsonSchemaOf } from "../../agents/plugins/tool.ts";
+import { jsonSchemaOf } from "../../agents/plugins/tool-listing.ts";
 import { feedbackLines } from "../../agents/prompt/prompt-sections.ts";
 import type { Runtime } from "../../agents/runtime.ts";
 import type { RunSession } from "../../agents/session/run-session.ts";

@@ -6,7 +6,7 @@ import { LibraryApi } from "../../../client/sdk/library.ts";
 import { Project } from "../../../client/sdk/project.ts";
 import { TextEditor } from "../../../client/sdk/text-editor.ts";
 import { Payload } from "../../../schema/events.ts";
-import { jsonSchemaOf } from "../../../server/agents/plugins/tool.ts";
+import { jsonSchemaOf } from "../../../server/agents/plugins/tool-listing.ts";
 import { SettingsFile } from "../../../server/agents/settings/settings.ts";
 import { createProgram } from "../../../server/cli/program.ts";
 import { SCHEMAS } from "../../../server/transport/http/routes/trajectories.ts";

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { defineScript } from "../../../../server/agents/plugins/script.ts";
-import { defineTool, listingOf, ToolFailure } from "../../../../server/agents/plugins/tool.ts";
+import { defineTool, ToolFailure } from "../../../../server/agents/plugins/tool.ts";
+import { listingOf } from "../../../../server/agents/plugins/tool-listing.ts";
 import { TOOLS } from "../../../support/built-in.ts";
 import { create, update } from "../../../support/drafts.ts";
 import { canvasOf, gate, press, settled } from "../../../support/runs.ts";

@@ -1,0 +1,27 @@
+import * as z from "zod";
+import type { ToolListing } from "../../../schema/manifest.ts";
+import type { ActionKind } from "../../../schema/step.ts";
+import type { Tool } from "./tool.ts";
+
+/** Bounds that only guard the server are left out: they cost tokens, and llama.cpp cannot make a grammar of them. */
+export function jsonSchemaOf(schema: z.ZodType): ToolListing["input"] {
+  const { $schema: _dialect, ...listed } = z.toJSONSchema(schema, {
+    io: "input",
+    unrepresentable: "any",
+    override({ jsonSchema }) {
+      for (const keyword of ["pattern", "maxLength", "propertyNames"]) delete jsonSchema[keyword];
+      for (const bound of ["minimum", "maximum", "maxItems"]) {
+        if (Math.abs(Number(jsonSchema[bound])) >= (bound === "maxItems" ? 50 : 1e9)) delete jsonSchema[bound];
+      }
+    },
+  });
+  return listed;
+}
+
+export const kindOf = ({ kind, family, effects }: Tool): ActionKind =>
+  kind ?? (family === "canvas" && effects.includes("writes") ? "canvas_mutation" : "tool_call");
+
+export function listingOf(tool: Tool): ToolListing {
+  const { name, description, family, effects, drivers, listedInput = jsonSchemaOf(tool.input) } = tool;
+  return { name, description, family, kind: kindOf(tool), effects, ...(drivers && { drivers }), input: listedInput };
+}
