@@ -36,8 +36,8 @@ test("a script becomes a voiced film of the selected take, whose frames the crit
   );
   const world = await withCritic({ media: { image: { url, usd: 0.1 }, speech: { url, usd: 0.1 } } });
   await world.put(create("script", { text: "# Dust\n## Characters\n- A robot\n## Dunes\nVisual: Wide.\nHello." }));
-  const [cast, shot] = (await press(world, "plan_shots", { script: "script" })).outputs;
-  const sheet = await world.make("generate_image", { shot: cast });
+  const [character, shot] = (await press(world, "plan_shots", { script: "script" })).outputs;
+  const sheet = await world.make("generate_image", { shot: character });
   const framing = { shot, references: [{ node: sheet.id, role: "character" }] };
   const first = await world.make("generate_image", framing);
   const second = await world.make("generate_image", { ...framing, alternativeTo: first.id });

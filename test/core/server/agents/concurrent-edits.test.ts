@@ -5,7 +5,7 @@ import { canvasOf, gate, settled } from "../../../support/runs.ts";
 
 const note = (id, text = "Words") => call("create_nodes", { nodes: [{ id, text }] });
 const lastTold = ({ messages }) => textOf(messages.at(-1));
-/** A turn during which a person does something. */
+/** A model's turn during which a person edits the canvas. */
 const meanwhile = (act, turn) => () => act().then(() => turn);
 
 test("an edit made while the model thinks is not overwritten, even by a second call in the same turn", async () => {

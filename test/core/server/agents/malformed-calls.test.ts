@@ -34,7 +34,7 @@ function fitting(schema) {
 }
 
 test.each([1, 2, 3])(
-  "a model that calls at random leaves a sound canvas, within its grant (seed %i)",
+  "a model that calls at random leaves a valid canvas, within its grant (seed %i)",
   async (seed) => {
     const world = await serveWithModel();
     await world.propose([
@@ -96,7 +96,7 @@ test.each([
   expect([run.status, requests.length]).toEqual(["failed", 6]);
 });
 
-test("arguments nested beyond reason are refused, and the trajectory can still be read", async () => {
+test("extremely nested arguments are refused, and the trajectory can still be read", async () => {
   const world = await serveWithModel();
   const nested = `{"nodes":[{"params":{"a":${"[".repeat(20_000)}${"]".repeat(20_000)}}}]}`;
   const requests = world.model.plays([call("create_nodes", nested), say("No.")], { chunkSize: 10_000 });

@@ -81,7 +81,7 @@ test("a picture in a result becomes a node, and an error becomes the step's fail
   expect((await press(world, "atlas__look_up", { place: "Atlantis" })).reason).toContain("No such place.");
 });
 
-test("a program gets none of our keys, its own stay out of the log, and it is started again after a crash", async () => {
+test("a stdio server gets none of our keys, its own stay out of the log, and it is started again after a crash", async () => {
   vi.stubEnv("OPENAI_API_KEY", "sk-ours");
   onTestFinished(() => void vi.unstubAllEnvs());
   const world = await serve({ agents: agentSettings({ mcp: { atlas: { ...PROGRAM, env: { ATLAS_KEY: SECRET } } } }) });

@@ -6,7 +6,7 @@ import { agentSettings } from "../../../../server/agents/settings/settings.ts";
 import { canvasOf, settled } from "../../../support/runs.ts";
 import { serve } from "../../../support/server.ts";
 
-/** What aimock does not say: each stream is a list of server-sent events, sent exactly as given. */
+/** For streams that aimock cannot produce: each stream is a list of server-sent events, sent exactly as given. */
 async function hear(streams, profile = {}) {
   const requests = [];
   const http = createServer(async (request, response) => {

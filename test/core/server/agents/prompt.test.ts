@@ -34,7 +34,7 @@ test("on 10,000 nodes the prompt is bounded, has what matters, and says what it 
   expect(sizeOf(requests[2])).toBeLessThan(100_000);
 });
 
-test("in 200 steps the prompt stays within the window, keeps the request and the steering, and parts no call from its result", async () => {
+test("in 200 steps the prompt stays within the window, keeps the request and the steering, and never separates a call from its result", async () => {
   const contextTokens = 16_000;
   const world = await serveWithModel({ profile: { contextTokens } });
   const turns = Array.from({ length: 199 }, (_, index) =>
@@ -53,7 +53,7 @@ test("in 200 steps the prompt stays within the window, keeps the request and the
   expect(wholePrompt(requests.at(-1))).toContain("earlier turns are left out");
 }, 120_000);
 
-test("results that had no room in the prompt do not count as seen", async () => {
+test("results that did not fit in the prompt do not count as seen", async () => {
   const world = await serveWithModel({ profile: { contextTokens: 16_000 } });
   const ids = Array.from({ length: 20 }, (_, index) => `n${index}`);
   await world.propose(ids.map((id) => create(id, { text: "word ".repeat(500) })));

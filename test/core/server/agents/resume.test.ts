@@ -18,7 +18,7 @@ const byProgress = ({ messages }) => TURNS[messages.filter(({ role }) => role ==
 /** A run of `TURNS` is this many commits after its start. */
 const COMMITS = 19;
 
-/** A store that hands its `count`th append from now to `fault`, and with `forGood` every later one too. */
+/** A store that passes its `count`th append from now to `fault`, and with `forGood` every later one too. */
 function failing(fault, forGood) {
   const fuse = { count: Infinity, blown: gate() };
   const wrapStore = (store) => {
@@ -57,7 +57,7 @@ test.each(EACH_COMMIT)("a run cut off before its commit %i resumes, and does not
   await expectWhole(world, run);
 });
 
-test("those cuts cover the whole run", async () => {
+test("the tested cut-off points cover every commit of the run", async () => {
   const world = await serveWithModel();
   await world.perform(TURNS);
   const log = await world.log();

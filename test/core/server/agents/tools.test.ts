@@ -78,7 +78,7 @@ test("a button makes a run without a model, whose output has its file and proven
   expect(await (await world.admin.download(world.id, node.outputs[0])).text()).toBe("dawn from job-1");
 });
 
-test("a job is taken up again after a restart, and paid for once", async () => {
+test("a job is resumed after a restart, and paid for once", async () => {
   const polling = gate();
   const { tool, provider } = jobTool({ wait: polling.pass });
   const world = await serve({ tools: [tool] });

@@ -108,7 +108,7 @@ test.each([
       await read(input);
       understood++;
     } catch (error) {
-      // A document's reader words any failure as damage, which would hide a slip of our own.
+      // A document's reader words any failure as damage, which would hide a bug of our own.
       if (!(error instanceof Refused) || (!/Word/.test(name) && /Cannot read|not a function/.test(error.detail)))
         throw error;
     }

@@ -198,7 +198,7 @@ describe("generate_video", () => {
   test.each([
     ["polling", { outage: true }],
     ["the download", { download: new Response("", { status: 500 }) }],
-  ])("takes up the paid job when it is retried after %s failed", async (_name, fault) => {
+  ])("resumes the paid job when it is retried after %s failed", async (_name, fault) => {
     const state = { status: "succeeded", ...fault };
     const { world, service, start } = await withVideo(state);
     expect((await settled(world, await start())).reason).toContain("Run it again");

@@ -64,7 +64,7 @@ test("pays nothing and makes no version for a change that the tool does not read
   ]);
 });
 
-test("skips locked work, what hangs only on it, and what was made by hand", async () => {
+test("skips locked work, what depends only on it, and what was made by hand", async () => {
   const { world, service, left, sheet, rebuild } = await chain();
   await world.put(create("essay"), link("a", "essay", "dependency"), lock(left.id));
   await world.put(update("a", { text: "lime" }));
@@ -79,7 +79,7 @@ test("skips locked work, what hangs only on it, and what was made by hand", asyn
   expect(service.requests).toHaveLength(2);
 });
 
-test("feeds on the candidate that is selected", async () => {
+test("uses the selected candidate as its input", async () => {
   const { world, left, sheet, rebuild } = await chain();
   const other = await world.make("generate_image", { prompt: "lime", alternativeTo: left.id });
   expect((await world.plan()).redo).toEqual([]);

@@ -35,7 +35,7 @@ async function staged({ meddle } = {}) {
 
 const kindsOf = ({ checks }) => checks.map(({ kind }) => kind).join(" ");
 
-test("the demo waits for a person, also across a restart, and then tells a story that the server confirms", async () => {
+test("the demo waits for a person, also across a restart, and what its agents report matches the log", async () => {
   const { world, id, play } = await staged();
   await world.restart();
   expect((await canvasOf(world, id)).nodes.size).toBe(5);
@@ -91,7 +91,7 @@ test("a line that a person shortens in time passes, and no failure is claimed", 
   expect(kindsOf(await play())).toBe("pass pass pass");
 });
 
-test("its scripts are not on offer, and only an account can make one", async () => {
+test("the demo's scripts are not in the manifest, and only an account can create a demo", async () => {
   const world = await serve();
   const { manifest } = await world.admin.manifest(world.id);
   expect(JSON.stringify([manifest.scripts, (await world.http("GET", "/strategies")).body])).not.toContain("demo-");

@@ -96,7 +96,7 @@ describe("importing", () => {
     expect(body).toEqual({ id: strategyOf(enlarge()).id });
   });
 
-  test("what is no sound workflow is refused with the reason, and changes nothing", async () => {
+  test("an invalid workflow is refused with the reason, and changes nothing", async () => {
     const world = await serve();
     const many = Object.fromEntries(Array.from({ length: 1_001 }, (_, id) => [id, enlarge()[1]]));
     for (const [file, status, reason] of [
@@ -120,7 +120,7 @@ describe("importing", () => {
 });
 
 describe("running", () => {
-  test("a strategy is bound, its picture is uploaded under the server's name, and the saved file lands", async () => {
+  test("a strategy is bound, its picture is uploaded under the server's name, and the saved file becomes a node", async () => {
     const world = await serveWithComfy();
     const { id } = (await importWorkflow(world, enlarge())).body;
     await addPicture(world, "photo", await picture("navy"));
@@ -203,7 +203,7 @@ describe("running", () => {
     expect(world.comfy.interrupts).toEqual([{ prompt_id: world.comfy.jobs[0].id }]);
   });
 
-  test("progress shows, a restart takes the job up again, and stopping a waiting job interrupts nobody's", async () => {
+  test("progress shows, a restart resumes the job, and stopping a waiting job interrupts no other", async () => {
     const world = await serveWithComfy();
     const { comfy, admin, id } = world;
     comfy.holds = true;

@@ -90,7 +90,7 @@ describe("saving", () => {
     expect(await use("save_strategy", { name: "Checked" })).toHaveProperty("done");
   });
 
-  test("the ids and places of new nodes are left behind, and their links and words are not", async () => {
+  test("a saved strategy drops the ids and places of new nodes, and keeps their links and words", async () => {
     const world = await serve();
     const nodes = [
       { id: "head", title: "Same", text: "Same", x: 0, y: 0 },

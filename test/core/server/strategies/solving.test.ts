@@ -15,7 +15,7 @@ const [LEFT, GREY] = [want("crop.left"), want("recolour.grey")];
 const caption = (text) => want("caption.bottom", { text });
 
 describe("coded checks", () => {
-  test("search finds a way to each local capability", async () => {
+  test("search finds a strategy for each local capability", async () => {
     const world = await serve();
     const nodes = [await addPicture(world, "one"), await addPicture(world, "two")];
     for (const capability of Object.keys(LOCAL)) {
@@ -24,7 +24,7 @@ describe("coded checks", () => {
     }
   });
 
-  test("they pass what another program made rightly, and fail each near miss", async () => {
+  test("they pass another program's correct result, and fail each near miss", async () => {
     const world = await serve();
     const [source, card] = [await addPicture(world, "card"), await testCard("card")];
     const { width, height } = await sharp(card).metadata();

@@ -80,7 +80,7 @@ describe("a fork", () => {
     expect((await http("GET", "/projects", { token: other.token })).body.projects).toMatchObject([{ id }]);
   });
 
-  test("goes its own way, and outlives its origin", async () => {
+  test("changes independently, and outlives its origin", async () => {
     const { admin, id, propose, get, restart } = await reworked();
     const fork = await admin.fork(id, { at: 5, name: "Fork" });
     await propose([move("b", 9, 9)], { project: fork.id });
