@@ -1,9 +1,11 @@
 import type { Relation } from "../../schema/edge.ts";
 import type { DataOf, Draft } from "../../schema/events.ts";
+import { ADMINISTRATOR } from "../../schema/member.ts";
 import type { Node } from "../../schema/node.ts";
 import { type Canvas, overlayOn } from "../canvas/canvas.ts";
-import { downstream, edgesOf, inputsOf, nodesOf, versions } from "../canvas/graph.ts";
+import { downstream, edgesOf, inputsOf, nodesOf, upstream, versions } from "../canvas/graph.ts";
 import { applyAllowed } from "../rules/decide.ts";
+import { checkGrant, memberOf } from "../rules/grants.ts";
 import { type Box, boundsOf, freeSpot, groupFinder, type Point, padded } from "../values/geometry.ts";
 import { copyOf, deleteEdge, edgeCreationOf } from "./drafts.ts";
 
@@ -59,19 +61,48 @@ const membershipsOf = (canvas: Canvas, id: string) =>
     ({ from, to, relation }) => to === id && relation === "grouping" && canvas.nodes.get(from)?.kind === "group",
   );
 
-/** A new group around the nodes. It takes their place in the group that held them all, if there is one. */
+/** Whether the actor's grant covers a draft. A gesture leaves out side effects that would get all of it refused. */
+export function isPermitted(canvas: Canvas, actor: string, draft: Draft): boolean {
+  const member = memberOf(canvas, actor);
+  return member !== undefined && checkGrant(canvas, member, draft) === undefined;
+}
+
+/** The other nodes that a new frame around `chosen` would be the smallest group of, and that the actor may regroup. */
+function alsoEnclosed(canvas: Canvas, chosen: Node[], frame: Box & { id: string }, actor: string): Node[] {
+  const groupOf = groupFinder([...canvas.nodes.values(), { ...frame, kind: "group" }]);
+  const parents = new Set(chosen.flatMap(({ id }) => upstream(canvas, id, ["grouping"])));
+  const mayJoin = (id: string): boolean =>
+    [connect(id, frame.id, id, "grouping"), ...membershipsOf(canvas, id).map((edge) => deleteEdge(edge.id))].every(
+      (draft) => isPermitted(canvas, actor, draft),
+    );
+  return [...canvas.nodes.values()].filter(
+    (node) => groupOf(node) === frame.id && !parents.has(node.id) && mayJoin(node.id),
+  );
+}
+
+/**
+ * A new group around the nodes, which also takes in any other node that its frame encloses. It takes their place in the
+ * group that held them all, if there is one.
+ */
 export function group(
   canvas: Canvas,
   ids: Iterable<string>,
   frame: { id: string; title: string },
   newId: NewId,
+  actor = ADMINISTRATOR.actor,
 ): Draft[] {
-  const members = outermost(canvas, ids);
+  const chosen = outermost(canvas, ids);
+  const box = padded(boundsOf(chosen), GROUP_MARGIN);
+  const enclosed = alsoEnclosed(canvas, chosen, { ...box, id: frame.id }, actor);
+  const members = outermost(
+    canvas,
+    [...chosen, ...enclosed].map(({ id }) => id),
+  );
   const former = members.flatMap(({ id }) => membershipsOf(canvas, id));
   const [parent, other] = new Set(former.map(({ from }) => from));
   const nested = parent !== undefined && other === undefined && former.length === members.length;
   return [
-    { type: "node.created", data: { ...frame, kind: "group", ...padded(boundsOf(members), GROUP_MARGIN) } },
+    { type: "node.created", data: { ...frame, kind: "group", ...box } },
     ...former.map(({ id }) => deleteEdge(id)),
     ...members.map(({ id }) => connect(newId(), frame.id, id, "grouping")),
     ...(nested ? [connect(newId(), parent, frame.id, "grouping")] : []),

@@ -1,11 +1,12 @@
-import { Graph, layout } from "@dagrejs/dagre";
 import type { Draft } from "../../schema/events.ts";
+import { ADMINISTRATOR } from "../../schema/member.ts";
 import type { Node } from "../../schema/node.ts";
 import { invalid, Refused } from "../../schema/refusal.ts";
 import type { Canvas } from "../canvas/canvas.ts";
 import { edgesOf, versions } from "../canvas/graph.ts";
 import { type Box, boundsOf, centreOf } from "../values/geometry.ts";
-import { move, outermost, withMembers } from "./commands.ts";
+import { isPermitted, move, outermost, withMembers } from "./commands.ts";
+import { layeredCentres } from "./layered.ts";
 
 /** Layered layout takes seconds beyond this, and blocks whoever runs it. */
 const MOST_NODES = 500;
@@ -39,27 +40,24 @@ function stage(canvas: Canvas, stacks: Placed[][]): Placed[][] {
     const ids = stack.map(({ id }) => id);
     for (const { id } of withMembers(canvas, ids)) stackOf.set(id, index);
   }
-  const graph = new Graph().setGraph({ rankdir: "LR", nodesep: GAP, ranksep: STAGE_GAP });
-  for (const [id, from] of stackOf) {
-    for (const edge of edgesOf(canvas, id)) {
+  const links = [...stackOf].flatMap(([id, from]) =>
+    edgesOf(canvas, id).flatMap((edge): [number, number][] => {
       const to = stackOf.get(edge.to);
-      if (edge.from !== id || to === undefined || to === from) continue;
-      for (const end of [from, to]) graph.setNode(String(end), boundsOf(stacks[end] ?? []));
-      graph.setEdge(String(from), String(to), {});
-    }
-  }
-  if (graph.nodeCount() === 0) return stacks;
-  layout(graph);
+      return edge.from !== id || to === undefined || to === from ? [] : [[from, to]];
+    }),
+  );
+  if (links.length === 0) return stacks;
+  const centres = layeredCentres(stacks.map(boundsOf), links, { nodesep: GAP, ranksep: STAGE_GAP });
   const linked = stacks.flatMap((stack, index) => {
-    const placed = graph.node(String(index));
+    const placed = centres.get(index);
     const centre = centreOf(boundsOf(stack));
     return placed ? shifted(stack, placed.x - centre.x, placed.y - centre.y) : [];
   });
-  return [linked, ...stacks.filter((_, index) => !graph.hasNode(String(index)))];
+  return [linked, ...stacks.filter((_, index) => !centres.has(index))];
 }
 
 /** Fills rows, from the origin, into about the shape of a screen. */
-function shelve(pieces: Placed[][]): Placed[] {
+function packRows(pieces: Placed[][]): Placed[] {
   const bounds = pieces.map(boundsOf);
   const area = bounds.reduce((sum, { width, height }) => sum + (width + GAP) * (height + GAP), 0);
   const rowWidth = Math.max(Math.sqrt(area * 1.6), ...bounds.map(({ width }) => width));
@@ -74,18 +72,35 @@ function shelve(pieces: Placed[][]): Placed[] {
   });
 }
 
-/** Arranges the nodes by their edges, from the corner where they now begin. A group moves whole; locked nodes stay. */
-export function layOut(canvas: Canvas, ids: Iterable<string>): Draft[] {
-  const nodes = outermost(canvas, ids).filter(({ lockedBy }) => !lockedBy);
+/** Clears the fixed sides of links whose ends are placed separately, since those sides suited the old positions. */
+function releaseSides(canvas: Canvas, nodes: Node[]): Draft[] {
+  const movesWith = new Map(nodes.flatMap((node) => withMembers(canvas, [node.id]).map(({ id }) => [id, node])));
+  return [...new Set([...movesWith.keys()].flatMap((id) => edgesOf(canvas, id)))]
+    .filter(({ from, to, fromSide, toSide }) => (fromSide ?? toSide) && movesWith.get(from) !== movesWith.get(to))
+    .map(({ id }) => ({ type: "edge.updated", data: { id, fromSide: null, toSide: null } }));
+}
+
+/**
+ * Arranges the nodes by their edges, from the corner where they now begin. Siblings keep their order from top to bottom
+ * unless another has fewer crossings.
+ * A group moves whole; locked nodes stay. Links that `actor` may not change keep their fixed sides.
+ */
+export function layOut(canvas: Canvas, ids: Iterable<string>, actor = ADMINISTRATOR.actor): Draft[] {
+  const nodes = outermost(canvas, ids)
+    .filter(({ lockedBy }) => !lockedBy)
+    .sort((a, b) => a.y - b.y || a.x - b.x);
   if (nodes.length > MOST_NODES) {
     throw new Refused(
       invalid(`Layout takes at most ${MOST_NODES} nodes at once, and these are ${nodes.length}. Select fewer.`),
     );
   }
   const { x, y } = boundsOf(nodes);
-  const placed = shifted(shelve(stage(canvas, stacksOf(canvas, nodes))), x, y);
-  return move(
-    canvas,
-    placed.map((box) => [box.id, box]),
-  );
+  const placed = shifted(packRows(stage(canvas, stacksOf(canvas, nodes))), x, y);
+  return [
+    ...move(
+      canvas,
+      placed.map((box) => [box.id, box]),
+    ),
+    ...releaseSides(canvas, nodes).filter((draft) => isPermitted(canvas, actor, draft)),
+  ];
 }

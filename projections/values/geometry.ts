@@ -68,3 +68,18 @@ export function freeSpot(obstacles: Iterable<Box>, wanted: Box, gap = 48): Point
   }
   return { x: Math.round(wanted.x), y: Math.round(y) };
 }
+
+const transposed = ({ x, y, width, height }: Box): Box => ({ x: y, y: x, width: height, height: width });
+const flipped = ({ x, y, width, height }: Box): Box => ({ x, y: -y - height, width, height });
+
+/** `wanted` itself if it covers no obstacle. Otherwise the nearest free place straight below, right, above or left of it. */
+export function nearestFreeSpot(obstacles: Box[], wanted: Box, gap = 24): Point {
+  if (!obstacles.some((box) => overlaps(box, wanted))) return { x: wanted.x, y: wanted.y };
+  const below = (boxes: Box[], box: Box): Box => ({ ...box, ...freeSpot(boxes, box, gap) });
+  const above = (boxes: Box[], box: Box): Box => flipped(below(boxes.map(flipped), flipped(box)));
+  const distance = ({ x, y }: Point): number => Math.hypot(x - wanted.x, y - wanted.y);
+  const { x, y } = [below, above]
+    .flatMap((search) => [search(obstacles, wanted), transposed(search(obstacles.map(transposed), transposed(wanted)))])
+    .reduce((best, spot) => (distance(spot) < distance(best) ? spot : best));
+  return { x, y };
+}

@@ -40,7 +40,7 @@ async function tidy(workspace: Workspace): Promise<void> {
   const { layOut } = await LAYOUT.load();
   const { canvas, selection } = workspace.state;
   const ids = [...(selection.size > 0 ? selection : canvas.nodes.keys())];
-  void workspace.propose(layOut(canvas, ids), "Automatic layout");
+  void workspace.propose(layOut(canvas, ids, workspace.state.me.actor), "Automatic layout");
   workspace.camera.fit(boundsOf(nodesOf(workspace.state.canvas, ids)));
 }
 

@@ -33,7 +33,9 @@ const mayConnect = (workspace: Workspace): boolean => workspace.may("node.create
 
 function groupNodes(workspace: Workspace, nodes: Node[]): void {
   const id = newId();
-  void workspace.propose(group(workspace.state.canvas, idsOf(nodes), { id, title: "Group" }, newId));
+  void workspace.propose(
+    group(workspace.state.canvas, idsOf(nodes), { id, title: "Group" }, newId, workspace.state.me.actor),
+  );
   workspace.select([id]);
 }
 

@@ -51,7 +51,7 @@ export const disconnectNodes = defineTool({
 
 export const groupNodes = defineTool({
   name: "group_nodes",
-  description: "Draw a titled group around nodes.",
+  description: "Draw a titled group around nodes. Others inside its frame join it.",
   family: "canvas",
   effects: ["writes"],
   needs: ["node.created", "edge.created"],
@@ -62,7 +62,7 @@ export const groupNodes = defineTool({
     return {
       summary: `Grouped ${counted(nodes.map(context.node).length, "node")} as ${title}`,
       result: { created: id },
-      changes: (canvas) => group(canvas, nodes, { id, title }, context.newId),
+      changes: (canvas) => group(canvas, nodes, { id, title }, context.newId, context.run.actor),
     };
   },
 });
@@ -77,6 +77,6 @@ export const layOutNodes = defineTool({
   targets: ({ nodes }) => nodes,
   run: ({ nodes }, context) => ({
     summary: `Laid out ${counted(nodes.map(context.node).length, "node")}`,
-    changes: (canvas) => layOut(canvas, nodes),
+    changes: (canvas) => layOut(canvas, nodes, context.run.actor),
   }),
 });
