@@ -68,6 +68,21 @@ export function tabOf(page) {
       await page.getByRole("combobox", { name: "Search" }).fill(words);
       await page.keyboard.press("Enter");
     },
+    /** Pastes small files with these names, at the pointer. */
+    pasteFiles: (...names) =>
+      page.evaluate((names) => {
+        const clipboardData = new DataTransfer();
+        for (const name of names) clipboardData.items.add(new File([name], name));
+        document.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+      }, names),
+    /** A double click whose second click comes only after `between` has seen the effect of the first. */
+    async slowDoubleClick(control, between) {
+      const { x, y } = centre(await control.boundingBox());
+      await page.mouse.click(x, y);
+      await between();
+      await page.mouse.down({ clickCount: 2 });
+      await page.mouse.up({ clickCount: 2 });
+    },
     async answer(text) {
       await tab.dialog.getByRole("textbox").fill(text);
       await page.keyboard.press("Enter");

@@ -24,8 +24,8 @@ export function Toolbar(): ReactElement {
           ))}
           <CommandButton id="make" />
           <span className="divider" />
-          <CommandButton id="undo" stays />
-          <CommandButton id="redo" stays />
+          <CommandButton id="undo" repeats stays />
+          <CommandButton id="redo" repeats stays />
         </>
       )}
     </div>
@@ -41,7 +41,7 @@ export function Navigator(): ReactElement {
     <div className="floating navigator">
       <Minimap />
       <div className="row">
-        <CommandButton id="zoom-out" />
+        <CommandButton id="zoom-out" repeats />
         <Menu
           trigger={
             <Button tone="quiet">
@@ -55,7 +55,7 @@ export function Navigator(): ReactElement {
             ),
           ]}
         />
-        <CommandButton id="zoom-in" />
+        <CommandButton id="zoom-in" repeats />
       </div>
     </div>
   );

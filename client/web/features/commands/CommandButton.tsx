@@ -19,9 +19,11 @@ interface CommandButtonProps {
   pressed?: boolean;
   /** Show the button disabled, rather than hiding it, while the command is unavailable. */
   stays?: boolean;
+  /** Count each of several quick clicks. */
+  repeats?: boolean;
 }
 
-export function CommandButton({ id, pressed, stays }: CommandButtonProps): ReactElement | undefined {
+export function CommandButton({ id, pressed, stays, repeats }: CommandButtonProps): ReactElement | undefined {
   const workspace = useWorkspace();
   const command = commandById(id);
   const offered = useWatch(() => isAvailable(workspace, command));
@@ -32,6 +34,7 @@ export function CommandButton({ id, pressed, stays }: CommandButtonProps): React
       label={command.title}
       shortcut={shortcutOf(command)}
       aria-pressed={pressed}
+      data-repeats={repeats || undefined}
       disabled={!offered}
       onClick={() => perform(workspace, command)}
     />

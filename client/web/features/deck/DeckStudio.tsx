@@ -98,9 +98,16 @@ export function DeckStudio({ node, onClose }: { node: Node; onClose(): void }): 
           <div className="row wrap">
             {mayOrder && (
               <>
-                <IconButton icon={ArrowUp} label="Move earlier" disabled={index <= 0} onClick={() => shift(-1)} />
+                <IconButton
+                  icon={ArrowUp}
+                  data-repeats
+                  label="Move earlier"
+                  disabled={index <= 0}
+                  onClick={() => shift(-1)}
+                />
                 <IconButton
                   icon={ArrowDown}
+                  data-repeats
                   label="Move later"
                   disabled={index >= slides.length - 1}
                   onClick={() => shift(1)}

@@ -36,7 +36,13 @@ export function Scrubber({ children }: { children: ReactNode }): ReactElement {
         ))}
       </div>
       <div className="row">
-        <IconButton icon={StepBack} label="One event back" disabled={seq <= 1} onClick={() => timeline.seek(seq - 1)} />
+        <IconButton
+          icon={StepBack}
+          data-repeats
+          label="One event back"
+          disabled={seq <= 1}
+          onClick={() => timeline.seek(seq - 1)}
+        />
         <IconButton
           icon={playing ? Pause : Play}
           label={playing ? "Pause" : "Play"}
@@ -44,6 +50,7 @@ export function Scrubber({ children }: { children: ReactNode }): ReactElement {
         />
         <IconButton
           icon={StepForward}
+          data-repeats
           label="One event on"
           disabled={seq >= head}
           onClick={() => timeline.seek(seq + 1)}
