@@ -10,9 +10,11 @@ import { colorAt, type Person } from "../ui/Avatar.tsx";
 import { notify } from "../ui/notices.tsx";
 import { Camera } from "./camera.ts";
 import { Collaborators } from "./collaborators.ts";
+import { finishUploads } from "./finish-uploads.ts";
 import { EventLog } from "./log.ts";
 import type { PastView, WorkspaceState } from "./state.ts";
 import { Timeline } from "./timeline.ts";
+import { TypingGuard } from "./typing-guard.ts";
 import { UndoStack } from "./undo-stack.ts";
 
 /**
@@ -58,12 +60,14 @@ export class Workspace {
     this.log = new EventLog(project);
     this.timeline = new Timeline(project, (past) => this.#showPast(past));
     this.collaborators = new Collaborators(this);
+    const typing = new TypingGuard(this);
 
     project.on("change", () => this.#refresh());
     project.on("status", () => this.#refresh());
     project.on("reset", () => this.#findStale());
     project.on("events", (events) => events.some(({ type }) => type !== "node.moved") && this.#findStale());
     project.on("rejected", ({ proposal, detail, words }) => {
+      if (typing.holds(proposal)) return;
       notify({ id: words ? proposal.id : detail, text: `Your change was taken back. ${detail}`, failed: true, words });
     });
     project.on("unsaved", () => {
@@ -71,6 +75,7 @@ export class Workspace {
     });
     // The browser knows of a lost or regained network long before a socket does.
     for (const type of ["online", "offline"]) addEventListener(type, () => project.reconnect(), this.#closing);
+    addEventListener("beforeunload", (event) => this.state.uploads.length > 0 && event.preventDefault(), this.#closing);
   }
 
   get state(): WorkspaceState {
@@ -151,9 +156,11 @@ export class Workspace {
     return found;
   }
 
-  close(): void {
-    this.#closing.abort();
+  /** Uploads that are under way are finished first, so that their nodes are still added. */
+  async close(): Promise<void> {
     this.timeline.pause();
+    if (this.state.uploads.length > 0) await finishUploads(this);
+    this.#closing.abort();
     this.collaborators.close();
     this.project.close();
   }
@@ -170,7 +177,7 @@ export class Workspace {
 
   #refresh(): void {
     const { me, status, pending } = this.project;
-    const { past, revision, selection, edge, editing, dialog } = this.state;
+    const { past, revision, selection, edge, dialog } = this.state;
     const canvas = past?.canvas ?? this.project.canvas;
     // While scrubbing, a selected node may come and go.
     const kept = past ? selection : new Set([...selection].filter((id) => canvas.nodes.has(id)));
@@ -184,7 +191,6 @@ export class Workspace {
       // These dialogs show the selected node. Left open, they would reappear at the next selection.
       dialog: kept.size === 0 && (dialog === "discussion" || dialog === "review-link") ? undefined : dialog,
       edge: edge && canvas.edges.has(edge) ? edge : undefined,
-      editing: editing && canvas.nodes.has(editing) && !canvas.nodes.get(editing)?.lockedBy ? editing : undefined,
     });
   }
 }

@@ -1,24 +1,46 @@
 import { Dialog as Base } from "@base-ui/react/dialog";
 import { X } from "lucide-react";
-import { type ReactElement, type ReactNode, useRef } from "react";
+import { type ReactElement, type ReactNode, type SyntheticEvent, useRef, useState } from "react";
+import { Button } from "./Button.tsx";
 
 interface DialogProps {
   title: string;
   width?: number;
+  /** True while closing would lose edits. Text that is typed in a form is noticed without it. */
+  unsaved?: boolean;
   onClose(): void;
   children: ReactNode;
 }
 
-/** Open for as long as it is rendered. It starts in its first text field, or in what is marked `data-start`. */
-export function Dialog({ title, width = 440, onClose, children }: DialogProps): ReactElement {
+/**
+ * Open for as long as it is rendered. It starts in its first text field, or in what is marked `data-start`.
+ * It asks before Escape, the backdrop or its close button discards unsaved input.
+ */
+export function Dialog({ title, width = 440, unsaved, onClose, children }: DialogProps): ReactElement {
   const popup = useRef<HTMLDivElement>(null);
+  const typedIn = useRef(new Set<HTMLInputElement | HTMLTextAreaElement>());
+  const [asking, setAsking] = useState(false);
+
+  function recordTyping({ target }: SyntheticEvent): void {
+    const isField = target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
+    if (isField && target.form && target.matches(":read-write")) typedIn.current.add(target);
+  }
+
+  function requestClose(): void {
+    const hasText = [...typedIn.current].some((field) => field.isConnected && field.value.trim() !== "");
+    if (unsaved || hasText) setAsking(true);
+    else onClose();
+  }
+
   return (
-    <Base.Root open onOpenChange={onClose}>
+    <Base.Root open onOpenChange={requestClose}>
       <Base.Portal>
-        <Base.Backdrop className="backdrop" />
+        <Base.Backdrop forceRender className="backdrop" />
         <Base.Popup
           ref={popup}
           className="dialog"
+          onInput={recordTyping}
+          onReset={() => typedIn.current.clear()}
           style={{ "--width": `${width}px` }}
           initialFocus={() =>
             popup.current?.querySelector<HTMLElement>("[data-start], input, textarea") ?? popup.current
@@ -31,6 +53,19 @@ export function Dialog({ title, width = 440, onClose, children }: DialogProps): 
             </Base.Close>
           </header>
           {children}
+          {asking && (
+            <Dialog title="Discard your changes?" width={360} onClose={() => setAsking(false)}>
+              <p className="muted">What you entered in “{title}” has not been saved.</p>
+              <div className="row dialog-actions">
+                <Button data-start onClick={() => setAsking(false)}>
+                  Keep editing
+                </Button>
+                <Button tone="danger" onClick={onClose}>
+                  Discard
+                </Button>
+              </div>
+            </Dialog>
+          )}
         </Base.Popup>
       </Base.Portal>
     </Base.Root>

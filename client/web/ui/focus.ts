@@ -3,3 +3,6 @@ const focus = (selector: string): void => document.querySelector<HTMLElement>(se
 export const focusBoard = (): void => focus(".board");
 
 export const focusEditor = (): void => focus(".editor :is(textarea, .cm-content)");
+
+export const editorHasFocus = (): boolean =>
+  document.querySelector(".editor")?.contains(document.activeElement) ?? false;

@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import type { ReactElement } from "react";
 import { create } from "zustand";
 import { CopyButton, IconButton } from "./Button.tsx";
+import { focusBoard } from "./focus.ts";
 import { store } from "./storage.ts";
 
 const SHOWN_MS = 7_000;
@@ -15,12 +16,14 @@ interface Notice {
   pending?: boolean;
   /** What someone typed that did not land. It stays, across reloads, until they dismiss it. */
   words?: string;
+  /** The user was typing `words`, and goes on typing in the notice. */
+  takesKeys?: boolean;
 }
 
 const useNotices = create<{ notices: Notice[] }>(() => ({
   notices: Object.keys(localStorage)
     .filter((key) => key.startsWith(KEPT))
-    .map((key) => JSON.parse(localStorage.getItem(key) ?? "")),
+    .map((key) => ({ ...JSON.parse(localStorage.getItem(key) ?? ""), takesKeys: false })),
 }));
 
 export function dismiss(id: string): void {
@@ -32,7 +35,7 @@ export function dismiss(id: string): void {
 export function notify(given: Omit<Notice, "id"> & { id?: string }): void {
   const notice = { id: given.text, ...given };
   useNotices.setState(({ notices }) => ({ notices: [...notices.filter(({ id }) => id !== notice.id), notice] }));
-  if (notice.words) store(KEPT + notice.id, JSON.stringify(notice));
+  if (notice.words || notice.takesKeys) store(KEPT + notice.id, JSON.stringify(notice));
   else if (!notice.pending)
     setTimeout(() => useNotices.getState().notices.includes(notice) && dismiss(notice.id), SHOWN_MS);
 }
@@ -53,19 +56,31 @@ export async function attempt<Result>(work: () => Result): Promise<Awaited<Resul
   }
 }
 
+function focusAtEnd(field: HTMLTextAreaElement | null): void {
+  field?.focus();
+  field?.setSelectionRange(field.value.length, field.value.length);
+}
+
 export function Notices(): ReactElement {
   const { notices } = useNotices();
   return (
     <section className="notices stack" aria-label="Notices" aria-live="polite">
-      {notices.map(({ id, text, failed, words }) => (
+      {notices.map(({ id, text, failed, words = "", takesKeys }) => (
         <div key={id} className="notice floating stack" role={failed ? "alert" : "status"}>
           <div className="row">
             <p className={failed ? "grow problem" : "grow"}>{text}</p>
             <IconButton icon={X} label="Dismiss" onClick={() => dismiss(id)} />
           </div>
-          {words && (
+          {(words || takesKeys) && (
             <div className="stack">
-              <textarea readOnly aria-label="Your words" value={words} />
+              <textarea
+                ref={takesKeys ? focusAtEnd : undefined}
+                readOnly={!takesKeys}
+                aria-label="Your words"
+                value={words}
+                onChange={({ target }) => notify({ id, text, failed, takesKeys, words: target.value })}
+                onKeyDown={({ key }) => key === "Escape" && focusBoard()}
+              />
               <CopyButton text={words} label="Copy your words" />
             </div>
           )}

@@ -1,3 +1,4 @@
+import { confirmed } from "../../ui/ask.tsx";
 import "./comments.css";
 import { Check, Clock, History, RotateCcw, Scan, Sparkles, Trash2 } from "lucide-react";
 import { type ReactElement, useState } from "react";
@@ -7,7 +8,7 @@ import type { Node } from "../../../sdk/index.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
 import { Avatar } from "../../ui/Avatar.tsx";
 import { Button, IconButton } from "../../ui/Button.tsx";
-import { timecode, When } from "../../ui/format.tsx";
+import { counted, timecode, When } from "../../ui/format.tsx";
 import { kindOf } from "../../ui/node-kinds.ts";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { Composer } from "./Composer.tsx";
@@ -22,6 +23,15 @@ function CommentView({ comment }: { comment: Comment }): ReactElement {
   const person = workspace.person(actor);
   const { me } = workspace.state;
   const attemptOnce = useAttempt();
+  async function remove(): Promise<void> {
+    const replies = [...workspace.project.canvas.comments.values()].filter((reply) => reply.thread === id);
+    const authors = new Intl.ListFormat("en").format(new Set(replies.map(({ actor }) => workspace.person(actor).name)));
+    const detail = `This is its first comment, so ${counted(replies.length, "answer")} by ${authors} will disappear with it.`;
+    const question = { title: "Delete the whole thread?", detail, action: "Delete the thread", danger: true };
+    if (replies.length === 0 || (await confirmed(question)))
+      await workspace.propose([{ type: "comment.deleted", data: { id } }]);
+  }
+
   async function sendToAgent(): Promise<void> {
     await workspace.project.api.sendComment(workspace.project.id, comment);
     workspace.set({ panel: "agent", run: undefined, dialog: undefined });
@@ -35,11 +45,7 @@ function CommentView({ comment }: { comment: Comment }): ReactElement {
           <When at={at} />
         </span>
         {workspace.may("comment.deleted") && (actor === me.actor || me.role === "owner") && (
-          <IconButton
-            icon={Trash2}
-            label="Delete the comment"
-            onClick={() => workspace.propose([{ type: "comment.deleted", data: { id } }])}
-          />
+          <IconButton icon={Trash2} label="Delete the comment" onClick={remove} />
         )}
         {!thread && !resolved && workspace.may("run.started") && (
           <IconButton icon={Sparkles} label="Send to the agent" onClick={() => attemptOnce(sendToAgent)} />

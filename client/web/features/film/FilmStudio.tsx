@@ -34,6 +34,9 @@ export function FilmStudio({ node, onClose }: { node: Node; onClose(): void }): 
     own && sourcesOf(canvas, node.id).find((part) => part.node.kind === "audio")?.node.id,
   );
 
+  const [initial] = useState({ entries, music });
+  const [settingsChanged, setSettingsChanged] = useState(false);
+
   async function render(form: FormData): Promise<void> {
     const trims = entries.filter(({ trim }) => Object.values(trim).some(Boolean)).map(({ node, trim }) => [node, trim]);
     await startTool(workspace, "cut_film", {
@@ -48,7 +51,12 @@ export function FilmStudio({ node, onClose }: { node: Node; onClose(): void }): 
   }
 
   return (
-    <Dialog title={nameOf(node)} width={1100} onClose={onClose}>
+    <Dialog
+      title={nameOf(node)}
+      width={1100}
+      unsaved={entries !== initial.entries || music !== initial.music || settingsChanged}
+      onClose={onClose}
+    >
       {/* biome-ignore lint/a11y/useMediaCaption: a cut carries its own subtitles */}
       <video
         className="film"
@@ -59,6 +67,7 @@ export function FilmStudio({ node, onClose }: { node: Node; onClose(): void }): 
       />
       <form
         className="stack"
+        onChange={() => setSettingsChanged(true)}
         onSubmit={(event) => {
           event.preventDefault();
           void attemptOnce(() => render(new FormData(event.currentTarget)));

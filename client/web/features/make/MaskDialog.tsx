@@ -64,7 +64,7 @@ export function MaskDialog({ node, onClose }: { node: Node; onClose(): void }): 
   }
 
   return (
-    <Dialog title={`Edit part of ${nameOf(node)}`} width={900} onClose={onClose}>
+    <Dialog title={`Edit part of ${nameOf(node)}`} width={900} unsaved={isPainted} onClose={onClose}>
       <div className="mask">
         <img src={assetUrl(project.id, hash, 1280)} alt="" {...size} />
         <canvas
