@@ -156,3 +156,21 @@ test("the inspector says who made a node, from what, what needs it and how it ch
   await tab.page.getByText("“Brief” has changed since this was made.").waitFor();
   await tab.page.getByRole("list", { name: "Activity" }).getByText("added “Art” and 2 more").waitFor();
 });
+
+test("on a phone, the activity list, the canvas and every control of the timeline fit on screen together", async () => {
+  const { tab, entries } = await storied();
+  await tab.page.setViewportSize({ width: 390, height: 844 });
+  await entries.filter({ hasText: "moved" }).getByRole("button").first().click();
+  await tab.button("Restore").waitFor();
+  expect((await tab.page.locator(".board").boundingBox()).width).toBe(390);
+  const covered = await tab.page.locator(".scrubber :is(button, input)").evaluateAll((all) =>
+    all
+      .filter((control) => {
+        const { x, y, width, height } = control.getBoundingClientRect();
+        return x + width > innerWidth || !control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+      })
+      .map(({ outerHTML }) => outerHTML),
+  );
+  expect(covered).toEqual([]);
+  await tab.button("Back to now").click();
+});

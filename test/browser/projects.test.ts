@@ -171,3 +171,13 @@ test("signing out leaves no token in the browser", async () => {
 
   await expect.poll(async () => JSON.stringify(await context.storageState())).not.toContain(ADMIN_TOKEN);
 });
+
+test("a project with a name of 199 characters is forked under the suggested name", async () => {
+  const world = await studio([{ type: "project.renamed", data: { name: "n".repeat(199) } }]);
+  const tab = await world.open({ token: ADMIN_TOKEN });
+  await tab.command("fork the project");
+  await tab.button("Fork").click();
+  await expect
+    .poll(async () => (await world.admin.projects()).map(({ name }) => name))
+    .toContain(`${"n".repeat(192)}… (fork)`);
+});

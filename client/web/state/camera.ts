@@ -68,6 +68,12 @@ export class Camera {
     this.lookAt(centreOf(box), Math.min(Math.max(zoom, 0.8), fitting(box, this.view).zoom));
   }
 
+  /** Centres on a box, at the same zoom, if its centre is out of view. */
+  panTo(box: Box): void {
+    const centre = centreOf(box);
+    if (!encloses(visibleBox(this.view), { ...centre, width: 0, height: 0 })) this.lookAt(centre);
+  }
+
   /** Records the board's new size, as when a panel opens. The first of `subjects` that was fully visible stays so. */
   resize(size: Pick<View, "width" | "height">, subjects: Box[]): void {
     const seen = subjects.find((box) => box.width > 0 && encloses(visibleBox(this.view), box));

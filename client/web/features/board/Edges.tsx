@@ -7,7 +7,7 @@ import type { SceneEdge } from "./scene.ts";
 
 const EdgeLine = memo(function EdgeLine({ edge, from, to, marked }: SceneEdge & { marked: boolean }): ReactElement {
   const workspace = useWorkspace();
-  const { line, head, middle } = curveOf(edge, from, to);
+  const { line, heads, middle } = curveOf(edge, from, to);
   const label = edge.label ?? edge.role;
   return (
     <g
@@ -18,7 +18,7 @@ const EdgeLine = memo(function EdgeLine({ edge, from, to, marked }: SceneEdge & 
       style={tinted(edge.color)}
     >
       <path className="edge-line" d={line} />
-      <path className="edge-head" d={head} />
+      {heads && <path className="edge-head" d={heads} />}
       <path
         className="edge-hit-area"
         d={line}

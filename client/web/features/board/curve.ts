@@ -1,3 +1,4 @@
+import { foreignKeys } from "../../../../projections/values/foreign.ts";
 import { type Box, centreOf, type Point } from "../../../../projections/values/geometry.ts";
 import type { Edge, Side } from "../../../../schema/edge.ts";
 
@@ -28,23 +29,31 @@ function outFrom(box: Box, side: Side, distance: number): Point {
 
 const pathData = (...points: Point[]): string => points.map(({ x, y }) => `${x} ${y}`).join(" ");
 
-/** An edge as SVG paths, and the place for its label. */
-export function curveOf(edge: Edge, from: Box, to: Box): { line: string; head: string; middle: Point } {
+function arrowhead(box: Box, side: Side): string {
+  const base = outFrom(box, side, CLEARANCE + HEAD);
+  const wing = (sign: number): Point => ({
+    x: base.x + sign * OUTWARD[side].y * (HEAD / 2),
+    y: base.y + sign * OUTWARD[side].x * (HEAD / 2),
+  });
+  return `M${pathData(outFrom(box, side, CLEARANCE), wing(1), wing(-1))}Z`;
+}
+
+/** An edge as SVG paths, and the place for its label. An imported edge keeps the arrowheads that its file gave it. */
+export function curveOf(edge: Edge, from: Box, to: Box): { line: string; heads: string; middle: Point } {
   const sides: [Side, Side] = edge.from === edge.to ? ["right", "top"] : facing(from, to);
   const [fromSide, toSide] = [edge.fromSide ?? sides[0], edge.toSide ?? sides[1]];
-  const start = outFrom(from, fromSide, 0);
-  const end = outFrom(to, toSide, CLEARANCE + HEAD);
+  const { fromEnd, toEnd } = foreignKeys(edge.foreign);
+  const fromGap = fromEnd === "arrow" ? CLEARANCE + HEAD : 0;
+  const toGap = toEnd === "none" ? 0 : CLEARANCE + HEAD;
+  const start = outFrom(from, fromSide, fromGap);
+  const end = outFrom(to, toSide, toGap);
   const bend = Math.min(160, Math.hypot(end.x - start.x, end.y - start.y) / 2.4);
-  const first = outFrom(from, fromSide, bend);
-  const second = outFrom(to, toSide, CLEARANCE + HEAD + bend);
-  const wing = (sign: number): Point => ({
-    x: end.x + sign * OUTWARD[toSide].y * (HEAD / 2),
-    y: end.y + sign * OUTWARD[toSide].x * (HEAD / 2),
-  });
+  const first = outFrom(from, fromSide, fromGap + bend);
+  const second = outFrom(to, toSide, toGap + bend);
   const halfway = (axis: keyof Point): number => (start[axis] + 3 * first[axis] + 3 * second[axis] + end[axis]) / 8;
   return {
     line: `M${pathData(start)}C${pathData(first, second, end)}`,
-    head: `M${pathData(outFrom(to, toSide, CLEARANCE), wing(1), wing(-1))}Z`,
+    heads: (fromGap > 0 ? arrowhead(from, fromSide) : "") + (toGap > 0 ? arrowhead(to, toSide) : ""),
     middle: { x: halfway("x"), y: halfway("y") },
   };
 }

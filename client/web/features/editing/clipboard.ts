@@ -8,6 +8,7 @@ import { withAccess } from "../../state/tokens.ts";
 import type { Workspace } from "../../state/workspace.ts";
 import { safeUrl } from "../../ui/urls.ts";
 import { addNode } from "./creating.ts";
+import { uncoveredBox } from "./placement.ts";
 import { addFiles, assetsArrived } from "./uploads.ts";
 
 const Copied = ClipboardData.extend({ project: z.string() });
@@ -46,11 +47,17 @@ export async function copyAssets(assets: Asset[], from: string, api: Api, to: st
   }
 }
 
+/** Adds copies, moved by `offset` and then off any cards that they would cover. */
 export function place(workspace: Workspace, data: ClipboardData, offset: Point): void {
-  const drafts = paste(data, offset, newId);
+  const extent = extentOf(data);
+  const wanted = { ...extent, x: extent.x + offset.x, y: extent.y + offset.y };
+  const hasGroup = data.nodes.some(({ kind }) => kind === "group");
+  const box = uncoveredBox(workspace, wanted, hasGroup);
+  const drafts = paste(data, { x: box.x - extent.x, y: box.y - extent.y }, newId);
   const ids = drafts.flatMap(({ type, data }) => (type === "node.created" ? data.id : []));
   void workspace.propose(withRegrouping(workspace, drafts, ids));
   workspace.select(ids);
+  workspace.camera.panTo(box);
 }
 
 export async function pasteIn(workspace: Workspace, { html, text, files }: Pasted): Promise<void> {
@@ -62,9 +69,7 @@ export async function pasteIn(workspace: Workspace, { html, text, files }: Paste
     await copyAssets(missing, copied.project, project.api, project.id);
     await assetsArrived(project, missing);
     const { x, y } = centreOf(extentOf(copied));
-    // A copy that lay exactly on its original would look like nothing had happened.
-    const apart = Math.hypot(at.x - x, at.y - y) < 24 ? 32 : 0;
-    place(workspace, copied, { x: at.x - x + apart, y: at.y - y + apart });
+    place(workspace, copied, { x: at.x - x, y: at.y - y });
   } else if (files.length > 0) await addFiles(workspace, files, at);
   else if (/^https?:\S+$/i.test(text.trim()) && safeUrl(text))
     addNode(workspace, "link", { at, fields: { url: text.trim() } });

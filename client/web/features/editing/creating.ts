@@ -9,9 +9,10 @@ import { ask } from "../../ui/ask.tsx";
 import { kindOf } from "../../ui/node-kinds.ts";
 import { notify } from "../../ui/notices.tsx";
 import { safeUrl } from "../../ui/urls.ts";
+import { uncoveredBox } from "./placement.ts";
 
 interface Origin {
-  /** Without it, the node goes in the nearest free place to the middle of the view. */
+  /** Where its centre should be, by default the middle of the view. Only an empty node is put there regardless of other cards. */
   at?: Point;
   /** A node that the new one refers to. */
   from?: string;
@@ -25,7 +26,7 @@ export function addNode(workspace: Workspace, kind: NodeKind, { at, from, fields
   const { x, y } = at ?? camera.centre;
   const wanted = { x: Math.round(x - width / 2), y: Math.round(y - height / 2), width, height };
   const obstacles = [...state.canvas.nodes.values()].filter((node) => kind === "group" || node.kind !== "group");
-  const box = { ...wanted, ...(at ? {} : freeSpot(obstacles, wanted)) };
+  const box = at && fields ? uncoveredBox(workspace, wanted) : { ...wanted, ...(!at && freeSpot(obstacles, wanted)) };
   const id = newId();
   const drafts: Draft[] = [{ type: "node.created", data: { id, kind, ...box, ...fields } }];
   if (from) drafts.push(connect(newId(), from, id, "reference"));
@@ -35,6 +36,7 @@ export function addNode(workspace: Workspace, kind: NodeKind, { at, from, fields
   workspace.select([id]);
   if (!fields?.text && kindOf({ kind }).source && workspace.may("text.edited")) workspace.set({ editing: id });
   if (!at || !fields) camera.reveal(box);
+  else if (box.x !== wanted.x || box.y !== wanted.y) camera.panTo(box);
 }
 
 async function askAddress(title: string, value?: string): Promise<string | undefined> {

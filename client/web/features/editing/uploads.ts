@@ -11,6 +11,7 @@ import { fileSize } from "../../ui/format.tsx";
 import { messageOf, notify } from "../../ui/notices.tsx";
 import { assetUrl } from "../../ui/urls.ts";
 import { addNode } from "./creating.ts";
+import { uncoveredBox } from "./placement.ts";
 
 const LONGEST_SIDE = 380;
 const PITCH = 440;
@@ -76,7 +77,7 @@ async function addFile(workspace: Workspace, file: File, at: Point): Promise<voi
 
   const request = new XMLHttpRequest();
   const { width, height } = DEFAULT_SIZE.file;
-  const box = { x: at.x - width / 2, y: at.y - height / 2, width, height };
+  const box = uncoveredBox(workspace, { x: at.x - width / 2, y: at.y - height / 2, width, height });
   const upload: Upload = { id: newId(), name: title, box, progress: 0, cancel: () => request.abort() };
   const show = (...now: Upload[]): void =>
     workspace.set({ uploads: [...workspace.state.uploads.filter(({ id }) => id !== upload.id), ...now] });
@@ -87,6 +88,8 @@ async function addFile(workspace: Workspace, file: File, at: Point): Promise<voi
     if (!asset) return;
     await assetsArrived(workspace.project, [asset]);
     const size = sizeFor(await measure(workspace.project.id, asset));
+    // The placeholder goes first, or the node would be placed to avoid it.
+    show();
     addNode(workspace, kindFor(asset), { at, fields: { title, outputs: [asset.hash], ...size } });
   } finally {
     show();

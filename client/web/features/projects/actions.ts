@@ -1,6 +1,10 @@
+import { clip } from "../../../../projections/values/excerpt.ts";
 import { type Api, newId, type ProjectSummary } from "../../../sdk/index.ts";
 import { navigate, projectLink } from "../../state/route.ts";
 import { ask, confirmed } from "../../ui/ask.tsx";
+
+const MAX_NAME = 200;
+const FORK_SUFFIX = " (fork)";
 
 type Named = Pick<ProjectSummary, "id" | "name">;
 
@@ -16,7 +20,7 @@ export async function openDemo(api: Api): Promise<void> {
 
 export function importProject(api: Api, file: File): Promise<ProjectSummary> {
   const name = file.name.replace(/\.(canvas|json)$/i, "").trim();
-  return api.importProject(file, name.slice(0, 200).toWellFormed() || "Imported canvas");
+  return api.importProject(file, name.slice(0, MAX_NAME).toWellFormed() || "Imported canvas");
 }
 
 export const askName = (name: string): Promise<string | undefined> =>
@@ -32,7 +36,7 @@ export async function forkProject(api: Api, project: Named, at?: number): Promis
   const name = await ask({
     title: at === undefined ? "Fork project" : `Fork from event ${at}`,
     detail: "A fork has the same canvas and history, and none of the members. You can bring its nodes back later.",
-    field: { label: "Name", value: `${project.name} (fork)` },
+    field: { label: "Name", value: clip(project.name, MAX_NAME - FORK_SUFFIX.length) + FORK_SUFFIX },
     action: "Fork",
   });
   if (name) navigate(projectLink((await api.fork(project.id, { name, at })).id));

@@ -1,23 +1,21 @@
 import "./site.css";
-import { type ReactElement, useEffect, useRef, useState } from "react";
+import { type ReactElement, useEffect, useLayoutEffect, useRef, useState } from "react";
 
 const SETTLE_MS = 400;
 
+/** The frame asks for its HTML each time it loads. It loads again whenever its card is reordered in the DOM. */
 function Frame({ html, title }: { html: string; title: string }): ReactElement {
-  const sent = useRef(false);
-  return (
-    <iframe
-      src="/preview.html"
-      sandbox="allow-scripts"
-      title={title}
-      tabIndex={-1}
-      onLoad={({ currentTarget }) => {
-        // Writing the page makes the frame load a second time. Its origin is opaque, so no name matches it.
-        if (!sent.current) currentTarget.contentWindow?.postMessage(html, "*");
-        sent.current = true;
-      }}
-    />
-  );
+  const frame = useRef<HTMLIFrameElement>(null);
+  useLayoutEffect(() => {
+    const send = ({ source, data }: MessageEvent): void => {
+      const target = frame.current?.contentWindow;
+      // The frame's origin is opaque, so only "*" matches it.
+      if (source === target && data === "preview-ready") target?.postMessage(html, "*");
+    };
+    addEventListener("message", send);
+    return () => removeEventListener("message", send);
+  }, [html]);
+  return <iframe ref={frame} src="/preview.html" sandbox="allow-scripts" title={title} tabIndex={-1} />;
 }
 
 /** A page, running in an origin of its own. It reloads once typing pauses. */
