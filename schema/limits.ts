@@ -20,6 +20,7 @@ export const LIMITS = {
   archiveBytes: 16_384 * MiB,
   archivePageBytes: 128 * MiB,
   importBytes: 32 * MiB,
+  importZipBytes: 128 * MiB,
   importItems: 200_000,
   eventsPerSecond: 2_000,
   eventsPerPage: 10_000,

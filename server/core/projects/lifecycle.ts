@@ -6,6 +6,7 @@ import { beginStream } from "../../../events/streams.ts";
 import { emptyCanvas } from "../../../projections/canvas/canvas.ts";
 import { decideAndApply } from "../../../projections/rules/decide.ts";
 import type { ProjectSummary } from "../../../schema/api.ts";
+import type { Asset } from "../../../schema/asset.ts";
 import type { Draft, Payload } from "../../../schema/events.ts";
 import { type Account, ADMINISTRATOR } from "../../../schema/member.ts";
 import { isRefusal, type Refusal, Refused } from "../../../schema/refusal.ts";
@@ -15,6 +16,8 @@ import type { ProjectSession } from "../bridge/session.ts";
 /** What a project starts with. */
 export interface Contents {
   drafts: Draft[];
+  /** Files that the drafts refer to, already stored. */
+  assets?: Asset[];
   foreign?: string;
   /** Says where in a file the draft at `index` came from, when the graph rules refuse it. */
   locate?(index: number, refusal: Refusal): Refused;
@@ -40,14 +43,20 @@ export async function createProject(
   name: string,
   contents?: Contents,
 ): Promise<ProjectSummary> {
-  const { drafts = [], foreign, locate } = contents ?? {};
+  const { drafts = [], assets = [], foreign, locate } = contents ?? {};
   const canvas = emptyCanvas();
+  for (const asset of assets) canvas.assets.set(asset.hash, asset);
   await mapPaced(drafts, (draft, index) => {
     const decision = decideAndApply(canvas, { id: "contents", events: [draft] }, ADMINISTRATOR, "");
     if (isRefusal(decision)) throw locate?.(index, decision) ?? new Refused(decision);
   });
   const id = newStreamId("p");
-  const payloads: Payload[] = [{ type: "project.created", data: { name, foreign } }, ...drafts, ownership(owner)];
+  const payloads: Payload[] = [
+    { type: "project.created", data: { name, foreign } },
+    ...assets.map((data): Payload => ({ type: "asset.added", data })),
+    ...drafts,
+    ownership(owner),
+  ];
   return summary(id, name, await beginStream(store, { id, kind: "project", actor: owner.id, payloads }));
 }
 

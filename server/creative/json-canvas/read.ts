@@ -36,13 +36,20 @@ function leftover(source: JsonSource, item: unknown, taken: object, path: Path):
   return rest.length > 0 ? asForeign(source, rest, path) : undefined;
 }
 
-function readNode(
-  source: JsonSource,
-  item: unknown,
-  path: Path,
-): DataOf<"node.created"> & { width: number; height: number } {
+type ReadNode = DataOf<"node.created"> & { width: number; height: number };
+
+/** The files that a node refers to. `listed` is true if Pentimento wrote the list, which then names only files in its zip. */
+export interface FileReferences {
+  paths: string[];
+  listed: boolean;
+}
+
+function readNode(source: JsonSource, item: unknown, path: Path, references: Map<string, FileReferences>): ReadNode {
   const node = source.parse(FileNode, item, path);
   const { id, type, x, y, width, height, color, pentimento } = node;
+  const { files, ...extras } = pentimento ?? {};
+  if (files) references.set(id, { paths: files, listed: true });
+  else if (type === "file" && node.file) references.set(id, { paths: [node.file], listed: false });
   const common = { id, x, y, width, height, color };
   // A type from another program's plug-in shows as a file card, and keeps its own keys.
   const [ours, theirs] = isNodeType(type)
@@ -53,7 +60,7 @@ function readNode(
     : [{ kind: "file" }, {}];
   const foreign = leftover(source, item, { ...common, ...theirs, pentimento }, path);
   return {
-    ...source.parse(NodeCreated, meaningful({ ...common, ...ours, ...pentimento, foreign }), path),
+    ...source.parse(NodeCreated, meaningful({ ...common, ...ours, ...extras, foreign }), path),
     width,
     height,
   };
@@ -79,7 +86,10 @@ function uniqueIds(source: JsonSource, list: "nodes" | "edges", items: { id: str
   return ids;
 }
 
-export async function readJsonCanvas(file: Uint8Array): Promise<Contents> {
+export async function readJsonCanvas(
+  file: Uint8Array,
+): Promise<Contents & { references: Map<string, FileReferences> }> {
+  const references = new Map<string, FileReferences>();
   const source = new JsonSource(file);
   const lists = source.parse(File, source.value, []);
   const keys = Object.keys(source.value ?? {});
@@ -94,7 +104,9 @@ export async function readJsonCanvas(file: Uint8Array): Promise<Contents> {
   if ((lists.nodes?.length ?? 0) + (lists.edges?.length ?? 0) > LIMITS.importItems) {
     throw source.refuse([], tooLarge(`An import holds at most ${LIMITS.importItems} nodes and edges.`));
   }
-  const nodes = await mapPaced(lists.nodes ?? [], (item, index) => readNode(source, item, ["nodes", index]));
+  const nodes = await mapPaced(lists.nodes ?? [], (item, index) =>
+    readNode(source, item, ["nodes", index], references),
+  );
   const edges = await mapPaced(lists.edges ?? [], (item, index) => readEdge(source, item, ["edges", index]));
   const nodeIds = uniqueIds(source, "nodes", nodes);
   uniqueIds(source, "edges", edges);
@@ -116,6 +128,7 @@ export async function readJsonCanvas(file: Uint8Array): Promise<Contents> {
     (key === "nodes" || key === "edges") && value ? [] : value,
   ]);
   return {
+    references,
     foreign: source.parse(Foreign, asForeign(source, outline, []), []),
     drafts: [
       ...nodes.map((data): Draft => ({ type: "node.created", data })),

@@ -33,7 +33,15 @@ export const FileNode = z.object({
   label: usable(Label),
   color: usable(Color),
   /** What the format has no key for. Other programs keep unknown keys, so it survives a visit to them. */
-  pentimento: usable(z.strictObject({ kind: NodeKind.optional(), title: Label.optional(), text: Text.optional() })),
+  pentimento: usable(
+    z.strictObject({
+      kind: NodeKind.optional(),
+      title: Label.optional(),
+      text: Text.optional(),
+      /** In a zip, the paths of all of the node's files. */
+      files: z.array(Label).optional(),
+    }),
+  ),
 });
 export type FileNode = z.infer<typeof FileNode>;
 

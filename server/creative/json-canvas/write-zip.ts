@@ -1,0 +1,58 @@
+import { readFile } from "node:fs/promises";
+import { zipSync } from "fflate";
+import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import type { Asset } from "../../../schema/asset.ts";
+import { inMiB, LIMITS } from "../../../schema/limits.ts";
+import { Refused, tooLarge } from "../../../schema/refusal.ts";
+import type { AssetFiles } from "../../core/assets/files.ts";
+import { writeJsonCanvas } from "./write.ts";
+
+/** Leaves a name that every file system takes, and that cannot lead out of its folder. */
+const safeName = (name: string): string =>
+  name
+    .replace(/[\p{Cc}<>:"/\\|?*#^[\]]/gu, "_")
+    .slice(-80)
+    .toWellFormed()
+    .replace(/^[. ]+|[. ]+$/g, "");
+
+/** Other programs go by the extension, so a file without one gets its media type's. */
+function fileName({ name = "", type }: Asset): string {
+  const safe = safeName(name) || "file";
+  const extension = type.match(/^(?:image|video|audio)\/(\w+)/)?.[1];
+  return extension && !/\.\w+$/.test(safe) ? `${safe}.${extension}` : safe;
+}
+
+/** A name that is already taken, in any case, goes in a folder of its own. */
+function pathsFor(assets: Asset[]): Map<string, string> {
+  const taken = new Set<string>();
+  return new Map(
+    assets.map((asset) => {
+      const name = fileName(asset);
+      const folder = taken.has(name.toLowerCase()) ? `files/${asset.hash.slice(0, 16)}` : "files";
+      taken.add(name.toLowerCase());
+      return [asset.hash, `${folder}/${name}`];
+    }),
+  );
+}
+
+/** A zip that is too large to import again is refused. */
+function assertImportable(bytes: number): void {
+  if (bytes <= LIMITS.importZipBytes) return;
+  const limit = `A JSON Canvas zip holds at most ${inMiB(LIMITS.importZipBytes)}, and this project's files are larger`;
+  throw new Refused(tooLarge(`${limit}. Use "pentimento archive", which keeps the files and the history.`));
+}
+
+/** The `.canvas` file, and under `files/` every file that a node shows. Unpacked, it opens as an Obsidian vault. */
+export async function writeJsonCanvasZip(canvas: Canvas, files: AssetFiles): Promise<Buffer<ArrayBuffer>> {
+  const hashes = new Set([...canvas.nodes.values()].flatMap(({ outputs = [] }) => outputs));
+  const assets = [...hashes].flatMap((hash) => canvas.assets.get(hash) ?? []);
+  assertImportable(assets.reduce((sum, { size }) => sum + size, 0));
+  const paths = pathsFor(assets);
+  const name = `${safeName(canvas.project.name) || "Project"}.canvas`;
+  const entries: Record<string, Uint8Array> = { [name]: await writeJsonCanvas(canvas, paths) };
+  for (const [hash, path] of paths) entries[path] = await readFile(await files.pathOf(hash));
+  // Pictures and films are compressed already.
+  const zip = zipSync(entries, { level: 0, mtime: "2000-01-01T12:00" });
+  assertImportable(zip.length);
+  return Buffer.from(zip);
+}
