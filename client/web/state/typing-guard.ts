@@ -42,7 +42,7 @@ export class TypingGuard {
           ? `${workspace.person(node.lockedBy).name} has locked what you were editing.`
           : "You no longer have permission to edit this.";
       this.#interrupted = id;
-      const text = `${cause} Your text is kept here, in this browser only.`;
+      const text = `${cause} Unsaved typing is taken back, and your text is kept here.`;
       notify({ id: newId(), text, failed: true, words: this.#text, takesKeys: true });
     }
     workspace.set({ editing: undefined });
