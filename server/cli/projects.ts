@@ -45,10 +45,12 @@ export function addProjectCommands(program: Command, api: () => Api): void {
     .command("import <file>")
     .description("create a project from a file and print its id")
     .option("--name <name>", "the project's name (default: the file's)")
-    .option("--format <format>", "the file's format", "json-canvas")
-    .action(async (file, { name = parse(file).name, format }) => {
-      console.log((await api().importProject(await readFile(file), name, format)).id);
-    });
+    .option("--format <format>", "json-canvas, or json-canvas-zip (default: by the file's extension)")
+    .action(
+      async (file, { name = parse(file).name, format = /\.zip$/i.test(file) ? "json-canvas-zip" : "json-canvas" }) => {
+        console.log((await api().importProject(await readFile(file), name, format)).id);
+      },
+    );
 
   program
     .command("fork <project> <name>")
@@ -59,7 +61,7 @@ export function addProjectCommands(program: Command, api: () => Api): void {
   program
     .command("export <project>")
     .description("export a project's canvas, or a deck, a site or a film on it")
-    .option("--format <format>", "json-canvas, pptx, site or mp4", "json-canvas")
+    .option("--format <format>", "json-canvas, json-canvas-zip (with the files), pptx, site or mp4", "json-canvas")
     .option("--node <id>", "the deck, page or video, if there are several")
     .option("--at <seq>", "as it was after this event", wholeNumber)
     .option("-o, --output <file>", "write to a file instead of standard output")

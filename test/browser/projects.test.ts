@@ -181,3 +181,25 @@ test("a project with a name of 199 characters is forked under the suggested name
     .poll(async () => (await world.admin.projects()).map(({ name }) => name))
     .toContain(`${"n".repeat(192)}… (fork)`);
 });
+
+test("a plain export says that it leaves files out, and the zip brings them back in", async () => {
+  const world = await studio();
+  const { hash } = await world.admin.upload(world.id, "bytes", "data.bin");
+  await world.propose([create("data", { kind: "file", outputs: [hash] })]);
+  const tab = await world.open({ token: ADMIN_TOKEN });
+  await tab.command("export as json");
+  await tab.page.getByText("holds no pictures or other files").waitFor();
+  const [download] = await Promise.all([
+    tab.page.waitForEvent("download", (file) => file.suggestedFilename().endsWith(".zip")),
+    tab.command("export zip"),
+  ]);
+  await tab.page.getByRole("link", { name: "All projects" }).click();
+  const [chooser] = await Promise.all([tab.page.waitForEvent("filechooser"), tab.button("Import").click()]);
+  await chooser.setFiles({
+    name: "Again.zip",
+    mimeType: "application/zip",
+    buffer: readFileSync(await download.path()),
+  });
+  await tab.card("data").getByRole("link", { name: "5 bytes" }).waitFor();
+  expect(tab.page.url()).not.toContain(world.id);
+});

@@ -1,5 +1,6 @@
 import type { Plugin } from "../../agents/plugins/plugin.ts";
 import { writeJsonCanvas } from "../json-canvas/write.ts";
+import { writeJsonCanvasZip } from "../json-canvas/write-zip.ts";
 import { exportFile, listFiles, writeFile } from "./tools.ts";
 
 /** The project's files, and the canvas as a file. */
@@ -13,6 +14,13 @@ export const filesPlugin: Plugin = {
       extension: "canvas",
       type: "application/json",
       write: (canvas) => writeJsonCanvas(canvas),
+    },
+    {
+      name: "json-canvas-zip",
+      title: "JSON Canvas with its files",
+      extension: "zip",
+      type: "application/zip",
+      write: writeJsonCanvasZip,
     },
   ],
 };

@@ -1,5 +1,4 @@
 import { posix } from "node:path";
-import { unzipSync } from "fflate";
 import { kindFor } from "../../../projections/canvas/parts.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
 import type { Asset } from "../../../schema/asset.ts";
@@ -7,26 +6,9 @@ import type { Draft } from "../../../schema/events.ts";
 import { inMiB, LIMITS } from "../../../schema/limits.ts";
 import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
 import type { Contents } from "../../core/projects/lifecycle.ts";
-import { assertZipSize } from "../documents/zip-size.ts";
+import { runInWorker } from "../../platform/workers/pool.ts";
+import jobs from "./jobs.ts";
 import { readJsonCanvas } from "./read.ts";
-
-/** The zip's files by path, without folders and hidden files, such as those that macOS and Obsidian add. */
-function unpack(zip: Uint8Array): Map<string, Uint8Array> {
-  let declared = 0;
-  const filter = ({ name, originalSize }: { name: string; originalSize: number }): boolean => {
-    if (/(^|\/)(\.[^/]|__MACOSX\/)|\/$/.test(name)) return false;
-    declared += originalSize;
-    if (declared <= LIMITS.documentBytes) return true;
-    throw new Refused(tooLarge(`A zip unpacks to at most ${inMiB(LIMITS.documentBytes)}.`));
-  };
-  try {
-    assertZipSize(zip);
-    return new Map(Object.entries(unzipSync(zip, { filter })).map(([path, bytes]) => [path.normalize(), bytes]));
-  } catch (error) {
-    if (error instanceof Refused) throw error;
-    throw new Refused(invalid("This is not a zip file, or it is damaged."));
-  }
-}
 
 /** The one `.canvas` file nearest the top. Any deeper ones are attachments. */
 function mainCanvas(entries: Map<string, Uint8Array>): [path: string, bytes: Uint8Array] {
@@ -57,7 +39,7 @@ export async function readJsonCanvasZip(
   zip: Uint8Array,
   save: (bytes: Uint8Array) => Promise<Asset>,
 ): Promise<Contents> {
-  const entries = unpack(zip);
+  const entries = await runInWorker(jobs, "unpack", [zip]);
   const [main, json] = mainCanvas(entries);
   const { references, ...contents } = await readJsonCanvas(json);
   const saved = new Map<Uint8Array, Asset>();

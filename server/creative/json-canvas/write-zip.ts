@@ -1,10 +1,10 @@
-import { readFile } from "node:fs/promises";
-import { zipSync } from "fflate";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import type { Asset } from "../../../schema/asset.ts";
 import { inMiB, LIMITS } from "../../../schema/limits.ts";
 import { Refused, tooLarge } from "../../../schema/refusal.ts";
-import type { AssetFiles } from "../../core/assets/files.ts";
+import type { ExportContext } from "../../agents/plugins/extensions.ts";
+import { runInWorker } from "../../platform/workers/pool.ts";
+import jobs from "./jobs.ts";
 import { writeJsonCanvas } from "./write.ts";
 
 /** Leaves a name that every file system takes, and that cannot lead out of its folder. */
@@ -19,7 +19,7 @@ const safeName = (name: string): string =>
 function fileName({ name = "", type }: Asset): string {
   const safe = safeName(name) || "file";
   const extension = type.match(/^(?:image|video|audio)\/(\w+)/)?.[1];
-  return extension && !/\.\w+$/.test(safe) ? `${safe}.${extension}` : safe;
+  return extension && !/\.[a-z\d]{2,5}$/i.test(safe) ? `${safe}.${extension}` : safe;
 }
 
 /** A name that is already taken, in any case, goes in a folder of its own. */
@@ -42,17 +42,16 @@ function assertImportable(bytes: number): void {
   throw new Refused(tooLarge(`${limit}. Use "pentimento archive", which keeps the files and the history.`));
 }
 
-/** The `.canvas` file, and under `files/` every file that a node shows. Unpacked, it opens as an Obsidian vault. */
-export async function writeJsonCanvasZip(canvas: Canvas, files: AssetFiles): Promise<Buffer<ArrayBuffer>> {
+/** The `.canvas` file, and under `files/` every file that a node shows.  */
+export async function writeJsonCanvasZip(canvas: Canvas, { files, signal }: ExportContext): Promise<Uint8Array> {
   const hashes = new Set([...canvas.nodes.values()].flatMap(({ outputs = [] }) => outputs));
   const assets = [...hashes].flatMap((hash) => canvas.assets.get(hash) ?? []);
   assertImportable(assets.reduce((sum, { size }) => sum + size, 0));
   const paths = pathsFor(assets);
   const name = `${safeName(canvas.project.name) || "Project"}.canvas`;
-  const entries: Record<string, Uint8Array> = { [name]: await writeJsonCanvas(canvas, paths) };
-  for (const [hash, path] of paths) entries[path] = await readFile(await files.pathOf(hash));
-  // Pictures and films are compressed already.
-  const zip = zipSync(entries, { level: 0, mtime: "2000-01-01T12:00" });
+  const entries: [string, Uint8Array | string][] = [[name, await writeJsonCanvas(canvas, paths)]];
+  for (const [hash, path] of paths) entries.push([path, await files.pathOf(hash)]);
+  const zip = await runInWorker(jobs, "pack", [entries], signal);
   assertImportable(zip.length);
-  return Buffer.from(zip);
+  return zip;
 }

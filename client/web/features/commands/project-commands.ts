@@ -56,6 +56,20 @@ export const PROJECT: Command[] = [
       const { project, state } = workspace;
       const file = await project.api.export(project.id, { format: "json-canvas", at: state.past?.canvas.seq });
       await saveFile(file, `${nameOfProject(workspace)}.canvas`);
+      if ([...state.canvas.nodes.values()].some(({ outputs }) => outputs?.length))
+        notify({
+          text: "A .canvas file holds no pictures or other files. “Export as a zip with its files” includes them.",
+        });
+    },
+  },
+  {
+    id: "export-canvas-zip",
+    title: "Export as a zip with its files",
+    icon: Download,
+    async run(workspace) {
+      const { project, state } = workspace;
+      const file = await project.api.export(project.id, { format: "json-canvas-zip", at: state.past?.canvas.seq });
+      await saveFile(file, `${nameOfProject(workspace)}.zip`);
     },
   },
   {

@@ -92,7 +92,7 @@ export default function ProjectList(): ReactElement {
           </Button>
           {creator && (
             <>
-              <Button icon={FileUp} onClick={() => pickFiles(".canvas,.json").then(importAll)}>
+              <Button icon={FileUp} onClick={() => pickFiles(".canvas,.json,.zip").then(importAll)}>
                 Import
               </Button>
               <Button icon={Plus} tone="primary" onClick={() => attempt(() => createProject(creator))}>
@@ -109,7 +109,7 @@ export default function ProjectList(): ReactElement {
         </ul>
         <p className="muted projects-hint">
           {directory.listed.length === 0 && "There are no projects yet. "}
-          {creator && "Drop a .canvas file anywhere to import it."}
+          {creator && "Drop a .canvas file, or a zip of one with its files, anywhere to import it."}
         </p>
       </main>
     </div>

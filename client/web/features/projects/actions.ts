@@ -19,8 +19,9 @@ export async function openDemo(api: Api): Promise<void> {
 }
 
 export function importProject(api: Api, file: File): Promise<ProjectSummary> {
-  const name = file.name.replace(/\.(canvas|json)$/i, "").trim();
-  return api.importProject(file, name.slice(0, MAX_NAME).toWellFormed() || "Imported canvas");
+  const name = file.name.replace(/\.(canvas|json|zip)$/i, "").trim();
+  const format = /\.zip$/i.test(file.name) ? "json-canvas-zip" : "json-canvas";
+  return api.importProject(file, name.slice(0, MAX_NAME).toWellFormed() || "Imported canvas", format);
 }
 
 export const askName = (name: string): Promise<string | undefined> =>

@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { thumbnailOf } from "../../../../projections/canvas/thumbnail.ts";
 import { CanvasThumbnail, ProjectSummary } from "../../../../schema/api.ts";
-import { LIMITS } from "../../../../schema/limits.ts";
 import { notFound, Refused } from "../../../../schema/refusal.ts";
 import { Id, Name, Seq } from "../../../../schema/values.ts";
 import { adoptError } from "../../../agents/plugins/tool.ts";
@@ -11,7 +10,7 @@ import { listProjects } from "../../../core/projects/directory.ts";
 import { assertPast, canvasAt } from "../../../core/projects/history.ts";
 import { createProject, forkProject } from "../../../core/projects/lifecycle.ts";
 import { exportAs, formatNamed } from "../../../creative/files/export.ts";
-import { IMPORTS } from "../../../creative/files/import.ts";
+import { IMPORTS, importFile } from "../../../creative/files/import.ts";
 import { createDemo } from "../../../demo/demo.ts";
 import { attachmentHeader } from "../../requests/body.ts";
 import { type Endpoint, endpoint, projectEndpoint, SeqParam } from "../../requests/endpoint.ts";
@@ -51,10 +50,11 @@ export const projectRoutes: Endpoint[] = [
       status: 201,
       reply: ProjectSummary,
     },
-    async ({ store, identity, readBody, query }) => {
+    async ({ store, files, identity, readBody, query }) => {
       const owner = await creatorOf(store, identity);
-      const contents = await IMPORTS[query.format](await readBody(LIMITS.importBytes));
-      return createProject(store, owner, query.name, contents);
+      const format = IMPORTS[query.format];
+      const file = await readBody(format.maxBytes);
+      return importFile(format, file, files, (contents) => createProject(store, owner, query.name, contents));
     },
   ),
 
