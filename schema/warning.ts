@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 export const WarningCode = z.enum([
   /** Part of the input is not in the result. */

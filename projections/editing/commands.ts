@@ -4,8 +4,9 @@ import { ADMINISTRATOR } from "../../schema/member.ts";
 import type { Node } from "../../schema/node.ts";
 import { type Canvas, overlayOn } from "../canvas/canvas.ts";
 import { downstream, edgesOf, inputsOf, nodesOf, upstream, versions } from "../canvas/graph.ts";
+import { memberOf } from "../canvas/members.ts";
 import { applyAllowed } from "../rules/decide.ts";
-import { checkGrant, memberOf } from "../rules/grants.ts";
+import { checkGrant } from "../rules/grants.ts";
 import { type Box, boundsOf, freeSpot, groupFinder, type Point, padded } from "../values/geometry.ts";
 import { copyOf, deleteEdge, edgeCreationOf } from "./drafts.ts";
 
