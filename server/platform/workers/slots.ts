@@ -28,6 +28,8 @@ function acquire(signal?: AbortSignal): Promise<void> {
 export async function withWorkerSlot<Result>(work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
   await acquire(signal);
   try {
+    // An abort since the slot was granted has already fired, so `work` would never hear of it.
+    signal?.throwIfAborted();
     return await work();
   } finally {
     free++;
