@@ -154,10 +154,15 @@ export class RunSession {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       const look = (): void => {
-        const value = signal.aborted ? undefined : found();
-        if (signal.aborted) reject(signal.reason);
-        else if (value === undefined || value === false) return;
-        else resolve(value);
+        try {
+          signal.throwIfAborted();
+          const value = found();
+          if (value === undefined || value === false) return;
+          resolve(value);
+        } catch (error) {
+          // This runs as a listener of someone else's commit, which must not get the error.
+          reject(error);
+        }
         room.off("committed", look);
         signal.removeEventListener("abort", look);
       };
