@@ -6,6 +6,17 @@ import type { RunSession } from "../session/run-session.ts";
 import { takeStep } from "../steps/step.ts";
 import { reply } from "../tools/run/reply.ts";
 
+/** A script may queue steps that it never gets to await, and their rejection would otherwise end the process. */
+function handled<Value>(promise: Promise<Value>): Promise<Value> {
+  promise.catch(() => undefined);
+  return promise;
+}
+
+function orThrow<Outcome extends Observation>(observation: Outcome): Outcome {
+  if (observation.failure) throw new Error(observation.summary);
+  return observation;
+}
+
 /** Steps are taken one at a time in the order that the script asks for them, which is how a resumed run finds them. */
 export async function driveScript(session: RunSession, script: Script): Promise<void> {
   const { store, registry, hooks } = session.services;
@@ -26,7 +37,7 @@ export async function driveScript(session: RunSession, script: Script): Promise<
       return (await takeStep(session, index, call)) as Observation & { result: Result };
     });
     queue = result;
-    return result;
+    return handled(result);
   }
 
   async function unlessResuming(wait: () => Promise<unknown>): Promise<void> {
@@ -40,11 +51,7 @@ export async function driveScript(session: RunSession, script: Script): Promise<
     pause: (ms) => unlessResuming(() => setTimeout(ms, undefined, { signal: session.signal })),
     until: (holds) => unlessResuming(() => session.until(() => holds(session.canvas))),
     attempt: step,
-    async call<Result>(tool: string | { name: string }, input: unknown) {
-      const observation = await step<Result>(tool, input);
-      if (observation.failure) throw new Error(observation.summary);
-      return observation;
-    },
+    call: <Result>(tool: string | { name: string }, input: unknown) => handled(step<Result>(tool, input).then(orThrow)),
   };
   try {
     const text = await script.run(context, script.input.parse(session.run.input ?? {}));
