@@ -27,7 +27,8 @@ export interface StepCall {
 /** Another call has already started the step with this index. */
 export class StepTaken extends Error {}
 
-export function startStep(session: RunSession, index: number, call: StepCall): Promise<void> {
+/** `signal` ends the retries while storage fails. */
+export function startStep(session: RunSession, index: number, call: StepCall, signal = session.signal): Promise<void> {
   const tool = session.services.registry.tools.get(call.tool);
   // The nonce keeps a refused call from being guessed through its hash.
   const blob = blobOf({ ...call, nonce: randomUUID() });
@@ -37,7 +38,7 @@ export function startStep(session: RunSession, index: number, call: StepCall): P
     const kind = tool ? kindOf(tool) : "tool_call";
     const data = { run, step: `${run}.${index + 1}`, kind, tool: tool?.name, call: blob.hash, basedOn: call.basedOn };
     return { events: [{ type: "step.started", data }], blobs: [blob] };
-  });
+  }, signal);
 }
 
 function parseCall({ services: { registry } }: RunSession, call: StepCall): { tool: Tool; input: unknown } {

@@ -74,7 +74,7 @@ export async function submit(
   while (await session.within(seconds, () => !session.run.step, signal)) {
     const index = journal.steps.length;
     try {
-      await startStep(session, index, { ...call, basedOn });
+      await startStep(session, index, { ...call, basedOn }, AbortSignal.any([signal, session.signal]));
     } catch (error) {
       if (error instanceof StepTaken) continue;
       throw error;
