@@ -55,6 +55,8 @@ export interface ChildRun extends Pick<RunStarted, "name" | "request" | "nodes" 
   /** Unique among the step's child runs. The run's id is derived from it. */
   key: string;
   grant: Narrowing;
+  /** @internal Leaves out the `nodes` that are gone at commit time, where the start would otherwise be refused. */
+  skipsDeletedNodes?: true;
 }
 
 export interface ToolContext extends PricingContext {

@@ -20,10 +20,11 @@ import { assertSeen, draftChanges } from "./changes.ts";
 
 /** A child never gets more than its parent has. `member` is the parent's. */
 function startOf({ run, services }: RunSession, canvas: Canvas, member: Member, id: string, child: ChildRun): Payload {
-  const { key: _key, grant, ...brief } = child;
+  const { key: _key, grant, skipsDeletedNodes, ...brief } = child;
+  const nodes = brief.nodes.filter((node) => !skipsDeletedNodes || canvas.nodes.has(node));
   const models = { ...services.settings.roles, ...run.models };
   const terms = { role: "editor", grant: deriveNarrowing(canvas, member, grant) } as const;
-  return { type: "run.started", data: { ...brief, id, models, parent: run.id, ...terms } };
+  return { type: "run.started", data: { ...brief, id, nodes, models, parent: run.id, ...terms } };
 }
 
 /**

@@ -15,8 +15,7 @@ export async function childRun(
   const asked = memberOf(canvas, run.actor)?.sponsor ? {} : { approve: settings.defaults.approve };
   const grant = brief.driver === MODEL ? withDefaults(settings, { approve: [] }) : asked;
   // A person may have deleted a node since it was chosen. That is for the child to find, and need not end this run.
-  const nodes = brief.nodes.filter((node) => canvas.nodes.has(node));
-  const [id = ""] = await context.startRuns(`start ${key}`, [{ ...brief, key, nodes, grant }]);
+  const [id = ""] = await context.startRuns(`start ${key}`, [{ ...brief, key, grant, skipsDeletedNodes: true }]);
   return context.until(() => {
     const child = canvas.runs.get(id);
     return child && !isActive(child) && child;
