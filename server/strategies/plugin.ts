@@ -4,7 +4,7 @@ import type { Tool } from "../agents/plugins/tool.ts";
 import type { RunHooks } from "../agents/session/services.ts";
 import { STARTERS } from "./blueprints/starters.ts";
 import { precedentsFor } from "./library/advice.ts";
-import { evidenceOfScript } from "./library/attempts.ts";
+import { evidenceOfScript } from "./library/evidence.ts";
 import type { Library } from "./library/library.ts";
 import type { StrategyServices } from "./library/listing.ts";
 import { PRACTICE_TOOLS, practice } from "./practice/practice.ts";

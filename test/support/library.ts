@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { testCard } from "../../server/strategies/practice/cards.ts";
+import { testCard } from "../../server/strategies/practice/test-cards.ts";
 import { create } from "./drafts.ts";
 import { settled } from "./runs.ts";
 

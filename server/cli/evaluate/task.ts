@@ -7,7 +7,7 @@ import { outcomeOf } from "../../../projections/strategies/outcome.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
 import type { Draft } from "../../../schema/events.ts";
 import type { Run } from "../../../schema/run.ts";
-import { testCard } from "../../strategies/practice/cards.ts";
+import { testCard } from "../../strategies/practice/test-cards.ts";
 import type { BenchTask } from "../../strategies/suite/suite.ts";
 
 /** The name under which the planner that uses no model is reported. */

@@ -6,9 +6,9 @@ import type { Node } from "../../../schema/node.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import { Id, Label } from "../../../schema/values.ts";
 import type { PricingContext, Tool } from "../../agents/plugins/tool.ts";
-import { findCachedOutput, type MadeResult, runMaker } from "./make.ts";
 import type { Maker } from "./maker.ts";
 import type { MakeRequest } from "./place-output.ts";
+import { findCachedOutput, type MadeResult, runMaker } from "./run-maker.ts";
 import { Inputs, shapeOf, slotsOf } from "./slots.ts";
 
 const Common = z.object({

@@ -1,6 +1,6 @@
 import type { Want } from "../../../schema/wants.ts";
 import type { ToolContext } from "../../agents/plugins/tool.ts";
-import { after, type Expected, expectedOf, type Greying } from "./expectation.ts";
+import { after, type Expected, expectedOf, type Greying } from "./expected-picture.ts";
 import { differs, GRID, GRID_SIDE, luma, luminance, meanOf, type Sampled, sample } from "./pixels.ts";
 
 /** What a check found wrong. The cause says nothing of the project's content, so it can be shared. */

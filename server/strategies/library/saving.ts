@@ -16,7 +16,7 @@ import type { StepCall } from "../../agents/steps/step.ts";
 import { createNodes } from "../../agents/tools/canvas/create.ts";
 import { seal } from "../blueprints/identity.ts";
 import { abstract, type SuccessfulCall } from "./abstraction.ts";
-import { fingerprintOf } from "./attempts.ts";
+import { fingerprintOf } from "./evidence.ts";
 import { Library } from "./library.ts";
 
 /** The outputs of the run and its subagents that still exist, are ready and are not rejected. */

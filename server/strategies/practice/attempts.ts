@@ -9,7 +9,7 @@ import { MODEL, type Run } from "../../../schema/run.ts";
 import { type ToolContext, ToolFailure } from "../../agents/plugins/tool.ts";
 import { type CheckResult, examine } from "../checks/checks.ts";
 import { visibleLibraryOf } from "../library/advice.ts";
-import { detailOf } from "../library/attempts.ts";
+import { detailOf } from "../library/evidence.ts";
 import { Library } from "../library/library.ts";
 import { keptOutputs, strategyInRun } from "../library/saving.ts";
 import { childRun } from "../solving/child-run.ts";

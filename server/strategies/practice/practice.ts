@@ -20,9 +20,9 @@ import { lacksOf } from "../library/listing.ts";
 import { sharerBehind, sharingPractice } from "../sharing/sharing.ts";
 import { PRACTICE } from "../solving/task.ts";
 import { tryByModel, tryBySearch } from "./attempts.ts";
-import { testCard } from "./cards.ts";
 import { CANDIDATES, proposedTasks, sampledTasks } from "./proposals.ts";
 import { PracticeTerms } from "./terms.ts";
+import { testCard } from "./test-cards.ts";
 
 const CONSOLIDATE_EVERY = 5;
 const CARDS = 6;

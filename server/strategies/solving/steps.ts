@@ -15,7 +15,7 @@ import { Id, Note, Params } from "../../../schema/values.ts";
 import { defineTool, ToolFailure } from "../../agents/plugins/tool.ts";
 import { BoundCheck, type CheckResult, examine, hasJudge } from "../checks/checks.ts";
 import { visibleLibraryOf, warningOf } from "../library/advice.ts";
-import { costOf, detailOf, fingerprintOf } from "../library/attempts.ts";
+import { costOf, detailOf, fingerprintOf } from "../library/evidence.ts";
 import { planTask } from "./plan.ts";
 import { SOLVER, SolverTask } from "./task.ts";
 

@@ -1,6 +1,6 @@
 import sharp from "sharp";
 import { describe, expect, test } from "vitest";
-import { testCard } from "../../../../server/strategies/practice/cards.ts";
+import { testCard } from "../../../../server/strategies/practice/test-cards.ts";
 import { addPicture, learned, meet, solve, want } from "../../../support/library.ts";
 import { standIn } from "../../../support/making.ts";
 import { call, lastResult, mockModel, say, serveWithModel, wholePrompt } from "../../../support/model.ts";

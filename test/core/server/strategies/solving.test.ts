@@ -4,7 +4,7 @@ import { Api } from "../../../../client/sdk/index.ts";
 import { LOCAL } from "../../../../schema/capabilities.ts";
 import { seededRandom } from "../../../../server/strategies/blueprints/seeded-random.ts";
 import { sampleWant } from "../../../../server/strategies/blueprints/wants.ts";
-import { testCard } from "../../../../server/strategies/practice/cards.ts";
+import { testCard } from "../../../../server/strategies/practice/test-cards.ts";
 import { create } from "../../../support/drafts.ts";
 import { addPicture, failuresOf, learned, meet, solve, want } from "../../../support/library.ts";
 import { outsideAgent } from "../../../support/mcp.ts";
