@@ -11,6 +11,7 @@ import { type OnDemand, onDemand } from "../ui/on-demand.ts";
 import { useLoad } from "../ui/use-load.ts";
 
 const PANEL = onDemand(() => import("./Panel.tsx"));
+export const TIMELINE = onDemand(() => import("./TimelineBar.tsx"));
 const DIALOGS = onDemand(() => import("./Dialogs.tsx"));
 const STUDIO = onDemand(() => import("./StudioDialogs.tsx"));
 const PENDING_REQUEST = onDemand(() => import("../features/agent/PendingRequestBanner.tsx"));
@@ -25,7 +26,7 @@ function usePrefetch(workspace: Workspace): void {
     const listening = new AbortController();
     const prefetch = (): void => {
       listening.abort();
-      const parts = [PANEL, DIALOGS, ...(workspace.hasPermission("text.edited") ? [CODE_FIELD] : [])];
+      const parts = [PANEL, TIMELINE, DIALOGS, ...(workspace.hasPermission("text.edited") ? [CODE_FIELD] : [])];
       void Promise.allSettled(parts.map((part) => part.load()));
     };
     for (const type of ["pointermove", "keydown"]) addEventListener(type, prefetch, listening);
@@ -42,7 +43,7 @@ function Failure({ error }: { error: unknown }): undefined {
 }
 
 /** Renders a lazily loaded component. If it fails, the panel or dialog closes and the canvas keeps working. */
-function Part<Props extends object>({
+export function LazyPart<Props extends object>({
   of,
   props,
 }: {
@@ -76,10 +77,10 @@ export function LazyParts(): ReactElement {
   usePrefetch(workspace);
   return (
     <>
-      {panel && <Part of={PANEL} props={{ name: panel }} />}
-      {waiting && <Part of={PENDING_REQUEST} props={{ run: waiting }} />}
+      {panel && <LazyPart of={PANEL} props={{ name: panel }} />}
+      {waiting && <LazyPart of={PENDING_REQUEST} props={{ run: waiting }} />}
       {dialog && (
-        <Part key={dialog} of={STUDIO_DIALOGS.some((name) => name === dialog) ? STUDIO : DIALOGS} props={{}} />
+        <LazyPart key={dialog} of={STUDIO_DIALOGS.some((name) => name === dialog) ? STUDIO : DIALOGS} props={{}} />
       )}
     </>
   );

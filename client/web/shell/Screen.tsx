@@ -3,13 +3,11 @@ import { type ReactElement, useEffect } from "react";
 import { useStore } from "zustand";
 import { Board } from "../features/board/Board.tsx";
 import { SelectionBar } from "../features/board/SelectionBar.tsx";
-import { CommandButton } from "../features/commands/CommandButton.tsx";
 import { useShortcuts } from "../features/commands/use-shortcuts.ts";
-import { Scrubber } from "../features/history/Scrubber.tsx";
 import { useWatch, useWorkspace } from "../state/context.ts";
 import { projectLink } from "../state/route.ts";
 import { Button } from "../ui/Button.tsx";
-import { LazyParts } from "./LazyParts.tsx";
+import { LazyPart, LazyParts, TIMELINE } from "./LazyParts.tsx";
 import { Navigator, Toolbar } from "./Toolbar.tsx";
 import { TopBar } from "./TopBar.tsx";
 
@@ -67,18 +65,7 @@ function Dock(): ReactElement {
     const timer = setTimeout(() => history.replaceState(null, "", projectLink(project.id, { at })), 300);
     return () => clearTimeout(timer);
   }, [project, at]);
-  return (
-    <div className="dock">
-      {open || inPast ? (
-        <Scrubber>
-          <CommandButton id="checkpoint" />
-          <CommandButton id="fork" />
-        </Scrubber>
-      ) : (
-        <Toolbar />
-      )}
-    </div>
-  );
+  return <div className="dock">{open || inPast ? <LazyPart of={TIMELINE} props={{}} /> : <Toolbar />}</div>;
 }
 
 export function Screen(): ReactElement {
