@@ -12,7 +12,11 @@ export default defineConfig({
     assetsInlineLimit: 0,
     // The limit that counts is the gzipped first load, and a browser test holds that.
     chunkSizeWarningLimit: 1_500,
-    // Libraries mark modules for React's compiler and server, and this app uses neither.
-    rolldownOptions: { checks: { moduleLevelDirective: false } },
+    rolldownOptions: {
+      // Libraries mark modules for React's compiler and server, and this app uses neither.
+      checks: { moduleLevelDirective: false },
+      // Otherwise all that the SDK re-exports from these pure modules would be in the first load.
+      treeshake: { moduleSideEffects: [{ test: /[\\/](projections|schema)[\\/].*\.ts$/, sideEffects: false }] },
+    },
   },
 });
