@@ -28,3 +28,6 @@ export const Warning = z.strictObject({
   node: z.string().optional(),
 });
 export type Warning = z.infer<typeof Warning>;
+
+/** The response header in which an export lists its warnings, as a JSON array. */
+export const WARNINGS_HEADER = "pentimento-warnings";

@@ -20,6 +20,7 @@ import { Bridge } from "./core/bridge/bridge.ts";
 import { RateLimit } from "./core/bridge/rate-limit.ts";
 import type { CommitObserver } from "./core/bridge/room.ts";
 import { purgeLeftovers } from "./core/projects/deletion.ts";
+import { WarmBrowser } from "./creative/browser/browser.ts";
 import { builtIn } from "./strategies/library/built-in.ts";
 import { Library } from "./strategies/library/library.ts";
 import { libraryHooks } from "./strategies/plugin.ts";
@@ -88,7 +89,8 @@ async function assemble(options: ServerOptions, settings: AgentSettings, registr
   const addresses = { host, publicUrl: options.publicUrl, origins: options.origins };
   const library = new Library(store, [builtIn(registry), ...(await mountLibraries(options.libraries ?? []))]);
   const hooks = libraryHooks(library, { registry, settings });
-  const runtime = new Runtime({ store, bridge, files, log, settings, registry, hooks, provided: [library] });
+  const browser = new WarmBrowser(settings.env);
+  const runtime = new Runtime({ store, bridge, files, log, settings, registry, hooks, provided: [library, browser] });
   const analytics = await startAnalytics({ store, bridge, activity, log }, options.analytics);
   const services = {
     store,
@@ -121,6 +123,7 @@ async function assemble(options: ServerOptions, settings: AgentSettings, registr
       analytics.live.close();
       await Promise.all([listener.drain(), gateway.close()]);
       await runtime.close();
+      await browser.close();
       await bridge.close();
       await analytics.close();
       listener.close();

@@ -12,17 +12,38 @@ const PROGRAMS = {
       "chromium",
       "chromium-browser",
       "google-chrome",
+      "google-chrome-stable",
       "chrome",
-      "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+      "microsoft-edge",
+      "/opt/google/chrome/chrome",
+      "/opt/microsoft/msedge/msedge",
+      "/snap/bin/chromium",
+      ...["/Applications", "$HOME/Applications"].flatMap((folder) =>
+        ["Google Chrome", "Microsoft Edge", "Chromium"].map((name) => `${folder}/${name}.app/Contents/MacOS/${name}`),
+      ),
+      ...["$LOCALAPPDATA", "$PROGRAMFILES", "$PROGRAMFILES(X86)"].flatMap((folder) =>
+        ["Google/Chrome/Application/chrome", "Microsoft/Edge/Application/msedge", "Chromium/Application/chrome"].map(
+          (file) => `${folder}/${file}.exe`,
+        ),
+      ),
     ],
   },
 };
 type Program = keyof typeof PROGRAMS;
 
+/** Fills in the variable that a path starts with, such as `$HOME`. Windows spells variable names in any case. */
+function expand(name: string, env: Environment): string[] {
+  const [, variable, rest] = name.match(/^\$([^/]+)(.*)/) ?? [];
+  if (!variable) return [name];
+  return Object.entries(env).flatMap(([key, folder]) =>
+    key.toUpperCase() === variable && folder ? folder + rest : [],
+  );
+}
+
 export function findProgram(program: Program, env: Environment): string | undefined {
   const { variable, names } = PROGRAMS[program];
   const given = env[variable];
-  const found = (given ? [given] : names)
+  const found = (given ? [given] : names.flatMap((name) => expand(name, env)))
     .map((name) => which.sync(name, { nothrow: true, path: env.PATH }))
     .find(Boolean);
   // The path must be absolute, since ffmpeg is started in another working directory.

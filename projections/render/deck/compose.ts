@@ -3,7 +3,7 @@ import type { NamedPicture } from "../../canvas/parts.ts";
 import { loneImage } from "../design/images.ts";
 import { themeOf } from "../design/theme.ts";
 import type { Slide } from "./content.ts";
-import { type DeckSource, imageBlock, readSlide, type SlideSource, writeSlide } from "./deck.ts";
+import { type DeckSource, imageBlock, isDesigned, readSlide, type SlideSource, writeSlide } from "./deck.ts";
 import { laySlide } from "./layout.ts";
 import { assertFewSlides, readOutline } from "./outline.ts";
 import { repairSlide } from "./repair.ts";
@@ -44,11 +44,14 @@ export function slidesOf(
 /** For each slide, the slides that should take its place, or none if it is best left as it is. */
 export function mendSlides({ style, slides }: DeckSource): SlideSource[][] {
   const theme = themeOf(style);
-  return slides.map(readSlide).map((slide) => {
+  return slides.map((source) => {
+    if (isDesigned(source)) return [];
+    const slide = readSlide(source);
     const parts = repairSlide(slide, theme);
     return parts.length === 1 && parts[0]?.title === slide.title ? [] : parts.map(writeSlide);
   });
 }
 
+/** Designed slides have none here, since theirs are found in a browser. */
 export const slideProblems = ({ style, slides }: DeckSource): string[][] =>
-  slides.map((slide) => laySlide(readSlide(slide), themeOf(style)).problems);
+  slides.map((slide) => (isDesigned(slide) ? [] : laySlide(readSlide(slide), themeOf(style)).problems));

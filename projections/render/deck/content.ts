@@ -1,10 +1,12 @@
+import { visit } from "unist-util-visit";
 import type { SlideLayout } from "../../../schema/theme.ts";
 import { type NamedPicture, pictureNamed } from "../../canvas/parts.ts";
 import type { Figure } from "../design/figure.ts";
 import { loneImage } from "../design/images.ts";
 import { type Block, NOTES, paragraph, splitComments } from "../design/markdown.ts";
+import { formulaProblem } from "../design/math.ts";
 import type { ShownPicture } from "../design/photos.ts";
-import { paragraphsOf } from "../design/prose.ts";
+import { paragraphsOf, wordOf } from "../design/prose.ts";
 import type { Paragraph, TextRun } from "../design/shapes.ts";
 
 /** A slide as it is written: Markdown, with the speaker's notes after "Notes:" or in a comment. */
@@ -22,6 +24,7 @@ const ASIDE = /^note[:：]./i;
 /** Notes are plain text, so a link spells out its address. */
 const spelled = (runs: TextRun[]): string =>
   runs
+    .map((run) => ({ text: wordOf(run), link: run.link }))
     .map(({ text, link }, index) =>
       link && link !== runs[index + 1]?.link && !link.endsWith(text) ? `${text} (${link})` : text,
     )
@@ -45,6 +48,15 @@ export function splitNotes(written: Block[]): Pick<Slide, "blocks" | "notes"> {
   const isNote = (block: Block, index: number): boolean => start >= 0 && index >= start && !loneImage(block);
   const notes = [notesText(all.filter(isNote)), ...comments].flatMap((note) => note.trim().replace(NOTES, "") || []);
   return { blocks: all.filter((block, index) => !isNote(block, index)), notes: notes.join("\n") };
+}
+
+export function formulaProblems(blocks: Block[]): string[] {
+  const problems: (string | undefined)[] = [];
+  visit({ type: "root" as const, children: blocks }, (node) => {
+    if (node.type === "math" || node.type === "inlineMath")
+      problems.push(formulaProblem({ tex: node.value, display: node.type === "math" }));
+  });
+  return problems.filter((problem) => problem !== undefined);
 }
 
 export const isFigure = (block: Block): block is Figure => block.type === "table" || block.type === "code";

@@ -13,6 +13,7 @@ const BOUNDARIES = [/\n/g, /[.!?;] |[。！？；]/g, /[ ，、]/g, /./gsu];
 function weightOf(node: Nodes): number {
   if (node.type === "code") return kindOf(node) === "code" ? node.value.split("\n").length : 12;
   if (node.type === "image") return 4;
+  if (node.type === "math") return 2;
   if (!("children" in node)) return textOf(node).length / 80;
   const inner = node.children.reduce((sum, child) => sum + weightOf(child), 0);
   return inner + (["paragraph", "heading", "tableRow"].includes(node.type) ? 1 : 0);
@@ -77,6 +78,7 @@ function cutTable(table: Table, share: number): Pair<Table> {
 function cut<Item extends Nodes>(node: Item, share: number): Pair<Item> {
   if (node.type === "table") return cutTable(node, share) as Pair<Item>;
   if (node.type === "code" && kindOf(node) !== "code") return undefined;
+  if (node.type === "math" || node.type === "inlineMath") return undefined;
   if ("value" in node) {
     const texts = cutText(node.value, share);
     return (

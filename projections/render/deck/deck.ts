@@ -3,9 +3,10 @@ import type { Node } from "../../../schema/node.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import { SlideLayout, type Style } from "../../../schema/theme.ts";
 import type { Canvas } from "../../canvas/canvas.ts";
-import { type NamedPicture, pictureNamed, picturesFor, styleHolder, styleIn } from "../../canvas/parts.ts";
+import { type NamedPicture, pictureNamed, pictureOf, picturesFor, styleHolder, styleIn } from "../../canvas/parts.ts";
 import { liftImages, loneImage } from "../design/images.ts";
 import { type Block, paragraph, parseMarkdown, writeMarkdown } from "../design/markdown.ts";
+import { runsOf, wordsOf } from "../design/prose.ts";
 import { type Theme, themeOf } from "../design/theme.ts";
 import { type Slide, splitNotes } from "./content.ts";
 import { type LaidSlide, laySlide } from "./layout.ts";
@@ -15,6 +16,8 @@ import { repairSlide } from "./repair.ts";
 
 /** What a slide node says, as plain data that can cross to another process. */
 export interface SlideSource {
+  /** The node's id, which warnings name. */
+  id?: string;
   title: string;
   text: string;
   layout?: SlideLayout;
@@ -24,14 +27,42 @@ export interface SlideSource {
 export interface DeckSource {
   title: string;
   style: Style;
+  /** CSS that every designed slide shares. */
+  css?: string;
+  /** The footer's text. The default is the title. */
+  footer?: string;
+  /** For a part of a deck: the number of its first slide, and how many the whole deck has. */
+  firstNumber?: number;
+  count?: number;
   slides: SlideSource[];
 }
 
-export const slideSource = (canvas: Canvas, { id, title, text, params }: Node): SlideSource => ({
+/** A slide is designed, and not Markdown, if its text begins with a block of HTML. Comments may come first. */
+export const isDesigned = ({ text }: { text: string }): boolean =>
+  /^\s*(?:<!--(?:(?!-->)[\s\S])*-->\s*)*<(?:!doctype|html|head|body|style|link|script|section|article|main|header|div|svg|h[12])[\s>]/i.test(
+    text,
+  );
+
+const FILE_NAME = /(?:\b(?:src|href|poster)\s*=|\burl\()\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>)]+))/gi;
+
+/** The linked pictures, then the newest picture on the canvas for each other name in the HTML and CSS. */
+function picturesNamed(canvas: Canvas, linked: NamedPicture[], markup: string): NamedPicture[] {
+  const names = Array.from(markup.matchAll(FILE_NAME), ([, ...name]) => name.slice(0, 3).join("")).filter(
+    (name) => !/^(?:#|[a-z]+:)/i.test(name) && !pictureNamed(linked, name),
+  );
+  if (names.length === 0) return linked;
+  const all = [...canvas.nodes.values()]
+    .reverse()
+    .flatMap((node) => (node.kind === "image" && pictureOf(canvas, node)) || []);
+  return [...linked, ...new Set(names.flatMap((name) => pictureNamed(all, name) ?? []))];
+}
+
+export const slideSource = (canvas: Canvas, { id, title, text, params }: Node, css = ""): SlideSource => ({
+  id,
   title,
   text,
   layout: SlideLayout.safeParse(params?.layout).data,
-  pictures: picturesFor(canvas, id),
+  pictures: picturesNamed(canvas, picturesFor(canvas, id), isDesigned({ text }) ? `${text}\n${css}` : ""),
 });
 
 /** The deck that a node stands for: a deck's slides, or one slide in its deck's style. */
@@ -44,11 +75,17 @@ export function deckSource(canvas: Canvas, node: Node): DeckSource {
     );
   }
   const deck = node.kind === "deck" ? node : (deckHolding(canvas, node.id) ?? node);
-  const slides = node.kind === "deck" ? slidesIn(canvas, node.id).map((part) => part.node) : [node];
+  const all = deck.kind === "deck" ? slidesIn(canvas, deck.id).map((part) => part.node) : [];
+  const slides = node.kind === "deck" ? all : [node];
+  const index = all.indexOf(node);
+  const { css, footer } = deck.params ?? {};
   return {
     title: deck.title,
     style: styleIn(styleHolder(canvas, deck)),
-    slides: slides.map((slide) => slideSource(canvas, slide)),
+    ...(typeof css === "string" && { css }),
+    ...(typeof footer === "string" && { footer }),
+    ...(index >= 0 && { firstNumber: index + 1, count: all.length }),
+    slides: slides.map((slide) => slideSource(canvas, slide, typeof css === "string" ? css : "")),
   };
 }
 
@@ -60,14 +97,18 @@ export const imageBlock = ({ names: [url = ""], title }: NamedPicture): Block =>
 /** A slide whose text begins with its title. Under a first-level heading, a few lines make a cover. */
 function titled(title: string, all: Block[]): Pick<Slide, "title" | "blocks"> & { isCover?: boolean } {
   const [first, ...blocks] = all;
-  if (first?.type !== "heading" || first.depth > 2 || (title && title !== textOf(first) && first.depth > 1))
+  if (
+    first?.type !== "heading" ||
+    first.depth > 2 ||
+    (title && title !== wordsOf(runsOf(first.children)) && first.depth > 1)
+  )
     return { title, blocks: all };
   const isCover =
     first.depth === 1 &&
     blocks.length <= 2 &&
     blocks.every(({ type }) => type === "paragraph") &&
     textOf(blocks).length < 160;
-  return { title: textOf(first), blocks, isCover };
+  return { title: wordsOf(runsOf(first.children)), blocks, isCover };
 }
 
 /** A linked picture that the text does not place comes last. */
@@ -94,14 +135,26 @@ export function writeSlide({ title, blocks, notes, layout, pictures }: Slide): S
 export interface LaidDeck {
   title: string;
   theme: Theme;
-  slides: LaidSlide[];
+  /** `from` is the index of the slide in the source. A designed slide has no shapes until a browser measures it. */
+  slides: (LaidSlide & { from: number })[];
 }
 
-/** A slide that overflows continues on the next, so no text is lost from a file. */
+const UNMEASURED: LaidSlide = {
+  layout: "image",
+  master: "designed",
+  shapes: [],
+  load: 0,
+  notes: "",
+  titleFits: true,
+  problems: [],
+};
+
+/** A Markdown slide that overflows continues on the next, so no text is lost from a file. */
 export function layDeck({ title, style, slides }: DeckSource): LaidDeck {
   if (slides.length === 0) throw new Refused(invalid(`The deck "${title}" has no slides. Link slide nodes to it.`));
   assertFewSlides(slides.length);
   const theme = themeOf(style);
-  const repaired = slides.flatMap((slide) => repairSlide(readSlide(slide), theme));
-  return { title, theme, slides: repaired.map((slide) => laySlide(slide, theme)) };
+  const laid = (slide: SlideSource): LaidSlide[] =>
+    isDesigned(slide) ? [UNMEASURED] : repairSlide(readSlide(slide), theme).map((part) => laySlide(part, theme));
+  return { title, theme, slides: slides.flatMap((slide, from) => laid(slide).map((part) => ({ ...part, from }))) };
 }

@@ -1,10 +1,10 @@
 import { Refused } from "../../../schema/refusal.ts";
 import type { SlideLayout } from "../../../schema/theme.ts";
 import { kindOf } from "../design/figure.ts";
-import { paragraphsOf, runsOf, wordsOf } from "../design/prose.ts";
+import { paragraphsOf, runsOf, titleRuns, wordsOf } from "../design/prose.ts";
 import { type Drawing, label, type Panel, type Shape } from "../design/shapes.ts";
 import type { Theme } from "../design/theme.ts";
-import { fit, oneLine, plain } from "../design/typeset.ts";
+import { fit, oneLine } from "../design/typeset.ts";
 import {
   drawBullets,
   drawColumns,
@@ -15,7 +15,7 @@ import {
   halves,
   headedColumns,
 } from "./body.ts";
-import { type Content, contentOf, type Slide } from "./content.ts";
+import { type Content, contentOf, formulaProblems, type Slide } from "./content.ts";
 import { BODY, COVER_ART, decorOf, FOOTER, MASTERS, type Master, NUMBER } from "./masters.ts";
 
 export interface LaidSlide extends Drawing {
@@ -105,12 +105,18 @@ export function laySlide(slide: Slide, theme: Theme): LaidSlide {
     bold: theme.headings !== "serif",
     anchor: opening ? "bottom" : "middle",
   } as const;
-  const title = fit(plain(slide.title), { ...box, height: box.height - 6 }, opening ? [48, 24] : [32, 19], look);
+  const title = fit(
+    [{ runs: titleRuns(slide.title) }],
+    { ...box, height: box.height - 6 },
+    opening ? [48, 24] : [32, 19],
+    look,
+  );
   const titleFits = title.height <= box.height;
   const problems = [
     ...(titleFits ? [] : ["The title is too long for the slide."]),
     ...(load > 1 ? ["The content overflows the slide."] : []),
     ...(problem ? [problem] : []),
+    ...formulaProblems(slide.blocks),
     ...content.missing.map((url) => `No picture named "${url}" is linked to the slide.`),
   ];
   const heading: Shape[] = slide.title ? [{ ...label(box, title), placeholder: "title" }] : [];

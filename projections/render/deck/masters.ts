@@ -23,6 +23,7 @@ export const MASTERS = {
   content: { title: TITLE, bodies: [BODY] },
   pair: { title: TITLE, bodies: columnsOf(BODY, 2) },
   figure: { title: TITLE, bodies: [] },
+  designed: { title: TITLE, bodies: [] },
 } satisfies Record<string, { title: Box; bodies: Box[] }>;
 export type Master = keyof typeof MASTERS;
 
@@ -66,6 +67,7 @@ function coverArt({ headings, dark, direction }: Theme): Panel[] {
 }
 
 export function decorOf(master: Master, theme: Theme): Panel[] {
+  if (master === "designed") return [];
   if (master === "cover") return [...coverArt(theme), block(60, 327, 64, 5, "accent1")];
   if (master === "section")
     return [block(0, 0, 960, 540, "surface"), block(0, 0, 20, 540, "accent1"), block(96, 317, 64, 5, "accent1")];

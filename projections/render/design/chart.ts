@@ -8,6 +8,8 @@ type Mark = Panel | Line | Wedge;
 
 export const CHART_TEXT = 13;
 const LINE = 18;
+/** The width left for the values on each side of a pie. */
+const PIE_LABEL = 42;
 
 export function placeChart(data: ChartData, box: Box): Chart {
   const { type, categories, series } = data;
@@ -25,14 +27,15 @@ export function placeChart(data: ChartData, box: Box): Chart {
   };
 }
 
-/** Round steps that cover the values and zero. */
-export function scaleOf({ series }: ChartData): { low: number; high: number; step: number } {
+/** Round steps that cover the values and zero: up to ten, as an office suite chooses for the native chart. */
+export function scaleOf({ series, horizontal, width, height }: Chart): { low: number; high: number; step: number } {
   const values = series.flatMap(({ values }) => values.map((value) => value ?? 0));
   const least = Math.min(0, ...values);
   const most = Math.max(0, ...values);
-  const rough = (most - least || 1) / 5;
+  const rough =
+    ((most - least || 1) * 1.05) / Math.max(3, Math.min(10, Math.floor(horizontal ? width / 90 : height / 28)));
   const magnitude = 10 ** Math.floor(Math.log10(rough));
-  const step = magnitude * ([1, 2, 2.5, 5].find((factor) => factor * magnitude >= rough) ?? 10);
+  const step = magnitude * ([1, 2, 5].find((factor) => factor * magnitude >= rough) ?? 10);
   return {
     low: Math.floor((least * 1.05) / step) * step,
     high: Math.ceil((most * 1.05) / step) * step || (least < 0 ? 0 : step),
@@ -55,51 +58,67 @@ const swatch = (x: number, middle: number, index: number): Panel => ({
 });
 
 /** Colours repeat after six slices, so a gap separates each slice from the next. */
-function pieMarks(chart: Chart, write: Write): Mark[] {
+function pieMarks(chart: Chart, plot: Box, write: Write): Mark[] {
   const values = (chart.series[0]?.values ?? []).map((value) => value ?? 0);
   const total = values.reduce((sum, value) => sum + value, 0) || 1;
-  const radius = Math.min(chart.height, chart.width * 0.52) / 2 - 4;
-  const [x, y] = [chart.x + chart.width * 0.28, chart.y + chart.height / 2];
-  const left = x + radius + 28;
+  const radius = plot.width / 2;
+  const [x, y] = [plot.x + radius, plot.y + radius];
+  const left = x + radius + PIE_LABEL + 8;
   let turned = 0;
   return values.flatMap((value, index): Mark[] => {
     const from = turned;
     const middle = y + (index - (values.length - 1) / 2) * 24;
     turned += value / total;
+    const angle = (from + turned) * Math.PI;
     return [
       { kind: "wedge", x, y, radius, from, to: turned, fill: accentAt(index) },
-      swatch(left, middle, index),
       write(
-        `${spelled(chart, value)}  ${chart.categories[index]}`,
-        left + 18,
-        middle,
-        chart.x + chart.width - left - 18,
+        spelled(chart, value),
+        x + (radius + 20) * Math.sin(angle) - 50,
+        y - (radius + 14) * Math.cos(angle),
+        100,
+        "center",
       ),
+      swatch(left, middle, index),
+      write(chart.categories[index] ?? "", left + 18, middle, chart.x + chart.width - left - 18),
     ];
   });
 }
 
 function legendMarks({ series, x, y, width, height }: Chart, write: Write): Mark[] {
-  const each = Math.min(170, width / series.length);
+  const longest = width / series.length - 20;
+  const widths = series.map(({ name }) => (write(name, 0, 0, longest).text?.width ?? 0) + 20);
+  let next = x + (width - widths.reduce((sum, each) => sum + each, 0)) / 2;
   return series.flatMap(({ name }, index) => {
-    const left = x + (width - each * series.length) / 2 + each * index;
-    const middle = y + height - LINE / 2;
-    return [swatch(left, middle, index), write(name, left + 16, middle, each - 20)];
+    const [left, middle] = [next, y + height - LINE];
+    next += widths[index] ?? 0;
+    return [swatch(left, middle, index), { ...write(name, left + 14, middle, longest), width: next - left - 14 }];
   });
 }
 
-function plotMarks(chart: Chart, write: Write): Mark[] {
-  const { horizontal, categories, series } = chart;
+function ticksOf(chart: Chart): number[] {
   const { low, high, step } = scaleOf(chart);
-  const ticks = Array.from({ length: Math.round((high - low) / step) + 1 }, (_, index) => low + index * step);
-  const beside = horizontal ? categories : ticks.map((tick) => spelled(chart, tick));
-  const gutter = Math.max(...beside.map((text) => write(text, 0, 0, chart.width * 0.4).text?.width ?? 0)) + 16;
-  const plot = {
-    x: chart.x + gutter,
-    y: chart.y + LINE,
-    width: chart.width - gutter - 24,
-    height: chart.height - 3.8 * LINE,
-  };
+  return Array.from({ length: Math.round((high - low) / step) + 1 }, (_, index) => low + index * step);
+}
+
+/** The box inside the axes, or around the pie. */
+export function plotArea(chart: Chart, { body }: Theme): Box {
+  const { x, y, width, height } = chart;
+  if (chart.type === "pie") {
+    const side = Math.max(20, Math.min(height - 3 * LINE, width * 0.7 - 2 * PIE_LABEL));
+    return { x: x + width * 0.35 - side / 2, y: y + (height - side) / 2, width: side, height: side };
+  }
+  const labels = chart.horizontal ? chart.categories : ticksOf(chart).map((tick) => spelled(chart, tick));
+  const gutter =
+    Math.max(...labels.map((text) => oneLine(text, width * 0.4, CHART_TEXT, { face: body, paint: "ink" }).width)) + 16;
+  return { x: x + gutter, y: y + LINE, width: width - gutter - 24, height: height - 3.8 * LINE };
+}
+
+function plotMarks(chart: Chart, plot: Box, write: Write): Mark[] {
+  const { horizontal, categories, series } = chart;
+  const { low, high } = scaleOf(chart);
+  const ticks = ticksOf(chart);
+  const gutter = plot.x - chart.x;
   const band = (horizontal ? plot.height : plot.width) / categories.length;
   /** `along` is a position on the category axis, counted in categories. */
   const point = (along: number, value: number) => {
@@ -172,5 +191,5 @@ export function chartMarks(chart: Chart, theme: Theme): Mark[] {
       { x, y: middle - LINE / 2, width, height: LINE },
       oneLine(text, width, CHART_TEXT, { face: theme.body, paint: "ink", align, anchor: "middle" }),
     );
-  return chart.type === "pie" ? pieMarks(chart, write) : plotMarks(chart, write);
+  return (chart.type === "pie" ? pieMarks : plotMarks)(chart, plotArea(chart, theme), write);
 }

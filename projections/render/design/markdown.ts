@@ -5,6 +5,7 @@ import remarkFrontmatter from "remark-frontmatter";
 import remarkGfm from "remark-gfm";
 import { visit } from "unist-util-visit";
 import { capNesting } from "../../values/nesting.ts";
+import { joinDisplayLines, liftDisplayMath, remarkMath } from "./math-syntax.ts";
 
 export type Block = RootContent;
 
@@ -13,6 +14,7 @@ const processor = remark()
   .use(remarkCjkFriendly)
   .use(remarkGfm, { singleTilde: false, tablePipeAlign: false })
   .use(remarkFrontmatter)
+  .use(remarkMath)
   .data("settings", { bullet: "-", rule: "-" });
 
 export const NOTES = /^(?:(?:speaker|presenter) )?notes?[:：]\s*|^(?:演讲者)?(?:备注|讲稿)[:：]\s*/i;
@@ -67,7 +69,9 @@ function inlineReferences(root: Root): void {
 }
 
 export function parseMarkdown(text: string): Block[] {
-  const root = processor.parse(capNesting(normalize(text)));
+  const source = capNesting(joinDisplayLines(normalize(text)));
+  const root = processor.parse(source);
+  liftDisplayMath(root, source);
   inlineReferences(root);
   return root.children;
 }

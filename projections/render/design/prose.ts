@@ -1,6 +1,9 @@
 import type { List, PhrasingContent } from "mdast";
 import type { Block } from "./markdown.ts";
+import { formulaProblem } from "./math.ts";
+import { splitFormulas } from "./math-syntax.ts";
 import type { Paragraph, TextRun } from "./shapes.ts";
+import { type Formula, OBJECT } from "./shapes.ts";
 
 /** Markdown's running text, as paragraphs of styled runs. */
 
@@ -11,9 +14,24 @@ const SOFT_BREAK = /(?<=[\p{Script=Han}，。；：、])\n(?=\p{Script=Han})/gu;
 
 export const isWebAddress = (url: string): boolean => /^(?:https?:\/\/|mailto:)/i.test(url) && URL.canParse(url);
 
-export function runsOf(nodes: PhrasingContent[], style: Omit<TextRun, "text"> = {}): TextRun[] {
+/** TeX that cannot be typeset is shown as it was written. */
+const formulaRun = (formula: Formula): TextRun =>
+  formulaProblem(formula) ? { text: `$${formula.tex}$`, code: true } : { text: OBJECT, formula };
+
+/** A title is plain text, except for its formulas. */
+export const titleRuns = (title: string): TextRun[] =>
+  splitFormulas(title).map((part) =>
+    typeof part === "string" ? { text: part } : formulaRun({ ...part, display: false }),
+  );
+
+export function runsOf(nodes: PhrasingContent[], outer: Omit<TextRun, "text"> = {}): TextRun[] {
+  let style = outer;
   return nodes.flatMap((node): TextRun[] => {
+    const [, closing, tag] = (node.type === "html" && node.value.toLowerCase().match(/^<(\/?)(su[pb])\b/)) || [];
+    if (tag) style = closing ? outer : { ...outer, script: tag === "sup" ? "super" : "sub" };
     switch (node.type) {
+      case "inlineMath":
+        return [{ ...style, ...formulaRun({ tex: node.value, display: false }) }];
       case "text":
         return [{ ...style, text: node.value.replace(SOFT_BREAK, "").replace(/[\n\t]/g, " ") }];
       case "strong":
@@ -54,6 +72,8 @@ export function paragraphsOf(blocks: Block[], depth = 0): Paragraph[] {
     switch (block.type) {
       case "paragraph":
         return [{ runs: runsOf(block.children), depth }];
+      case "math":
+        return [{ runs: [formulaRun({ tex: block.value, display: true })], depth, align: "center" }];
       case "heading":
         return [{ runs: runsOf(block.children, { bold: true, paint: "accent1" }), depth, isHeading: true }];
       case "list":
@@ -78,4 +98,14 @@ export function paragraphsOf(blocks: Block[], depth = 0): Paragraph[] {
   });
 }
 
-export const wordsOf = (runs: TextRun[]): string => runs.map(({ text }) => text).join("");
+const SCRIPTS = { plain: "0123456789+-−=()n", super: "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿ", sub: "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₙ" };
+
+/** A run as plain text. A formula is its TeX, and raised or lowered digits are Unicode's. */
+export function wordOf({ text, formula, script }: TextRun): string {
+  if (formula) return `$${formula.tex}$`;
+  return script
+    ? text.replace(/./g, (character) => SCRIPTS[script][SCRIPTS.plain.indexOf(character)] ?? character)
+    : text;
+}
+
+export const wordsOf = (runs: TextRun[]): string => runs.map(wordOf).join("");

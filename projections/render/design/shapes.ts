@@ -1,10 +1,91 @@
 import type { Typeface } from "../../../schema/theme.ts";
 import { type Box, boundsOf, type Point } from "../../values/geometry.ts";
-import type { Paint } from "./theme.ts";
+import type { Paint, Theme } from "./theme.ts";
 
-/** What a layout yields, in points. The preview draws these shapes as SVG, and the export as DrawingML. */
+/**
+ * A slide as shapes, in points. Laying out Markdown and measuring a designed slide both yield them, and the export
+ * writes them as DrawingML. The SVG preview draws laid-out Markdown only, so it ignores the `Measured…` fields.
+ */
 
-export interface TextRun {
+/** One of the theme's colours, or `#rrggbb` with an optional `aa`. */
+export type Color = Paint | `#${string}`;
+
+export interface Gradient {
+  /** Positions run from 0 to 1. */
+  stops: { at: number; color: Color }[];
+  /** Degrees clockwise from left-to-right. */
+  angle: number;
+  /** Makes it radial. In fractions of the shape's size. */
+  centre?: Point;
+}
+
+export type Fill = Color | Gradient;
+
+export interface Shadow extends Point {
+  blur: number;
+  color: Color;
+}
+
+export type Sides<Value> = Record<ShapeSide, Value>;
+
+/** One point moves or draws a line, three draw a cubic curve, and none closes the figure. */
+export interface PathStep {
+  command: "move" | "line" | "curve" | "close";
+  points: Point[];
+}
+
+export interface Formula {
+  tex: string;
+  display: boolean;
+}
+
+export interface PlacedFormula extends Formula, Box {
+  paint: Color;
+}
+
+/** The text of a run that holds a formula or a gap. */
+export const OBJECT = "\ufffc";
+
+interface MeasuredRun {
+  size?: number;
+  font?: string;
+  underline?: boolean;
+  capitals?: "all" | "small";
+  letterSpacing?: number;
+  highlight?: Color;
+  gradient?: Gradient;
+  shadow?: Shadow;
+  /** Leaves this much of the line empty, for a shape that is drawn there. */
+  gap?: number;
+  isSlideNumber?: boolean;
+}
+
+export interface Arrowhead {
+  type: "triangle" | "arrow";
+  /** In widths of its line. */
+  size: number;
+}
+
+export interface MeasuredStroke {
+  dash?: [length: number, gap: number];
+  isRound?: boolean;
+  head?: Arrowhead;
+  tail?: Arrowhead;
+}
+
+export interface MeasuredOutline {
+  /** What the selection pane of PowerPoint calls the shape. */
+  name?: string;
+  /** Degrees clockwise, about the centre. */
+  rotation?: number;
+  radius?: number;
+  /** Replaces the outline. Its points are relative to the shape's top left corner. */
+  path?: PathStep[];
+  shadow?: Shadow;
+  link?: string;
+}
+
+export interface TextRun extends MeasuredRun {
   /** A line feed in it breaks the line. */
   text: string;
   bold?: boolean;
@@ -12,7 +93,9 @@ export interface TextRun {
   strike?: boolean;
   code?: boolean;
   link?: string;
-  paint?: Paint;
+  paint?: Color;
+  script?: "super" | "sub";
+  formula?: Formula;
 }
 
 export interface Paragraph {
@@ -22,6 +105,8 @@ export interface Paragraph {
   /** A bullet's character, or an item's number. */
   marker?: string | number;
   isHeading?: boolean;
+  /** Overrides the alignment of the whole text. */
+  align?: TextStyle["align"];
 }
 
 export interface ParagraphLayout extends Paragraph {
@@ -31,7 +116,12 @@ export interface ParagraphLayout extends Paragraph {
   indent: number;
   /** How far left of the indent its marker stands. */
   hang: number;
+  /** Empty for measured text, which the browser has broken into lines. */
   lines: TextRun[][];
+  markerPaint?: Color;
+  numbering?: "alphaLc" | "alphaUc" | "romanLc" | "romanUc";
+  firstLineIndent?: number;
+  isRightToLeft?: boolean;
 }
 
 export interface TextStyle {
@@ -44,18 +134,24 @@ export interface TextStyle {
 
 export interface TextLayout extends TextStyle {
   paragraphs: ParagraphLayout[];
+  /** Of measured text: its distance from the edges of its shape's text area, and where its formulas are. */
+  insets?: Sides<number>;
+  formulas?: PlacedFormula[];
+  isJustified?: boolean;
   width: number;
   height: number;
 }
 
 export type Placeholder = "title" | "subtitle" | "body" | "aside";
 
-export interface Panel extends Box {
+export interface Panel extends Box, MeasuredOutline, MeasuredStroke {
   kind: "panel";
   outline?: "rectangle" | "rounded" | "pill" | "ellipse" | "diamond";
-  fill?: Paint;
+  fill?: Fill;
   opacity?: number;
-  stroke?: Paint;
+  stroke?: Color;
+  /** Of the stroke. The default is 1.5. */
+  weight?: number;
   text?: TextLayout;
   padding?: number;
   placeholder?: Placeholder;
@@ -65,10 +161,10 @@ export interface Panel extends Box {
 
 export type ShapeSide = "top" | "left" | "bottom" | "right";
 
-export interface Line {
+export interface Line extends MeasuredStroke {
   kind: "line";
   points: Point[];
-  paint: Paint;
+  paint: Color;
   weight: number;
   opacity?: number;
   arrow?: boolean;
@@ -82,17 +178,28 @@ export interface Picture {
   height: number;
 }
 
-/** The picture covers the box, and what does not fit is cropped evenly. */
-export interface Photo extends Box {
+export interface Photo extends Box, MeasuredOutline {
   kind: "photo";
   picture: Picture;
   alt: string;
+  /** The fraction cut from each side. Without it, the picture covers the box and is cropped evenly. */
+  crop?: Sides<number>;
+  outline?: Panel["outline"];
+  opacity?: number;
+}
+
+export interface Cell extends TextLayout {
+  fill?: Fill;
+  borders?: Partial<Sides<{ paint: Color; weight: number }>>;
+  span?: { rows: number; columns: number };
+  /** Set on a cell that another one spans: whether that one starts to its left, above it, or both. */
+  covered?: { fromLeft: boolean; fromAbove: boolean };
 }
 
 export interface Grid extends Box {
   kind: "grid";
   columns: number[];
-  rows: { height: number; fill?: Paint; cells: TextLayout[] }[];
+  rows: { height: number; fill?: Paint; cells: Cell[] }[];
   padding: Point;
 }
 
@@ -111,6 +218,8 @@ export interface Chart extends Box, ChartData {
   horizontal: boolean;
   /** Whether each value is written beside its mark. */
   labelled: boolean;
+  /** Replacements for the theme's colours. */
+  colors?: Partial<Record<Paint, Color>>;
 }
 
 export type Shape = Panel | Line | Photo | Grid | Chart;
@@ -123,6 +232,9 @@ export interface Wedge extends Point {
   to: number;
   fill: Paint;
 }
+
+export const hexOf = (color: Color, { colors }: Theme): string =>
+  color.startsWith("#") ? color : colors[color as Paint];
 
 export const label = (box: Box, text: TextLayout): Panel => ({ kind: "panel", ...box, text });
 

@@ -1,9 +1,13 @@
 import type { Element } from "hast";
 import { s } from "hastscript";
-import { type Box, centreOf, padded } from "../../values/geometry.ts";
+import { type Box, centreOf } from "../../values/geometry.ts";
 import { chartMarks } from "./chart.ts";
+import { typesetFormula } from "./math.ts";
 import type { Grid, Line, Panel, Photo, Picture, Shape, TextLayout, TextRun, Wedge } from "./shapes.ts";
-import { FONTS, type Paint, type Theme } from "./theme.ts";
+import { type Fill, hexOf } from "./shapes.ts";
+import { placeFormulas, placeLines, placeRuns, textBoxes } from "./text-lines.ts";
+import { FONTS, type Theme } from "./theme.ts";
+import { SCRIPT_SCALE } from "./typeset.ts";
 
 /** Draws shapes as an SVG tree, which React can show and a server can serialize. Text only ever becomes text nodes. */
 
@@ -21,7 +25,8 @@ const rounded = ({ x, y, width, height }: Box): Box => ({
   width: round(width),
   height: round(height),
 });
-const colorOf = ({ theme }: SvgContext, paint?: Paint): string | undefined => paint && theme.colors[paint];
+const colorOf = ({ theme }: SvgContext, fill?: Fill): string | undefined =>
+  typeof fill === "string" ? hexOf(fill, theme) : undefined;
 
 const drawRun = (run: TextRun, context: SvgContext): Element =>
   s(
@@ -31,6 +36,8 @@ const drawRun = (run: TextRun, context: SvgContext): Element =>
       fontWeight: run.bold ? 700 : undefined,
       fontStyle: run.italic ? "italic" : undefined,
       fontFamily: run.code ? FONTS.mono.stack : undefined,
+      fontSize: run.script && `${SCRIPT_SCALE}em`,
+      baselineShift: run.script && { super: "0.5em", sub: "-0.25em" }[run.script],
       textDecoration: run.link ? "underline" : run.strike ? "line-through" : undefined,
     },
     // SVG would fold a code line's indentation into one space.
@@ -38,25 +45,34 @@ const drawRun = (run: TextRun, context: SvgContext): Element =>
   );
 
 function drawText(text: TextLayout, box: Box, context: SvgContext): Element {
-  const { align = "left", anchor = "top" } = text;
-  let top = box.y + (box.height - text.height) * { top: 0, middle: 0.5, bottom: 1 }[anchor];
-  const lines = text.paragraphs.flatMap(({ lines, size, leading, before, indent, hang, marker }) => {
-    const x = round(box.x + { left: indent, center: box.width / 2, right: box.width }[align]);
-    const first = round(top + before + leading / 2 + size * 0.35);
-    top += before + leading * lines.length;
-    const mark = typeof marker === "number" ? `${marker}.` : marker;
+  const anchors = { left: "start", center: "middle", right: "end" };
+  const lines = placeLines(text, box).flatMap((line) => {
+    const { runs, align, isFirst, paragraph } = line;
+    const { marker, hang, size: fontSize } = paragraph;
+    const [x, y] = [round(line.x), round(line.baseline)];
+    const mark = isFirst && (typeof marker === "number" ? `${marker}.` : marker);
+    const words = runs.some(({ formula }) => formula)
+      ? placeRuns(line, text).flatMap(({ run, x }) =>
+          run.formula ? [] : s("text", { x: round(x), y, fontSize, textAnchor: "start" }, drawRun(run, context)),
+        )
+      : [
+          s(
+            "text",
+            { x, y, fontSize, textAnchor: paragraph.align && anchors[align] },
+            runs.map((run) => drawRun(run, context)),
+          ),
+        ];
     return [
-      mark ? s("text", { x: x - hang, y: first, fontSize: size, fill: colorOf(context, "accent1") }, mark) : undefined,
-      ...lines.map((runs, index) =>
-        s(
-          "text",
-          { x, y: first + index * leading, fontSize: size },
-          runs.map((run) => drawRun(run, context)),
-        ),
-      ),
+      mark ? s("text", { x: x - hang, y, fontSize, fill: colorOf(context, "accent1") }, mark) : undefined,
+      ...words,
     ];
   });
-  const textAnchor = { left: "start", center: "middle", right: "end" }[align];
+  const formulas = placeFormulas(text, box).map((formula): Element => {
+    const { svg } = typesetFormula(formula);
+    const { properties } = s("svg", { ...rounded(formula), color: colorOf(context, formula.paint) });
+    return { ...svg, properties: { ...svg.properties, ...properties } };
+  });
+  const textAnchor = anchors[text.align ?? "left"];
   return s(
     "g",
     {
@@ -66,6 +82,7 @@ function drawText(text: TextLayout, box: Box, context: SvgContext): Element {
       textAnchor,
     },
     lines,
+    formulas,
   );
 }
 
@@ -125,33 +142,24 @@ function drawWedge({ x, y, radius, from, to, fill }: Wedge, context: SvgContext)
   return s("path", { d, fill: colorOf(context, fill), stroke: colorOf(context, "background"), strokeWidth: 2 });
 }
 
-function drawGrid({ rows, columns, padding, ...box }: Grid, context: SvgContext): Element[] {
-  let y = box.y;
-  return rows.flatMap(({ height, fill, cells }) => {
-    const row = { x: box.x, y, width: box.width, height };
-    let x = box.x;
+function drawGrid(grid: Grid, context: SvgContext): Element[] {
+  const { x, width } = grid;
+  let y = grid.y;
+  return grid.rows.flatMap(({ height, fill }) => {
     y += height;
-    const texts = cells.map((cell, index) => {
-      const width = columns[index] ?? 0;
-      x += width;
-      return drawText(cell, { ...row, x: x - width + padding.x, width: width - 2 * padding.x }, context);
-    });
-    const rule = drawLine(
-      {
-        kind: "line",
-        points: [
-          { x: box.x, y },
-          { x, y },
-        ],
-        paint: "muted",
-        weight: 0.75,
-        opacity: 0.25,
-      },
-      context,
-    );
-    return [drawOutline({ kind: "panel", ...row, fill }, context), ...rule, ...texts];
+    const points = [
+      { x, y },
+      { x: x + width, y },
+    ];
+    return [
+      drawOutline({ kind: "panel", x, y: y - height, width, height, fill }, context),
+      ...drawLine({ kind: "line", points, paint: "muted", weight: 0.75, opacity: 0.25 }, context),
+    ];
   });
 }
+
+const drawTexts = (shape: Panel | Grid, context: SvgContext): Element[] =>
+  textBoxes(shape).map(([text, box]) => drawText(text, box, context));
 
 const drawPhoto = (photo: Photo, context: SvgContext): Element =>
   s(
@@ -160,13 +168,10 @@ const drawPhoto = (photo: Photo, context: SvgContext): Element =>
     s("title", photo.alt),
   );
 
-function draw(shape: Shape | Wedge, context: SvgContext): Element[] {
+export function drawShape(shape: Shape | Wedge, context: SvgContext): Element[] {
   switch (shape.kind) {
     case "panel":
-      return [
-        ...(shape.fill || shape.stroke ? [drawOutline(shape, context)] : []),
-        ...(shape.text ? [drawText(shape.text, padded(shape, -(shape.padding ?? 0)), context)] : []),
-      ];
+      return [...(shape.fill || shape.stroke ? [drawOutline(shape, context)] : []), ...drawTexts(shape, context)];
     case "line":
       return drawLine(shape, context);
     case "wedge":
@@ -174,9 +179,9 @@ function draw(shape: Shape | Wedge, context: SvgContext): Element[] {
     case "photo":
       return [drawPhoto(shape, context)];
     case "grid":
-      return drawGrid(shape, context);
+      return [...drawGrid(shape, context), ...drawTexts(shape, context)];
     case "chart":
-      return chartMarks(shape, context.theme).flatMap((mark) => draw(mark, context));
+      return chartMarks(shape, context.theme).flatMap((mark) => drawShape(mark, context));
   }
 }
 
@@ -186,6 +191,6 @@ export function svgOf(shapes: Shape[], view: Box, context: SvgContext): Element 
   return s(
     "svg",
     { xmlns: "http://www.w3.org/2000/svg", viewBox: `${x} ${y} ${width} ${height}`, width, height },
-    [ground, ...shapes].flatMap((shape) => draw(shape, context)),
+    [ground, ...shapes].flatMap((shape) => drawShape(shape, context)),
   );
 }

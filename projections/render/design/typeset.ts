@@ -1,4 +1,5 @@
 import type { Typeface } from "../../../schema/theme.ts";
+import { typesetFormula } from "./math.ts";
 import type { Paragraph, ParagraphLayout, TextLayout, TextRun, TextStyle } from "./shapes.ts";
 import { widthOf } from "./widths.ts";
 
@@ -26,13 +27,32 @@ function slice(runs: TextRun[], from: number, to: number): TextRun[] {
   });
 }
 
+/** The size of superscripts and subscripts, relative to their text. */
+export const SCRIPT_SCALE = 0.66;
+
+function characterWidth(character: string, run: TextRun, { face, bold }: TextStyle): number {
+  if (run.formula) return typesetFormula(run.formula).width;
+  return widthOf(character, faceOf(run, face), Boolean(run.bold ?? bold)) * (run.script ? SCRIPT_SCALE : 1);
+}
+
+/** In ems. */
+export const runWidth = (run: TextRun, textStyle: TextStyle): number =>
+  [...run.text].reduce((sum, character) => sum + characterWidth(character, run, textStyle), 0);
+
+/** The line height, in ems, that the tallest formula needs. A line's middle is 0.35 em above its baseline. */
+const formulaHeight = (runs: TextRun[]): number =>
+  runs.reduce((most, { formula }) => {
+    const { ascent = 0, descent = 0 } = formula ? typesetFormula(formula) : {};
+    return Math.max(most, 2 * (ascent - 0.35), 2 * (descent + 0.35));
+  }, 0);
+
 /** The width of the runs, in ems, up to each offset in their text. */
-function advances(runs: TextRun[], { face, bold }: TextStyle): number[] {
+function advances(runs: TextRun[], textStyle: TextStyle): number[] {
   const sums = [0];
   let sum = 0;
   for (const run of runs) {
     for (const character of run.text) {
-      sum += widthOf(character, faceOf(run, face), Boolean(run.bold ?? bold));
+      sum += characterWidth(character, run, textStyle);
       sums.push(...(character.length > 1 ? [sum, sum] : [sum]));
     }
   }
@@ -79,13 +99,21 @@ export function typeset(paragraphs: Paragraph[], width: number, base: number, te
   let [height, widest] = [0, 0];
   const set = paragraphs.map((paragraph, index): ParagraphLayout => {
     const depth = Math.min(paragraph.depth ?? 0, 6);
-    const size = Math.round(base * (depth > 1 ? 0.88 : 1));
     const hang = Math.round(
       base * (typeof paragraph.marker === "number" ? 1 + 0.55 * `${paragraph.marker}`.length : 1.1),
     );
     const indent = depth === 0 ? 0 : Math.round(base * 1.3 * (depth - 1)) + hang;
+    // A formula cannot wrap, so one that is wider than the line makes its paragraph smaller.
+    const formulaWidth = paragraph.runs.reduce(
+      (most, run) => Math.max(most, run.formula ? runWidth(run, textStyle) : 0),
+      0,
+    );
+    const largest = formulaWidth
+      ? Math.max(1, Math.floor(((width - indent) * WIDTH_MARGIN[textStyle.face]) / formulaWidth))
+      : Infinity;
+    const size = Math.min(largest, Math.round(base * (depth > 1 ? 0.88 : 1)));
     const broken = breakLines(paragraph.runs, ((width - indent) * WIDTH_MARGIN[textStyle.face]) / size, textStyle);
-    const leading = Math.round(size * (size >= 28 ? 1.18 : 1.3));
+    const leading = Math.round(size * Math.max(size >= 28 ? 1.18 : 1.3, formulaHeight(paragraph.runs)));
     const before = Math.round(spacing(paragraph, paragraphs[index - 1], base));
     height += before + leading * broken.lines.length;
     widest = Math.max(widest, indent + (broken.widest * size) / WIDTH_MARGIN[textStyle.face]);

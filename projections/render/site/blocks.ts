@@ -2,12 +2,14 @@ import type { Element, ElementContent } from "hast";
 import { h } from "hastscript";
 import type { Code } from "mdast";
 import { defaultHandlers, toHast } from "mdast-util-to-hast";
+import { visit } from "unist-util-visit";
 import { Refused } from "../../../schema/refusal.ts";
 import { type NamedPicture, pictureNamed } from "../../canvas/parts.ts";
 import { padded } from "../../values/geometry.ts";
 import { highlight } from "../design/code.ts";
 import { drawFigure, kindOf } from "../design/figure.ts";
 import type { Block } from "../design/markdown.ts";
+import { formulaElement } from "../design/math.ts";
 import { isWebAddress, runsOf, wordsOf } from "../design/prose.ts";
 import { extentOf } from "../design/shapes.ts";
 import { svgOf } from "../design/svg.ts";
@@ -70,14 +72,33 @@ function figureOf(code: Code, { theme }: PageContext): Element {
   }
 }
 
+/** Markdown gives `<sup>` and `</sup>` as siblings of their text. Here the closing tag is a comment. */
+function nestScripts(parent: Element): void {
+  let open: Element | undefined;
+  parent.children = parent.children.filter((child) => {
+    if (child.type === "comment") open = undefined;
+    else if (open) open.children.push(child);
+    else {
+      if (child.type === "element" && /^su[pb]$/.test(child.tagName)) open = child;
+      return true;
+    }
+    return false;
+  });
+}
+
 export function htmlOf(blocks: Block[], pictures: NamedPicture[], context: PageContext): ElementContent[] {
   const tree = toHast(
     { type: "root", children: blocks },
     {
       handlers: {
         // Tags inside Markdown are shown as the text that they are.
-        html: (_state, node) =>
-          /^<br\s*\/?>$/i.test(node.value) ? h("br") : { type: "text", value: wordsOf(runsOf([node])) },
+        html(_state, node) {
+          const [, closing, tag] = node.value.match(/^<(\/?)(su[pb]|br)\s*\/?>$/i) ?? [];
+          if (tag) return closing ? { type: "comment", value: "" } : h(`${tag}`);
+          return { type: "text", value: wordsOf(runsOf([node])) };
+        },
+        math: (_state, { value }) => h("div.table", formulaElement({ tex: value, display: true })),
+        inlineMath: (_state, { value }) => formulaElement({ tex: value, display: false }),
         code: (_state, node) => figureOf(node, context),
         table: (state, node) => h("div.table", { tabIndex: 0 }, defaultHandlers.table(state, node)),
         paragraph: (state, node) =>
@@ -99,5 +120,6 @@ export function htmlOf(blocks: Block[], pictures: NamedPicture[], context: PageC
       },
     },
   );
+  visit(tree, "element", nestScripts);
   return tree.type === "root" ? tree.children.filter((child) => child.type !== "doctype") : [];
 }

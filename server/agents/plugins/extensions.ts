@@ -1,5 +1,6 @@
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import type { Node, NodeKind } from "../../../schema/node.ts";
+import type { Warning } from "../../../schema/warning.ts";
 import type { AgentSettings } from "../settings/settings.ts";
 import type { ToolContext } from "./tool.ts";
 
@@ -59,6 +60,10 @@ export interface ExportContext {
   files: StoredFiles;
   settings: AgentSettings;
   signal: AbortSignal;
+  /** Tells the caller of something that the file does not keep. */
+  warn(warning: Warning): void;
+  /** @internal One of the server's own objects, for a built-in format. */
+  service: ToolContext["service"];
 }
 
 export type FileContent = Uint8Array | string | Blob;

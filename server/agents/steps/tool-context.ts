@@ -110,10 +110,14 @@ export function contextFor(
       }),
     recordInAccount: (account, change) =>
       withClaim(store, session.claim, (fenced) => recordInAccount(fenced, account, change, session.run.actor)),
-    service(type) {
-      const found = provided.find((each) => each instanceof type);
-      if (!(found instanceof type)) throw new Error(`This server has no ${type.name}.`);
-      return found;
-    },
+    service: serviceFinder(provided),
   };
 }
+
+export const serviceFinder =
+  (provided: readonly unknown[]): ToolContext["service"] =>
+  (type) => {
+    const found = provided.find((each) => each instanceof type);
+    if (!(found instanceof type)) throw new Error(`This server has no ${type.name}.`);
+    return found;
+  };

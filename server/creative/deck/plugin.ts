@@ -1,18 +1,19 @@
 import type { Plugin } from "../../agents/plugins/plugin.ts";
 import { skillsOf } from "../../platform/package.ts";
 import { buildDeck } from "./build.ts";
+import { designSlide } from "./design.ts";
 import { fitSlides } from "./fit.ts";
-import { pptx } from "./formats.ts";
+import { pdf, pptx } from "./formats.ts";
 import { outlineToDeck } from "./outline-to-deck.ts";
 import { slidePreviews, slidesFit } from "./review.ts";
 
-/** Slides: from an outline to a PowerPoint file. */
+/** Slides: from an outline or HTML to a PowerPoint file or a PDF. */
 export const deckPlugin: Plugin = {
   name: "deck",
-  tools: [buildDeck, fitSlides],
+  tools: [buildDeck, fitSlides, designSlide],
   checks: [slidesFit],
   previews: [slidePreviews],
   strategies: [outlineToDeck],
-  formats: [pptx],
+  formats: [pptx, pdf],
   skills: skillsOf("creative/deck"),
 };

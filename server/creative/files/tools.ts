@@ -1,9 +1,10 @@
 import * as z from "zod";
 import { nameOf } from "../../../projections/canvas/naming.ts";
-import { counted } from "../../../projections/values/excerpt.ts";
+import { clip, counted } from "../../../projections/values/excerpt.ts";
 import type { NodeKind } from "../../../schema/node.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import { boundedText, Id, Label, Name } from "../../../schema/values.ts";
+import type { Warning } from "../../../schema/warning.ts";
 import type { NodeFormat } from "../../agents/plugins/extensions.ts";
 import type { Registry } from "../../agents/plugins/registry.ts";
 import { defineTool } from "../../agents/plugins/tool.ts";
@@ -65,7 +66,7 @@ function formatFor(registry: Registry, name?: string, kind?: NodeKind): NodeForm
 
 export const exportFile = defineMaker({
   name: "export_file",
-  description: "Put a deck on the canvas as a PPTX file, or a site as a zip that works offline.",
+  description: "Put a deck on the canvas as a PPTX file or a PDF, or a site as a zip that works offline.",
   family: "native",
   kind: "file",
   slots: { work: { kinds: ["deck", "slide", "page"], about: "The deck, or any page of the site", required: true } },
@@ -79,7 +80,11 @@ export const exportFile = defineMaker({
     return { title: name, job: { format: format.name, name, source }, reads: parts.filter((part) => part !== work) };
   },
   async make({ format, name, source }, context) {
-    const content = await formatFor(context.registry, format).write(source, context);
-    return { asset: await context.saveAsset(blobOfContent(content).stream(), name) };
+    const warnings: Warning[] = [];
+    const warn = (warning: Warning): void => void warnings.push(warning);
+    const { files, settings, signal, service } = context;
+    const content = await formatFor(context.registry, format).write(source, { files, settings, signal, service, warn });
+    const remark = warnings.map(({ node, message }) => `Warning${node ? ` (${node})` : ""}: ${message}`).join(" ");
+    return { asset: await context.saveAsset(blobOfContent(content).stream(), name), remark: clip(remark, 1_500) };
   },
 });

@@ -1,10 +1,12 @@
 import { extname } from "node:path";
-import { type Browser, chromium, type Route } from "playwright-core";
+import type { BrowserContext, Route } from "playwright-core";
 import type { SiteSource } from "../../../projections/render/site/site.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import type { Paths } from "../../core/assets/paths.ts";
 import { fetchPublic } from "../../platform/safe-fetch.ts";
-import { siteFiles } from "./files.ts";
+import { runInWorker } from "../../platform/workers/pool.ts";
+import type { WarmBrowser } from "../browser/browser.ts";
+import jobs from "./jobs.ts";
 
 export type Subject = { url: string; allowed: string[] } | { site: SiteSource; page: string; paths: Paths };
 
@@ -24,22 +26,14 @@ const TYPES: Record<string, string> = {
   ".webp": "image/webp",
 };
 
-/** The browser can resolve no host, so all that it gets is what `serve` hands it. */
-const CUT_OFF = [
-  "--host-resolver-rules=MAP * ~NOTFOUND",
-  "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-  "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-  "--no-proxy-server",
-];
-
 interface Source {
   start: string;
   serve(route: Route): Promise<void>;
 }
 
-async function sourceOf(subject: Subject): Promise<Source> {
+async function sourceOf(subject: Subject, signal: AbortSignal): Promise<Source> {
   if ("site" in subject) {
-    const files = await siteFiles(subject.site, subject.paths);
+    const files = await runInWorker(jobs, "siteFiles", [subject.site, subject.paths], signal);
     return {
       start: LOCAL + (subject.site.pages.find(({ id }) => id === subject.page)?.file ?? "index.html"),
       serve(route) {
@@ -66,19 +60,13 @@ async function sourceOf(subject: Subject): Promise<Source> {
 }
 
 async function shoot(
-  browser: Browser,
+  context: BrowserContext,
   { start, serve }: Source,
   device: string,
   viewport: { width: number; height: number },
 ): Promise<Screenshot> {
-  // With motion reduced, what would fade in on scrolling is already there.
-  const context = await browser.newContext({
-    viewport,
-    reducedMotion: "reduce",
-    serviceWorkers: "block",
-    acceptDownloads: false,
-  });
-  await context.route("**/*", serve);
+  // A request may be answered after its context has closed.
+  await context.route("**/*", (route) => serve(route).catch(() => undefined));
   const page = await context.newPage();
   const problems: string[] = [];
   page.on("pageerror", ({ message }) => problems.push(`A script fails: ${message.slice(0, 200)}`));
@@ -99,21 +87,16 @@ async function shoot(
 export async function screenshots(
   subject: Subject,
   devices: (keyof typeof DEVICES)[],
-  executablePath: string,
+  browser: WarmBrowser,
+  signal: AbortSignal,
 ): Promise<Screenshot[]> {
-  const source = await sourceOf(subject);
-  // Chromium does not start its own sandbox for root.
-  const browser = await chromium.launch({
-    executablePath,
-    args: CUT_OFF,
-    chromiumSandbox: process.getuid?.() !== 0,
-    handleSIGTERM: false,
-  });
-  try {
-    const taken: Screenshot[] = [];
-    for (const device of devices) taken.push(await shoot(browser, source, device, DEVICES[device]));
-    return taken;
-  } finally {
-    await browser.close();
+  const source = await sourceOf(subject, signal);
+  const taken: Screenshot[] = [];
+  for (const device of devices) {
+    const viewport = DEVICES[device];
+    taken.push(
+      await browser.run({ viewport, seconds: 90, signal }, (context) => shoot(context, source, device, viewport)),
+    );
   }
+  return taken;
 }

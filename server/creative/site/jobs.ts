@@ -5,6 +5,6 @@ export default {
   load: {
     writeSite: async () => (await import("./files.ts")).writeSite,
     brokenLinks: async () => (await import("./links.ts")).brokenLinks,
-    screenshots: async () => (await import("./browser.ts")).screenshots,
+    siteFiles: async () => (await import("./files.ts")).siteFiles,
   },
 } satisfies Jobs;

@@ -1,8 +1,9 @@
 import { picturesIn, siteSource } from "../../../projections/render/site/site.ts";
 import type { NodeCheck, Previewer } from "../../agents/plugins/extensions.ts";
 import { pathsOf } from "../../core/assets/paths.ts";
-import { findProgram } from "../../platform/programs.ts";
 import { runInWorker } from "../../platform/workers/pool.ts";
+import { WarmBrowser } from "../browser/browser.ts";
+import { screenshots } from "./browser.ts";
 import jobs from "./jobs.ts";
 export const linksResolve: NodeCheck = {
   name: "links-resolve",
@@ -13,12 +14,12 @@ export const linksResolve: NodeCheck = {
 export const pagePreviews: Previewer = {
   name: "page",
   kinds: ["page"],
-  async run(page, { canvas, files, settings, signal }) {
+  async run(page, { canvas, files, signal, service }) {
     const site = siteSource(canvas, page);
-    const browser = findProgram("Chromium", settings.env);
-    if (!browser) return [];
+    const browser = service(WarmBrowser);
+    if (!browser.isInstalled) return [];
     const subject = { site, page: page.id, paths: await pathsOf(files, picturesIn(site.pages)) };
-    const shots = await runInWorker(jobs, "screenshots", [subject, ["desktop", "phone"], browser], signal, 180);
+    const shots = await screenshots(subject, ["desktop", "phone"], browser, signal);
     return shots.map(({ bytes, device, problems }) => ({
       bytes,
       caption: [`The page at ${device} width.`, ...problems].join(" "),

@@ -2,13 +2,13 @@ import * as z from "zod";
 import { nameOf } from "../../../projections/canvas/naming.ts";
 import { picturesIn, siteSource } from "../../../projections/render/site/site.ts";
 import { pathsOf } from "../../core/assets/paths.ts";
-import { adviceOn, findProgram } from "../../platform/programs.ts";
-import { runInWorker } from "../../platform/workers/pool.ts";
+import { adviceOn } from "../../platform/programs.ts";
+import { WarmBrowser } from "../browser/browser.ts";
 import { addressFrom, WebAddress } from "../documents/web.ts";
 import { defineMaker } from "../makers/define.ts";
 import type { MakePlan } from "../makers/maker.ts";
+import { screenshots } from "./browser.ts";
 import { partsOfSite } from "./formats.ts";
-import jobs from "./jobs.ts";
 
 const Device = z.enum(["desktop", "phone"]);
 
@@ -42,18 +42,12 @@ export const screenshotPage = defineMaker({
       reads,
     };
   },
-  async make(job, { files, settings, signal, saveAsset }) {
+  async make(job, { files, settings, signal, saveAsset, service }) {
     const subject =
       "url" in job
         ? { url: job.url, allowed: settings.web.allow }
         : { ...job, paths: await pathsOf(files, picturesIn(job.site.pages)) };
-    const [shot] = await runInWorker(
-      jobs,
-      "screenshots",
-      [subject, [job.device], findProgram("Chromium", settings.env) ?? ""],
-      signal,
-      180,
-    );
+    const [shot] = await screenshots(subject, [job.device], service(WarmBrowser), signal);
     return { asset: shot && (await saveAsset(shot.bytes, `${job.device}.png`)), remark: shot?.problems.join(" ") };
   },
 });

@@ -9,9 +9,11 @@ import {
 } from "../../../../projections/render/deck/masters.ts";
 import { type Theme, themeOf } from "../../../../projections/render/design/theme.ts";
 import type { Box } from "../../../../projections/values/geometry.ts";
+import { placeXml } from "./geometry.ts";
 import { OFFICE, type Package } from "./package.ts";
-import { PLACEHOLDERS, placeXml, treeXml } from "./shapes.ts";
-import { bodyProperties, fillOf } from "./text.ts";
+import { fillOf } from "./paint.ts";
+import { PLACEHOLDER_IDS, PLACEHOLDERS, treeXml } from "./shapes.ts";
+import { bodyProperties, SLIDE_NUMBER } from "./text.ts";
 import { colorMap, themeXml } from "./theme.ts";
 import { emu, PRESENTATION, type Xml, xml } from "./xml.ts";
 
@@ -28,6 +30,7 @@ const NAMES: Record<Master, string> = {
   content: "Title and Content",
   pair: "Two Content",
   figure: "Title Only",
+  designed: "Designed",
 };
 const ORDER = Object.keys(MASTERS) as Master[];
 export const layoutPath = (master: Master): string => `ppt/slideLayouts/slideLayout${ORDER.indexOf(master) + 1}.xml`;
@@ -45,7 +48,7 @@ export function placeholderXml(
   own?: { box: Box; frame?: Xml; level?: Xml },
 ): Xml {
   const place = own && xml`<a:xfrm>${placeXml(own.box)}</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom>`;
-  return xml`<p:sp><p:nvSpPr><p:cNvPr id="${1000 + id}" name="placeholder ${id}"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr>${role}</p:nvPr></p:nvSpPr><p:spPr>${place}</p:spPr>
+  return xml`<p:sp><p:nvSpPr><p:cNvPr id="${PLACEHOLDER_IDS + id}" name="placeholder ${id}"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr>${role}</p:nvPr></p:nvSpPr><p:spPr>${place}</p:spPr>
     ${paragraphs && xml`<p:txBody>${own?.frame ?? xml`<a:bodyPr/>`}<a:lstStyle>${own?.level}</a:lstStyle>${paragraphs}</p:txBody>`}</p:sp>`;
 }
 
@@ -54,11 +57,11 @@ export function footerXml(name: string, number: number, isMaster = false): Xml[]
     isMaster
       ? {
           box,
-          frame: bodyProperties("middle"),
+          frame: bodyProperties({ anchor: "middle" }),
           level: xml`<a:lvl1pPr algn="${align}"><a:defRPr sz="1100">${fillOf("muted")}${fonts("mn")}</a:defRPr></a:lvl1pPr>`,
         }
       : undefined;
-  const field = xml`<a:p><a:fld id="{5C1D7E52-3B0A-4F6E-9A41-7D2E8B6C90F3}" type="slidenum"><a:rPr/><a:t>${number}</a:t></a:fld></a:p>`;
+  const field = xml`<a:p><a:fld ${SLIDE_NUMBER}><a:rPr/><a:t>${number}</a:t></a:fld></a:p>`;
   return [
     placeholderXml(10, xml`<p:ph type="ftr" idx="10"/>`, line(name), own(FOOTER, "l")),
     placeholderXml(11, xml`<p:ph type="sldNum" idx="11"/>`, field, own(NUMBER, "r")),
@@ -69,7 +72,10 @@ function addLayout(master: Master, footer: string, file: Package, theme: Theme):
   const path = layoutPath(master);
   const { title, bodies } = MASTERS[master];
   const opens = master === "cover" || master === "section";
-  const large = { frame: bodyProperties("bottom"), level: xml`<a:lvl1pPr><a:defRPr sz="4400"/></a:lvl1pPr>` };
+  const large = {
+    frame: bodyProperties({ anchor: "bottom" }),
+    level: xml`<a:lvl1pPr><a:defRPr sz="4400"/></a:lvl1pPr>`,
+  };
   const quiet = {
     level: xml`<a:lvl1pPr marL="0" indent="0"><a:buNone/><a:defRPr>${fillOf("muted")}</a:defRPr></a:lvl1pPr>`,
   };
@@ -126,8 +132,8 @@ export function addMasters(footer: string, file: Package, theme: Theme): string 
       xml`<p:sldLayoutId id="${MASTER_ID + 1 + index}" r:id="${addLayout(master, footer, file, theme)}"/>`,
   );
   const placeholders = [
-    placeholderXml(0, PLACEHOLDERS.title, line("Title"), { box: TITLE, frame: bodyProperties("middle") }),
-    placeholderXml(1, PLACEHOLDERS.subtitle, line("Text"), { box: BODY, frame: bodyProperties() }),
+    placeholderXml(0, PLACEHOLDERS.title, line("Title"), { box: TITLE, frame: bodyProperties({ anchor: "middle" }) }),
+    placeholderXml(1, PLACEHOLDERS.subtitle, line("Text"), { box: BODY, frame: bodyProperties({}) }),
     ...footerXml(footer, 1, true),
   ];
   file.put(

@@ -9,6 +9,13 @@ export const OFFICE = "application/vnd.openxmlformats-officedocument";
 const bytesOf = ({ markup }: Xml): Uint8Array =>
   Buffer.from(`<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n${markup}`);
 
+/** A target must be a URI by RFC 3986, which forbids a stray `%`, a second `#` and more that browsers allow. */
+function uriOf({ href, origin }: URL): string {
+  const start = href.startsWith(origin) ? origin.length : 0;
+  const rest = href.slice(start).replace(/%(?![0-9a-f]{2})|(?<=#.*)#|[^\w\-.~:/?#@!$&'()*+,;=%]/gi, encodeURIComponent);
+  return href.slice(0, start) + rest;
+}
+
 export class Package {
   readonly #parts = new Map<string, { type: string; bytes: Uint8Array }>();
   readonly #relationships = new Map<string, Xml[]>();
@@ -30,7 +37,7 @@ export class Package {
     const type = kind.includes(":") ? kind : `${RELATIONSHIPS}/${kind}`;
     const target =
       to instanceof URL
-        ? xml`Target="${to.href}" TargetMode="External"`
+        ? xml`Target="${uriOf(to)}" TargetMode="External"`
         : xml`Target="${posix.relative(posix.dirname(`/${from}`), `/${to}`)}"`;
     this.#relationships.set(from, [...known, xml`<Relationship Id="${id}" Type="${type}" ${target}/>`]);
     return id;

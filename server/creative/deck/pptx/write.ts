@@ -2,8 +2,8 @@ import { type DeckSource, layDeck } from "../../../../projections/render/deck/de
 import { footerOf } from "../../../../projections/render/deck/layout.ts";
 import { SLIDE } from "../../../../projections/render/deck/masters.ts";
 import { wordsOf } from "../../../../projections/render/design/prose.ts";
+import type { Fill, Shape } from "../../../../projections/render/design/shapes.ts";
 import type { Paths } from "../../../core/assets/paths.ts";
-import { portableCopy } from "../../images/pictures.ts";
 import {
   addMasters,
   footerXml,
@@ -17,7 +17,9 @@ import {
   placeholderXml,
   typeOf,
 } from "./masters.ts";
+import { addMedia } from "./media.ts";
 import { OFFICE, Package } from "./package.ts";
+import { fillOf } from "./paint.ts";
 import { treeXml } from "./shapes.ts";
 import type { PartContext } from "./text.ts";
 import { emu, PRESENTATION, SCHEMAS, xml } from "./xml.ts";
@@ -55,29 +57,53 @@ function addProperties(title: string, file: Package): void {
   file.relate(MAIN, "tableStyles", tables);
 }
 
-export async function writePptx(source: DeckSource, paths: Paths): Promise<Uint8Array> {
-  const { title, theme, slides } = layDeck(source);
-  const file = new Package();
-  const media = new Map<string, string>();
-  for (const shape of slides.flatMap(({ shapes }) => shapes)) {
-    if (shape.kind !== "photo" || media.has(shape.picture.hash)) continue;
-    const { bytes, format } = await portableCopy(paths[shape.picture.hash] ?? "", shape.alt, 2400);
-    const path = `ppt/media/image${media.size + 1}.${format}`;
-    file.put(path, `image/${format}`, bytes);
-    media.set(shape.picture.hash, path);
-  }
+/** What measuring a designed slide yields. */
+export interface MeasuredSlide {
+  background?: Fill;
+  shapes: Shape[];
+  notes: string;
+  /** PNGs of the parts that PowerPoint cannot express, by the hashes that their shapes give. */
+  captures: Record<string, Uint8Array>;
+}
 
-  const footer = wordsOf(footerOf(title, 1, theme)[0].text?.paragraphs[0]?.runs ?? []);
+/** `measured` holds each designed slide, by its index in the source. */
+export async function writePptx(
+  source: DeckSource,
+  paths: Paths,
+  measured: Record<number, MeasuredSlide> = {},
+): Promise<Uint8Array> {
+  const { title, theme, slides: laid } = layDeck(source);
+  const slides = laid.map((slide) => {
+    const own = measured[slide.from];
+    if (slide.master === "designed" && !own) throw new Error(`Designed slide ${slide.from + 1} has not been measured.`);
+    return { ...slide, background: undefined, ...own };
+  });
+  const file = new Package();
+  const captures = Object.fromEntries(Object.values(measured).flatMap((slide) => Object.entries(slide.captures)));
+  const media = await addMedia(
+    slides.flatMap(({ shapes }) => shapes),
+    paths,
+    captures,
+    file,
+    theme,
+  );
+
+  const footer = wordsOf(footerOf(source.footer ?? title, 1, theme)[0].text?.paragraphs[0]?.runs ?? []);
   file.relate("", "officeDocument", MAIN);
   file.relate(MAIN, "theme", addMasters(footer, file, theme));
-  const listed = slides.map(({ master, shapes, notes }, index) => {
+  const listed = slides.map(({ master, shapes, notes, background }, index) => {
     const part = { file, theme, path: `ppt/slides/slide${index + 1}.xml` };
     file.relate(part.path, "slideLayout", layoutPath(master));
-    const tree = treeXml(shapes, master === "cover" ? [] : footerXml(footer, index + 1), part, media);
+    const tree = treeXml(
+      shapes,
+      master === "cover" || master === "designed" ? [] : footerXml(footer, index + 1),
+      part,
+      media,
+    );
     file.put(
       part.path,
       typeOf("slide"),
-      xml`<p:sld${PRESENTATION}><p:cSld>${tree}</p:cSld>${INHERITED_COLORS}</p:sld>`,
+      xml`<p:sld${PRESENTATION}><p:cSld>${background && xml`<p:bg><p:bgPr>${fillOf(background)}<a:effectLst/></p:bgPr></p:bg>`}${tree}</p:cSld>${INHERITED_COLORS}</p:sld>`,
     );
     if (notes) addNotes(notes, part);
     return xml`<p:sldId id="${256 + index}" r:id="${file.relate(MAIN, "slide", part.path)}"/>`;

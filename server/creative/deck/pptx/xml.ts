@@ -27,4 +27,14 @@ export const DRAWING = xml` xmlns:a="${SCHEMAS}/drawingml/2006/main" xmlns:r="${
 export const PRESENTATION = xml`${DRAWING} xmlns:p="${SCHEMAS}/presentationml/2006/main"`;
 
 /** Points, in English Metric Units. */
-export const emu = (points: number): number => Math.round(points * 12_700);
+export const emu = (points: number): number => within(points * 12_700, -(2 ** 31) + 1, 2 ** 31 - 1);
+
+/** Rounds into the range that the schema allows. PowerPoint asks to repair a file with any value outside it. */
+export const within = (value: number, least: number, most: number): number =>
+  Math.min(most, Math.max(least, Math.round(value) || 0));
+
+/** Degrees, in the 60,000ths of a degree that DrawingML counts from 0 up to a full turn. */
+export const angleOf = (degrees: number): number => within((((degrees % 360) + 360) % 360) * 60_000, 0, 21_599_999);
+
+/** A fraction, in 1,000ths of a percent. */
+export const percentOf = (fraction: number): number => within(fraction * 100_000, 0, 100_000);

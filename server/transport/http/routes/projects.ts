@@ -3,7 +3,9 @@ import { thumbnailOf } from "../../../../projections/canvas/thumbnail.ts";
 import { CanvasThumbnail, ProjectSummary } from "../../../../schema/api.ts";
 import { notFound, Refused } from "../../../../schema/refusal.ts";
 import { Id, Name, Seq } from "../../../../schema/values.ts";
+import type { Warning } from "../../../../schema/warning.ts";
 import { adoptError } from "../../../agents/plugins/tool.ts";
+import { serviceFinder } from "../../../agents/steps/tool-context.ts";
 import { creatorOf } from "../../../core/accounts/accounts.ts";
 import { deleteProject } from "../../../core/projects/deletion.ts";
 import { listProjects } from "../../../core/projects/directory.ts";
@@ -11,6 +13,7 @@ import { assertPast, canvasAt } from "../../../core/projects/history.ts";
 import { createProject, forkProject } from "../../../core/projects/lifecycle.ts";
 import { exportAs, formatNamed } from "../../../creative/files/export.ts";
 import { IMPORTS, importFile } from "../../../creative/files/import.ts";
+import { warningsHeader } from "../../../creative/files/warnings.ts";
 import { createDemo } from "../../../demo/demo.ts";
 import { attachmentHeader } from "../../requests/body.ts";
 import { type Endpoint, endpoint, projectEndpoint, SeqParam } from "../../requests/endpoint.ts";
@@ -121,16 +124,23 @@ export const projectRoutes: Endpoint[] = [
       replyType: "application/octet-stream",
     },
     async ({ store, files, runtime, session, context, query }) => {
-      const { registry, settings } = runtime.services;
+      const { registry, settings, provided = [] } = runtime.services;
+      const warnings: Warning[] = [];
       const format = formatNamed(registry, query.format);
       const canvas = await canvasAt(store, session, query.at);
       const { name, body } = await exportAs(format, canvas, query.node, {
         files,
         settings,
         signal: context.req.raw.signal,
+        service: serviceFinder(provided),
+        warn: (warning) => warnings.push(warning),
       }).catch((error) => Promise.reject(adoptError(error)));
       return new Response(body, {
-        headers: { "content-type": format.type, "content-disposition": attachmentHeader(name) },
+        headers: {
+          "content-type": format.type,
+          "content-disposition": attachmentHeader(name),
+          ...warningsHeader(warnings),
+        },
       });
     },
   ),

@@ -1,0 +1,157 @@
+import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import type { BrowserContext, Page } from "playwright-core";
+import type { SlideDocument } from "../../../../projections/render/deck/document.ts";
+import { VIEWPORT } from "../../../../projections/render/deck/stylesheet.ts";
+import type { Picture } from "../../../../projections/render/design/shapes.ts";
+import { messageOf } from "../../../../schema/refusal.ts";
+import type { Warning } from "../../../../schema/warning.ts";
+import type { Paths } from "../../../core/assets/paths.ts";
+import { type WarmBrowser, withinTime } from "../../browser/browser.ts";
+import { portableCopy } from "../../images/pictures.ts";
+import { settlePage } from "./prepare-page.ts";
+
+/** Shows slides in the server's browser, one at a time, so that one that hangs or reaches for the network fails alone. */
+
+export interface SlidePage extends SlideDocument {
+  /** The index of its slide in the deck's source. */
+  from: number;
+  node?: string;
+  title: string;
+  isDesigned: boolean;
+  pictures: Picture[];
+}
+
+export interface SlideJob {
+  browser: WarmBrowser;
+  paths: Paths;
+  signal?: AbortSignal;
+  /** The time limit for each slide. */
+  seconds?: number;
+}
+
+/** No such host exists. Every request to it is answered from memory or from the product's own files. */
+export const ORIGIN = "http://slides.invalid";
+const SECONDS = 15;
+const FONT = /^\/fonts\/(@fontsource(?:-variable)?\/(?:arimo|gelasio|cousine|noto-sans-sc)\/files\/[\w-]+\.woff2)$/;
+const { resolve } = createRequire(import.meta.url);
+
+export const addressOf = ({ hash }: Picture): string => `${ORIGIN}/pictures/${hash}`;
+export const fontAddress = (file: string): string => `${ORIGIN}/fonts/${file}`;
+
+/** A call of a self-contained function, for the page. A TypeScript loader may have added calls of `__name` to its source. */
+export const callOf = (work: (input: never) => unknown, input?: unknown): string =>
+  `((__name) => (${work})(${JSON.stringify(input) ?? ""}))((value) => value)`;
+
+export class SlideViewer {
+  /** The documents that the browser may load, by path. */
+  readonly documents = new Map([["/", "<!doctype html>"]]);
+  readonly #context: BrowserContext;
+  readonly #job: SlideJob;
+  readonly #pictures = new Map<string, ReturnType<typeof portableCopy>>();
+  #page?: Page;
+  #visit = { warnings: [] as Warning[], fail: (_: Error): void => {} };
+
+  private constructor(context: BrowserContext, job: SlideJob) {
+    this.#context = context;
+    this.#job = job;
+  }
+
+  static open<Result>(job: SlideJob, count: number, work: (viewer: SlideViewer) => Promise<Result>): Promise<Result> {
+    // The routes below do the work of a document's own policy here, and can say what it reached for.
+    const options = { viewport: VIEWPORT, bypassCSP: true, signal: job.signal };
+    return job.browser.run(
+      { ...options, seconds: Math.min(600, 60 + count * (job.seconds ?? SECONDS)) },
+      async (context) => {
+        const viewer = new SlideViewer(context, job);
+        await context.route("**/*", async (route) => {
+          const answer = await viewer.#answer(new URL(route.request().url()));
+          // The page may have been closed meanwhile.
+          await (answer ? route.fulfill(answer) : route.abort()).catch(() => undefined);
+        });
+        return work(viewer);
+      },
+    );
+  }
+
+  /** Loads a document, and runs `work` on it within the time limit. A failure becomes a warning and no result. */
+  async visit<Result>(
+    html: string,
+    work: (page: Page) => Promise<Result>,
+    seconds = this.#job.seconds ?? SECONDS,
+  ): Promise<{ result?: Result; warnings: Warning[] }> {
+    const warnings: Warning[] = [];
+    const failed = new Promise<never>((_, fail) => {
+      this.#visit = { warnings, fail };
+    });
+    failed.catch(() => undefined);
+    this.#page ??= await this.#newPage();
+    const page = this.#page;
+    // A script could go on running and spoil the next slide, so its page is not used again.
+    let isSpent = /<(?:script|iframe|object|embed)|\son\w+=|http-equiv="refresh/i.test(html);
+    const show = async (): Promise<Result> => {
+      // Rewriting the open page is much faster than loading another, and keeps its fonts and pictures cached.
+      await page.evaluate(`new Promise((loaded) => {
+        document.open();
+        document.adoptedStyleSheets = [];
+        addEventListener("load", () => loaded());
+        document.write(${JSON.stringify(html)});
+        document.close();
+      }).then(() => ${callOf(settlePage)})`);
+      return work(page);
+    };
+    try {
+      return { result: await withinTime(Promise.race([show(), failed]), seconds), warnings };
+    } catch (error) {
+      if (!this.#context.browser()?.isConnected()) throw error;
+      isSpent = true;
+      const reason = messageOf(error)
+        .split("\n")[0]
+        ?.replace(/^page\.\w+: (?:Error: )?/, "");
+      return { warnings: [{ code: "failed", message: `The slide cannot be shown. ${reason}` }] };
+    } finally {
+      if (isSpent) {
+        this.#page = undefined;
+        await Promise.all(this.#context.pages().map((open) => open.close()));
+      }
+    }
+  }
+
+  async #newPage(): Promise<Page> {
+    const page = await this.#context.newPage();
+    page.on("websocket", (socket) => this.#refuse(socket.url()));
+    page.on("pageerror", ({ message }) =>
+      this.#visit.warnings.push({ code: "dropped", message: `A script fails: ${message.slice(0, 200)}` }),
+    );
+    await page.goto(ORIGIN);
+    return page;
+  }
+
+  #refuse(address: string): undefined {
+    this.#visit.fail(
+      new Error(
+        `It reaches for ${address.slice(0, 200)}, and slides have no network. Add the file to the canvas, and name it.`,
+      ),
+    );
+  }
+
+  async #answer({ origin, pathname, href }: URL): Promise<{ body: string | Buffer; contentType: string } | undefined> {
+    if (origin !== ORIGIN) return this.#refuse(href);
+    const { warnings } = this.#visit;
+    const html = this.documents.get(pathname);
+    if (html !== undefined) return { body: html, contentType: "text/html; charset=utf-8" };
+    const font = pathname.match(FONT)?.[1];
+    const hash = pathname.match(/^\/pictures\/([0-9a-f]+)$/)?.[1] ?? "";
+    const file = this.#job.paths[hash];
+    try {
+      if (font) return { body: await readFile(resolve(font)), contentType: "font/woff2" };
+      if (!file) throw new Error(`The slide names the file "${pathname.slice(1, 200)}", which is not linked to it.`);
+      const copy = this.#pictures.get(hash) ?? portableCopy(file, hash.slice(0, 8), 2400);
+      this.#pictures.set(hash, copy);
+      const { bytes, format } = await copy;
+      return { body: Buffer.from(bytes), contentType: `image/${format}` };
+    } catch (error) {
+      warnings.push({ code: "missing-file", message: messageOf(error) });
+    }
+  }
+}
