@@ -1,7 +1,7 @@
 import { type Canvas, emptyCanvas, overlayOn } from "../projections/canvas/canvas.ts";
 import { apply, fold } from "../projections/canvas/fold.ts";
 import { fromSnapshot, SNAPSHOT_FORMAT } from "../projections/canvas/snapshot.ts";
-import { type Diff, diffOverlay } from "../projections/history/diff.ts";
+import { ChangeSet, changesIn, creationKey, nodeStateOf } from "../projections/history/changes.ts";
 import { applyToJournal, type Journal } from "../projections/trajectories/journal.ts";
 import type { Event } from "../schema/events.ts";
 import { yieldToEventLoop } from "./event-loop.ts";
@@ -43,33 +43,32 @@ export async function load(
 }
 
 /**
- * What an actor, or the events that pass a test, changed after event `after` and up to `until`: one diff for each
- * unbroken stretch of their events.
+ * What the chosen events changed, among those from `after` to the end of the log. `isChosen` is also given the last
+ * event of the same proposal.
  */
-export async function changesBy(
+export async function readChanges(
   store: Store,
   stream: string,
-  author: string | ((event: Event) => boolean),
   after: number,
-  until: number,
-): Promise<Diff[]> {
+  isChosen: (event: Event, closing: Event) => boolean,
+): Promise<ChangeSet> {
   const canvas = await replay(store, stream, after);
-  const changes: Diff[] = [];
-  let stretch = overlayOn(canvas);
-  const endStretch = (): void => {
-    if (stretch.seq <= canvas.seq) return;
-    changes.push(diffOverlay(canvas, stretch));
-    stretch.merge();
-    stretch = overlayOn(canvas);
+  const changes = new ChangeSet();
+  const proposal: Event[] = [];
+  const read = (event: Event, closing: Event): void => {
+    const deleted = event.type === "node.deleted" && nodeStateOf(canvas, event.data.id);
+    if (deleted) changes.deleted.set(creationKey(deleted.node), deleted);
+    const overlay = isChosen(event, closing) ? overlayOn(canvas) : undefined;
+    apply(overlay ?? canvas, event);
+    if (overlay) changes.add(changesIn(canvas, overlay));
+    overlay?.merge();
   };
-  for await (const page of pages(store, stream, after, until)) {
+  for await (const page of pages(store, stream, after)) {
     for (const event of page) {
-      const isTheirs = typeof author === "string" ? event.actor === author : author(event);
-      if (!isTheirs) endStretch();
-      apply(isTheirs ? stretch : canvas, event);
+      proposal.push(event);
+      if (event.last) for (const part of proposal.splice(0)) read(part, event);
     }
   }
-  endStretch();
   return changes;
 }
 

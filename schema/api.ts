@@ -6,6 +6,7 @@ import { EVENT_TYPES } from "./events.ts";
 import { ActorKind, Grant, Member, Narrowing, Role } from "./member.ts";
 import { Node } from "./node.ts";
 import { RefusalCode } from "./refusal.ts";
+import { Skipped } from "./restored.ts";
 import { Id, Name, Seq, Sha256 } from "./values.ts";
 
 /** Bodies of the HTTP API that the server and the SDK share. */
@@ -85,6 +86,14 @@ export const Reversion = z.strictObject({
   basedOn: Seq.optional(),
 });
 export type Reversion = z.infer<typeof Reversion>;
+
+/** The reply to a restore, a revert or the undoing of a run. */
+export const TakenBack = z.object({
+  head: Seq,
+  proposal: Id.optional().describe("Put it in `undoes` to take this back in turn. Absent if nothing changed"),
+  skipped: z.array(Skipped),
+});
+export type TakenBack = z.infer<typeof TakenBack>;
 
 export const Caller = z.object({
   actor: Id,

@@ -9,6 +9,7 @@ import { FeedbackDecided, FeedbackGiven } from "./feedback.ts";
 import { AccountCreated, MemberAdded, MemberUpdated } from "./member.ts";
 import { MemorySaved } from "./memory.ts";
 import { NodeChosen, NodeCreated, NodeMoved, NodeUpdated, TextEdited, YjsUpdate } from "./node.ts";
+import { RESTORED_EVENTS } from "./restored.ts";
 import { CONTROL_EVENTS, RUN_EVENTS } from "./run.ts";
 import { STEP_EVENTS } from "./step.ts";
 import { Foreign, Id, Name, Seq, Sha256 } from "./values.ts";
@@ -62,6 +63,7 @@ const RECORDED = {
     code: z.enum(["forbidden", "conflict"]),
     content: Sha256.describe("A private blob with the proposal and the reason"),
   }),
+  ...RESTORED_EVENTS,
   ...OF_RUNS,
   "memory.saved": MemorySaved,
   "memory.forgotten": ById,

@@ -2,17 +2,30 @@ import * as z from "zod";
 import { Draft } from "./events.ts";
 import { inMiB, LIMITS } from "./limits.ts";
 import { type Refusal, RefusalCode, refusalFor, tooLarge } from "./refusal.ts";
+import { Skipped } from "./restored.ts";
 import { Id, isPlainObject, Note, Seq } from "./values.ts";
 
-export const Proposal = z.strictObject({
-  id: Id.describe("Sending an accepted id again returns the first receipt and changes nothing"),
-  events: z.array(Draft).min(1, "must hold at least one event"),
-  basedOn: Seq.optional().describe("The seq of the canvas that the author saw"),
-  intent: Note.optional().describe("What the author meant to do, in words"),
-});
+export const Proposal = z
+  .strictObject({
+    id: Id.describe("Sending an accepted id again returns the first receipt and changes nothing"),
+    events: z.array(Draft).describe("At least one, unless there is `undoes`"),
+    undoes: z.array(Id).min(1).optional().describe("Earlier proposals of the same actor to take back, before `events`"),
+    basedOn: Seq.optional().describe("The seq of the canvas that the author saw"),
+    intent: Note.optional().describe("What the author meant to do, in words"),
+  })
+  .refine(({ events, undoes }) => events.length > 0 || undoes, {
+    path: ["events"],
+    error: "must hold at least one event",
+  });
 export type Proposal = z.infer<typeof Proposal>;
 
-export const Accepted = z.object({ id: z.string(), accepted: z.literal(true), seq: Seq });
+export const Accepted = z.object({
+  id: z.string(),
+  accepted: z.literal(true),
+  seq: Seq,
+  skipped: z.array(Skipped).optional().describe("For an undo, what could not be taken back"),
+  unchanged: z.literal(true).optional().describe("For an undo, that it added no events"),
+});
 export const NotAccepted = z.object({
   id: z.string(),
   accepted: z.literal(false),

@@ -1,4 +1,5 @@
 import type { Answer, ModelList, Ruling, RunFork, RunRequest } from "../../schema/agent-api.ts";
+import type { TakenBack } from "../../schema/api.ts";
 import type { Comment } from "../../schema/comment.ts";
 import type { Manifest } from "../../schema/manifest.ts";
 import type { Grant } from "../../schema/member.ts";
@@ -79,8 +80,8 @@ export abstract class AgentApi {
     return this.#control(project, run, "stop");
   }
 
-  undoRun(project: string, run: string): Promise<{ head: number }> {
-    return this.#control(project, run, "undo");
+  undoRun(project: string, run: string): Promise<TakenBack> {
+    return this.#send("POST", ["projects", project, "runs", run, "undo"]);
   }
 
   forkRun(project: string, run: string, fork: RunFork): Promise<{ id: string; project: string }> {

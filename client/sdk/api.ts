@@ -8,6 +8,7 @@ import {
   type Restoration,
   type Reversion,
   type Standing,
+  type TakenBack,
   type Terms,
 } from "../../schema/api.ts";
 import type { Asset } from "../../schema/asset.ts";
@@ -164,11 +165,11 @@ export class Api extends AgentApi {
     return this.#json("GET", ["projects", project, "diff"], { query: { from, to } });
   }
 
-  restore(project: string, restoration: Restoration): Promise<{ head: number }> {
+  restore(project: string, restoration: Restoration): Promise<TakenBack> {
     return this.#json("POST", ["projects", project, "restores"], { json: restoration });
   }
 
-  revert(project: string, reversion: Reversion): Promise<{ head: number }> {
+  revert(project: string, reversion: Reversion): Promise<TakenBack> {
     return this.#json("POST", ["projects", project, "reverts"], { json: reversion });
   }
 

@@ -3,9 +3,7 @@ import type * as Y from "yjs";
 import type { Canvas } from "../../projections/canvas/canvas.ts";
 import { textOf } from "../../projections/canvas/fold-nodes.ts";
 import type { SharedText } from "../../projections/canvas/shared-text.ts";
-import type { Diff } from "../../projections/history/diff.ts";
-import { invert } from "../../projections/history/inverse.ts";
-import type { Standing } from "../../schema/api.ts";
+import type { Standing, TakenBack } from "../../schema/api.ts";
 import type { Draft, LoggedEvent } from "../../schema/events.ts";
 import { LIMITS } from "../../schema/limits.ts";
 import type { Member } from "../../schema/member.ts";
@@ -17,10 +15,11 @@ import { Connection, type Status } from "./connection.ts";
 import { newId, newProposalId } from "./ids.ts";
 import type { Peer } from "./link.ts";
 import { type KeyValueStorage, PendingStore } from "./pending-store.ts";
-import { draftsAmong, type Rejection, rejectionsOf } from "./rejections.ts";
+import { draftsAmong, type Rejection, rejectionsOf, typedNode } from "./rejections.ts";
 import { Replica, type Settled } from "./replica.ts";
 import { TextEditor } from "./text-editor.ts";
-import { type UndoEntry, UndoStacks } from "./undo.ts";
+import { TypedTextStore } from "./typed-store.ts";
+import { type MadeProposal, UndoStacks } from "./undo.ts";
 
 export interface ConnectOptions extends ApiOptions {
   project: string;
@@ -28,7 +27,13 @@ export interface ConnectOptions extends ApiOptions {
   storage?: KeyValueStorage;
 }
 
-export type ProposeOptions = Partial<Omit<Proposal, "events">>;
+export type ProposeOptions = Partial<Omit<Proposal, "events">> & {
+  /** Proposals and typing in a row that share this value are undone together. */
+  undoStep?: unknown;
+};
+
+/** While online, a longer text is not stored at each keystroke: the server answers within moments. */
+const ALWAYS_STORED_LENGTH = 20_000;
 
 interface ProjectEvents {
   /** `canvas`, `pending` or `me` has changed. */
@@ -59,7 +64,8 @@ export class Project extends ObservableV2<ProjectEvents> {
   readonly #replica: Replica;
   readonly #connection: Connection;
   readonly #store?: PendingStore;
-  readonly #stacks = new UndoStacks((change) => this.#takeBack(change));
+  readonly #stacks = new UndoStacks((undoes) => this.#proposeUndo(undoes));
+  readonly #typedTexts?: TypedTextStore;
   readonly #editors = new Set<TextEditor>();
   readonly #typedIn = new WeakMap<Proposal, Y.Text>();
   readonly #awaited = new Map<string, ((receipt: Receipt) => void)[]>();
@@ -72,6 +78,7 @@ export class Project extends ObservableV2<ProjectEvents> {
     this.api = api;
     this.#replica = replica;
     this.#store = storage && new PendingStore(storage, project, position.member.actor);
+    this.#typedTexts = storage && new TypedTextStore(storage, project, position.member.actor);
     this.#connection = new Connection({
       api,
       project,
@@ -126,14 +133,14 @@ export class Project extends ObservableV2<ProjectEvents> {
   }
 
   /** Shows the change at once, and resolves with the server's final answer, however many connections that takes. */
-  propose(events: Draft[], options?: ProposeOptions): Promise<Receipt> {
+  propose(events: Draft[], { undoStep, ...options }: ProposeOptions = {}): Promise<Receipt> {
     const made = this.#make(events, options);
-    this.#stacks.record(made);
+    if (made.isUndoable || options.undoes) this.#stacks.record(made, undoStep);
     this.emit("change", []);
     return made.receipt;
   }
 
-  /** Takes back your latest change that others have left something of. Resolves with nothing if there is none. */
+  /** Takes back your latest step. The receipt's `skipped` names what had to stay. Resolves with nothing if there is no step. */
   undo(): Promise<Receipt | undefined> {
     return this.#stacks.undo();
   }
@@ -142,7 +149,16 @@ export class Project extends ObservableV2<ProjectEvents> {
     return this.#stacks.redo();
   }
 
-  editText(node: string): TextEditor {
+  /** Makes your own restore, revert or undoing of a run the next step that `undo` takes back. */
+  undoable(taken: TakenBack): TakenBack {
+    const { proposal: id, head: seq } = taken;
+    if (id !== undefined) this.#stacks.record({ id, receipt: Promise.resolve({ id, accepted: true, seq }) });
+    this.emit("change", []);
+    return taken;
+  }
+
+  /** With `undoStep`, `undo` takes the typing back too. Without it, only the editor's own `undoManager` does. */
+  editText(node: string, { undoStep }: Pick<ProposeOptions, "undoStep"> = {}): TextEditor {
     if (!this.canvas.nodes.has(node)) throw new Refused(notFound(`There is no node "${node}".`));
     const textIn = (canvas: Canvas): SharedText | undefined => {
       const found = canvas.nodes.get(node);
@@ -152,7 +168,9 @@ export class Project extends ObservableV2<ProjectEvents> {
       current: () => textIn(this.canvas),
       confirmed: () => textIn(this.confirmed),
       propose: (draft, typed) => {
-        this.#make([draft], {}, typed);
+        this.#storeTyped(node, typed);
+        const made = this.#make([draft], {}, typed);
+        if (made.isUndoable && undoStep !== undefined) this.#stacks.record(made, undoStep);
         this.emit("change", []);
       },
       closed: () => this.#editors.delete(editor),
@@ -185,7 +203,14 @@ export class Project extends ObservableV2<ProjectEvents> {
     this.destroy();
   }
 
-  #make(events: Draft[], { id = newProposalId(), ...options }: ProposeOptions = {}, typed?: Y.Text): UndoEntry {
+  #make(
+    events: Draft[],
+    { id = newProposalId(), ...options }: ProposeOptions = {},
+    typed?: Y.Text,
+  ): MadeProposal & { isUndoable?: boolean } {
+    // A deletion must not take with it what someone else wrote while it was on its way.
+    const deletes = draftsAmong(events).some(({ type }) => type === "node.deleted");
+    if (deletes && this.me.kind === "human") options.basedOn ??= this.confirmed.seq;
     const proposal = this.status === "closed" ? CLOSED : parseProposal({ ...options, id, events });
     if (isRefusal(proposal))
       return this.#refuseLocally({ ...options, id, events: draftsAmong(events) }, proposal, typed);
@@ -200,24 +225,23 @@ export class Project extends ObservableV2<ProjectEvents> {
     }
     // Proposals made in one turn of the event loop share a message.
     queueMicrotask(() => this.#connection.link?.flush());
-    // Typing is undone by its editor, so it needs no record of its change.
-    return { change: this.#replica.add(proposal, !typed), receipt };
+    return { id, receipt, isUndoable: this.#replica.add(proposal) };
   }
 
   /** Refuses what was never pending, and so leaves alone any pending proposal that has the same id. */
-  #refuseLocally(proposal: Proposal, refusal: Refusal, typed?: Y.Text): UndoEntry {
+  #refuseLocally(proposal: Proposal, refusal: Refusal, typed?: Y.Text): MadeProposal {
     const receipt = refuse(proposal.id, refusal);
     if (typed) this.#typedIn.set(proposal, typed);
     // Deferred like any other answer, since an editor cannot be restarted from inside its own update.
     queueMicrotask(() => this.#announce([{ proposal, receipt }]));
-    return { receipt: Promise.resolve(receipt) };
+    return { id: proposal.id, receipt: Promise.resolve(receipt) };
   }
 
-  #takeBack(change: Diff): UndoEntry | undefined {
-    const events = invert(this.canvas, [change], this.me.actor);
-    if (events.length === 0) return undefined;
+  #proposeUndo(undoes: string[]): MadeProposal {
+    const made = this.#make([], { undoes });
+    for (const editor of this.#editors) editor.merge();
     queueMicrotask(() => this.emit("change", []));
-    return this.#make(events, { basedOn: this.confirmed.seq });
+    return made;
   }
 
   #receive(events: LoggedEvent[]): void {
@@ -244,10 +268,31 @@ export class Project extends ObservableV2<ProjectEvents> {
   }
 
   #announce(settled: Settled[]): void {
-    const rejections = rejectionsOf(settled, this.#typedIn);
+    const rejections = rejectionsOf(settled, (proposal) => {
+      const node = typedNode(proposal);
+      return node && (this.#typedIn.get(proposal)?.toString() ?? this.#typedTexts?.get(node));
+    });
+    this.#releaseTyped(settled);
     for (const editor of this.#editors) editor.settle(settled);
     this.emit("change", []);
     for (const rejection of rejections) this.emit("rejected", [rejection]);
+  }
+
+  #storeTyped(node: string, typed: Y.Text): void {
+    try {
+      if (this.status === "online" && typed.length > ALWAYS_STORED_LENGTH) this.#typedTexts?.remove(node);
+      else this.#typedTexts?.set(node, typed.toString());
+    } catch (error) {
+      this.emit("unsaved", [error]);
+    }
+  }
+
+  /** Drops the stored text of each node whose last pending keystroke is among these. */
+  #releaseTyped(settled: Settled[]): void {
+    const nodes = new Set(settled.map(({ proposal }) => typedNode(proposal)).filter((node) => node !== undefined));
+    if (nodes.size === 0) return;
+    for (const proposal of this.#replica.pending.values()) nodes.delete(typedNode(proposal) ?? "");
+    for (const node of nodes) this.#typedTexts?.remove(node);
   }
 
   #answer(receipt: Receipt): void {

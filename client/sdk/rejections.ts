@@ -32,14 +32,14 @@ function wordsIn({ type, data }: Draft): string {
   }
 }
 
-const typedNode = ({ events: [first, second] }: Proposal): string | undefined =>
+export const typedNode = ({ events: [first, second] }: Proposal): string | undefined =>
   first?.type === "text.edited" && !second ? first.data.id : undefined;
 
 /**
- * Refused keystrokes in one node make one rejection. Its words are the whole text as the author saw it where `typedIn`
- * still has that, and otherwise, as after a reload, the characters that they inserted.
+ * Refused keystrokes in one node make one rejection. Its words are the whole text as the author saw it if `typedText`
+ * has that, and otherwise the characters that they inserted.
  */
-export function rejectionsOf(settled: Settled[], typedIn: WeakMap<Proposal, Y.Text>): Rejection[] {
+export function rejectionsOf(settled: Settled[], typedText: (proposal: Proposal) => string | undefined): Rejection[] {
   const rejections = new Map<string | Proposal, Rejection>();
   for (const { proposal, receipt } of settled) {
     if (receipt.accepted) continue;
@@ -47,7 +47,7 @@ export function rejectionsOf(settled: Settled[], typedIn: WeakMap<Proposal, Y.Te
     const { code, detail } = receipt;
     const earlier = rejections.get(key) ?? { code, detail, proposal, words: "" };
     const inserted = earlier.words + proposal.events.map(wordsIn).filter(Boolean).join("\n\n");
-    rejections.set(key, { ...earlier, words: typedIn.get(proposal)?.toString() ?? inserted });
+    rejections.set(key, { ...earlier, words: typedText(proposal) ?? inserted });
   }
   return [...rejections.values()];
 }

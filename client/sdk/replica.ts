@@ -3,13 +3,18 @@ import * as Y from "yjs";
 import { type Canvas, type CanvasOverlay, emptyCanvas, overlayOn } from "../../projections/canvas/canvas.ts";
 import { apply } from "../../projections/canvas/fold.ts";
 import { memberOf } from "../../projections/canvas/members.ts";
-import { type Diff, diffOverlay } from "../../projections/history/diff.ts";
-import { decide } from "../../projections/rules/decide.ts";
+import { ChangeSet, changesIn, isEffective, type RecordChange } from "../../projections/history/changes.ts";
+import { expandUndo } from "../../projections/history/undo-proposal.ts";
+import { decide, type ProposalInput } from "../../projections/rules/decide.ts";
 import type { LoggedEvent, Payload } from "../../schema/events.ts";
 import type { Member } from "../../schema/member.ts";
 import { isFinal, type Proposal, type Receipt } from "../../schema/proposal.ts";
 import { invalid, isRefusal, type Refusal } from "../../schema/refusal.ts";
+import type { Skipped } from "../../schema/restored.ts";
 import { upcast } from "../../schema/versions.ts";
+
+/** Undoing an older proposal works as well, but shows only when the server has answered. */
+const PREVIEWED_PROPOSALS = 5_000;
 
 export interface Settled {
   proposal: Proposal;
@@ -36,6 +41,8 @@ function admitReadable(_canvas: Canvas, payload: Payload): Payload | Refusal {
  * - `confirmed` is always the fold of the log up to the end of a proposal.
  * - `view` is `confirmed` plus each pending proposal that the bridge's rules would accept now, in order.
  * - Only the server refuses. A proposal that no longer fits is hidden, but stays pending until it has a receipt.
+ * - A pending undo is shown as the server would work it out. Only its receipt says what was skipped, so it stays
+ *   pending, and hidden, between the arrival of its events and of that receipt.
  */
 export class Replica {
   member: Member;
@@ -46,7 +53,11 @@ export class Replica {
   #partial: LoggedEvent[] = [];
   #settled: Settled[] = [];
   readonly #pending = new Map<string, Proposal>();
-  readonly #acceptedAt = new Map<string, number>();
+  readonly #acceptedAt = new Map<string, Receipt & { accepted: true }>();
+  /** What each of the member's own proposals changed, oldest first. */
+  readonly #changes = new Map<string, RecordChange[]>();
+  /** For each pending undo, what it skips in the view, and whether its events have been folded. */
+  readonly #undos = new Map<string, { skipped: Skipped[]; hasLanded?: true }>();
 
   constructor(member: Member) {
     this.member = member;
@@ -75,23 +86,39 @@ export class Replica {
   }
 
   #show(view: Canvas, proposal: Proposal): CanvasOverlay | undefined {
-    const decision = decide(view, proposal, this.member, new Date().toISOString(), admitReadable);
+    if (this.#undos.get(proposal.id)?.hasLanded) return undefined;
+    this.#changes.delete(proposal.id);
+    const decision = decide(view, this.#expand(view, proposal), this.member, new Date().toISOString(), admitReadable);
     if (isRefusal(decision)) return undefined;
+    this.#remember(proposal.id, changesIn(view, decision.overlay));
     // The view keeps the confirmed seq, so that it is always safe to send as `basedOn`.
     decision.overlay.seq = view.seq;
     return decision.overlay;
   }
 
-  /** With `compares`, returns what the proposal changes in the view, if it fits. That costs the length of its texts. */
-  add(proposal: Proposal, compares = false): Diff | undefined {
-    if (this.#pending.has(proposal.id)) return undefined;
+  #expand(view: Canvas, proposal: Proposal): ProposalInput {
+    if (!proposal.undoes) return proposal;
+    const changes = new ChangeSet().add(proposal.undoes.flatMap((id) => this.#changes.get(id) ?? []));
+    const expanded = expandUndo(view, proposal, changes, this.member, true);
+    this.#undos.set(proposal.id, { skipped: expanded.skipped });
+    return expanded;
+  }
+
+  #remember(proposal: string, changes: RecordChange[]): void {
+    this.#changes.set(proposal, changes);
+    if (this.#changes.size <= PREVIEWED_PROPOSALS) return;
+    const [oldest = ""] = this.#changes.keys();
+    this.#changes.delete(oldest);
+  }
+
+  /** Returns whether the proposal changes anything in the view that can be undone. */
+  add(proposal: Proposal): boolean {
+    if (this.#pending.has(proposal.id)) return false;
     const view = this.#pending.size > 0 ? this.view : overlayOn(this.#confirmed);
-    const overlay = this.#show(view, proposal);
-    const change = overlay && compares ? diffOverlay(view, overlay) : undefined;
-    overlay?.merge();
+    this.#show(view, proposal)?.merge();
     this.#pending.set(proposal.id, proposal);
     this.#view = view;
-    return change;
+    return this.#changes.get(proposal.id)?.some(isEffective) ?? false;
   }
 
   /** Folds the whole proposals among `events`. If `stuck`, there was a gap or an event from a newer version. */
@@ -106,21 +133,29 @@ export class Replica {
       if (!event) break;
       this.#partial.push(event);
       if (!event.last) continue;
+      const overlay = event.actor === this.member.actor ? overlayOn(this.#confirmed) : undefined;
       for (const whole of this.#partial.splice(0)) {
-        apply(this.#confirmed, whole);
+        apply(overlay ?? this.#confirmed, whole);
         folded.push(whole);
       }
       this.#hash = event.hash;
-      if (event.actor === this.member.actor) this.#settle({ id: event.proposal, accepted: true, seq: event.seq });
+      if (overlay) this.#confirmOwn(event, overlay);
     }
     this.#moved();
     return { folded, stuck };
   }
 
+  #confirmOwn({ proposal: id, seq }: LoggedEvent, overlay: CanvasOverlay): void {
+    this.#remember(id, changesIn(this.#confirmed, overlay));
+    overlay.merge();
+    if (this.#pending.get(id)?.undoes) this.#undos.set(id, { skipped: [], ...this.#undos.get(id), hasLanded: true });
+    else this.#settle({ id, accepted: true, seq });
+  }
+
   acknowledge(receipt: Receipt): void {
     if (!isFinal(receipt)) return;
     if (!receipt.accepted || receipt.seq <= this.#confirmed.seq) this.#settle(receipt);
-    else if (this.#pending.has(receipt.id)) this.#acceptedAt.set(receipt.id, receipt.seq);
+    else if (this.#pending.has(receipt.id)) this.#acceptedAt.set(receipt.id, receipt);
   }
 
   /** A new connection starts from the end of a proposal, and asks again about everything pending. */
@@ -142,7 +177,7 @@ export class Replica {
   #moved(): void {
     this.#view = undefined;
     this.member = memberOf(this.#confirmed, this.member.actor) ?? this.member;
-    for (const [id, seq] of this.#acceptedAt) if (seq <= this.#confirmed.seq) this.#settle({ id, accepted: true, seq });
+    for (const receipt of this.#acceptedAt.values()) if (receipt.seq <= this.#confirmed.seq) this.#settle(receipt);
   }
 
   #settle(receipt: Receipt): void {
@@ -151,6 +186,10 @@ export class Replica {
     this.#pending.delete(receipt.id);
     this.#acceptedAt.delete(receipt.id);
     this.#view = undefined;
-    this.#settled.push({ proposal, receipt });
+    if (!receipt.accepted) this.#changes.delete(receipt.id);
+    // The receipt for an undo that was sent twice no longer says what was skipped.
+    const skipped = this.#undos.get(receipt.id)?.skipped;
+    this.#undos.delete(receipt.id);
+    this.#settled.push({ proposal, receipt: receipt.accepted && skipped ? { skipped, ...receipt } : receipt });
   }
 }

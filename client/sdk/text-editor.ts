@@ -9,7 +9,8 @@ import type { Settled } from "./replica.ts";
 /** Marks the Yjs transactions that come from the log. */
 const CONFIRMED = Symbol("confirmed");
 
-const changesExistence = ({ type }: { type: string }): boolean => type === "node.created" || type === "node.deleted";
+const changesExistence = ({ type }: { type: string }): boolean =>
+  type === "node.created" || type === "node.deleted" || type === "node.restored";
 
 export interface TextHost {
   /** The node's text as the view has it, pending edits included, or nothing if the node is gone. */
@@ -95,7 +96,7 @@ export class TextEditor extends ObservableV2<{ restart: () => void }> {
         .map(({ type }) => ({ type, accepted })),
     );
     if (own.some(({ type, accepted }) => type === "text.edited" && !accepted)) this.restart();
-    else if (own.some(changesExistence)) this.merge();
+    else if (own.some(changesExistence) || settled.some(({ proposal }) => proposal.undoes)) this.merge();
   }
 
   /** @internal Catches up with the view of the same log, however it came to differ. */

@@ -1,24 +1,27 @@
-import type { Diff } from "../../projections/history/diff.ts";
 import type { Receipt } from "../../schema/proposal.ts";
 
 const DEPTH = 200;
-const RETRIES = 2;
 
-/** A proposal as it was made: what it changed in the view, if it fitted, and the server's answer to come. */
-export interface UndoEntry {
-  change?: Diff;
+/** A proposal that has just been made, and the server's answer to come. */
+export interface MadeProposal {
+  id: string;
   receipt: Promise<Receipt>;
 }
 
-/** The two stacks of one's own changes. */
-export class UndoStacks {
-  readonly #undo: Diff[] = [];
-  readonly #redo: Diff[] = [];
-  readonly #takeBack: (change: Diff) => UndoEntry | undefined;
+/** The proposals that one undo takes back. */
+interface UndoStep {
+  proposals: Set<string>;
+  key?: unknown;
+}
 
-  /** `takeBack` proposes the inverse of a change, unless nothing is left of it to take back. */
-  constructor(takeBack: (change: Diff) => UndoEntry | undefined) {
-    this.#takeBack = takeBack;
+/** The two stacks of one's own proposals. They hold only ids: the server works out from the log what to take back. */
+export class UndoStacks {
+  readonly #undo: UndoStep[] = [];
+  readonly #redo: UndoStep[] = [];
+  readonly #proposeUndo: (proposals: string[]) => MadeProposal;
+
+  constructor(proposeUndo: (proposals: string[]) => MadeProposal) {
+    this.#proposeUndo = proposeUndo;
   }
 
   get canUndo(): boolean {
@@ -29,39 +32,38 @@ export class UndoStacks {
     return this.#redo.length > 0;
   }
 
-  record(made: UndoEntry): void {
-    if (this.#push(this.#undo, made)) this.#redo.length = 0;
+  /** Proposals in a row with the same `key` make one step. */
+  record(made: MadeProposal, key?: unknown): void {
+    this.#push(this.#undo, made, key);
+    this.#redo.length = 0;
   }
 
   undo(): Promise<Receipt | undefined> {
-    return this.#step(this.#undo, this.#redo);
+    return this.#take(this.#undo, this.#redo);
   }
 
   redo(): Promise<Receipt | undefined> {
-    return this.#step(this.#redo, this.#undo);
+    return this.#take(this.#redo, this.#undo);
   }
 
-  #push(stack: Diff[], { change, receipt }: UndoEntry): boolean {
-    if (!change || change.nodes.length + change.edges.length === 0) return false;
-    if (stack.push(change) > DEPTH) stack.shift();
-    void receipt.then(({ accepted }) => {
-      if (!accepted && stack.includes(change)) stack.splice(stack.indexOf(change), 1);
+  #push(stack: UndoStep[], { id, receipt }: MadeProposal, key?: unknown): void {
+    const top = stack.at(-1);
+    const step = top && key !== undefined && top.key === key ? top : { proposals: new Set<string>(), key };
+    step.proposals.add(id);
+    if (step !== top && stack.push(step) > DEPTH) stack.shift();
+    void receipt.then((answer) => {
+      if (answer.accepted && !answer.unchanged) return;
+      step.proposals.delete(id);
+      if (step.proposals.size === 0 && stack.includes(step)) stack.splice(stack.indexOf(step), 1);
     });
-    return true;
   }
 
-  async #step(from: Diff[], to: Diff[]): Promise<Receipt | undefined> {
-    for (let change = from.pop(); change; change = from.pop()) {
-      const made = this.#takeBack(change);
-      if (made) return this.#seeThrough(change, made, to, RETRIES);
-    }
-  }
-
-  /** A conflict means that someone's edit crossed the inverse on its way. It is known now, so a new inverse skips it. */
-  async #seeThrough(change: Diff, made: UndoEntry, to: Diff[], retries: number): Promise<Receipt> {
+  /** Takes exactly one step, even if all of it has to be skipped, so that a key press never reaches further back. */
+  async #take(from: UndoStep[], to: UndoStep[]): Promise<Receipt | undefined> {
+    const step = from.pop();
+    if (!step) return undefined;
+    const made = this.#proposeUndo([...step.proposals]);
     this.#push(to, made);
-    const receipt = await made.receipt;
-    const again = !receipt.accepted && receipt.code === "conflict" && retries > 0 && this.#takeBack(change);
-    return again ? this.#seeThrough(change, again, to, retries - 1) : receipt;
+    return made.receipt;
   }
 }

@@ -16,6 +16,8 @@ interface Records {
   links: readonly string[];
   /** Only for nodes whose text has been edited. */
   texts: SharedText;
+  /** By dependency edge, a digest of the input as it was read, if that has been revised since. */
+  readings: string;
   /** A deleted node's comments stay, and show again if the node is brought back. */
   comments: Comment;
   checkpoints: Checkpoint;
@@ -50,6 +52,7 @@ export function emptyCanvas(): Canvas {
     edges: new Map(),
     links: new Map(),
     texts: new Map(),
+    readings: new Map(),
     comments: new Map(),
     checkpoints: new Map(),
     members: new Map(),
@@ -67,6 +70,7 @@ export function overlayOn(base: Canvas): CanvasOverlay {
     edges: new Overlay(base.edges),
     links: new Overlay(base.links),
     texts: new Overlay(base.texts),
+    readings: new Overlay(base.readings),
     comments: new Overlay(base.comments),
     checkpoints: new Overlay(base.checkpoints),
     members: new Overlay(base.members),

@@ -3,10 +3,8 @@ import type { DataOf, Envelope } from "../../schema/events.ts";
 import { DEFAULT_SIZE, type Node } from "../../schema/node.ts";
 import { isSame } from "../values/equality.ts";
 import type { Canvas } from "./canvas.ts";
+import { pinReadings, READ_BY_CONSUMERS, readInputs } from "./readings.ts";
 import { SharedText } from "./shared-text.ts";
-
-/** Changing one of these makes the node's consumers stale. */
-export const READ_BY_CONSUMERS = ["title", "text", "url", "prompt", "params", "outputs"] as const;
 
 /** Content is everything but position, size and comments. */
 export const changesContent = (data: DataOf<"node.updated">): boolean =>
@@ -63,11 +61,15 @@ export function updateNode(canvas: Canvas, node: Node, data: DataOf<"node.update
   );
   const revisedAt = revised ? envelope.seq : node.revisedAt;
   const changed = changesContent(data) ? changedBy(node, envelope) : node.changed;
-  canvas.nodes.set(node.id, patched(node, { ...fields, revisedAt, changed }));
+  const updated = patched(node, { ...fields, revisedAt, changed });
+  if (revised) pinReadings(canvas, node);
+  canvas.nodes.set(node.id, updated);
+  if (updated.readAt !== node.readAt || (revised && updated.readAt === undefined)) readInputs(canvas, node.id);
 }
 
 /** A keystroke must not cost the length of the text, so the node's `text` is spelled out only when it is read. */
 export function editText(canvas: Canvas, node: Node, update: string, envelope: Envelope): void {
+  pinReadings(canvas, node);
   const text = textOf(canvas, node).edit(update, envelope.actor);
   canvas.texts.set(node.id, text);
   const properties = {
@@ -77,6 +79,12 @@ export function editText(canvas: Canvas, node: Node, update: string, envelope: E
     changed: { enumerable: true, value: changedBy(node, envelope) },
   };
   canvas.nodes.set(node.id, Object.create(Object.prototype, properties));
+  if (node.readAt === undefined) readInputs(canvas, node.id);
+}
+
+export function restoreNode(canvas: Canvas, { shared, ...node }: DataOf<"node.restored">, envelope: Envelope): void {
+  canvas.nodes.set(node.id, { ...node, changed: changedBy(node, envelope) });
+  if (shared) canvas.texts.set(node.id, SharedText.from(shared));
 }
 
 export function removeNode(canvas: Canvas, id: string): void {
@@ -92,10 +100,21 @@ export function addEdge(canvas: Canvas, edge: Edge): void {
   for (const end of new Set([edge.from, edge.to])) canvas.links.set(end, (canvas.links.get(end) ?? []).concat(edge.id));
 }
 
+/** Inputs without an `order` go by the order of their edges, so a restored edge returns to its old place. */
+export function restoreEdge(canvas: Canvas, edge: Edge): void {
+  canvas.edges.set(edge.id, edge);
+  for (const end of new Set([edge.from, edge.to])) {
+    const links = canvas.links.get(end) ?? [];
+    const place = links.findLastIndex((id) => (canvas.edges.get(id)?.seq ?? 0) <= edge.seq) + 1;
+    canvas.links.set(end, links.toSpliced(place, 0, edge.id));
+  }
+}
+
 export function removeEdge(canvas: Canvas, id: string): void {
   const edge = canvas.edges.get(id);
   if (!edge) return;
   canvas.edges.delete(id);
+  if (canvas.readings.has(id)) canvas.readings.delete(id);
   for (const end of [edge.from, edge.to]) {
     const rest = canvas.links.get(end)?.filter((link) => link !== id);
     if (rest?.length) canvas.links.set(end, rest);

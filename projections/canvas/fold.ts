@@ -1,14 +1,35 @@
+import type { Comment } from "../../schema/comment.ts";
 import { type Event, isOfLibrary } from "../../schema/events.ts";
 import type { Member } from "../../schema/member.ts";
 import { type Canvas, emptyCanvas } from "./canvas.ts";
-import { addEdge, changedBy, createNode, editText, patched, removeEdge, removeNode, updateNode } from "./fold-nodes.ts";
+import {
+  addEdge,
+  changedBy,
+  createNode,
+  editText,
+  patched,
+  removeEdge,
+  removeNode,
+  restoreEdge,
+  restoreNode,
+  updateNode,
+} from "./fold-nodes.ts";
 import { applyToRuns, noticeFeedback } from "./fold-runs.ts";
+import { readInput } from "./readings.ts";
 import { cancelOrphans, countOwnStep } from "./run-state.ts";
 import type { Table } from "./table.ts";
 
 function replace<Value>(table: Table<Value>, id: string, change: (value: Value) => Value): void {
   const value = table.get(id);
   if (value) table.set(id, change(value));
+}
+
+/** Comments are listed in the order in which they were made, so the later ones move behind a restored one. */
+function restoreComment(comments: Table<Comment>, comment: Comment): void {
+  for (const moved of [comment, ...[...comments.values()].filter(({ seq }) => seq > comment.seq)]) {
+    comments.delete(moved.id);
+    comments.set(moved.id, moved);
+  }
 }
 
 /** Moves the canvas on by one event, in place. The rules have already passed the event, so nothing here refuses. */
@@ -47,11 +68,36 @@ export function apply(canvas: Canvas, event: Event): void {
         patched(node, { lockedBy: type === "node.locked" ? actor : null, changed: changedBy(node, event) }),
       );
       break;
-    case "edge.created":
-      addEdge(canvas, { ...data, actor, seq });
+    case "node.restored":
+      restoreNode(canvas, data, event);
       break;
-    case "edge.updated":
-      replace(canvas.edges, data.id, (edge) => patched(edge, data));
+    case "lock.restored":
+      replace(nodes, data.id, (node) => ({ ...node, lockedBy: data.lockedBy, changed: changedBy(node, event) }));
+      break;
+    case "edge.created": {
+      const edge = { ...data, actor, seq };
+      addEdge(canvas, edge);
+      if (edge.relation === "dependency") readInput(canvas, edge);
+      break;
+    }
+    case "edge.updated": {
+      const edge = canvas.edges.get(data.id);
+      if (edge) canvas.edges.set(data.id, patched(edge, data));
+      if (edge && data.relation && data.relation !== edge.relation) readInput(canvas, patched(edge, data));
+      break;
+    }
+    case "edge.restored":
+      restoreEdge(canvas, data);
+      break;
+    case "reading.restored":
+      if (data.digest === null) canvas.readings.delete(data.id);
+      else canvas.readings.set(data.id, data.digest);
+      break;
+    case "comment.restored":
+      restoreComment(comments, data);
+      break;
+    case "run.restored":
+      replace(canvas.runs, data.id, (run) => patched(run, { undone: null }));
       break;
     case "edge.deleted":
       removeEdge(canvas, data.id);

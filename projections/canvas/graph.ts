@@ -10,6 +10,12 @@ export function edgesOf(canvas: Canvas, id: string): Edge[] {
 export const nodesOf = (canvas: Canvas, ids: Iterable<string>): Node[] =>
   [...ids].flatMap((id) => canvas.nodes.get(id) ?? []);
 
+/** From back to front. A table lists a restored record last, while this gives it the place that it had. */
+export const nodesInOrder = ({ nodes }: Canvas): Node[] =>
+  [...nodes.values()].sort((a, b) => a.provenance.seq - b.provenance.seq);
+
+export const edgesInOrder = ({ edges }: Canvas): Edge[] => [...edges.values()].sort((a, b) => a.seq - b.seq);
+
 export function nodeIn(canvas: Canvas, id: string): Node {
   const node = canvas.nodes.get(id);
   if (!node) throw new Refused(notFound(`There is no node "${id}". It may have just been deleted.`));
@@ -78,7 +84,7 @@ export function versions(canvas: Canvas, id: string): Node[] {
   return family.sort((a, b) => a.provenance.seq - b.provenance.seq);
 }
 
-/** Two people can each select a candidate at once. The later choice stands. */
+/** The bridge keeps one version selected, but an older log may have several. The latest choice counts. */
 export function selectedAmong(candidates: Node[]): Node | undefined {
   const selected = candidates.filter((node) => node.choice === "selected");
   return selected.sort((a, b) => (b.chosenAt ?? 0) - (a.chosenAt ?? 0))[0];

@@ -3,7 +3,8 @@ import { digest } from "lib0/hash/sha256";
 import * as Y from "yjs";
 
 export const TEXT_ROOT = "text";
-const SEED_CLIENT = 0;
+/** The Yjs client id of a node's first text, and of characters that an undo brings back. */
+export const SEED_CLIENT = 0;
 /** The Yjs client id under which the bridge writes the text of a `node.updated`. */
 export const BRIDGE_CLIENT = 1;
 

@@ -8,11 +8,12 @@ import type { Node } from "../../schema/node.ts";
 import type { Run } from "../../schema/run.ts";
 import { type Canvas, emptyCanvas, type ProjectFacts } from "./canvas.ts";
 import { addEdge } from "./fold-nodes.ts";
+import { edgesInOrder, nodesInOrder } from "./graph.ts";
 import { fromColumns, type NodeColumns } from "./node-columns.ts";
 import { SharedText, type StoredText } from "./shared-text.ts";
 
 /** Raise this when a fold's result changes. Stored snapshots of another format are passed over and made again. */
-export const SNAPSHOT_FORMAT = 4;
+export const SNAPSHOT_FORMAT = 5;
 
 /** A canvas as plain data. */
 export interface Snapshot {
@@ -21,6 +22,7 @@ export interface Snapshot {
   nodes: Node[];
   edges: Edge[];
   texts: (StoredText & { id: string })[];
+  readings: [edge: string, digest: string][];
   comments: Comment[];
   checkpoints: Checkpoint[];
   members: Member[];
@@ -41,9 +43,10 @@ export function toSnapshot(canvas: Canvas): Snapshot {
   return {
     seq: canvas.seq,
     project: canvas.project,
-    nodes: [...canvas.nodes.values()],
-    edges: [...canvas.edges.values()],
+    nodes: nodesInOrder(canvas),
+    edges: edgesInOrder(canvas),
     texts: Array.from(canvas.texts.entries(), ([id, text]) => ({ id, ...text.store() })),
+    readings: [...canvas.readings.entries()].sort(([a], [b]) => (a < b ? -1 : 1)),
     comments: [...canvas.comments.values()],
     checkpoints: [...canvas.checkpoints.values()],
     members: [...canvas.members.values()],
@@ -58,6 +61,7 @@ export function fromSnapshot(snapshot: Snapshot): Canvas {
   for (const node of snapshot.nodes) canvas.nodes.set(node.id, node);
   for (const edge of snapshot.edges) addEdge(canvas, edge);
   for (const text of snapshot.texts) canvas.texts.set(text.id, SharedText.from(text));
+  for (const [edge, digest] of snapshot.readings) canvas.readings.set(edge, digest);
   for (const comment of snapshot.comments) canvas.comments.set(comment.id, comment);
   for (const checkpoint of snapshot.checkpoints) canvas.checkpoints.set(checkpoint.id, checkpoint);
   for (const member of snapshot.members) canvas.members.set(member.actor, member);

@@ -1,6 +1,7 @@
 import type { Edge } from "../../schema/edge.ts";
 import type { Canvas } from "./canvas.ts";
 import { edgesOf, selectedAmong, versions } from "./graph.ts";
+import { digestOf } from "./readings.ts";
 
 /** Why a node is out of date: its `input` changed, lost its place to another candidate, or is stale itself. */
 export interface Staleness {
@@ -11,8 +12,8 @@ export interface Staleness {
 export function directCause(canvas: Canvas, edge: Edge): "changed" | "replaced" | undefined {
   const [input, output] = [canvas.nodes.get(edge.from), canvas.nodes.get(edge.to)];
   if (!input || !output) return undefined;
-  // Work done by hand records no `readAt`: it has seen its input as of its own last revision, or of the link.
-  if (input.revisedAt > (output.readAt ?? Math.max(output.revisedAt, edge.seq))) return "changed";
+  const reading = canvas.readings.get(edge.id);
+  if (reading !== undefined && reading !== digestOf(input)) return "changed";
   const candidates = versions(canvas, input.id);
   const selected = selectedAmong(candidates);
   if (selected && selected !== input && !candidates.includes(output)) return "replaced";

@@ -5,8 +5,8 @@ import type { Draft } from "../../schema/events.ts";
 import type { Node } from "../../schema/node.ts";
 import { DEFAULT_SIZE, NodeCreated } from "../../schema/node.ts";
 import type { Canvas } from "../canvas/canvas.ts";
-import { READ_BY_CONSUMERS } from "../canvas/fold-nodes.ts";
-import { edgesOf, nodesOf, upstream } from "../canvas/graph.ts";
+import { edgesOf, nodesOf, upstream, versions } from "../canvas/graph.ts";
+import { READ_BY_CONSUMERS } from "../canvas/readings.ts";
 import { isSame } from "../values/equality.ts";
 import { type Box, boundsOf, freeSpot, type Point } from "../values/geometry.ts";
 import { connect, type NewId, obstaclesOn, withMembers } from "./commands.ts";
@@ -57,9 +57,19 @@ export function paste({ nodes, edges }: ClipboardData, offset: Point, newId: New
   ];
 }
 
+/** The moves that put cut nodes at their new place, once the cut is undone. They then keep their links and comments. */
+export const moveCut = ({ nodes }: ClipboardData, offset: Point): Draft[] =>
+  nodes.map(({ id, x, y }) => ({
+    type: "node.moved",
+    data: { id, x: Math.round(x + offset.x), y: Math.round(y + offset.y) },
+  }));
+
+const BROUGHT_BACK = [...READ_BY_CONSUMERS, "color"] as const;
+
 /**
  * Brings nodes of a fork to the project that it came from, and overwrites nothing there. A node that the origin lacks
- * comes with the earlier versions that it lacks too. One that it has, with other content, arrives as a new version.
+ * comes with the earlier versions that it lacks too. One that it has, with other content, arrives as a new version,
+ * unless one of its versions there already has that content.
  */
 export function bringBack(
   fork: Canvas,
@@ -75,9 +85,8 @@ export function bringBack(
   const added = [...new Set([...ancestors, ...chosen])].filter(({ id }) => !origin.nodes.has(id));
   const revised = chosen.flatMap((node) => {
     const old = origin.nodes.get(node.id);
-    return old && READ_BY_CONSUMERS.some((field) => !isSame(old[field], node[field]))
-      ? [{ node, old, id: newId() }]
-      : [];
+    const isThere = (version: Node): boolean => BROUGHT_BACK.every((field) => isSame(version[field], node[field]));
+    return old && !versions(origin, old.id).some(isThere) ? [{ node, old, id: newId() }] : [];
   });
   const arriving = new Map([
     ...added.map(({ id }) => [id, id] as const),

@@ -1,12 +1,14 @@
 import type { Event, EventType } from "../../schema/events.ts";
-import type { Canvas } from "../canvas/canvas.ts";
+import { type Canvas, emptyCanvas } from "../canvas/canvas.ts";
+import { apply } from "../canvas/fold.ts";
+import { removeNode } from "../canvas/fold-nodes.ts";
 import { nameOf } from "../canvas/naming.ts";
 
 /** A longer pause ends a stretch of work. */
 const PAUSE_MS = 5 * 60_000;
 
 /** What each event did, to the things that "_" stands for. A proposal is described by its earliest entry here. */
-const DEEDS = {
+const PHRASES = {
   "project.created": "created the project",
   "project.forked": "forked the project as _",
   "project.renamed": "renamed the project to _",
@@ -22,6 +24,8 @@ const DEEDS = {
   "approval.decided": "ruled on a request for approval",
   "memory.saved": "noted something for agents to remember",
   "step.refused": "was refused a change",
+  "run.restored": "brought back the work of a run",
+  "node.restored": "brought back _",
   "node.created": "added _",
   "node.deleted": "deleted _",
   "node.chosen": "decided on _",
@@ -31,9 +35,11 @@ const DEEDS = {
   "node.updated": "changed _",
   "node.moved": "moved _",
   "edge.created": "linked _",
+  "edge.restored": "linked _",
   "edge.updated": "changed the link between _",
   "edge.deleted": "unlinked _",
   "comment.added": "commented on _",
+  "comment.restored": "brought back a comment on _",
   "comment.resolved": "resolved a comment on _",
   "comment.deleted": "deleted a comment on _",
   "asset.added": "uploaded _",
@@ -41,9 +47,9 @@ const DEEDS = {
   "asset.erased": "erased a file for good",
 } satisfies Partial<Record<EventType, string>>;
 const RESIZED = "resized _";
-const TYPES = Object.keys(DEEDS) as (keyof typeof DEEDS)[];
+const TYPES = Object.keys(PHRASES) as (keyof typeof PHRASES)[];
 
-/** Proposals in a row by one actor that did the same sort of thing. */
+/** Proposals in a row by one actor that did the same sort of thing. Stretches of typing may overlap. */
 export interface Activity {
   actor: string;
   /** It spans the events after this one, up to and including `until`. */
@@ -57,14 +63,16 @@ export interface Activity {
   nodes: Set<string>;
 }
 
-function deedOf(event: Event & { type: keyof typeof DEEDS }): string {
+function phraseOf(event: Event & { type: keyof typeof PHRASES }): string {
   if (event.type === "node.chosen" && event.data.choice) return `${event.data.choice} _`;
   if (event.type === "comment.resolved" && !event.data.resolved) return "reopened a comment on _";
-  if (event.type !== "node.updated") return DEEDS[event.type];
+  if (event.type !== "node.updated") return PHRASES[event.type];
   const fields = Object.keys(event.data).filter((field) => field !== "id");
   const only = (...some: string[]): boolean => fields.every((field) => some.includes(field));
   return only("width", "height") ? RESIZED : only("title") ? "renamed _" : only("color") ? "coloured _" : "changed _";
 }
+
+const choiceIn = ({ type, data }: Event): string | null => (type === "node.chosen" ? data.choice : null);
 
 function listed([first = "", second, ...rest]: string[]): string {
   if (second === undefined) return first;
@@ -73,29 +81,34 @@ function listed([first = "", second, ...rest]: string[]): string {
 
 /** Names come from `canvas`, and for what it no longer has, from the events themselves. */
 export function activityOf(events: Event[], canvas: Canvas): Activity[] {
-  const names = new Map<string, string>();
+  // Nodes that `canvas` no longer has are folded here, so that each is named by what it last said.
+  const gone = emptyCanvas();
   const ends = new Map<string, string[]>();
   const called = (id: string): string => {
-    const node = canvas.nodes.get(id);
-    const name = node ? nameOf(node) : names.get(id);
-    return name ? `“${name}”` : "a node that is gone";
+    const node = canvas.nodes.get(id) ?? gone.nodes.get(id);
+    return node ? `“${nameOf(node)}”` : "a node that is gone";
   };
-  function nodesIn({ type, data }: Event): string[] {
-    if (type === "node.created" && !canvas.nodes.has(data.id)) names.set(data.id, nameOf(data));
-    if (type === "edge.created") ends.set(`edge ${data.id}`, [data.from, data.to]);
-    if (type === "comment.added") ends.set(`comment ${data.id}`, [data.node]);
+  function nodesIn(event: Event): string[] {
+    const { type, data } = event;
+    const creates = type === "node.created" || type === "node.restored";
+    if ((creates || type === "node.updated" || type === "text.edited") && !canvas.nodes.has(data.id)) {
+      if (creates) removeNode(gone, data.id);
+      apply(gone, event);
+    }
+    if (type === "edge.created" || type === "edge.restored") ends.set(`edge ${data.id}`, [data.from, data.to]);
+    if (type === "comment.added" || type === "comment.restored") ends.set(`comment ${data.id}`, [data.node]);
     if (!("id" in data)) return [];
     const [family] = type.split(".");
     if (family === "node" || family === "text") return [data.id];
     const [edge, comment] = [canvas.edges.get(data.id), canvas.comments.get(data.id)];
-    const standing =
+    const current =
       family === "edge" && edge ? [edge.from, edge.to] : family === "comment" && comment ? [comment.node] : [];
-    return ends.get(`${family} ${data.id}`) ?? standing;
+    return ends.get(`${family} ${data.id}`) ?? current;
   }
   const namedIn = ({ data }: Event): string | undefined =>
     "actor" in data ? canvas.members.get(data.actor)?.name : "name" in data ? data.name : undefined;
 
-  const stretches: (Omit<Activity, "summary"> & { deed: string; subjects: Map<string, string | undefined> })[] = [];
+  const stretches: (Omit<Activity, "summary"> & { phrase: string; subjects: Map<string, string | undefined> })[] = [];
   let proposal: { event: Event; nodes: string[] }[] = [];
   for (const event of events) {
     proposal.push({ event, nodes: nodesIn(event) });
@@ -104,22 +117,28 @@ export function activityOf(events: Event[], canvas: Canvas): Activity[] {
     const { actor, at, intent, seq } = event;
     proposal = [];
     const type = TYPES.find((type) => parts.some(({ event }) => event.type === type));
-    const leading = parts.filter(({ event }) => event.type === type);
-    const lead = leading.at(-1)?.event;
+    const ofType = parts.filter(({ event }) => event.type === type);
+    const lead = ofType.at(-1)?.event;
     if (!lead) continue;
-    const deed = deedOf(lead as Parameters<typeof deedOf>[0]);
-    let stretch = stretches.at(-1);
+    const phrase = phraseOf(lead as Parameters<typeof phraseOf>[0]);
+    // Selecting a version also deselects another, which is no part of what the summary says.
+    const leading = ofType.filter(({ event }) => choiceIn(event) === choiceIn(lead));
+    // People who type at the same time keep one stretch each.
+    const isTyping = phrase === PHRASES["text.edited"] || phrase === RESIZED;
+    let stretch = stretches.findLast(
+      (other) => !isTyping || other.actor === actor || other.phrase !== PHRASES["text.edited"],
+    );
     // A note grows as it is written in.
     const grows =
-      deed === RESIZED &&
-      stretch?.deed === DEEDS["text.edited"] &&
+      phrase === RESIZED &&
+      stretch?.phrase === PHRASES["text.edited"] &&
       parts.every(({ nodes }) => nodes.every((id) => stretch?.nodes.has(id)));
-    const goesOn = stretch?.actor === actor && (stretch.deed === deed || grows) && stretch.intent === intent;
+    const goesOn = stretch?.actor === actor && (stretch.phrase === phrase || grows) && stretch.intent === intent;
     if (!stretch || !goesOn || Date.parse(at) - Date.parse(stretch.at) > PAUSE_MS) {
       stretch = {
         actor,
         intent,
-        deed,
+        phrase,
         at,
         after: seq - parts.length,
         until: seq,
@@ -135,8 +154,8 @@ export function activityOf(events: Event[], canvas: Canvas): Activity[] {
       if (nodes.length === 0) stretch.subjects.set(`event ${event.seq}`, namedIn(event) ?? "something");
     }
   }
-  return stretches.map(({ deed, subjects, ...stretch }) => {
+  return stretches.map(({ phrase, subjects, ...stretch }) => {
     const things = listed([...subjects].map(([id, name], index) => (index > 1 ? "" : (name ?? called(id)))));
-    return { ...stretch, summary: deed.replace("_", () => things) };
+    return { ...stretch, summary: phrase.replace("_", () => things) };
   });
 }

@@ -1,6 +1,6 @@
 import { EDGE_FIELDS, type Edge } from "../../schema/edge.ts";
 import { NODE_FIELDS, type Node } from "../../schema/node.ts";
-import type { Canvas, CanvasOverlay } from "../canvas/canvas.ts";
+import type { Canvas } from "../canvas/canvas.ts";
 import type { Table } from "../canvas/table.ts";
 import { isSame } from "../values/equality.ts";
 
@@ -17,16 +17,11 @@ export interface Diff {
   edges: Difference<Edge>[];
 }
 
-const NODE_STATE = ["kind", "x", "y", ...NODE_FIELDS, "choice", "lockedBy"] as const;
+export const NODE_STATE = ["kind", "x", "y", ...NODE_FIELDS, "choice", "lockedBy"] as const;
 const EDGE_STATE = ["from", "to", ...EDGE_FIELDS] as const;
 
-function compare<Value>(
-  from: Table<Value>,
-  to: Table<Value>,
-  state: readonly (keyof Value)[],
-  ids: Iterable<string> = new Set([...from.keys(), ...to.keys()]),
-): Difference<Value>[] {
-  return [...ids].flatMap((id) => {
+function compare<Value>(from: Table<Value>, to: Table<Value>, state: readonly (keyof Value)[]): Difference<Value>[] {
+  return [...new Set([...from.keys(), ...to.keys()])].flatMap((id) => {
     const [before, after] = [from.get(id), to.get(id)];
     if (before === after) return [];
     const fields = before && after ? state.filter((field) => !isSame(before[field], after[field])) : [];
@@ -38,13 +33,5 @@ export function diff(before: Canvas, after: Canvas): Diff {
   return {
     nodes: compare(before.nodes, after.nodes, NODE_STATE),
     edges: compare(before.edges, after.edges, EDGE_STATE),
-  };
-}
-
-/** The same for a trial that is not yet merged into `base`, at the cost of what it touched. */
-export function diffOverlay(base: Canvas, overlay: CanvasOverlay): Diff {
-  return {
-    nodes: compare(base.nodes, overlay.nodes, NODE_STATE, overlay.nodes.touched()),
-    edges: compare(base.edges, overlay.edges, EDGE_STATE, overlay.edges.touched()),
   };
 }

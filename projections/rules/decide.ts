@@ -6,6 +6,7 @@ import { type Canvas, type CanvasOverlay, overlayOn } from "../canvas/canvas.ts"
 import { apply, fold } from "../canvas/fold.ts";
 import { checkGrant } from "./grants.ts";
 import { checkBasedOn, checkRules } from "./rules.ts";
+import { displacedBy } from "./selection.ts";
 
 /** A member's proposal, or one that the server drafted on their behalf. */
 export interface ProposalInput {
@@ -52,7 +53,10 @@ function check(canvas: Canvas, payload: Payload, author: Member, basedOn?: numbe
   }
 }
 
-/** Applies the events one by one, as far as the first that is refused. */
+/**
+ * Applies the events one by one, as far as the first that is refused. Where an event would leave two versions selected,
+ * the older selection is cleared by an event before it, so that clients of any release fold to the same choice.
+ */
 function applyChecked(
   canvas: Canvas,
   proposal: ProposalInput,
@@ -60,12 +64,21 @@ function applyChecked(
   at: string,
   admit?: Admit,
 ): Event[] | Refusal {
-  const events = toEvents(proposal, canvas.seq, author.actor, at);
-  for (const event of events) {
+  const events: Event[] = [];
+  const append = (event: Event): void => {
+    event.seq = canvas.seq + 1;
+    apply(canvas, event);
+    events.push(event);
+  };
+  for (const event of toEvents(proposal, canvas.seq, author.actor, at)) {
     const admitted = check(canvas, event, author, proposal.basedOn) ?? admit?.(canvas, event, author.actor) ?? event;
     if (isRefusal(admitted)) return admitted;
     event.data = admitted.data;
-    apply(canvas, event);
+    for (const { id } of displacedBy(canvas, event)) {
+      const [type, data] = ["node.chosen", { id, choice: null }] as const;
+      append({ seq: 0, type, data, v: versionOf(type), actor: author.actor, at, proposal: proposal.id });
+    }
+    append(event);
   }
   return events;
 }
@@ -97,22 +110,11 @@ export function decideAndApply(
   return events;
 }
 
-/** A node comes back without its files that have been erased, rather than not at all. */
-function withoutErased({ assets }: Canvas, draft: Draft): Draft {
-  if ((draft.type !== "node.created" && draft.type !== "node.updated") || !draft.data.outputs) return draft;
-  return Object.assign(
-    { ...draft },
-    { data: { ...draft.data, outputs: draft.data.outputs.filter((hash) => assets.has(hash)) } },
-  );
-}
-
 /** Applies, in order, the drafts that the rules allow, and returns those. */
 export function applyAllowed(canvas: Canvas, drafts: Draft[], actor: string): Draft[] {
-  return drafts
-    .map((draft) => withoutErased(canvas, draft))
-    .filter((draft) => {
-      if (checkRules(canvas, draft)) return false;
-      fold(toEvents({ id: "preview", events: [draft] }, canvas.seq, actor, ""), canvas);
-      return true;
-    });
+  return drafts.filter((draft) => {
+    if (checkRules(canvas, draft)) return false;
+    fold(toEvents({ id: "preview", events: [draft] }, canvas.seq, actor, ""), canvas);
+    return true;
+  });
 }

@@ -99,11 +99,33 @@ function checkControl(canvas: Canvas, member: Member, type: EventType, run: stri
   }
 }
 
+/** Putting a record back takes the same grant as making it. */
+function ordinaryFormOf(payload: Payload): Payload {
+  const { type, data } = payload;
+  switch (type) {
+    case "node.restored":
+      return { type: "node.created", data };
+    case "edge.restored":
+      return { type: "edge.created", data };
+    case "comment.restored":
+      return { type: "comment.added", data };
+    case "lock.restored":
+      return { type: "node.locked", data };
+    case "run.restored":
+      return { type: "run.undone", data: { run: data.id } };
+    default:
+      return payload;
+  }
+}
+
 /** A run is held to its sponsors' grants as they are now, so narrowing a person narrows their runs at once. */
 export function checkGrant(canvas: Canvas, member: Member, payload: Payload): Refusal | undefined {
-  if (isBookkeeping(payload.type)) return undefined;
+  if (isBookkeeping(payload.type) || payload.type === "reading.restored") return undefined;
+  if (payload.type === "comment.restored" && member.role !== "owner" && payload.data.actor !== member.actor) {
+    return forbidden("Only its author or an owner can bring a comment back.");
+  }
   const sponsor = member.sponsor === undefined ? undefined : memberOf(canvas, member.sponsor);
-  return checkOwnGrant(canvas, member, payload) ?? (sponsor && checkGrant(canvas, sponsor, payload));
+  return checkOwnGrant(canvas, member, ordinaryFormOf(payload)) ?? (sponsor && checkGrant(canvas, sponsor, payload));
 }
 
 function checkOwnGrant(canvas: Canvas, member: Member, payload: Payload): Refusal | undefined {

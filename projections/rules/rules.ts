@@ -5,6 +5,7 @@ import type { Canvas } from "../canvas/canvas.ts";
 import { changesContent, textOf } from "../canvas/fold-nodes.ts";
 import { reaches } from "../canvas/graph.ts";
 import type { Table } from "../canvas/table.ts";
+import { threadIdOf } from "../canvas/threads.ts";
 import { checkRunRules } from "./run-rules.ts";
 
 function mustExist(table: Table<unknown>, what: string, id: string): Refusal | undefined {
@@ -53,8 +54,10 @@ function checkBase(canvas: Canvas, id: string, base: string): Refusal | undefine
 }
 
 function checkReply(canvas: Canvas, node: string, thread: string): Refusal | undefined {
-  const first = canvas.comments.get(thread);
-  if (first?.node !== node || first.thread) return conflict(`No thread begins with "${thread}" on node "${node}".`);
+  // A thread outlives its first comment for as long as it has replies.
+  const first = canvas.comments.get(thread) ?? [...canvas.comments.values()].find((reply) => reply.thread === thread);
+  if (first?.node !== node || threadIdOf(first) !== thread)
+    return conflict(`No thread begins with "${thread}" on node "${node}".`);
 }
 
 function checkMember(canvas: Canvas, actor: string, expected: "present" | "absent"): Refusal | undefined {
@@ -69,6 +72,7 @@ export function checkRules(canvas: Canvas, payload: Payload): Refusal | undefine
   const { type, data } = payload;
   switch (type) {
     case "node.created":
+    case "node.restored":
       return mustBeNew(canvas.nodes, "Node", data.id) ?? checkOutputs(canvas, data);
     case "node.updated":
       return checkUnlocked(canvas, data.id) ?? checkOutputs(canvas, data);
@@ -81,7 +85,12 @@ export function checkRules(canvas: Canvas, payload: Payload): Refusal | undefine
     case "node.chosen":
     case "node.unlocked":
       return mustExist(canvas.nodes, "Node", data.id);
+    case "lock.restored":
+      return checkUnlocked(canvas, data.id);
+    case "comment.restored":
+      return mustBeNew(canvas.comments, "Comment", data.id);
     case "edge.created":
+    case "edge.restored":
       return mustBeNew(canvas.edges, "Edge", data.id) ?? checkEdge(canvas, data);
     case "edge.updated": {
       const edge = canvas.edges.get(data.id);
@@ -126,6 +135,7 @@ export function contentTarget({ type, data }: Payload): string | undefined {
     case "node.chosen":
     case "node.locked":
     case "node.unlocked":
+    case "lock.restored":
       return data.id;
   }
 }

@@ -91,7 +91,9 @@ export function addAgentCommands(program: Command, api: () => Api): void {
   program
     .command("undo <project> <run>")
     .description("stop a run and take back its work")
-    .action(async (project, run) => void (await api().undoRun(project, run)));
+    .action(async (project, run) => {
+      for (const { detail } of (await api().undoRun(project, run)).skipped) console.log(printable(detail));
+    });
 
   program
     .command("mcp [project]")

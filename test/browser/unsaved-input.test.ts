@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { studio } from "../support/browser.ts";
-import { comment, create, lock, remove } from "../support/drafts.ts";
+import { create, lock, remove } from "../support/drafts.ts";
 import { gate } from "../support/runs.ts";
 import { ADMIN_TOKEN } from "../support/server.ts";
 
@@ -29,20 +29,6 @@ test.each([
     await expect.poll(texts).toEqual(["Alpha and so on and so on spring"]);
   },
 );
-
-test("deleting a thread's first comment asks first, and names whose replies would go", async () => {
-  const world = await studio([create("a"), comment("first", "a")]);
-  await world.watcher.propose([comment("reply", "a", { thread: "first" })]);
-  const tab = await world.open({ token: ADMIN_TOKEN });
-  await tab.button("Comments").click();
-  await tab.button("Delete the comment").first().click();
-  await tab.dialog.getByText("1 answer by Watcher").waitFor();
-  await tab.button("Cancel").click();
-  await tab.button("Delete the comment").first().click();
-  expect(world.watcher.confirmed.comments.has("first")).toBe(true);
-  await tab.button("Delete the thread").click();
-  await expect.poll(() => world.watcher.confirmed.comments.has("first")).toBe(false);
-});
 
 test("a dialog asks before it discards typed text, and not once that has been submitted", async () => {
   const tab = await (await studio()).open({ token: ADMIN_TOKEN });

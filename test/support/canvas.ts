@@ -1,5 +1,7 @@
 import { emptyCanvas } from "../../projections/canvas/canvas.ts";
+import { edgesInOrder, inputsOf, nodesInOrder } from "../../projections/canvas/graph.ts";
 import { toSnapshot } from "../../projections/canvas/snapshot.ts";
+import { staleNodes } from "../../projections/canvas/stale.ts";
 import { decide } from "../../projections/rules/decide.ts";
 import { parseProposal } from "../../schema/proposal.ts";
 import { isRefusal } from "../../schema/refusal.ts";
@@ -45,6 +47,21 @@ export function looksOf({ nodes, edges }) {
       locked: lockedBy !== undefined,
     })),
     edges: byId(edges, ({ actor, seq, ...rest }) => rest),
+  };
+}
+
+/** All that a person can see of a canvas: content, authors, order, links, comments, choices, locks and stale marks. */
+export function visibleIn(canvas) {
+  const stale = staleNodes(canvas);
+  return {
+    name: canvas.project.name,
+    nodes: nodesInOrder(canvas).map(({ revisedAt, changed, chosenAt, ...node }) => ({
+      ...node,
+      stale: stale.has(node.id),
+      inputs: inputsOf(canvas, node.id).map(({ id }) => id),
+    })),
+    edges: edgesInOrder(canvas),
+    comments: [...canvas.comments.values()].filter(({ node }) => canvas.nodes.has(node)),
   };
 }
 

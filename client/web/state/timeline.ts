@@ -53,6 +53,15 @@ export class Timeline {
     await this.#go(Math.max(0, Math.min(seq, this.#project.confirmed.seq)), from);
   }
 
+  /** Goes to the nearest end of a proposal, in the direction of travel. Nobody ever saw the states inside one. */
+  async scrub(seq: number): Promise<void> {
+    const goesBack = seq < (this.store.getState().seq ?? this.#project.confirmed.seq);
+    this.pause();
+    this.store.setState({ seq });
+    const moment = await attempt(async () => (goesBack && (await this.#endBefore(seq))) || this.#endOfProposal(seq));
+    if (moment !== undefined && this.store.getState().seq === seq) await this.seek(moment);
+  }
+
   leave(): void {
     this.pause();
     this.store.setState({ seq: undefined });
@@ -84,7 +93,7 @@ export class Timeline {
   async #go(seq: number, from?: number): Promise<PastView | undefined> {
     this.store.setState({ seq });
     const past = await attempt(async () => {
-      const before = await this.canvasAt(from ?? (await this.#beforeProposal(seq)));
+      const before = await this.canvasAt(from ?? (await this.#endBefore(seq - 1)));
       const canvas = await this.canvasAt(seq);
       return { canvas, changes: diff(before, canvas) };
     });
@@ -94,14 +103,18 @@ export class Timeline {
     return past;
   }
 
-  async #beforeProposal(seq: number): Promise<number> {
+  /** The last event up to `seq` that ends a proposal, or 0. */
+  async #endBefore(seq: number): Promise<number> {
+    if (seq < 1) return 0;
     const [{ canvas }, events] = await this.#blockOf(seq);
-    return events.findLast((event) => event.last && event.seq < seq)?.seq ?? canvas.seq;
+    return events.findLast((event) => event.last && event.seq <= seq)?.seq ?? this.#endBefore(canvas.seq);
   }
 
   async #endOfProposal(seq: number): Promise<number> {
     const [, events] = await this.#blockOf(seq);
-    return (events.find((event) => event.last && event.seq >= seq) ?? events.at(-1))?.seq ?? seq;
+    const next = (events.at(-1)?.seq ?? seq) + 1;
+    const end = events.find((event) => event.last && event.seq >= seq)?.seq;
+    return end ?? (next > this.#project.confirmed.seq ? seq : this.#endOfProposal(next));
   }
 
   #blockOf(seq: number): Block["contents"] {

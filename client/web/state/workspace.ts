@@ -15,12 +15,8 @@ import { EventLog } from "./log.ts";
 import type { PastView, WorkspaceState } from "./state.ts";
 import { Timeline } from "./timeline.ts";
 import { TypingGuard } from "./typing-guard.ts";
-import { UndoStack } from "./undo-stack.ts";
 
-/**
- * A larger change is split into several proposals. The margin lets the undo of a deletion, which also restores links,
- * fit in one.
- */
+/** A larger change is split into several proposals, which keeps each well under the limit in bytes. */
 const MAX_DRAFTS = LIMITS.proposalEvents / 5;
 
 /** A project as one tab works on it. */
@@ -30,7 +26,6 @@ export class Workspace {
   readonly hasAccount: boolean;
   readonly store: StoreApi<WorkspaceState>;
   readonly camera = new Camera();
-  readonly undoStack: UndoStack;
   readonly log: EventLog;
   readonly timeline: Timeline;
   readonly collaborators: Collaborators;
@@ -56,7 +51,6 @@ export class Workspace {
       peerBoxes: new Map(),
       tool: "select",
     }));
-    this.undoStack = new UndoStack(project);
     this.log = new EventLog(project);
     this.timeline = new Timeline(project, (past) => this.#showPast(past));
     this.collaborators = new Collaborators(this);
@@ -130,10 +124,8 @@ export class Workspace {
     const parts = Array.from({ length: Math.ceil(drafts.length / MAX_DRAFTS) }, (_, index) =>
       drafts.slice(index * MAX_DRAFTS, (index + 1) * MAX_DRAFTS),
     );
-    // Undo works on nodes and edges. Comments and checkpoints are deleted by hand.
-    const undoable = drafts.some(({ type }) => /^(node|edge)\./.test(type));
-    const settle = undoable ? this.undoStack.proposing(parts.length) : undefined;
-    await Promise.all(parts.map((part) => this.project.propose(part, intent ? { intent } : {}).then(settle)));
+    const options = { undoStep: Symbol("change"), ...(intent && { intent }) };
+    await Promise.all(parts.map((part) => this.project.propose(part, options)));
   }
 
   person(actor: string): Person {

@@ -75,12 +75,14 @@ function followRun(quality: QualityFold, { type, data, seq }: Event): void {
     else if (data.verdict) analysis.attempt.passed = data.verdict === "pass";
     settle(analysis);
   }
-  const analysis = "run" in data && (quality.active.get(data.run) ?? quality.all.get(data.run));
+  const id = type === "run.restored" ? data.id : "run" in data && data.run;
+  const analysis = id && (quality.active.get(id) ?? quality.all.get(id));
   if (!analysis) return;
   const { summary, complaints } = analysis;
   // An outside agent acts under its own id, and the model of its subagents is not its own.
   if (type === "model.called" && data.role === "agent" && analysis.actor === summary.id) summary.model ??= data.model;
   if (type === "run.undone") summary.undone = true;
+  if (type === "run.restored") summary.undone = false;
   if (type === "step.ended") {
     const { run, step, ms, failure } = data;
     countStep(quality, analysis, {
@@ -101,7 +103,7 @@ function followRun(quality: QualityFold, { type, data, seq }: Event): void {
     summary.strategy = data.strategy;
     quality.attempts.set(data.id, analysis);
   }
-  if (type === "run.undone" || type === "strategy.tried") settle(analysis);
+  if (type === "run.undone" || type === "run.restored" || type === "strategy.tried") settle(analysis);
 }
 
 /** Called once the canvas has taken the event. */

@@ -10,6 +10,7 @@ import type { Event } from "../../../schema/events.ts";
 import type { Member } from "../../../schema/member.ts";
 import { type Receipt, refuse } from "../../../schema/proposal.ts";
 import { isRefusal, type Refusal } from "../../../schema/refusal.ts";
+import type { Skipped } from "../../../schema/restored.ts";
 import { activeMember } from "./active-member.ts";
 import type { RateLimit } from "./rate-limit.ts";
 import { admitText } from "./text-updates.ts";
@@ -19,6 +20,10 @@ import { admitText } from "./text-updates.ts";
  */
 export interface Lane {
   blockedBy?: { id: string; refusal: Refusal };
+  /** The receipt of the latest proposal that has been submitted. */
+  latest?: Promise<Receipt>;
+  /** While an undo reads the log, this resolves once the last proposal waiting behind it has been submitted. */
+  backlog?: Promise<unknown>;
 }
 
 export interface Submission {
@@ -32,7 +37,10 @@ export interface Submission {
   /** It is committed only while this server holds the claim. */
   claim?: Claim;
   /** Called during the commit, with the canvas as every earlier submission has left it. */
-  draft(canvas: Canvas, author: Member): (Omit<ProposalInput, "id"> & { blobs?: Blob[] }) | Refusal;
+  draft(
+    canvas: Canvas,
+    author: Member,
+  ): (Omit<ProposalInput, "id"> & { blobs?: Blob[]; skipped?: Skipped[] }) | Refusal;
 }
 
 /** What a `step.refused` event keeps in a private blob. The nonce keeps it from being guessed through its hash. */
@@ -78,8 +86,11 @@ export class ProposalBatch {
     }
 
     const drafted = submission.draft(this.overlay, author);
-    if (isRefusal(drafted)) return refuse(id, drafted);
-    const { events, basedOn, intent, blobs = [] } = drafted;
+    if (isRefusal(drafted)) {
+      if (drafted.code === "unavailable") lane.blockedBy = { id, refusal: drafted };
+      return refuse(id, drafted);
+    }
+    const { events, basedOn, intent, skipped, blobs = [] } = drafted;
     const proposal = { id, events, basedOn, intent };
     const overLimit = submission.ofRun ? undefined : checkOwnProposal(this.overlay, author, proposal.events);
     const decision = overLimit ?? decideAndApply(this.overlay, proposal, author, this.#at, admitText);
@@ -90,7 +101,8 @@ export class ProposalBatch {
     this.#add(author, decision);
     for (const blob of blobs) this.blobs.add(blob);
     this.#accepted.set(key, this.overlay.seq);
-    return { id, accepted: true, seq: this.overlay.seq };
+    const receipt = { id, accepted: true, seq: this.overlay.seq } as const;
+    return skipped ? { ...receipt, skipped, ...(events.length === 0 && { unchanged: true }) } : receipt;
   }
 
   #add(author: Member, events: Event[]): void {

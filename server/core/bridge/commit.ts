@@ -8,7 +8,7 @@ import type { Refusal } from "../../../schema/refusal.ts";
 import { ProposalBatch, type Submission } from "./batch.ts";
 import type { RateLimit } from "./rate-limit.ts";
 
-const UNAVAILABLE: Refusal = {
+export const UNAVAILABLE: Refusal = {
   code: "unavailable",
   detail: "Storage failed, and this proposal may or may not have been kept. Send it again with the same id.",
 };

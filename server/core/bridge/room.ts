@@ -10,11 +10,12 @@ import type { Canvas, CanvasOverlay } from "../../../projections/canvas/canvas.t
 import { fold } from "../../../projections/canvas/fold.ts";
 import type { LoggedEvent } from "../../../schema/events.ts";
 import type { StampedPresence } from "../../../schema/presence.ts";
-import type { Receipt } from "../../../schema/proposal.ts";
+import type { Proposal, Receipt } from "../../../schema/proposal.ts";
 import type { Submission } from "./batch.ts";
-import { captureLaneRollback, decideAndAppend } from "./commit.ts";
+import { captureLaneRollback, decideAndAppend, UNAVAILABLE } from "./commit.ts";
 import { Queue, type QueuedSubmission } from "./queue.ts";
 import type { RateLimit } from "./rate-limit.ts";
+import { draftUndo } from "./undo-draft.ts";
 
 /** A commit that has just been stored. The canvases are valid only until the listener returns. */
 export interface Stored {
@@ -100,6 +101,14 @@ export class Room extends EventEmitter<{
       await this.#follow(store, await store.stream(this.id));
     });
     return this.#catchingUp;
+  }
+
+  /** Prepares a proposal that has `undoes`. If the log cannot be read, it is refused for now. */
+  draftUndo(actor: string, proposal: Proposal): Promise<Submission["draft"]> {
+    return draftUndo(this.#services.store, this.id, actor, proposal).catch((err) => {
+      this.#services.log.error({ err, project: this.id }, "The log could not be read for an undo");
+      return () => UNAVAILABLE;
+    });
   }
 
   get hash(): string {

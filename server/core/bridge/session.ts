@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { mayCause } from "../../../projections/rules/grants.ts";
+import type { TakenBack } from "../../../schema/api.ts";
 import type { EventType } from "../../../schema/events.ts";
 import type { Member } from "../../../schema/member.ts";
 import { Proposal, parseProposal, proposalIdOf, type Receipt } from "../../../schema/proposal.ts";
@@ -19,6 +20,8 @@ export class ProjectSession {
   readonly actor: string;
   readonly room: Room;
   readonly #lease: CacheHandle<Room>;
+  /** Proposals that have yet to reach the room, which must stay open for them. */
+  readonly #unsubmitted = new Set<Promise<unknown>>();
   #unwatch?: () => void;
 
   constructor(lease: CacheHandle<Room>, actor: string) {
@@ -44,10 +47,35 @@ export class ProjectSession {
     if (!mayCause(member, type)) throw new Refused(forbidden(`Your grant as ${member.role} does not include ${type}.`));
   }
 
-  propose(input: unknown, lane?: Lane): Promise<Receipt> {
+  propose(input: unknown, lane: Lane = {}): Promise<Receipt> {
     const proposal = parseProposal(input, COMPILED);
     const [id, cost] = isRefusal(proposal) ? [proposalIdOf(input), 1] : [proposal.id, proposal.events.length];
-    return this.room.submit({ actor: this.actor, id, lane, cost, draft: () => proposal });
+    const undo = !isRefusal(proposal) && proposal.undoes ? proposal : undefined;
+    const submit = (draft: Submission["draft"]): Promise<Receipt> => {
+      lane.latest = this.room.submit({ actor: this.actor, id, lane, cost: undo ? cost + 1 : cost, draft });
+      return lane.latest;
+    };
+    if (!undo && !lane.backlog) return submit(() => proposal);
+
+    // An undo reads the log outside the commit, so it holds up only its own lane. What it undoes must be stored first.
+    const submitted: Promise<{ receipt: Promise<Receipt> }> = Promise.resolve(lane.backlog).then(async () => {
+      if (undo) await lane.latest;
+      const receipt = submit(undo ? await this.room.draftUndo(this.actor, undo) : () => proposal);
+      if (lane.backlog === submitted) lane.backlog = undefined;
+      this.#unsubmitted.delete(submitted);
+      return { receipt };
+    });
+    lane.backlog = submitted;
+    this.#unsubmitted.add(submitted);
+    return submitted.then(({ receipt }) => receipt);
+  }
+
+  /** Commits a restore, a revert or the undoing of a run. */
+  async takeBack(draft: Submission["draft"]): Promise<TakenBack> {
+    const receipt = await this.room.submit({ actor: this.actor, id: randomUUID(), cost: 0, draft });
+    if (!receipt.accepted) throw new Refused(receipt);
+    const { id, seq, skipped = [], unchanged } = receipt;
+    return { head: seq, ...(!unchanged && { proposal: id }), skipped };
   }
 
   /** Commits what the server drafts on the actor's behalf, under the same grant and rules. Returns the new head. */
@@ -78,6 +106,7 @@ export class ProjectSession {
 
   close(): void {
     this.#unwatch?.();
-    this.#lease.release();
+    if (this.#unsubmitted.size === 0) this.#lease.release();
+    else void Promise.all(this.#unsubmitted).then(() => this.#lease.release());
   }
 }

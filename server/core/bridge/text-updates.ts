@@ -69,7 +69,7 @@ export function admitText(canvas: Canvas, payload: Payload, actor: string): Payl
   const node = canvas.nodes.get(data.id);
   if (!node) return payload;
   if (type === "node.updated") {
-    if (data.text === undefined || data.text === node.text) return payload;
+    if (data.update || data.text === undefined || data.text === node.text) return payload;
     return { type, data: { ...data, update: updateFor(textOf(canvas, node), data.text) } };
   }
   try {

@@ -1,12 +1,12 @@
 import { mapPaced } from "../../../events/event-loop.ts";
-import { changesBy, replay } from "../../../events/replay.ts";
+import { readChanges, replay } from "../../../events/replay.ts";
 import type { Store } from "../../../events/store.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import { edgesInOrder, nodesInOrder } from "../../../projections/canvas/graph.ts";
 import { memberOf } from "../../../projections/canvas/members.ts";
 import { staleNodes } from "../../../projections/canvas/stale.ts";
-import { invert } from "../../../projections/history/inverse.ts";
-import { restore } from "../../../projections/history/restore.ts";
-import type { CanvasView, Restoration, Reversion } from "../../../schema/api.ts";
+import { takeBack } from "../../../projections/history/take-back.ts";
+import type { CanvasView, Restoration, Reversion, TakenBack } from "../../../schema/api.ts";
 import { invalid, notFound, Refused } from "../../../schema/refusal.ts";
 import type { ProjectSession } from "../bridge/session.ts";
 
@@ -25,43 +25,47 @@ export async function canvasView(canvas: Canvas): Promise<CanvasView> {
   const stale = staleNodes(canvas);
   const { seq, project } = canvas;
   const rest = {
-    edges: [...canvas.edges.values()],
+    edges: edgesInOrder(canvas),
     comments: [...canvas.comments.values()].filter(({ node }) => canvas.nodes.has(node)),
     checkpoints: [...canvas.checkpoints.values()],
   };
-  const nodes = await mapPaced([...canvas.nodes.values()], (node) =>
-    Object.assign({}, node, { stale: stale.has(node.id) }),
-  );
+  const nodes = await mapPaced(nodesInOrder(canvas), (node) => Object.assign({}, node, { stale: stale.has(node.id) }));
   return { seq, name: project.name, nodes, ...rest };
 }
 
-/** History is never rewritten: going back is more events. Returns the new head. */
+/** Takes back everyone's changes to nodes and edges after event `at`. */
 export async function restoreTo(
   store: Store,
   session: ProjectSession,
   { at, nodes, basedOn }: Restoration,
-): Promise<number> {
+): Promise<TakenBack> {
   session.assertAllowed("node.updated");
-  const past = await canvasAt(store, session, at);
-  const unknown = nodes?.find((id) => !past.nodes.has(id) && !session.canvas.nodes.has(id));
+  const changes = await readChanges(store, session.room.id, assertPast(session, at), () => true);
+  const unknown = nodes?.find((id) => !changes.of("node").get(id)?.[0]?.before && !session.canvas.nodes.has(id));
   if (unknown) throw new Refused(notFound(`There is no node "${unknown}", now or at event ${at}.`));
   const intent = `Restore ${nodes ? "some nodes" : "the project"} to event ${at}`;
-  return session.commit((canvas) => ({ events: restore(canvas, past, nodes && new Set(nodes)), basedOn, intent }));
+  const restore = { nodes: nodes && new Set(nodes) };
+  return session.takeBack((canvas, member) => ({ ...takeBack(canvas, changes, member, { restore }), basedOn, intent }));
 }
 
-/** Takes back what one actor did in a stretch of the log, and keeps everyone else's work. Returns the new head. */
+/** Takes back what one actor did in a stretch of the log, and keeps everyone else's work. */
 export async function revert(
   store: Store,
   session: ProjectSession,
   { actor, after, until = session.canvas.seq, basedOn }: Reversion,
-): Promise<number> {
+): Promise<TakenBack> {
   session.assertAllowed("node.updated");
   const author = session.canvas.members.get(actor) ?? memberOf(session.canvas, actor);
   if (!author) throw new Refused(notFound(`"${actor}" has never been a member of this project.`));
   if (assertPast(session, until) < assertPast(session, after)) {
     throw new Refused(invalid(`until (${until}) must not lie before after (${after}).`));
   }
-  const changes = await changesBy(store, session.room.id, actor, after, until);
+  const changes = await readChanges(
+    store,
+    session.room.id,
+    after,
+    (event) => event.actor === actor && event.seq <= until,
+  );
   const intent = `Revert the work of ${author.name} in events ${after + 1} to ${until}`;
-  return session.commit((canvas) => ({ events: invert(canvas, changes, actor), basedOn, intent }));
+  return session.takeBack((canvas, member) => ({ ...takeBack(canvas, changes, member), basedOn, intent }));
 }

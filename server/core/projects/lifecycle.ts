@@ -9,7 +9,7 @@ import type { ProjectSummary } from "../../../schema/api.ts";
 import type { Asset } from "../../../schema/asset.ts";
 import type { Draft, Payload } from "../../../schema/events.ts";
 import { type Account, ADMINISTRATOR } from "../../../schema/member.ts";
-import { isRefusal, type Refusal, Refused } from "../../../schema/refusal.ts";
+import { invalid, isRefusal, type Refusal, Refused } from "../../../schema/refusal.ts";
 import { newStreamId } from "../accounts/accounts.ts";
 import type { ProjectSession } from "../bridge/session.ts";
 
@@ -91,6 +91,13 @@ export async function forkProject(
 ): Promise<ProjectSummary> {
   const from = session.room.id;
   const seq = await proposalBoundary(store, from, at);
+  if (seq === 0 && at > 0) {
+    throw new Refused(
+      invalid(
+        `Event ${at} lies inside the project's first proposal, so the fork would be empty. Choose a later event.`,
+      ),
+    );
+  }
   const { assets } = seq === session.canvas.seq ? session.canvas : await replay(store, from, seq);
   const erased = [...assets.keys()].filter((hash) => !session.canvas.assets.has(hash));
   return continueProject(store, owner, name, { stream: from, from, seq, erased });

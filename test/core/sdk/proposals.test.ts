@@ -178,7 +178,7 @@ describe("undo", () => {
     expect([looksOf(client.confirmed), client.canUndo, client.canRedo]).toEqual([states[4], true, false]);
   });
 
-  test("passes over a change that others have left nothing of, and one that was refused", async () => {
+  test("passes over a change that was refused, and stops at one that others have left nothing of", async () => {
     const world = await serve();
     await world.propose([create("a"), create("b")]);
     const client = await world.join();
@@ -188,6 +188,8 @@ describe("undo", () => {
     await world.propose([update("b", { title: "Theirs" })]);
     await expect.poll(() => client.canvas.nodes.get("b").title).toBe("Theirs");
 
+    expect(await client.undo()).toMatchObject({ unchanged: true, skipped: [{ id: "b" }] });
+    expect([client.confirmed.nodes.get("a").x, client.canRedo]).toEqual([1, false]);
     await client.undo();
 
     expect([...client.confirmed.nodes.values()]).toMatchObject([{ x: 0 }, { title: "Theirs" }]);

@@ -95,7 +95,7 @@ test("an editor opened on a node whose return is pending takes no edits of the n
   const { world, network, client, allSay } = await writing("First");
 
   network.cut();
-  await world.propose([update("a", { text: "Fist of theirs" })]);
+  await world.propose([update("a", { text: "Fist of theirs" })], { token: client.api.token });
   client.propose([remove("a"), create("a", { text: "Second" })]);
   const [editor, shown] = [client.editText("a"), new Set()];
   client.on("change", () => shown.add(`${editor.text}`));

@@ -3,6 +3,7 @@ import type { ReactElement } from "react";
 import { familyOf, isActive, statusOf } from "../../../../projections/canvas/runs.ts";
 import type { Run } from "../../../sdk/index.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
+import { undoRun } from "../../state/undo.ts";
 import { Avatar } from "../../ui/Avatar.tsx";
 import { Button } from "../../ui/Button.tsx";
 import { attempt } from "../../ui/notices.tsx";
@@ -109,7 +110,7 @@ export function RunCard({ id }: { id: string }): ReactElement | undefined {
             </Button>
           )}
           {mayStop && !undone && (
-            <Button tone="quiet" icon={Undo2} onClick={() => attempt(() => project.api.undoRun(project.id, id))}>
+            <Button tone="quiet" icon={Undo2} onClick={() => attempt(() => undoRun(project, id))}>
               Undo this run
             </Button>
           )}

@@ -50,6 +50,9 @@ export function sceneOf(layout: SceneInput, area: Box): Scene {
   const nodes: Node[] = [];
   const links: SceneEdge[] = [];
   for (const node of canvas.nodes.values()) if (overlaps(boxOf(layout, node), area)) nodes.push(node);
+  // A restored node returns to its place in the stack. Pending nodes have no seq of their own yet, and stay on top.
+  const depthOf = ({ provenance }: Node): number => Math.min(provenance.seq, canvas.seq + 1);
+  nodes.sort((a, b) => depthOf(a) - depthOf(b));
   for (const edge of canvas.edges.values()) {
     const [source, target] = [canvas.nodes.get(edge.from), canvas.nodes.get(edge.to)];
     // Membership is shown by the group's frame, and needs no line.

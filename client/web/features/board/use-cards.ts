@@ -1,6 +1,7 @@
 import { type NodeHandle, Position } from "@xyflow/react";
 import { useRef } from "react";
 import { shallow } from "zustand/shallow";
+import { threadsOf } from "../../../../projections/canvas/threads.ts";
 import type { Box } from "../../../../projections/values/geometry.ts";
 import type { Node } from "../../../sdk/index.ts";
 import { useView, useWatch, useWorkspace } from "../../state/context.ts";
@@ -63,8 +64,8 @@ export function useCards(scene: Scene, layout: SceneInput): CardNode[] {
     layout.past?.changes.nodes.map(({ id, before }) => [id, before ? "changed" : "added"] as const),
   );
   const threads = new Map<string, number>();
-  for (const { node, thread, resolved } of canvas.comments.values()) {
-    if (!thread && !resolved) threads.set(node, (threads.get(node) ?? 0) + 1);
+  for (const [{ node, resolved }] of threadsOf(canvas.comments.values()).values()) {
+    if (!resolved) threads.set(node, (threads.get(node) ?? 0) + 1);
   }
   const dataOf = (node: Node): CardData => ({
     node,

@@ -4,6 +4,7 @@ import { withMembers } from "../../../../projections/editing/commands.ts";
 import { deleteEdge, deleteNode } from "../../../../projections/editing/drafts.ts";
 import type { NodeKind } from "../../../../schema/node.ts";
 import { type Command, idsOf, onEach } from "../../state/command.ts";
+import { stepBack } from "../../state/undo.ts";
 import type { Workspace } from "../../state/workspace.ts";
 import { kindOf } from "../../ui/node-kinds.ts";
 import { pickFiles } from "../../ui/transfer.ts";
@@ -46,20 +47,24 @@ export const UNDO: Command[] = (["undo", "redo"] as const).map((id) => ({
   ...(id === "undo"
     ? { title: "Undo", icon: Undo2, keys: ["Mod+Z"] }
     : { title: "Redo", icon: Redo2, keys: ["Mod+Shift+Z", "Mod+Y"] }),
-  when: ({ state, undoStack }) => !state.past && undoStack.can(id),
-  run: ({ undoStack }) => undoStack.apply(id),
+  when: ({ state, project }) => !state.past && (id === "undo" ? project.canUndo : project.canRedo),
+  run: ({ project }) => stepBack(project, id),
 }));
 
 const deletable = (workspace: Workspace): string[] =>
   idsOf(workspace.selected.filter((node) => workspace.mayChange(node, "node.deleted")));
 
 /** A group takes its members with it, except those that are locked. */
-export function deleteSelection(workspace: Workspace): void {
-  const { canvas, edge } = workspace.state;
-  const deleting = withMembers(canvas, deletable(workspace)).filter((node) =>
-    workspace.mayChange(node, "node.deleted"),
+export const nodesToDelete = (workspace: Workspace): string[] =>
+  idsOf(
+    withMembers(workspace.state.canvas, deletable(workspace)).filter((node) =>
+      workspace.mayChange(node, "node.deleted"),
+    ),
   );
-  void workspace.propose(edge ? [deleteEdge(edge)] : idsOf(deleting).map(deleteNode));
+
+function deleteSelection(workspace: Workspace): void {
+  const { edge } = workspace.state;
+  void workspace.propose(edge ? [deleteEdge(edge)] : nodesToDelete(workspace).map(deleteNode));
 }
 
 export const EDIT: Command[] = [

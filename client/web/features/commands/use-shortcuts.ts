@@ -6,7 +6,7 @@ import { attempt } from "../../ui/notices.tsx";
 import { pressArrow, releaseArrows } from "../editing/arrow-keys.ts";
 import { copy, pasteIn } from "../editing/clipboard.ts";
 import { ALL_COMMANDS } from "./commands.ts";
-import { deleteSelection } from "./edit-commands.ts";
+import { nodesToDelete } from "./edit-commands.ts";
 import { matches } from "./keys.ts";
 
 const FIELDS = "input:not([type=range]), textarea, select, [contenteditable], [role=dialog]";
@@ -58,8 +58,7 @@ export function useShortcuts(workspace: Workspace): void {
       const isOurs = workspace.selected.length > 0 && !within(event, FIELDS) && !getSelection()?.toString();
       if (!isOurs || !event.clipboardData) return;
       event.preventDefault();
-      copy(workspace, event.clipboardData);
-      if (event.type === "cut") deleteSelection(workspace);
+      copy(workspace, event.clipboardData, event.type === "cut" ? nodesToDelete(workspace) : []);
     };
     const onPaste = (event: ClipboardEvent): void => {
       const data = event.clipboardData;

@@ -1,4 +1,5 @@
 import { type ReactElement, type ReactNode, useEffect } from "react";
+import { threadsOf } from "../../../../projections/canvas/threads.ts";
 import type { Pin } from "../../../../schema/comment.ts";
 import { newId } from "../../../sdk/index.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
@@ -20,7 +21,7 @@ export function Composer({ node, thread, takePin, children }: ComposerProps): Re
   const [text, keep] = useUnsent(`${workspace.project.id} ${node} ${thread ?? ""}`);
   useEffect(() => () => {
     const { nodes, comments } = workspace.project.canvas;
-    if (!text.trim() || (nodes.has(node) && (!thread || comments.has(thread)))) return;
+    if (!text.trim() || (nodes.has(node) && (!thread || threadsOf(comments.values()).has(thread)))) return;
     notify({ id: text, text: "What you were commenting on has been deleted.", failed: true, words: text });
     keep("");
   });

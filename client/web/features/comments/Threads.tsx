@@ -1,4 +1,4 @@
-import { confirmed } from "../../ui/ask.tsx";
+import { threadIdOf, threadsOf } from "../../../../projections/canvas/threads.ts";
 import "./comments.css";
 import { Check, Clock, History, RotateCcw, Scan, Sparkles, Trash2 } from "lucide-react";
 import { type ReactElement, useState } from "react";
@@ -8,7 +8,7 @@ import type { Node } from "../../../sdk/index.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
 import { Avatar } from "../../ui/Avatar.tsx";
 import { Button, IconButton } from "../../ui/Button.tsx";
-import { counted, timecode, When } from "../../ui/format.tsx";
+import { timecode, When } from "../../ui/format.tsx";
 import { kindOf } from "../../ui/node-kinds.ts";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { Composer } from "./Composer.tsx";
@@ -17,21 +17,12 @@ import { Composer } from "./Composer.tsx";
 export const isOutdated = ({ pin }: Comment, node: Node): boolean =>
   pin?.version !== undefined && node.revisedAt > pin.version;
 
-function CommentView({ comment }: { comment: Comment }): ReactElement {
+function CommentView({ comment, isFirst }: { comment: Comment; isFirst: boolean }): ReactElement {
   const workspace = useWorkspace();
-  const { id, actor, at, text, thread, resolved } = comment;
+  const { id, actor, at, text, resolved } = comment;
   const person = workspace.person(actor);
   const { me } = workspace.state;
   const attemptOnce = useAttempt();
-  async function remove(): Promise<void> {
-    const replies = [...workspace.project.canvas.comments.values()].filter((reply) => reply.thread === id);
-    const authors = new Intl.ListFormat("en").format(new Set(replies.map(({ actor }) => workspace.person(actor).name)));
-    const detail = `This is its first comment, so ${counted(replies.length, "answer")} by ${authors} will disappear with it.`;
-    const question = { title: "Delete the whole thread?", detail, action: "Delete the thread", danger: true };
-    if (replies.length === 0 || (await confirmed(question)))
-      await workspace.propose([{ type: "comment.deleted", data: { id } }]);
-  }
-
   async function sendToAgent(): Promise<void> {
     await workspace.project.api.sendComment(workspace.project.id, comment);
     workspace.set({ panel: "agent", run: undefined, dialog: undefined });
@@ -45,12 +36,16 @@ function CommentView({ comment }: { comment: Comment }): ReactElement {
           <When at={at} />
         </span>
         {workspace.may("comment.deleted") && (actor === me.actor || me.role === "owner") && (
-          <IconButton icon={Trash2} label="Delete the comment" onClick={remove} />
+          <IconButton
+            icon={Trash2}
+            label="Delete the comment"
+            onClick={() => workspace.propose([{ type: "comment.deleted", data: { id } }])}
+          />
         )}
-        {!thread && !resolved && workspace.may("run.started") && (
+        {isFirst && !resolved && workspace.may("run.started") && (
           <IconButton icon={Sparkles} label="Send to the agent" onClick={() => attemptOnce(sendToAgent)} />
         )}
-        {!thread && workspace.may("comment.resolved") && (
+        {isFirst && workspace.may("comment.resolved") && (
           <IconButton
             icon={resolved ? RotateCcw : Check}
             label={resolved ? "Reopen" : "Resolve"}
@@ -77,7 +72,8 @@ export function Threads({ node: wanted, current, onShow }: ThreadsProps): ReactE
     [...canvas.comments.values()].filter(({ node }) => !wanted || node === wanted),
   );
   const nodes = useWatch(({ canvas }) => new Map(comments.map(({ node }) => [node, canvas.nodes.get(node)])));
-  const threads = comments.filter(({ thread, node }) => !thread && nodes.get(node)).reverse();
+  const byThread = threadsOf(comments);
+  const threads = [...byThread.values()].flatMap(([first]) => (nodes.get(first.node) ? [first] : [])).reverse();
   const resolved = threads.filter(({ resolved }) => resolved);
   const shown = [...threads.filter(({ resolved }) => !resolved), ...(withResolved ? resolved : [])];
   function pinsOf(thread: Comment): { icon: typeof Scan; label: string }[] {
@@ -98,7 +94,7 @@ export function Threads({ node: wanted, current, onShow }: ThreadsProps): ReactE
         </p>
       )}
       {shown.map((thread) => (
-        <article key={thread.id} className="thread stack" aria-current={thread.id === current || undefined}>
+        <article key={threadIdOf(thread)} className="thread stack" aria-current={thread.id === current || undefined}>
           <div className="row wrap pins">
             {thread.resolved && (
               <span className="chip" data-tone="good">
@@ -111,10 +107,10 @@ export function Threads({ node: wanted, current, onShow }: ThreadsProps): ReactE
               </button>
             ))}
           </div>
-          {[thread, ...comments.filter((reply) => reply.thread === thread.id)].map((comment) => (
-            <CommentView key={comment.id} comment={comment} />
+          {byThread.get(threadIdOf(thread))?.map((comment) => (
+            <CommentView key={comment.id} comment={comment} isFirst={comment === thread} />
           ))}
-          {!thread.resolved && <Composer node={thread.node} thread={thread.id} />}
+          {!thread.resolved && <Composer node={thread.node} thread={threadIdOf(thread)} />}
         </article>
       ))}
       {resolved.length > 0 && (

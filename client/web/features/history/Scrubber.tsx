@@ -29,7 +29,7 @@ export function Scrubber({ children }: { children: ReactNode }): ReactElement {
           min={1}
           max={head}
           value={seq}
-          onChange={({ target }) => timeline.seek(target.valueAsNumber)}
+          onChange={({ target }) => timeline.scrub(target.valueAsNumber)}
         />
         {checkpoints.map(({ id, name, seq }) => (
           <i key={id} title={name} style={{ left: `${((seq - 1) / Math.max(1, head - 1)) * 100}%` }} />
@@ -41,7 +41,7 @@ export function Scrubber({ children }: { children: ReactNode }): ReactElement {
           data-repeats
           label="One event back"
           disabled={seq <= 1}
-          onClick={() => timeline.seek(seq - 1)}
+          onClick={() => timeline.scrub(seq - 1)}
         />
         <IconButton
           icon={playing ? Pause : Play}
@@ -53,7 +53,7 @@ export function Scrubber({ children }: { children: ReactNode }): ReactElement {
           data-repeats
           label="One event on"
           disabled={seq >= head}
-          onClick={() => timeline.seek(seq + 1)}
+          onClick={() => timeline.scrub(seq + 1)}
         />
         <span className="grow clipped muted">
           Event {seq.toLocaleString("en")} of {head.toLocaleString("en")}

@@ -2,6 +2,7 @@ import { bringBack } from "../../../../projections/editing/clipboard.ts";
 import type { Activity } from "../../../../projections/history/activity.ts";
 import { connect, newId } from "../../../sdk/index.ts";
 import { withAccess } from "../../state/tokens.ts";
+import { reportTakenBack } from "../../state/undo.ts";
 import type { Workspace } from "../../state/workspace.ts";
 import { ask, confirmed } from "../../ui/ask.tsx";
 import { counted } from "../../ui/format.tsx";
@@ -25,9 +26,10 @@ export async function restore(
   const detail = "Everyone's canvas goes back to this moment. The work since then stays in the history.";
   if (at === undefined) return;
   if (!nodes && !(await confirmed({ title: `Restore the project to event ${at}?`, detail, action: "Restore" }))) return;
-  await project.api.restore(project.id, { at, nodes });
+  const { proposal, skipped } = project.undoable(await project.api.restore(project.id, { at, nodes }));
   timeline.leave();
-  notify({ text: `Restored ${nodes ? counted(nodes.length, "node") : "the project"} to event ${at}.` });
+  const restored = `Restored ${nodes ? counted(nodes.length, "node") : "the project"} to event ${at}.`;
+  reportTakenBack(proposal ? restored : "Nothing was changed.", skipped);
 }
 
 /** Without `until`, everything that the actor has done since. */
@@ -40,10 +42,10 @@ export async function revert(
   const span = stretch.until === undefined ? "onwards" : `to event ${stretch.until}`;
   const detail = `This takes back what ${name} did from event ${stretch.after + 1} ${span}. Everyone else's work stays.`;
   if (!(await confirmed({ title: `Revert the work of ${name}?`, detail, action: "Revert" }))) return;
-  const before = project.confirmed.seq;
-  const { head } = await project.api.revert(project.id, stretch);
+  const { proposal, skipped } = project.undoable(await project.api.revert(project.id, stretch));
   timeline.leave();
-  notify({ text: head > before ? `Reverted the work of ${name}.` : "Nothing of that work was left to revert." });
+  const reverted = `Reverted ${skipped.length > 0 ? "part of " : ""}the work of ${name}.`;
+  reportTakenBack(proposal ? reverted : "Nothing of that work was left to revert.", skipped);
 }
 
 export async function bringToOrigin({ project, state }: Workspace, ids: string[]): Promise<void> {

@@ -14,7 +14,10 @@ export function Editor({ node }: { node: Node }): ReactElement {
   const { source = "Markdown" } = kindOf(node);
   useLayoutEffect(() => {
     const parent = host.current;
-    return parent ? beginEditing({ workspace, editor: workspace.project.editText(id), source, parent }) : undefined;
+    if (!parent) return undefined;
+    // All that is typed in one session is one step to undo, with the resizing that it causes.
+    const undoStep = Symbol("typing");
+    return beginEditing({ workspace, editor: workspace.project.editText(id, { undoStep }), source, parent }, undoStep);
   }, [workspace, id, source]);
   function leave(event: KeyboardEvent): void {
     const ends = event.key === "Escape" || (event.key === "Enter" && (event.metaKey || event.ctrlKey));

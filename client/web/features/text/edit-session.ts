@@ -11,9 +11,9 @@ const MAX_HIDDEN_PX = 64;
 const hiddenIn = ({ scroller }: TextField): number => scroller.scrollHeight - scroller.clientHeight;
 
 /** Opens a field on the text, and grows a note to fit it. Returns the function that ends the session. */
-export function beginEditing(session: EditSession): () => void {
+export function beginEditing(session: EditSession, undoStep: symbol): () => void {
   const { workspace, editor, parent } = session;
-  const { project, undoStack } = workspace;
+  const { project } = workspace;
   const open = (selection?: TextField["selection"]): TextField =>
     CODE_FIELD.loaded?.codeField(session, selection) ?? plainField(session);
   const ending = new AbortController();
@@ -41,14 +41,13 @@ export function beginEditing(session: EditSession): () => void {
   }
 
   const grows = hiddenIn(field) < MAX_HIDDEN_PX;
-  let [growths, frame] = [0, 0];
+  let frame = 0;
   function grow(): void {
     const node = project.canvas.nodes.get(editor.node);
     if (!grows || node?.kind !== "text" || !editor.undoManager.canUndo() || !workspace.mayChange(node)) return;
     const height = Math.min(MAX_HEIGHT, field.scroller.scrollHeight);
     if (height <= node.height + 1) return;
-    growths++;
-    void project.propose([{ type: "node.updated", data: { id: node.id, height } }]);
+    void project.propose([{ type: "node.updated", data: { id: node.id, height } }], { undoStep });
   }
   const measure = (): void => {
     cancelAnimationFrame(frame);
@@ -62,6 +61,6 @@ export function beginEditing(session: EditSession): () => void {
     project.off("change", measure);
     editor.off("restart", reopen);
     field.destroy();
-    undoStack.typed(editor, growths);
+    editor.close();
   };
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { decode } from "../../../../events/read.ts";
-import { Restoration, Reversion } from "../../../../schema/api.ts";
+import { Restoration, Reversion, TakenBack } from "../../../../schema/api.ts";
 import { LoggedEvent } from "../../../../schema/events.ts";
 import { LIMITS } from "../../../../schema/limits.ts";
 import { Accepted, Proposal } from "../../../../schema/proposal.ts";
@@ -47,9 +47,9 @@ export const logRoutes: Endpoint[] = [
       path: "/projects/{id}/restores",
       summary: "Bring the canvas, or some nodes, back to an event",
       body: Restoration,
-      reply: Head,
+      reply: TakenBack,
     },
-    async ({ store, session, body }) => ({ head: await restoreTo(store, session, body) }),
+    ({ store, session, body }) => restoreTo(store, session, body),
   ),
 
   projectEndpoint(
@@ -58,8 +58,8 @@ export const logRoutes: Endpoint[] = [
       path: "/projects/{id}/reverts",
       summary: "Take back a stretch of one actor's work",
       body: Reversion,
-      reply: Head,
+      reply: TakenBack,
     },
-    async ({ store, session, body }) => ({ head: await revert(store, session, body) }),
+    ({ store, session, body }) => revert(store, session, body),
   ),
 ];

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { runIn, statusOf } from "../../../../projections/canvas/runs.ts";
 import { Answer, ModelList, Ruling, RunFork, RunRequest } from "../../../../schema/agent-api.ts";
+import { TakenBack } from "../../../../schema/api.ts";
 import type { RunPayload } from "../../../../schema/events.ts";
 import { Run, Words } from "../../../../schema/run.ts";
 import { Id, Seq } from "../../../../schema/values.ts";
@@ -93,9 +94,9 @@ export const runRoutes: Endpoint[] = [
       method: "post",
       path: "/projects/{id}/runs/{run}/undo",
       summary: "Stop a run and take back its work",
-      reply: Head,
+      reply: TakenBack,
     },
-    async ({ store, session, param }) => ({ head: await undoRun(store, session, param("run")) }),
+    ({ store, session, param }) => undoRun(store, session, param("run")),
   ),
 
   projectEndpoint(

@@ -185,3 +185,12 @@ test("on random canvases, the bridge accepts whatever a gesture drafts", () => {
     }
   }
 });
+
+test("bringing a node back sees a change of colour, and adds nothing the second time", () => {
+  const [origin, fork, newId] = [given(create("a")), given(create("a", { color: "2" })), countingIds()];
+
+  commit(origin, bringBack(fork, origin, ["a"], newId).drafts);
+
+  expect([...origin.nodes.values()].map(({ color }) => color)).toEqual([undefined, "2"]);
+  expect(bringBack(fork, origin, ["a"], newId).drafts).toEqual([]);
+});

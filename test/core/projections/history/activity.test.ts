@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { activityOf } from "../../../../projections/history/activity.ts";
-import { comment, create, link, move, remove, unlink, update } from "../../../support/drafts.ts";
+import { choose, comment, create, link, move, remove, unlink, update } from "../../../support/drafts.ts";
 import { serve } from "../../../support/server.ts";
 
 async function activityAfter(work) {
@@ -56,4 +56,33 @@ test("a note that grows while it is written in stays one activity", async () => 
     await writer.propose([update("b", { height: 200 })]);
   });
   expect(summaries).toEqual(["wrote in “A”", "resized “B”"]);
+});
+
+test("a deleted note is named by what was typed in it", async () => {
+  const { summaries } = await activityAfter(async (writer) => {
+    await writer.propose([create("note")]);
+    writer.editText("note").set("Buy ink");
+    await writer.propose([remove("note")]);
+  });
+  expect(summaries.at(-1)).toBe("deleted “Buy ink”");
+});
+
+test("a change of selection names only the version that is now selected", async () => {
+  const { summaries } = await activityAfter(async (writer) => {
+    for (const draft of [choose("a"), link("a", "b", "lineage"), choose("b")]) await writer.propose([draft]);
+  });
+  expect(summaries.at(-1)).toBe("selected “B”");
+});
+
+test("two members who type at the same time have one activity each", async () => {
+  const { summaries } = await activityAfter(async (...members) => {
+    await expect.poll(() => members[1].canvas.nodes.has("a")).toBe(true);
+    const editors = members.map((member) => member.editText("a"));
+    for (const turn of [0, 1, 0, 1, 0]) {
+      const landed = new Promise((resolve) => members[turn].on("change", () => members[turn].pending || resolve(turn)));
+      editors[turn].text.insert(0, "x");
+      await landed;
+    }
+  });
+  expect(summaries).toEqual(["wrote in “A”", "wrote in “A”"]);
 });

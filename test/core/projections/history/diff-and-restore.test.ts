@@ -1,16 +1,20 @@
 import { describe, expect, test } from "vitest";
-import { emptyCanvas } from "../../../../projections/canvas/canvas.ts";
+import { emptyCanvas, overlayOn } from "../../../../projections/canvas/canvas.ts";
 import { fold } from "../../../../projections/canvas/fold.ts";
 import { fromSnapshot, toSnapshot } from "../../../../projections/canvas/snapshot.ts";
+import { ChangeSet, changesIn } from "../../../../projections/history/changes.ts";
 import { diff } from "../../../../projections/history/diff.ts";
-import { invert } from "../../../../projections/history/inverse.ts";
-import { restore } from "../../../../projections/history/restore.ts";
-import { attempt, commit, flawsOf, given, looksOf, stateOf } from "../../../support/canvas.ts";
+import { takeBack } from "../../../../projections/history/take-back.ts";
+import { decideAndApply } from "../../../../projections/rules/decide.ts";
+import { admitText } from "../../../../server/core/bridge/text-updates.ts";
+import { attempt, commit, flawsOf, given, looksOf, stateOf, visibleIn } from "../../../support/canvas.ts";
 import { create, link, lock, move, remove, unlink, unlock, update } from "../../../support/drafts.ts";
 import { randomEdits } from "../../../support/random-edits.ts";
 
 const SEEDS = Array.from({ length: 150 }, (_, index) => index + 1);
 const copyOf = (canvas) => fromSnapshot(JSON.parse(JSON.stringify(toSnapshot(canvas))));
+
+const EDITOR = { actor: "editor", name: "Editor", kind: "human", role: "editor" };
 
 /** Tries `count` random edits, and returns the events of those that were accepted. */
 function wander(canvas, random, count) {
@@ -19,11 +23,27 @@ function wander(canvas, random, count) {
     .flat();
 }
 
+/** What `events` changed in `past`. */
+function changesOf(past, events) {
+  const [canvas, changes] = [copyOf(past), new ChangeSet()];
+  for (const event of events) {
+    const overlay = overlayOn(canvas);
+    changes.add(changesIn(canvas, fold([event], overlay)));
+    overlay.merge();
+  }
+  return changes;
+}
+
+function takenBack(canvas, changes, options = {}) {
+  const { events } = takeBack(canvas, changes, EDITOR, options);
+  expect(decideAndApply(canvas, { id: "back", events }, EDITOR, "", admitText)).toHaveLength(events.length);
+  return canvas;
+}
+
 /** Makes a change, and returns a function that takes it back. */
-function change(canvas, events) {
-  const before = copyOf(canvas);
-  const made = diff(before, copyOf(commit(canvas, events)));
-  return () => commit(canvas, invert(canvas, [made], "editor"));
+function change(canvas, events, options = {}) {
+  const changes = changesOf(copyOf(canvas), attempt(canvas, events));
+  return () => takenBack(canvas, changes, options);
 }
 
 describe("on random histories", () => {
@@ -45,9 +65,9 @@ describe("on random histories", () => {
       const [canvas, random] = [emptyCanvas(), randomEdits(seed)];
       wander(canvas, random, 30);
       const past = copyOf(canvas);
-      wander(canvas, random, 30);
+      const changes = changesOf(past, wander(canvas, random, 30));
 
-      expect(looksOf(commit(canvas, restore(canvas, past))), `seed ${seed}`).toEqual(looksOf(past));
+      expect(looksOf(takenBack(canvas, changes, { restore: {} })), `seed ${seed}`).toEqual(looksOf(past));
     }
   });
 
@@ -56,11 +76,9 @@ describe("on random histories", () => {
       const [canvas, random] = [emptyCanvas(), randomEdits(seed)];
       wander(canvas, random, 30);
       const past = copyOf(canvas);
-      wander(canvas, random, 1 + random.below(30));
+      const changes = changesOf(past, wander(canvas, random, 1 + random.below(30)));
 
-      commit(canvas, invert(canvas, [diff(past, canvas)], "editor"));
-
-      expect(looksOf(canvas), `seed ${seed}`).toEqual(looksOf(past));
+      expect(visibleIn(takenBack(canvas, changes)), `seed ${seed}`).toEqual(visibleIn(past));
     }
   });
 });
@@ -88,9 +106,9 @@ test("a diff names what was added, removed and changed, and nothing that came ba
 
 test("restoring some nodes brings them back with the edges that still fit, and leaves the rest", () => {
   const past = given(create("a", { text: "Old" }), create("b"), create("c"), link("a", "b"), link("a", "c"));
-  const canvas = commit(copyOf(past), [remove("a"), remove("c"), move("b", 7, 7)]);
+  const restore = change(past, [remove("a"), remove("c"), move("b", 7, 7)], { restore: { nodes: new Set(["a"]) } });
 
-  commit(canvas, restore(canvas, past, new Set(["a"])));
+  const canvas = restore();
 
   expect([...canvas.nodes.values()]).toMatchObject([
     { id: "b", x: 7 },
@@ -104,10 +122,10 @@ describe("an inverse", () => {
 
   test("skips the fields that someone has changed since", () => {
     const canvas = given(create("a", { title: "Old", color: "1" }));
-    const takeBack = change(canvas, [update("a", { title: "Mine", color: "2" }), move("a", 5, 5)]);
+    const undo = change(canvas, [update("a", { title: "Mine", color: "2" }), move("a", 5, 5)]);
     commit(canvas, [update("a", { title: "Theirs" }), move("a", 5, 9)], other);
 
-    expect(takeBack().nodes.get("a")).toMatchObject({ title: "Theirs", color: "1", x: 5, y: 9 });
+    expect(undo().nodes.get("a")).toMatchObject({ title: "Theirs", color: "1", x: 5, y: 9 });
   });
 
   test.each([
@@ -116,44 +134,42 @@ describe("an inverse", () => {
     ["locked", lock("a")],
   ])("keeps a node that someone has %s since", (_name, theirs) => {
     const canvas = given(create("b"));
-    const takeBack = change(canvas, [create("a")]);
+    const undo = change(canvas, [create("a")]);
     commit(canvas, [theirs], other);
 
-    expect(takeBack().nodes.has("a")).toBe(true);
+    expect(undo().nodes.has("a")).toBe(true);
   });
 
   test("leaves a node alone that someone has locked since", () => {
     const canvas = given(create("a"), create("b"), lock("b"));
-    const takeBack = change(canvas, [move("a", 5, 5), unlock("b"), move("b", 5, 5)]);
+    const undo = change(canvas, [move("a", 5, 5), unlock("b"), move("b", 5, 5)]);
     commit(canvas, [lock("a"), lock("b")], other);
 
-    expect([...takeBack().nodes.values()]).toMatchObject(Array(2).fill({ x: 5, lockedBy: "other" }));
+    expect([...undo().nodes.values()]).toMatchObject(Array(2).fill({ x: 5, lockedBy: "other" }));
   });
 
   test("keeps an edge that someone has made anew under the same id", () => {
     const canvas = given(create("a"), create("b"));
-    const takeBack = change(canvas, [link("a", "b")]);
+    const undo = change(canvas, [link("a", "b")]);
     commit(canvas, [unlink("a-b"), link("b", "a", "lineage", "a-b")], other);
 
-    expect(takeBack().edges.has("a-b")).toBe(true);
+    expect(undo().edges.has("a-b")).toBe(true);
   });
 
   test("does not bring back an edge that would now close a cycle", () => {
     const canvas = given(create("a"), create("b"), link("a", "b", "lineage"));
-    const takeBack = change(canvas, [unlink("a-b")]);
+    const undo = change(canvas, [unlink("a-b")]);
     commit(canvas, [link("b", "a", "lineage")], other);
 
-    expect([...takeBack().edges.keys()]).toEqual(["b-a"]);
+    expect([...undo().edges.keys()]).toEqual(["b-a"]);
   });
 });
 
 test("a node that a tool was still making is restored as planned", () => {
   const params = { made: { tool: "generate_image", key: "k", step: "s" } };
   const canvas = given(create("a", { status: "running", params }), create("b", { status: "running", params }));
-  const past = copyOf(canvas);
-  commit(canvas, [update("a", { status: "ready" }), remove("b")]);
 
-  commit(canvas, restore(canvas, past));
+  change(canvas, [update("a", { status: "ready" }), remove("b")], { restore: {} })();
 
   expect([...canvas.nodes.values()].map(({ status }) => status)).toEqual(["planned", "planned"]);
 });

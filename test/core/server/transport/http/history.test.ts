@@ -115,8 +115,11 @@ describe("a restore", () => {
 
     const { head } = await admin.restore(id, { at: 5, nodes: ["b"] });
 
-    expect(await get("canvas")).toMatchObject({ nodes: [...REWORK.nodes, { id: "b" }], edges: SKETCH.edges });
-    expect(await admin.restore(id, { at: 5, nodes: ["b"] })).toEqual({ head });
+    expect(await get("canvas")).toMatchObject({
+      nodes: [REWORK.nodes[0], { id: "b" }, { id: "c" }],
+      edges: SKETCH.edges,
+    });
+    expect(await admin.restore(id, { at: 5, nodes: ["b"] })).toEqual({ head, skipped: [] });
   });
 });
 
@@ -131,7 +134,7 @@ test("a revert takes back one actor's work and keeps what others did meanwhile",
   await admin.revert(id, { actor, after: 8, until });
 
   const { nodes, comments } = await get("canvas");
-  expect(nodes).toMatchObject([{ id: "a", title: "", x: 7 }, { id: "e" }, { id: "later" }, { id: "c", x: 0 }]);
+  expect(nodes).toMatchObject([{ id: "a", title: "", x: 7 }, { id: "c", x: 0 }, { id: "e" }, { id: "later" }]);
   expect(comments).toHaveLength(1);
 });
 

@@ -1,0 +1,23 @@
+import type { Project, Skipped } from "../../sdk/index.ts";
+import { notify } from "../ui/notices.tsx";
+
+const MAX_NAMED = 5;
+
+/** Says what was taken back, and names what had to stay. */
+export function reportTakenBack(outcome: string, skipped: Skipped[]): void {
+  const named = skipped.slice(0, MAX_NAMED).map(({ detail }) => detail);
+  const rest = skipped.length > MAX_NAMED ? [`And ${skipped.length - MAX_NAMED} more.`] : [];
+  notify({ text: [outcome, ...named, ...rest].join(" "), pending: skipped.length > 0 });
+}
+
+/** A step that is taken back whole needs no notice. A refusal gets one like any other. */
+export async function stepBack(project: Project, direction: "undo" | "redo"): Promise<void> {
+  const receipt = await project[direction]();
+  if (!receipt?.accepted || !receipt.skipped?.length) return;
+  reportTakenBack(`${receipt.unchanged ? "Nothing" : "Not everything"} could be ${direction}ne.`, receipt.skipped);
+}
+
+export async function undoRun(project: Project, run: string): Promise<void> {
+  const { skipped } = project.undoable(await project.api.undoRun(project.id, run));
+  if (skipped.length > 0) reportTakenBack("Not all of the run could be undone.", skipped);
+}
