@@ -20,9 +20,10 @@ import { LibraryApi } from "./library.ts";
 import { fetchCanvas, type Replayed } from "./replay.ts";
 
 export interface ApiOptions {
-  /** The server's address, such as `http://127.0.0.1:4400`. */
+  /** The server's address, such as `http://127.0.0.1:4400` or `https://example.com/canvas`. */
   url: string;
-  token: string;
+  /** Left out in a page whose user is signed in to the server's host by a cookie. */
+  token?: string;
 }
 
 interface Call {
@@ -54,7 +55,7 @@ export class Api extends AgentApi {
   readonly library = new LibraryApi(this);
   token: string;
 
-  constructor({ url, token }: ApiOptions) {
+  constructor({ url, token = "" }: ApiOptions) {
     super();
     this.url = url.replace(/\/+$/, "");
     this.token = token;
@@ -70,7 +71,7 @@ export class Api extends AgentApi {
     for (const [name, value] of Object.entries(query))
       if (value !== undefined) url.searchParams.set(name, String(value));
     const headers = {
-      authorization: `Bearer ${this.token}`,
+      ...(this.token && { authorization: `Bearer ${this.token}` }),
       ...(json !== undefined && { "content-type": "application/json" }),
     };
     const response = await fetch(url, {

@@ -17,8 +17,7 @@ export async function demo({ port }: { port: number }): Promise<void> {
   process.once("exit", () => rmSync(data, { recursive: true, force: true }));
   const store = openSqlite(data);
   const log = pino({ level: "warn" }, pino.destination(2));
-  const server = await startServer({ store, data, host: "127.0.0.1", port, log }).catch(async (error) => {
-    await store.close();
+  const server = await startServer({ store, data, host: "127.0.0.1", port, log }).catch((error) => {
     throw error.code === "EADDRINUSE" ? new Error(`Port ${port} is in use. Leave out --port for a free one.`) : error;
   });
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {

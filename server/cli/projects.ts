@@ -5,7 +5,6 @@ import type { Api } from "../../client/sdk/index.ts";
 import { type CanvasView, Invitation } from "../../schema/api.ts";
 import { Role } from "../../schema/member.ts";
 import { parseOrRefuse } from "../../schema/refusal.ts";
-import { WARNINGS_HEADER, Warning } from "../../schema/warning.ts";
 import { follow } from "./follow.ts";
 import { jsonOption, printJson, printList, printTable, refuseBinaryOnTerminal, save } from "./output.ts";
 import { list, wholeNumber } from "./settings.ts";
@@ -62,18 +61,17 @@ export function addProjectCommands(program: Command, api: () => Api): void {
   program
     .command("export <project>")
     .description("export a project's canvas, or a deck, a site or a film on it")
-    .option("--format <format>", "json-canvas, json-canvas-zip (with the files), pptx, pdf, site or mp4", "json-canvas")
-    .option("--node <id>", "the deck, page or video, if there are several")
+    .option(
+      "--format <format>",
+      "such as json-canvas, json-canvas-zip (with the files), pptx, pdf, site or mp4; plugins add more",
+      "json-canvas",
+    )
+    .option("--node <id>", "the node to export, if several fit the format")
     .option("--at <seq>", "as it was after this event", wholeNumber)
     .option("-o, --output <file>", "write to a file instead of standard output")
     .action(async (project, { format, node, at, output }) => {
       if (format !== "json-canvas") refuseBinaryOnTerminal(output);
-      const response = await api().export(project, { format, node, at });
-      for (const warning of Warning.array().parse(JSON.parse(response.headers.get(WARNINGS_HEADER) ?? "[]")))
-        console.error(
-          `Warning${warning.node ? ` (${warning.node})` : ""}: ${warning.message.replace(/\p{Cc}/gu, " ")}`,
-        );
-      await save(response, output);
+      await save(await api().export(project, { format, node, at }), output);
     });
 
   program

@@ -3,12 +3,10 @@ import { join } from "node:path";
 import pino from "pino";
 import { whileClaimed } from "../../events/claims.ts";
 import { LOG_FILE } from "../../events/sqlite/open.ts";
-import { readAgentSettings } from "../agents/settings/settings.ts";
-import { readAnalyticsSettings } from "../analytics/settings.ts";
 import { ADMIN_IDENTITY, issueToken } from "../core/accounts/tokens.ts";
-import { openStorage } from "../core/storage/open.ts";
 import { createSample } from "../demo/sample/sample.ts";
-import { type Server, startServer } from "../server.ts";
+import { openInstance } from "../instance.ts";
+import { type Server, serveInstance } from "../server.ts";
 import { readEnvironment, storageSettings } from "./settings.ts";
 
 /** Storage that has stalled must not keep a server from stopping. Whatever has no receipt is sent again. */
@@ -39,13 +37,11 @@ export async function serve({ port, host, data, library: libraries }: ServeFlags
   const { PENTIMENTO_ADMIN_TOKEN: adminToken, PENTIMENTO_EVENTS_PER_SECOND: eventsPerSecond } = env;
   const addresses = { host, publicUrl: env.PENTIMENTO_PUBLIC_URL, origins: env.PENTIMENTO_ALLOWED_ORIGINS };
   const settings = storageSettings(data, env);
-  const agents = readAgentSettings(data, process.env);
-  const analytics = readAnalyticsSettings(process.env);
   const log = pino({ level: env.PENTIMENTO_LOG_LEVEL }, pino.destination(2));
-  const { store, bucket } = await openStorage(settings, "serve", log);
-  const options = { store, bucket, data, port, log, adminToken, eventsPerSecond, agents, analytics, ...addresses };
-  const server = await startServer({ ...options, libraries }).catch(async (error) => {
-    await store.close();
+  const options = { ...settings, ...addresses, env: process.env, log, adminToken, eventsPerSecond, libraries };
+  const instance = await openInstance(options);
+  const { store } = instance;
+  const server = await serveInstance(instance, host, port).catch((error) => {
     if (error.code === "EADDRINUSE") throw new Error(`Port ${port} is in use. Choose another with --port.`);
     if (!["listen", "getaddrinfo"].includes(error.syscall)) throw error;
     throw new Error(`The server cannot listen at --host ${host} and --port ${port}: ${error.message}`);

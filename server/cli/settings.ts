@@ -2,42 +2,23 @@ import { resolve } from "node:path";
 import { InvalidArgumentError, Option } from "commander";
 import * as z from "zod";
 import type { StorageSettings } from "../core/storage/open.ts";
-
-function isPlainUrl(value: string): boolean {
-  const url = URL.parse(value);
-  return url !== null && /^https?:$/.test(url.protocol) && !(url.username || url.password || url.search || url.hash);
-}
-
-const origin = (message: string) =>
-  z
-    .string()
-    .refine((value) => isPlainUrl(value) && new URL(value).pathname === "/", message)
-    .transform((value) => new URL(value).origin);
+import { AdminToken, BucketUrl, DatabaseUrl, origin } from "../options.ts";
 
 const Environment = z.object({
-  PENTIMENTO_ADMIN_TOKEN: z
-    .string()
-    .regex(/^[!-~]+$/, "must be visible ASCII without spaces")
-    .optional(),
+  PENTIMENTO_ADMIN_TOKEN: AdminToken.optional(),
   PENTIMENTO_EVENTS_PER_SECOND: z
     .string()
     .regex(/^\d+$/, "must be a whole number; 0 lifts the limit")
     .transform(Number)
     .optional(),
   PENTIMENTO_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
-  DATABASE_URL: z
-    .string()
-    .regex(/^postgres(ql)?:\/\//, "must look like postgres://USER:PASSWORD@HOST/DATABASE")
-    .optional(),
+  DATABASE_URL: DatabaseUrl.optional(),
   PENTIMENTO_LEASE_SECONDS: z
     .string()
     .regex(/^[1-9]\d{0,3}$/, "must be a whole number from 1 to 9999")
     .transform(Number)
     .optional(),
-  PENTIMENTO_S3_URL: z
-    .string()
-    .refine(isPlainUrl, "must be the bucket's http(s) address, such as https://BUCKET.s3.eu-west-1.amazonaws.com")
-    .optional(),
+  PENTIMENTO_S3_URL: BucketUrl.optional(),
   AWS_REGION: z.string().default("us-east-1"),
   AWS_ACCESS_KEY_ID: z.string().optional(),
   AWS_SECRET_ACCESS_KEY: z.string().optional(),

@@ -1,9 +1,10 @@
 import { lookup } from "node:dns";
 import { isIP, type LookupFunction } from "node:net";
 import ipaddr from "ipaddr.js";
-import { Agent, fetch } from "undici";
+import type { Dispatcher } from "undici";
 import { inMiB } from "../../schema/limits.ts";
 import { forbidden, invalid, Refused, tooLarge } from "../../schema/refusal.ts";
+import { Agent, fetch } from "./undici.ts";
 
 /** Fetches addresses that users and models choose, without letting them into the server's own network. */
 
@@ -35,7 +36,7 @@ const publicLookup: LookupFunction = (host, options, done) =>
 const guarded = new Agent({ connect: { lookup: publicLookup } });
 const open = new Agent();
 
-function dispatcherFor(url: URL, allowed: string[]): Agent {
+function dispatcherFor(url: URL, allowed: string[]): Dispatcher {
   if (!/^https?:$/.test(url.protocol))
     throw new Refused(invalid(`Only http and https addresses are fetched, and not ${url.protocol}`));
   const port = url.port || (url.protocol === "https:" ? 443 : 80);

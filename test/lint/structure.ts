@@ -21,7 +21,11 @@ const LAYERS = {
 
 const RUNS_IN_BROWSERS = ["schema", "projections", "client"];
 const NEVER_RENDERS = ["events", "client/sdk"];
-const OWN_PACKAGE = { "pentimento/client": "client/sdk/index.ts", "pentimento/plugin": "server/plugin.ts" };
+const OWN_PACKAGE = {
+  "pentimento/client": "client/sdk/index.ts",
+  "pentimento/plugin": "server/plugin.ts",
+  "pentimento/server": "server/index.ts",
+};
 
 const isIn = (file, folder) => folder === "" || file.startsWith(`${folder}/`);
 

@@ -1,5 +1,5 @@
 import OpenAI from "openai";
-import { Agent } from "undici";
+import { Agent } from "../../platform/undici.ts";
 
 /** `fetch` gives up on a reply after five minutes, which is less than a model on a CPU may take to read its prompt. */
 const noHeaderTimeout = { dispatcher: new Agent({ headersTimeout: 0 }) } as OpenAI["fetchOptions"];

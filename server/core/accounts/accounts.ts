@@ -80,13 +80,17 @@ export async function closeAccount(store: Store, actor: string, id: string): Pro
   );
 }
 
-export function assertAdministrator({ account }: Identity, does = "manages accounts"): void {
-  if (account !== ADMINISTRATOR.actor) throw new Refused(forbidden(`Only the administrator ${does}.`));
+export const administers = ({ account, hostUser }: Identity): boolean =>
+  account === ADMINISTRATOR.actor || hostUser?.administers === true;
+
+export function assertAdministrator(identity: Identity, does = "manages accounts"): void {
+  if (!administers(identity)) throw new Refused(forbidden(`Only the administrator ${does}.`));
 }
 
 /** The caller's account, if it may create, import and fork projects. */
 export async function creatorOf(store: Store, identity: Identity): Promise<Account> {
   const account = identity.project === null ? await findAccount(store, identity.account) : undefined;
-  if (account?.createsProjects) return account;
+  const { name, createsProjects } = identity.hostUser ?? account ?? {};
+  if (account && name && createsProjects) return { ...account, name, createsProjects };
   throw new Refused(forbidden("This token cannot create projects. Ask the administrator for an account that can."));
 }

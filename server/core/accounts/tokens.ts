@@ -9,6 +9,8 @@ export interface Identity {
   account: string;
   /** The only project that the token reaches, or null for all of the account's. */
   project: string | null;
+  /** For a user of an embedding host: what the host says of them now, which overrides what their account recorded. */
+  hostUser?: { name: string; createsProjects: boolean; administers: boolean };
 }
 
 export const ADMIN_IDENTITY: Identity = { account: ADMINISTRATOR.actor, project: null };
@@ -20,7 +22,9 @@ export async function issueToken(store: Store, identity: Identity): Promise<stri
   return token;
 }
 
-export type Identify = (token: string | undefined) => Promise<Identity>;
+export const isIssuedToken = (token: string): boolean => /^pt_[\w-]{43}$/.test(token);
+
+type Identify = (token: string | undefined) => Promise<Identity>;
 
 /** A configured administrator's token replaces the stored one for as long as it is set. */
 export function identifier(store: Store, adminToken: string | undefined): Identify {

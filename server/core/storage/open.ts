@@ -10,6 +10,8 @@ export interface StorageSettings {
   databaseUrl?: string;
   s3?: S3Settings;
   leaseMs?: number;
+  /** What an error calls these settings, if they do not come from the environment. */
+  names?: { database: string; bucket: string };
 }
 
 export interface Storage {
@@ -26,17 +28,23 @@ const nameSetting =
 
 /** Opens the log and the place for files, as the settings have them. An error names the setting. */
 export async function openStorage(
-  { data, databaseUrl, s3, leaseMs }: StorageSettings,
+  {
+    data,
+    databaseUrl,
+    s3,
+    leaseMs,
+    names = { database: "DATABASE_URL", bucket: "PENTIMENTO_S3_URL" },
+  }: StorageSettings,
   purpose: PostgresOptions["purpose"],
   log: Logger,
 ): Promise<Storage> {
-  const bucket = s3 && (await openS3(s3).catch(nameSetting("The bucket at PENTIMENTO_S3_URL")));
+  const bucket = s3 && (await openS3(s3).catch(nameSetting(`The bucket at ${names.bucket}`)));
   if (!databaseUrl) return { store: purpose === "inspect" ? inspectSqlite(data) : openSqlite(data), bucket };
   // The data folder is locked because it holds this server's file cache, which the server may clear.
   const lock = purpose === "serve" ? lockFolder(data) : undefined;
   const onClose = (): void => void lock?.close();
   const database = await openPostgres(databaseUrl, { purpose, leaseMs, log, onClose }).catch(
-    nameSetting("The database at DATABASE_URL"),
+    nameSetting(`The database at ${names.database}`),
   );
   return { store: database.store, bucket: bucket ?? database.bucket };
 }

@@ -2,7 +2,8 @@ import { entryOf } from "../../../projections/strategies/statistics.ts";
 import type { StrategyLog } from "../../../projections/strategies/strategy-log.ts";
 import type { DataOf, Payload } from "../../../schema/events.ts";
 import { forbidden, notFound, Refused } from "../../../schema/refusal.ts";
-import { ADMIN_IDENTITY, type Identity } from "../../core/accounts/tokens.ts";
+import { administers } from "../../core/accounts/accounts.ts";
+import type { Identity } from "../../core/accounts/tokens.ts";
 import type { Bridge } from "../../core/bridge/bridge.ts";
 import type { ProjectSession } from "../../core/bridge/session.ts";
 import type { Library } from "../library/library.ts";
@@ -42,7 +43,7 @@ export async function rule(
     if ("id" in data) strategyIn(await library.visibleFrom([]), data.id);
     await library.publish(identity.account, (shared) => {
       const isSharer = "id" in data && shared.entries.get(data.id)?.actor === identity.account;
-      if (identity.account !== ADMIN_IDENTITY.account && !isSharer) {
+      if (!administers(identity) && !isSharer) {
         throw new Refused(
           forbidden("Only the administrator, or whoever shared it, rules on this for everyone. Name a project."),
         );

@@ -1,4 +1,5 @@
-import { OpenAPIHono } from "@hono/zod-openapi";
+import { OpenAPIRegistry, OpenApiGeneratorV31 } from "@asteasolutions/zod-to-openapi";
+import { Hono } from "hono";
 import { cors } from "hono/cors";
 import * as z from "zod";
 import { Problem } from "../../../schema/api.ts";
@@ -40,29 +41,35 @@ const ENDPOINTS: Endpoint[] = [
   rebuildRoutes,
 ].flat();
 
+function openApiDocument(url: string): object {
+  const registry = new OpenAPIRegistry();
+  for (const { description } of ENDPOINTS) registry.registerPath(description);
+  registry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
+  registry.registerComponent("responses", "Refusal", {
+    description: "A refusal",
+    content: { "application/problem+json": { schema: z.toJSONSchema(Problem) as object } },
+  });
+  return new OpenApiGeneratorV31(registry.definitions).generateDocument({
+    openapi: "3.1.0",
+    info: { title: "Pentimento", version: "1" },
+    servers: [{ url }],
+  });
+}
+
 /** Everything under `/api/v1`. */
-export function createApi(services: Services): OpenAPIHono {
-  const api = new OpenAPIHono();
+export function createApi(services: Services): Hono {
+  const api = new Hono();
+  const root = `${services.addresses.basePath}/api/v1`;
   // Pages on the origins that `checkAddress` lets through may embed the SDK, with a token and never with cookies.
   api.use(
     cors({ exposeHeaders: ["content-disposition", "content-range", "retry-after", SNAPSHOT_SPAN], maxAge: 86_400 }),
   );
   for (const { description, handle } of ENDPOINTS) {
-    api.openAPIRegistry.registerPath(description);
     api.on(description.method, description.path.replace(/{(\w+)}/g, ":$1"), (context) => handle(context, services));
   }
-  api.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
-  api.openAPIRegistry.registerComponent("responses", "Refusal", {
-    description: "A refusal",
-    content: { "application/problem+json": { schema: z.toJSONSchema(Problem) as object } },
-  });
-  api.doc31("/openapi.json", {
-    openapi: "3.1.0",
-    info: { title: "Pentimento", version: "1" },
-    servers: [{ url: "/api/v1" }],
-  });
+  api.get("/openapi.json", (context) => context.json(openApiDocument(root)));
   api.all("*", ({ req }) =>
-    problem(notFound(`There is no route ${req.method} ${req.path}. See /api/v1/openapi.json.`)),
+    problem(notFound(`There is no route ${req.method} ${req.path}. See ${root}/openapi.json.`)),
   );
   return api;
 }

@@ -1,4 +1,5 @@
 import { Hono } from "hono";
+import { getPath } from "hono/utils/url";
 import type { Logger } from "pino";
 import { NewerData } from "../../../events/read.ts";
 import { isStorageFault } from "../../../events/store.ts";
@@ -12,11 +13,14 @@ import { scrape } from "./metrics.ts";
 import { createWeb } from "./web.ts";
 
 export function createApp(services: Services, log: Logger): Hono {
-  const app = new Hono();
+  const { addresses, hasHostUsers } = services;
+  const app = new Hono({ getPath: (request) => getPath(request).slice(addresses.basePath.length) || "/" });
   app.use(async (context, next) => {
     await next();
     context.header("x-content-type-options", "nosniff");
     context.header("referrer-policy", "no-referrer");
+    // Over plain HTTP a browser does not say which site asks for a picture, though it sends the host's cookie.
+    if (hasHostUsers) context.header("cross-origin-resource-policy", "same-origin");
   });
   app.get("/healthz", (context) =>
     services.store.peers?.isCutOff
@@ -25,12 +29,13 @@ export function createApp(services: Services, log: Logger): Hono {
   );
   app.get("/metrics", (context) => scrape(context, services));
   app.use(({ req }, next) => {
-    const refusal = checkAddress(services.addresses, { host: req.header("host"), origin: req.header("origin") });
+    const host = req.header("host") ?? new URL(req.url).host;
+    const refusal = checkAddress(addresses, { host, origin: req.header("origin") });
     return refusal ? Promise.resolve(problem(refusal)) : next();
   });
   app.route("/api/v1", createApi(services));
   app.all("/mcp", (context) => serveMcp(context, services));
-  app.route("/", createWeb());
+  app.route("/", createWeb(services));
   app.onError((err, { req }) => {
     if (err instanceof Refused) return problem(err);
     log.error({ err, method: req.method, path: req.path }, "A request failed");

@@ -1,15 +1,8 @@
 import { once } from "node:events";
-import { createServer, IncomingMessage, type ServerResponse } from "node:http";
+import { createServer, IncomingMessage } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
-import { setTimeout } from "node:timers/promises";
-import { getRequestListener } from "@hono/node-server";
-import type { Hono } from "hono";
-import { type Addresses, checkAddress } from "../requests/addresses.ts";
-import { problem } from "../requests/problem.ts";
-import type { WebSocketGateway } from "../sync/gateway.ts";
+import type { Handlers } from "./handlers.ts";
 
-/** A download or a wait that takes longer than this is cut off by a stop. */
-const GRACE_MS = 5_000;
 /** An upload may take longer than Node's five minutes for a whole request. */
 const REQUEST_MS = 3_600_000;
 /** Longer than a load balancer keeps an idle connection, so that it never sends on one that is just closing. */
@@ -33,45 +26,18 @@ class Incoming extends IncomingMessage {
 
 export interface Listener {
   url: string;
-  /** Takes no more requests, and waits for those in flight. */
-  drain(): Promise<void>;
-  close(): void;
+  /** Takes no more connections. */
+  stop(): void;
+  closeConnections(): void;
 }
 
-export async function listen(
-  app: Hono,
-  gateway: WebSocketGateway,
-  addresses: Addresses,
-  port: number,
-): Promise<Listener> {
-  const { host } = addresses;
-  const replies = new Set<ServerResponse>();
-  const answer = getRequestListener(
-    (request, env) =>
-      http.listening ? app.fetch(request, env) : problem({ code: "unavailable", detail: "The server is stopping." }),
-    { overrideGlobalObjects: false },
-  );
+export async function listen({ listener, upgrade }: Handlers, host: string, port: number): Promise<Listener> {
   const options = { IncomingMessage: Incoming, requestTimeout: REQUEST_MS, keepAliveTimeout: KEEP_ALIVE_MS };
-  const http = createServer(options, (request, reply) => {
-    replies.add(reply.once("close", () => replies.delete(reply)));
-    if (!http.listening) reply.shouldKeepAlive = false;
-    void answer(request, reply);
-  });
-  http.on("upgrade", (request, stream, head) => {
-    const refusal = checkAddress(addresses, request.headers);
-    if (!refusal) return gateway.upgrade(request, stream, head);
-    const reply = `HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n${refusal.detail}`;
-    stream.on("error", () => undefined).end(reply, () => stream.destroy());
-  });
+  const http = createServer(options, listener).on("upgrade", upgrade);
   await once(http.listen(port, host), "listening");
   return {
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${(http.address() as AddressInfo).port}`,
-    async drain() {
-      http.close();
-      for (const reply of replies) reply.shouldKeepAlive = false;
-      const answered = Promise.allSettled(Array.from(replies, (reply) => once(reply, "close")));
-      await Promise.race([answered, setTimeout(GRACE_MS, null, { ref: false })]);
-    },
-    close: () => http.closeAllConnections(),
+    stop: () => void http.close(),
+    closeConnections: () => http.closeAllConnections(),
   };
 }

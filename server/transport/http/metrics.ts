@@ -8,6 +8,10 @@ export async function scrape(context: Context, { analytics, identify }: Services
   const { metrics, metricsToken } = analytics;
   const token = bearerToken(context);
   const isScraper = token && metricsToken && sha256(token) === sha256(metricsToken);
-  if (!isScraper) assertAdministrator(await identify(token), "reads metrics, or whoever has PENTIMENTO_METRICS_TOKEN");
+  if (!isScraper)
+    assertAdministrator(
+      await identify(token, context.req.raw.headers),
+      "reads metrics, or whoever has PENTIMENTO_METRICS_TOKEN",
+    );
   return new Response(await metrics.metrics(), { headers: { "content-type": metrics.contentType } });
 }

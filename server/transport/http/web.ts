@@ -1,8 +1,10 @@
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { serveStatic } from "@hono/node-server/serve-static";
 import { Hono, type MiddlewareHandler } from "hono";
 import { compress } from "hono/compress";
 import { PACKAGE_ROOT } from "../../platform/package.ts";
+import type { Services } from "../requests/endpoint.ts";
 
 const BUILT = "dist/web";
 
@@ -36,11 +38,17 @@ const withHeaders =
     return next();
   };
 
-export function createWeb(): Hono {
-  const page = (file: string, policy: string): [MiddlewareHandler, MiddlewareHandler] => [
-    withHeaders({ "content-security-policy": policy, "cache-control": "no-cache" }),
-    serveStatic({ path: join(PACKAGE_ROOT, BUILT, file) }),
-  ];
+/** The built page names its files relative to itself, and learns from its root element how it is mounted. */
+async function appPage({ addresses: { basePath }, hasHostUsers }: Services): Promise<string> {
+  const built = await readFile(join(PACKAGE_ROOT, BUILT, "index.html"), "utf8");
+  return built
+    .replace("<html", `<html data-base-path="${basePath}"${hasHostUsers ? " data-host-users" : ""}`)
+    .replaceAll('"./static/', `"${basePath}/static/`);
+}
+
+export function createWeb(services: Services): Hono {
+  const asPage = (policy: string): MiddlewareHandler =>
+    withHeaders({ "content-security-policy": policy, "cache-control": "no-cache" });
   const web = new Hono();
   web.get(
     "/static/*",
@@ -51,7 +59,12 @@ export function createWeb(): Hono {
       onFound: (_path, context) => context.header("cache-control", "public, max-age=31536000, immutable"),
     }),
   );
-  web.get("/preview.html", ...page("preview.html", PREVIEW_POLICY));
-  web.on("get", ["/", "/insights", "/library", "/projects/*"], ...page("index.html", APP_POLICY));
+  web.get("/preview.html", asPage(PREVIEW_POLICY), serveStatic({ path: join(PACKAGE_ROOT, BUILT, "preview.html") }));
+  web.on("get", ["/", "/insights", "/library", "/projects/*"], asPage(APP_POLICY), (context) =>
+    appPage(services).then(
+      (page) => context.html(page),
+      (error) => (error.code === "ENOENT" ? context.notFound() : Promise.reject(error)),
+    ),
+  );
   return web;
 }

@@ -53,7 +53,7 @@ async function projectFor({ store }: Services, identity: Identity, named: string
 /** `/mcp`, under either handshake. It keeps no session: every request is checked as any other would be. */
 export async function serveMcp(context: Context, services: Services): Promise<Response> {
   const { req } = context;
-  const identity = await services.identify(bearerToken(context));
+  const identity = await services.identify(bearerToken(context), req.raw.headers);
   const project = await projectFor(services, identity, req.query("project"));
   (await services.bridge.openSession(identity, project)).close();
   const handler = createMcpHandler(() => serverFor(services, identity, project), {

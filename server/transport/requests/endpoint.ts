@@ -1,16 +1,17 @@
-import type { RouteConfig } from "@hono/zod-openapi";
+import type { RouteConfig } from "@asteasolutions/zod-to-openapi";
 import type { Context } from "hono";
 import * as z from "zod";
 import type { Store } from "../../../events/store.ts";
 import { parseOrRefuse } from "../../../schema/refusal.ts";
 import type { Runtime } from "../../agents/runtime.ts";
 import type { Analytics } from "../../analytics/analytics.ts";
-import type { Identify, Identity } from "../../core/accounts/tokens.ts";
+import type { Identity } from "../../core/accounts/tokens.ts";
 import type { AssetFiles } from "../../core/assets/files.ts";
 import type { Bridge, ProjectHead } from "../../core/bridge/bridge.ts";
 import type { ProjectSession } from "../../core/bridge/session.ts";
 import type { Library } from "../../strategies/library/library.ts";
 import type { Addresses } from "./addresses.ts";
+import type { Authenticate } from "./authenticate.ts";
 import { readJson } from "./body.ts";
 import type { BodyQuota, ReadBody } from "./body-quota.ts";
 
@@ -21,7 +22,9 @@ export interface Services {
   runtime: Runtime;
   library: Library;
   analytics: Analytics;
-  identify: Identify;
+  identify: Authenticate;
+  /** Whether an embedding host signs people in. */
+  hasHostUsers: boolean;
   addresses: Addresses;
   bodyQuota: BodyQuota;
 }
@@ -107,7 +110,8 @@ function definer<Extra>(around: Around<Extra>) {
   ): Endpoint => ({
     description: describe(spec),
     async handle(context, services) {
-      const identity = await services.identify(bearerToken(context) ?? spec.fallbackToken?.(context));
+      const token = bearerToken(context) ?? spec.fallbackToken?.(context);
+      const identity = await services.identify(token, context.req.raw.headers);
       const answer = async (extra: Extra, readBody: ReadBody): Promise<Response> => {
         const query = parse(spec.query, context.req.query());
         const body = parse(spec.body, spec.body && (await readJson(readBody)));

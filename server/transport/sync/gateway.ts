@@ -4,9 +4,12 @@ import type { Duplex } from "node:stream";
 import type { Logger } from "pino";
 import { WebSocketServer } from "ws";
 import { LIMITS } from "../../../schema/limits.ts";
-import type { Identify } from "../../core/accounts/tokens.ts";
+import type { Identity } from "../../core/accounts/tokens.ts";
 import type { Bridge } from "../../core/bridge/bridge.ts";
 import { RefCountedCache } from "../../platform/ref-counted-cache.ts";
+import { type Addresses, checkAddress, pathWithin } from "../requests/addresses.ts";
+import type { Authenticate } from "../requests/authenticate.ts";
+import type { Services } from "../requests/endpoint.ts";
 import type { AwarenessRelay } from "./awareness-relay.ts";
 import type { Channel } from "./channel.ts";
 import { type Admit, ClientConnection } from "./client-connection.ts";
@@ -14,12 +17,22 @@ import { type Dialect, hocuspocus, yWebsocket } from "./dialects.ts";
 import { EventWindow } from "./event-window.ts";
 import { Outbox } from "./outbox.ts";
 
-function dialectOf(target: string): Dialect | undefined {
+function dialectOf(basePath: string, target: string): Dialect | undefined {
   const url = URL.parse(target, "http://localhost");
-  if (url?.pathname.replace(/\/$/, "") === "/sync") return hocuspocus;
-  if (!url?.pathname.startsWith("/yjs/")) return undefined;
-  return yWebsocket(decodePath(url.pathname.slice("/yjs/".length)), url.searchParams.get("token") ?? undefined);
+  const path = url && pathWithin(basePath, url.pathname);
+  if (path?.replace(/\/$/, "") === "/sync") return hocuspocus;
+  if (!path?.startsWith("/yjs/")) return undefined;
+  return yWebsocket(decodePath(path.slice("/yjs/".length)), url?.searchParams.get("token") ?? undefined);
 }
+
+function refuse(stream: Duplex, status: string, detail = ""): void {
+  stream
+    .on("error", () => undefined)
+    .end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n${detail}`, () => stream.destroy());
+}
+
+const headersOf = ({ headers }: IncomingMessage): Headers =>
+  new Headers(Object.entries(headers).map(([name, value]): [string, string] => [name, String(value)]));
 
 /** The WebSocket endpoints: Hocuspocus at `/sync` and y-websocket at `/yjs`. */
 export class WebSocketGateway {
@@ -29,12 +42,14 @@ export class WebSocketGateway {
   readonly #windows = new RefCountedCache<Channel>(0);
   readonly #outboxes: RefCountedCache<Channel>;
   readonly #bridge: Bridge;
-  readonly #identify: Identify;
+  readonly #identify: Authenticate;
+  readonly #addresses: Addresses;
   readonly #log: Logger;
 
-  constructor(bridge: Bridge, identify: Identify, log: Logger, lingerMs: number) {
+  constructor({ bridge, identify, addresses }: Services, log: Logger, lingerMs: number) {
     this.#bridge = bridge;
     this.#identify = identify;
+    this.#addresses = addresses;
     this.#log = log;
     this.#outboxes = new RefCountedCache(lingerMs);
     const awarenessOf = (project: string): AwarenessRelay | undefined => this.#windows.peek(project)?.presence;
@@ -49,22 +64,19 @@ export class WebSocketGateway {
   }
 
   upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
-    const dialect = dialectOf(request.url ?? "");
-    if (!dialect) {
-      stream
-        .on("error", () => undefined)
-        .end("HTTP/1.1 404 Not Found\r\nConnection: close\r\n\r\n", () => stream.destroy());
-      return;
-    }
+    const refusal = checkAddress(this.#addresses, request.headers);
+    if (refusal) return void refuse(stream, "403 Forbidden", refusal.detail);
+    const dialect = dialectOf(this.#addresses.basePath, request.url ?? "");
+    if (!dialect) return void refuse(stream, "404 Not Found");
     this.#sockets.handleUpgrade(request, stream, head, (socket) => {
-      const client = new ClientConnection(socket, stream, dialect, this.#admit, this.#log);
+      const admit: Admit = async (name, token) => this.#admit(await this.#identify(token, headersOf(request)), name);
+      const client = new ClientConnection(socket, stream, dialect, admit, this.#log);
       this.#clients.add(client);
       socket.on("close", () => this.#clients.delete(client));
     });
   }
 
-  readonly #admit: Admit = async (name, token) => {
-    const identity = await this.#identify(token);
+  async #admit(identity: Identity, name: string): ReturnType<Admit> {
     const [project = "", outbox] = name.split("/outbox/");
     const openSession = () => this.#bridge.openSession(identity, project);
     const session = await openSession();
@@ -77,7 +89,7 @@ export class WebSocketGateway {
       session.close();
       throw error;
     }
-  };
+  }
 
   async close(): Promise<void> {
     this.#sockets.close();

@@ -32,12 +32,29 @@ function flagsOf(command, above = []) {
   ];
 }
 
+const exportsOf = (file) =>
+  [...readFileSync(file, "utf8").matchAll(/^export (?:(?:type )?\{([^}]*)|(?:\* as|interface|async function) (\w+))/gm)]
+    .flatMap(([, list, name]) => name ?? list.match(/\w+(?=\s*(,|$))/g))
+    .sort();
+
+const fieldsOf = (file, type) =>
+  readFileSync(file, "utf8")
+    .match(new RegExp(`^export interface ${type} \\{([^]*?)^\\}`, "m"))[1]
+    .match(/(?<=^ {2})\w+/gm)
+    .sort();
+
 const names = () => ({
   ...Object.fromEntries(flagsOf(createProgram())),
   environment: settingsInSource(),
   "pentimento/client": readFileSync("client/sdk/index.ts", "utf8")
     .match(/\w+(?=,| })/g)
     .sort(),
+  "pentimento/plugin": exportsOf("server/plugin.ts"),
+  "pentimento/server": exportsOf("server/index.ts"),
+  Pentimento: fieldsOf("server/index.ts", "Pentimento"),
+  ...Object.fromEntries(
+    ["PentimentoOptions", "HostUser", "HostRequest"].map((type) => [type, fieldsOf("server/options.ts", type)]),
+  ),
   Api: membersOf(Api.prototype),
   "Api.library": membersOf(LibraryApi.prototype),
   Project: membersOf(Project.prototype).filter((name) => !["emit", "destroy"].includes(name)),

@@ -10,8 +10,8 @@ export const accountRoutes: Endpoint[] = [
   endpoint(
     { method: "get", path: "/me", summary: "Whom the token stands for", reply: Caller },
     async ({ store, identity }) => {
-      const { id, name, createsProjects } = await accountOf(store, identity.account);
-      return { actor: id, name, createsProjects, project: identity.project };
+      const { name, createsProjects } = identity.hostUser ?? (await accountOf(store, identity.account));
+      return { actor: identity.account, name, createsProjects, project: identity.project };
     },
   ),
 

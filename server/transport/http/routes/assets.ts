@@ -10,11 +10,13 @@ import { notFound, Refused } from "../../../../schema/refusal.ts";
 import { Label } from "../../../../schema/values.ts";
 import { THUMBNAIL_WIDTHS, UPLOAD_TOO_LARGE } from "../../../core/assets/disk-blob-store.ts";
 import { upload } from "../../../core/assets/upload.ts";
+import type { Addresses } from "../../requests/addresses.ts";
 import { attachmentHeader } from "../../requests/body.ts";
 import { bearerToken, type Endpoint, logEndpoint, projectEndpoint } from "../../requests/endpoint.ts";
 
 const COOKIE = "pentimento_media";
-const cookiePath = (project: string): string => `/api/v1/projects/${project}/assets`;
+const cookiePath = ({ basePath }: Addresses, project: string): string =>
+  `${basePath}/api/v1/projects/${project}/assets`;
 
 /** `sandbox` gives an uploaded page or SVG an origin of its own, and no script. */
 const INERT = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; media-src 'self'";
@@ -96,7 +98,7 @@ export const assetRoutes: Endpoint[] = [
     },
     async ({ project, context, addresses }) => {
       const secure = addresses.publicUrl?.startsWith("https:");
-      const path = cookiePath(project);
+      const path = cookiePath(addresses, project);
       setCookie(context, COOKIE, bearerToken(context) ?? "", { path, secure, httpOnly: true, sameSite: "Strict" });
     },
   ),
@@ -108,6 +110,7 @@ export const assetRoutes: Endpoint[] = [
       summary: "Have this browser forget that cookie",
       status: 204,
     },
-    async ({ project, context }) => void deleteCookie(context, COOKIE, { path: cookiePath(project) }),
+    async ({ project, context, addresses }) =>
+      void deleteCookie(context, COOKIE, { path: cookiePath(addresses, project) }),
   ),
 ];

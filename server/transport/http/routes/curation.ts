@@ -4,8 +4,7 @@ import { StrategySource } from "../../../../schema/library-api.ts";
 import { LIMITS } from "../../../../schema/limits.ts";
 import { forbidden, Refused } from "../../../../schema/refusal.ts";
 import { Id, Label, Name, Sha256 } from "../../../../schema/values.ts";
-import { creatorOf } from "../../../core/accounts/accounts.ts";
-import { ADMIN_IDENTITY } from "../../../core/accounts/tokens.ts";
+import { administers, creatorOf } from "../../../core/accounts/accounts.ts";
 import { seal } from "../../../strategies/blueprints/identity.ts";
 import { comfyOf } from "../../../strategies/comfyui/client.ts";
 import { extractSlots, workflowStrategy } from "../../../strategies/comfyui/extract-slots.ts";
@@ -41,8 +40,7 @@ export const curationRoutes: Endpoint[] = [
       const answer = (id: string, isNew: boolean): Response => context.json({ id }, isNew ? 201 : 200);
       if (query.format === "library") {
         // A bundle's evidence cannot be verified, and affects every project's statistics.
-        if (identity.account !== ADMIN_IDENTITY.account)
-          throw new Refused(forbidden("Only the administrator imports a library."));
+        if (!administers(identity)) throw new Refused(forbidden("Only the administrator imports a library."));
         const { name, checksum, strategies, reports } = importBundle(
           await readBody(LIMITS.importBytes),
           query.checksum,

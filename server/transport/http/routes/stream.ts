@@ -21,7 +21,11 @@ async function subscribe(caller: Caller, subscription: Subscription): Promise<Re
     );
   }
   const token = bearerToken(context);
-  return analytics.live.respond({ identity, confirm: () => identify(token) }, subscription, context.req.raw.signal);
+  return analytics.live.respond(
+    { identity, confirm: () => identify(token, context.req.raw.headers) },
+    subscription,
+    context.req.raw.signal,
+  );
 }
 
 function resumedFrom(context: Context, project: string): number | undefined {
