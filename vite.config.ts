@@ -3,6 +3,8 @@ import { defineConfig } from "vite";
 
 export default defineConfig({
   root: "client/web",
+  // The server may be mounted under any path.
+  base: "./",
   plugins: [react()],
   build: {
     outDir: "../../dist/web",

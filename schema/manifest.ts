@@ -18,6 +18,7 @@ export const ToolListing = Described.extend({
   effects: z.array(ToolEffect),
   drivers: z.array(z.string()).optional().describe("If set, only runs that these scripts drive may call it"),
   input: z.record(z.string(), z.unknown()).describe("A JSON Schema"),
+  plugin: z.string().optional().describe("The plugin that adds it, unless it is built in"),
 });
 export type ToolListing = z.infer<typeof ToolListing>;
 

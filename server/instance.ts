@@ -4,6 +4,7 @@ import type { Bucket } from "../events/bucket.ts";
 import { blobOf } from "../events/chain.ts";
 import type { Store } from "../events/store.ts";
 import { LIMITS } from "../schema/limits.ts";
+import type { ServerManifest } from "../schema/manifest.ts";
 import { McpClient } from "./agents/mcp-client/client.ts";
 import { mcpPlugin } from "./agents/mcp-client/tools.ts";
 import { loadPlugins } from "./agents/plugins/load.ts";
@@ -77,6 +78,12 @@ export async function openInstance(
   return createInstance({ ...options, agents, analytics, ...(await openStorage(options, "serve", options.log)) });
 }
 
+/** The app offers a person every tool that a plugin adds, but only some of the built-in ones. */
+function withPluginNames(manifest: ServerManifest, plugins: Plugin[]): ServerManifest {
+  const owners = new Map(plugins.flatMap(({ name, tools = [] }) => tools.map((tool) => [tool.name, { plugin: name }])));
+  return { ...manifest, tools: manifest.tools.map((tool) => ({ ...tool, ...owners.get(tool.name) })) };
+}
+
 type Closer = () => unknown;
 
 /** Runs every closer, last first, even if one throws. */
@@ -111,7 +118,8 @@ async function assemble(options: InstanceOptions, closers: Closer[]): Promise<Om
   const plugins = await loadPlugins([...settings.plugins, ...(options.plugins ?? [])], options.data);
   const mcp = Object.entries(settings.mcp).map(([name, entry]) => new McpClient(name, entry));
   closers.push(() => Promise.all(mcp.map((client) => client.close())));
-  const registry = await openRegistry([...BUILT_IN, ...plugins, await mcpPlugin(mcp, warn)], settings, warn);
+  const opened = await openRegistry([...BUILT_IN, ...plugins, await mcpPlugin(mcp, warn)], settings, warn);
+  const registry = { ...opened, manifest: withPluginNames(opened.manifest, plugins) };
   const library = new Library(store, [builtIn(registry), ...(await mountLibraries(options.libraries ?? []))]);
   const files = new AssetFiles(options.data, store, options.bucket);
   await files.tidy();

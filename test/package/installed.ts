@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
-import { copyFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { copyFileSync, readdirSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect } from "vitest";
@@ -8,8 +8,17 @@ import { Api } from "../../client/sdk/index.ts";
 import { serveProcess } from "../support/cli.ts";
 import { create } from "../support/drafts.ts";
 import { scratchFolder } from "../support/server.ts";
+import { tryExamples } from "./examples.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+const EXAMPLES = ["embed", "reading-time-plugin"];
+
+const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => relative(folder, join(parentPath, name)))
+    .sort();
 
 /** A shell whose `node` and `npm` are those that `test/services/nodes.sh` installed. */
 export function shellOn(major, cwd) {
@@ -28,12 +37,13 @@ export function shellOn(major, cwd) {
   return { run, PATH };
 }
 
-/** Installs the package in an empty folder, where it must serve the app, type a program and make a deck. */
+/** Installs the package in an empty folder, where it must serve the app, type a program, make a deck and run the examples. */
 export async function tryInstalled(source, major) {
   const cwd = scratchFolder();
   const { run, PATH } = shellOn(major, cwd);
   writeFileSync(join(cwd, "package.json"), '{"private": true}');
   copyFileSync(new URL("program.mts", import.meta.url), join(cwd, "program.mts"));
+  for (const name of EXAMPLES) copyFileSync(join(ROOT, `examples/${name}.ts`), join(cwd, `${name}.mts`));
   expect(await run("node", "--version")).toMatch(`v${major}.`);
 
   await run("npm", "install", "--prefer-offline", source, "typescript@7", `@types/node@${major}`);
@@ -44,7 +54,17 @@ export async function tryInstalled(source, major) {
   const script = await fetch(new URL(page.match(/<script[^>]* src="([^"]+)"/)[1], url));
   expect([script.status, script.headers.get("content-type")]).toEqual([200, expect.stringContaining("javascript")]);
 
-  await run("npx", "tsc", "--strict", "--module", "nodenext", "--types", "node", "program.mts");
+  await run(
+    "npx",
+    "tsc",
+    "--strict",
+    "--module",
+    "nodenext",
+    "--types",
+    "node",
+    "program.mts",
+    ...EXAMPLES.map((name) => `${name}.mts`),
+  );
   expect(JSON.parse(await run("node", "program.mjs", url, token))).toEqual({
     text: ["Hello", "Hello, world"],
     upstream: ["brief"],
@@ -65,4 +85,13 @@ export async function tryInstalled(source, major) {
   const deck = await admin.export(id, { format: "pptx", node: outputs[0] });
   expect(await deck.text()).toContain("ppt/slides/slide2.xml");
   expect((await admin.manifest(id)).manifest.skills.map(({ name }) => name)).toContain("deck-building");
+
+  const installed = join(cwd, "node_modules/pentimento");
+  expect(filesIn(installed).filter((file) => !/^(dist|node_modules)\//.test(file) && file.includes("/"))).toEqual(
+    filesIn(join(ROOT, "server"))
+      .filter((file) => file.endsWith("/SKILL.md"))
+      .map((file) => `server/${file}`),
+  );
+
+  await tryExamples(cwd, PATH);
 }

@@ -22,9 +22,13 @@ function goToLinkedPlace(workspace: Workspace): void {
 
 const open = (project: string): Promise<Workspace> =>
   withAccess(project, async (api) => {
-    const [caller] = await Promise.all([api.me(), api.request("POST", ["projects", project, "media-cookie"])]);
+    const [caller, offered] = await Promise.all([
+      api.me(),
+      api.manifest(project),
+      api.request("POST", ["projects", project, "media-cookie"]),
+    ]);
     const connected = await connect({ url: api.url, token: api.token, project, storage: localStorage });
-    const workspace = new Workspace(connected, caller.project === null);
+    const workspace = new Workspace(connected, caller.project === null, offered);
     goToLinkedPlace(workspace);
     return workspace;
   });

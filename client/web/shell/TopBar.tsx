@@ -10,6 +10,7 @@ import { Button } from "../ui/Button.tsx";
 import { capitalized } from "../ui/format.tsx";
 import { Menu } from "../ui/Menu.tsx";
 import mark from "../ui/mark.svg";
+import { HOME } from "../ui/mount.ts";
 import { SyncBadge } from "./SyncBadge.tsx";
 
 const MAX_AVATARS = 5;
@@ -56,7 +57,7 @@ export function TopBar(): ReactElement {
   return (
     <header className="row top-bar">
       <title>{`${name} · Pentimento`}</title>
-      <a className="icon-button" href="/" onClick={followLink}>
+      <a className="icon-button" href={HOME} onClick={followLink}>
         <img src={mark} alt="All projects" width={22} height={22} />
       </a>
       <h1 className="row">

@@ -16,6 +16,9 @@ export interface Command {
   run(workspace: Workspace): unknown;
 }
 
+/** Commands that depend on what the server offers. They have no keys. */
+export type CommandList = (workspace: Workspace) => Command[];
+
 export const isAvailable = (workspace: Workspace, { when }: Command): boolean => when?.(workspace) ?? true;
 
 export const perform = (workspace: Workspace, command: Command): void => void attempt(() => command.run(workspace));

@@ -1,5 +1,6 @@
 import type { MouseEvent } from "react";
 import { create } from "zustand";
+import { BASE_PATH, SERVER_URL } from "../ui/mount.ts";
 
 export interface Route {
   project?: string;
@@ -11,10 +12,11 @@ export interface Route {
 }
 
 function read(): Route {
-  const project = location.pathname.match(/^\/projects\/([\w-]+)/)?.[1];
+  const path = location.pathname.slice(BASE_PATH.length);
+  const project = path.match(/^\/projects\/([\w-]+)/)?.[1];
   const query = new URLSearchParams(location.search);
-  const insights = location.pathname === "/insights" ? { project: query.get("project") || undefined } : undefined;
-  return { project, insights, library: location.pathname === "/library", review: query.get("review") ?? undefined };
+  const insights = path === "/insights" ? { project: query.get("project") || undefined } : undefined;
+  return { project, insights, library: path === "/library", review: query.get("review") ?? undefined };
 }
 
 export const useRoute = create<Route>(read);
@@ -45,11 +47,14 @@ interface Place {
 }
 
 export function projectLink(project: string, { token, ...query }: Place = {}): string {
-  const url = new URL(`/projects/${project}`, location.origin);
+  const url = new URL(`${SERVER_URL}/projects/${project}`);
   for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, String(value));
   if (token) url.hash = new URLSearchParams({ token }).toString();
   return url.href;
 }
 
 export const insightsLink = (project?: string): string =>
-  project ? `/insights?${new URLSearchParams({ project })}` : "/insights";
+  `${BASE_PATH}/insights${project ? `?${new URLSearchParams({ project })}` : ""}`;
+
+export const libraryLink = (project?: string): string =>
+  `${BASE_PATH}/library${project ? `?${new URLSearchParams({ project })}` : ""}`;

@@ -63,4 +63,6 @@ export interface WorkspaceState {
   dialog?: DialogName;
   /** The thread that the discussion opens on. */
   thread?: Comment;
+  /** The tool or template that the Make dialog opens on. */
+  form?: string;
 }

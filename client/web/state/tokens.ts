@@ -1,22 +1,26 @@
 import { Api, Refused } from "../../sdk/index.ts";
+import { BASE_PATH, HAS_HOST_USERS, HOME, SERVER_URL } from "../ui/mount.ts";
 import { store } from "../ui/storage.ts";
 
 /**
  * The tokens that this browser holds: an account's, and one for each project that it was invited to. A tab that was
  * opened from a link acts as that link's member, so that trying your own viewer link does not demote you elsewhere.
  */
-const PREFIX = "pentimento:token:";
+const PREFIX = `pentimento${BASE_PATH}:token:`;
 const ACCOUNT = `${PREFIX}account`;
 const TAB = `${PREFIX}tab`;
 
-export const apiWith = (token: string): Api => new Api({ url: location.origin, token });
+/** With no token, the host's cookie says who is asking. It is tried first, since a stored token may be a former user's. */
+const HOST_COOKIE = HAS_HOST_USERS ? [""] : [];
+
+export const apiWith = (token: string): Api => new Api({ url: SERVER_URL, token });
 
 /** Checks a token with the server and stores it. Returns the project that the token is limited to, if any. */
 export async function signIn(token: string): Promise<string | null> {
   const { project } = await apiWith(token).me();
   // With the browser's storage full, the token still serves this tab.
   const stored = store(project === null ? ACCOUNT : PREFIX + project, token);
-  if (project === null && stored) sessionStorage.removeItem(TAB);
+  if (project === null && stored && !HAS_HOST_USERS) sessionStorage.removeItem(TAB);
   else sessionStorage.setItem(TAB, token);
   return project;
 }
@@ -24,7 +28,7 @@ export async function signIn(token: string): Promise<string | null> {
 export function signOut(): void {
   for (const key of Object.keys(localStorage)) if (key.startsWith(PREFIX)) localStorage.removeItem(key);
   sessionStorage.removeItem(TAB);
-  location.assign("/");
+  location.assign(HOME);
 }
 
 /** Takes the token out of the address bar and the browser's history, before anything else can fail. */
@@ -39,16 +43,24 @@ export function heldTokens(): string[] {
     .filter((key) => key.startsWith(PREFIX))
     .sort((a, b) => Number(b === ACCOUNT) - Number(a === ACCOUNT))
     .flatMap((key) => localStorage.getItem(key) ?? []);
-  return [...new Set([...stored, sessionStorage.getItem(TAB) ?? []].flat())];
+  const tab = sessionStorage.getItem(TAB);
+  // An account's link that was opened in this tab comes before the host's cookie.
+  const chosen = tab !== null && tab === localStorage.getItem(ACCOUNT) ? [tab] : [];
+  return [...new Set([...chosen, ...HOST_COOKIE, ...stored, tab ?? []].flat())];
 }
 
 /** Does `work` with the first held token that the project accepts. */
 export async function withAccess<Result>(project: string, work: (api: Api) => Promise<Result>): Promise<Result> {
-  const held = [sessionStorage.getItem(TAB), localStorage.getItem(ACCOUNT), localStorage.getItem(PREFIX + project)];
+  const held = [
+    sessionStorage.getItem(TAB),
+    ...HOST_COOKIE,
+    localStorage.getItem(ACCOUNT),
+    localStorage.getItem(PREFIX + project),
+  ];
   let refusal = new Refused({ code: "unauthenticated", detail: "Sign in to open this project." });
   for (const token of new Set(held)) {
     try {
-      if (token) return await work(apiWith(token));
+      if (token !== null) return await work(apiWith(token));
     } catch (error) {
       if (!(error instanceof Refused) || !["unauthenticated", "forbidden"].includes(error.code)) throw error;
       refusal = error;

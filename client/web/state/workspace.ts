@@ -4,7 +4,8 @@ import { inScope, mayCause } from "../../../projections/rules/grants.ts";
 import { areaOf, encloses, type Point } from "../../../projections/values/geometry.ts";
 import type { EventType } from "../../../schema/events.ts";
 import { LIMITS } from "../../../schema/limits.ts";
-import { ADMINISTRATOR } from "../../../schema/member.ts";
+import type { Manifest } from "../../../schema/manifest.ts";
+import { ADMINISTRATOR, type Grant } from "../../../schema/member.ts";
 import { type Draft, type Node, type Project, staleNodes } from "../../sdk/index.ts";
 import { colorAt, type Person } from "../ui/Avatar.tsx";
 import { notify } from "../ui/notices.tsx";
@@ -24,6 +25,8 @@ export class Workspace {
   readonly project: Project;
   /** False for an invitation's token, which is limited to one project and cannot create or fork any. */
   readonly hasAccount: boolean;
+  /** What the server offered this member when the project was opened. */
+  readonly offered: { manifest: Manifest; grant: Grant };
   readonly store: StoreApi<WorkspaceState>;
   readonly camera = new Camera();
   readonly log: EventLog;
@@ -32,10 +35,11 @@ export class Workspace {
   readonly #closing = new AbortController();
   readonly closed: AbortSignal = this.#closing.signal;
 
-  constructor(project: Project, hasAccount: boolean) {
+  constructor(project: Project, hasAccount: boolean, offered: Workspace["offered"]) {
     const { canvas, me, status, pending } = project;
     this.project = project;
     this.hasAccount = hasAccount;
+    this.offered = offered;
     this.store = createStore<WorkspaceState>(() => ({
       canvas,
       me,
@@ -86,9 +90,9 @@ export class Workspace {
   }
 
   set(fields: Partial<WorkspaceState>): void {
-    // Clear the thread whenever the dialog changes, so that the next discussion does not open on it.
+    // Clear the thread and the form whenever the dialog changes, so that the next dialog does not open on them.
     const leavesDialog = "dialog" in fields && fields.dialog !== this.state.dialog;
-    this.store.setState(leavesDialog ? { thread: undefined, ...fields } : fields);
+    this.store.setState(leavesDialog ? { thread: undefined, form: undefined, ...fields } : fields);
   }
 
   select(ids: Iterable<string>): void {

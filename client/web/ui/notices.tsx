@@ -3,10 +3,11 @@ import type { ReactElement } from "react";
 import { create } from "zustand";
 import { CopyButton, IconButton } from "./Button.tsx";
 import { focusBoard } from "./focus.ts";
+import { BASE_PATH } from "./mount.ts";
 import { store } from "./storage.ts";
 
 const SHOWN_MS = 7_000;
-const KEPT = "pentimento:words:";
+const KEPT = `pentimento${BASE_PATH}:words:`;
 
 interface Notice {
   id: string;

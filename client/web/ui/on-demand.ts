@@ -1,3 +1,5 @@
+import { HOME } from "./mount.ts";
+
 /** A module that is loaded on demand, after the first load. */
 export interface OnDemand<Module> {
   loaded?: Module;
@@ -8,7 +10,7 @@ export function onDemand<Module>(importIt: () => Promise<Module>): OnDemand<Modu
   let loading: Promise<Module> | undefined;
   async function fetchIt(): Promise<Module> {
     // Browsers never retry a failed import, so check that the server is reachable before starting one.
-    const reached = await fetch("/", { method: "HEAD" }).then(
+    const reached = await fetch(HOME, { method: "HEAD" }).then(
       ({ ok }) => ok,
       () => false,
     );

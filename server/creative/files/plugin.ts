@@ -17,7 +17,7 @@ export const filesPlugin: Plugin = {
     },
     {
       name: "json-canvas-zip",
-      title: "JSON Canvas with its files",
+      title: "JSON Canvas with its files (zip)",
       extension: "zip",
       type: "application/zip",
       write: writeJsonCanvasZip,

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { type Command, isAvailable, perform } from "../../state/command.ts";
+import { type Command, type CommandList, isAvailable, perform } from "../../state/command.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
 import type { Workspace } from "../../state/workspace.ts";
 import { IconButton } from "../../ui/Button.tsx";
@@ -9,8 +9,9 @@ import { formatKeys } from "./keys.ts";
 
 export const shortcutOf = ({ keys }: Command): string | undefined => keys?.[0] && formatKeys(keys[0]);
 
-export const itemsFor = (workspace: Workspace, commands: Command[]): MenuItem[] =>
+export const itemsFor = (workspace: Workspace, commands: (Command | CommandList)[]): MenuItem[] =>
   commands
+    .flatMap((command) => (typeof command === "function" ? command(workspace) : command))
     .filter((command) => isAvailable(workspace, command))
     .map((command) => ({ ...command, shortcut: shortcutOf(command), run: () => perform(workspace, command) }));
 

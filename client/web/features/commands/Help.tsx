@@ -19,7 +19,9 @@ const GESTURES: [string, string][] = [
 export function Help({ onClose }: { onClose(): void }): ReactElement {
   const sections = Object.entries(COMMANDS).map(([name, commands]) => ({
     name,
-    rows: commands.flatMap(({ title, keys = [] }) => keys.slice(0, 1).map((key): [string, string] => [title, key])),
+    rows: commands.flatMap((command): [string, string][] =>
+      typeof command !== "function" && command.keys?.[0] ? [[command.title, command.keys[0]]] : [],
+    ),
   }));
   return (
     <Dialog title="Keyboard shortcuts" width={900} onClose={onClose}>

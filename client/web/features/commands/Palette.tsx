@@ -7,6 +7,7 @@ import { useWorkspace } from "../../state/context.ts";
 import type { Workspace } from "../../state/workspace.ts";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { kindOf } from "../../ui/node-kinds.ts";
+import { pluginCommands } from "../make/plugin-commands.ts";
 import { itemsFor } from "./CommandButton.tsx";
 import { COMMANDS } from "./commands.ts";
 
@@ -35,7 +36,7 @@ function hitsFor(workspace: Workspace, query: string): Hit[] {
     return words.every((word) => searched.includes(word));
   };
   const { canvas, peers } = workspace.state;
-  const commands = Object.entries(COMMANDS).flatMap(([detail, commands]) =>
+  const commands = Object.entries({ ...COMMANDS, Plugins: [pluginCommands] }).flatMap(([detail, commands]) =>
     itemsFor(workspace, commands).map((item) => ({ ...item, detail, key: `${detail} ${item.title}` })),
   );
   const people = [...new Map(peers.map(({ user }) => [user.actor, user])).values()].map(({ actor, name }) => ({

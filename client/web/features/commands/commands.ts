@@ -1,4 +1,4 @@
-import type { Command } from "../../state/command.ts";
+import type { Command, CommandList } from "../../state/command.ts";
 import { MAKE } from "../make/commands.ts";
 import { ARRANGE, COLOUR } from "./arrange-commands.tsx";
 import { ADD, EDIT, UNDO } from "./edit-commands.ts";
@@ -19,9 +19,11 @@ export const COMMANDS = {
   View: VIEW,
   Window: WINDOW,
   Project: [...PROJECT, OPEN_LIBRARY],
-} satisfies Record<string, Command[]>;
+} satisfies Record<string, (Command | CommandList)[]>;
 
-export const ALL_COMMANDS: Command[] = Object.values(COMMANDS).flat();
+export const ALL_COMMANDS: Command[] = Object.values(COMMANDS)
+  .flat()
+  .filter((command) => typeof command !== "function");
 
 export function commandById(id: string): Command {
   const command = ALL_COMMANDS.find((command) => command.id === id);

@@ -1,25 +1,16 @@
-import {
-  ChartColumn,
-  Download,
-  Flag,
-  GitFork,
-  GitPullRequestArrow,
-  History,
-  Route,
-  TextCursorInput,
-  Users,
-} from "lucide-react";
-import { type Command, idsOf, onEach } from "../../state/command.ts";
+import { ChartColumn, Flag, GitFork, GitPullRequestArrow, History, Route, TextCursorInput, Users } from "lucide-react";
+import { type Command, type CommandList, idsOf, onEach } from "../../state/command.ts";
 import { insightsLink, navigate } from "../../state/route.ts";
 import type { Workspace } from "../../state/workspace.ts";
 import { notify } from "../../ui/notices.tsx";
 import { saveFile } from "../../ui/transfer.ts";
 import { bringToOrigin, nameCheckpoint, restore } from "../history/actions.ts";
+import { exportCommands } from "../make/exports.ts";
 import { askName, forkProject } from "../projects/actions.ts";
 
 const nameOfProject = ({ project }: Workspace): string => project.canvas.project.name;
 
-export const PROJECT: Command[] = [
+export const PROJECT: (Command | CommandList)[] = [
   { id: "share", title: "Share", icon: Users, run: (workspace) => workspace.set({ dialog: "share" }) },
   {
     id: "rename-project",
@@ -48,30 +39,7 @@ export const PROJECT: Command[] = [
       return forkProject(project.api, { id: project.id, name: nameOfProject(workspace) }, state.past?.canvas.seq);
     },
   },
-  {
-    id: "export-canvas",
-    title: "Export as JSON Canvas",
-    icon: Download,
-    async run(workspace) {
-      const { project, state } = workspace;
-      const file = await project.api.export(project.id, { format: "json-canvas", at: state.past?.canvas.seq });
-      await saveFile(file, `${nameOfProject(workspace)}.canvas`);
-      if ([...state.canvas.nodes.values()].some(({ outputs }) => outputs?.length))
-        notify({
-          text: "A .canvas file holds no pictures or other files. “Export as a zip with its files” includes them.",
-        });
-    },
-  },
-  {
-    id: "export-canvas-zip",
-    title: "Export as a zip with its files",
-    icon: Download,
-    async run(workspace) {
-      const { project, state } = workspace;
-      const file = await project.api.export(project.id, { format: "json-canvas-zip", at: state.past?.canvas.seq });
-      await saveFile(file, `${nameOfProject(workspace)}.zip`);
-    },
-  },
+  (workspace) => exportCommands(workspace),
   {
     id: "trajectory",
     title: "Download the trajectory",

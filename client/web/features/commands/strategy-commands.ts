@@ -1,6 +1,6 @@
 import { BookmarkPlus, Library, Workflow } from "lucide-react";
 import { type Command, idsOf, onEach } from "../../state/command.ts";
-import { navigate } from "../../state/route.ts";
+import { libraryLink, navigate } from "../../state/route.ts";
 import { ask } from "../../ui/ask.tsx";
 import { notify } from "../../ui/notices.tsx";
 
@@ -8,7 +8,7 @@ export const OPEN_LIBRARY: Command = {
   id: "library",
   title: "Open the strategy library",
   icon: Library,
-  run: ({ project }) => navigate(`/library?project=${project.id}`),
+  run: ({ project }) => navigate(libraryLink(project.id)),
 };
 
 export const STRATEGIES: Command[] = [

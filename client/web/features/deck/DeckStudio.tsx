@@ -12,7 +12,7 @@ import { Dialog } from "../../ui/Dialog.tsx";
 import { attempt } from "../../ui/notices.tsx";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { openNode } from "../editing/creating.ts";
-import { download } from "../make/commands.ts";
+import { download } from "../make/exports.ts";
 import { startTool } from "../make/runs.ts";
 import { StylePicker } from "../styles/StylePicker.tsx";
 import { cachedLayout, SlideView } from "./SlideView.tsx";

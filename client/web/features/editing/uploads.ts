@@ -40,7 +40,7 @@ function sizeFor({ width, height }: Size): Size {
 /** `fetch` cannot report an upload's progress. Resolves with nothing if it is cancelled. */
 function send(request: XMLHttpRequest, { api, id }: Project, file: File, name: string): Promise<Asset | undefined> {
   request.open("POST", `${api.url}/api/v1/projects/${id}/assets?${new URLSearchParams({ name })}`);
-  request.setRequestHeader("authorization", `Bearer ${api.token}`);
+  if (api.token) request.setRequestHeader("authorization", `Bearer ${api.token}`);
   return new Promise((resolve, reject) => {
     request.onload = () =>
       request.status < 300 ? resolve(JSON.parse(request.response)) : reject(errorFor(request.status, request.response));

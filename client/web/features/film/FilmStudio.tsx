@@ -11,7 +11,7 @@ import { Dialog } from "../../ui/Dialog.tsx";
 import { attempt } from "../../ui/notices.tsx";
 import { assetUrl } from "../../ui/urls.ts";
 import { useAttempt } from "../../ui/use-attempt.ts";
-import { download } from "../make/commands.ts";
+import { download } from "../make/exports.ts";
 import { NodeSelect } from "../make/NodeFields.tsx";
 import { startTool } from "../make/runs.ts";
 import { type ShotEntry, ShotStrip } from "./ShotStrip.tsx";

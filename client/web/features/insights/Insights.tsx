@@ -10,6 +10,7 @@ import { apiWith, heldTokens, withAccess } from "../../state/tokens.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { Menu } from "../../ui/Menu.tsx";
 import mark from "../../ui/mark.svg";
+import { HOME } from "../../ui/mount.ts";
 import { attempt } from "../../ui/notices.tsx";
 import { Tabs } from "../../ui/Tabs.tsx";
 import { toggleTheme } from "../../ui/theme.ts";
@@ -69,7 +70,7 @@ export default function Insights({ project }: { project?: string }): ReactElemen
     <div className="insights">
       <title>Insights · Pentimento</title>
       <header className="row">
-        <a className="icon-button" href="/" onClick={followLink}>
+        <a className="icon-button" href={HOME} onClick={followLink}>
           <img src={mark} alt="All projects" width={22} height={22} />
         </a>
         <h1>Insights</h1>

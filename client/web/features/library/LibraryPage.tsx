@@ -7,6 +7,7 @@ import { type Api, Refused } from "../../../sdk/index.ts";
 import { navigate, projectLink } from "../../state/route.ts";
 import { apiWith, heldTokens, withAccess } from "../../state/tokens.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
+import { HOME } from "../../ui/mount.ts";
 import { attempt, messageOf, notify } from "../../ui/notices.tsx";
 import { Tabs } from "../../ui/Tabs.tsx";
 import { toggleTheme } from "../../ui/theme.ts";
@@ -21,13 +22,16 @@ import { Strategies } from "./Strategies.tsx";
 
 const TABS = { strategies: "Strategies", capabilities: "Capabilities", practice: "Practice", failures: "Failures" };
 
-function enter(project: string | undefined) {
+async function enter(project: string | undefined) {
   const reach = async (api: Api) => ({ api, me: await api.me(), projects: await api.projects() });
   if (project) return withAccess(project, (api) => api.standing(project).then(() => reach(api)));
-  const [token] = heldTokens();
-  return token
-    ? reach(apiWith(token))
-    : Promise.reject(new Refused({ code: "unauthenticated", detail: "Sign in to open the library." }));
+  for (const token of heldTokens()) {
+    const reached = await reach(apiWith(token)).catch((error) =>
+      error instanceof Refused ? undefined : Promise.reject(error),
+    );
+    if (reached) return reached;
+  }
+  throw new Refused({ code: "unauthenticated", detail: "Sign in to open the library." });
 }
 
 export default function LibraryPage(): ReactElement {
@@ -87,7 +91,7 @@ export default function LibraryPage(): ReactElement {
           <IconButton
             icon={ArrowLeft}
             label={project ? "Back to the project" : "Back to projects"}
-            onClick={() => navigate(project ? projectLink(project) : "/")}
+            onClick={() => navigate(project ? projectLink(project) : HOME)}
           />
           <h1>Strategy library</h1>
           <span className="muted clipped">{page.projects.find(({ id }) => id === project)?.name}</span>

@@ -77,9 +77,9 @@ function ToolFormView({ form, initial, earlier, onClose }: FormProps): ReactElem
 }
 
 export function MakeDialog({ onClose }: { onClose(): void }): ReactElement {
-  const { canvas, selection } = useWorkspace().state;
+  const { canvas, selection, form: opensOn } = useWorkspace().state;
   const { forms = [], error } = useToolForms();
-  const [picked, pick] = useState<string>();
+  const [picked, pick] = useState(opensOn);
   const fitting = forms.filter((form) => (selection.size > 0 ? fillFrom(canvas, selection, form) : form.isTemplate));
   const sections = {
     [selection.size > 0 ? "For the selection" : "Templates"]: fitting,

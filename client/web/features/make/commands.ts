@@ -1,35 +1,20 @@
 import { Brush, Clapperboard, Download, Hammer, RefreshCw, Repeat2 } from "lucide-react";
-import { nameOf } from "../../../../projections/canvas/naming.ts";
 import type { NodeKind } from "../../../../schema/node.ts";
 import type { Node } from "../../../sdk/index.ts";
-import { type Command, onOne } from "../../state/command.ts";
+import { type Command, type CommandList, onOne } from "../../state/command.ts";
 import type { Workspace } from "../../state/workspace.ts";
-import { notify } from "../../ui/notices.tsx";
-import { saveFile } from "../../ui/transfer.ts";
+import { download, exportCommands, formatsFor } from "./exports.ts";
 
-/** The export format of each kind of node that opens in a studio. */
+const HAVE_STUDIOS: NodeKind[] = ["deck", "slide", "page", "video"];
 
-const FORMATS: Partial<Record<NodeKind, [format: string, extension: string]>> = {
-  deck: ["pptx", "pptx"],
-  slide: ["pptx", "pptx"],
-  page: ["site", "zip"],
-  video: ["mp4", "mp4"],
-};
-
-const isDeliverable = ({ state }: Workspace, { kind, outputs }: Node): boolean =>
-  kind === "video" ? state.canvas.assets.get(outputs?.[0] ?? "")?.type === "video/mp4" : kind in FORMATS;
-
-export async function download({ project, state }: Workspace, node: Node): Promise<void> {
-  const [format = "", extension] = FORMATS[node.kind] ?? [];
-  const name = `${nameOf(node).replace(/\.(mp4|html?)$/i, "")}.${extension}`;
-  notify({ id: "download", text: `Preparing “${name}”…` });
-  await saveFile(await project.api.export(project.id, { format, node: node.id, at: state.past?.canvas.seq }), name);
-  notify({ id: "download", text: `Downloaded “${name}”.` });
-}
+const isDeliverable = (workspace: Workspace, node: Node): boolean =>
+  node.kind === "video"
+    ? workspace.state.canvas.assets.get(node.outputs?.[0] ?? "")?.type === "video/mp4"
+    : formatsFor(workspace, node).length > 0;
 
 const mayRun = (workspace: Workspace): boolean => workspace.may("run.started") && workspace.may("node.created");
 
-export const MAKE: Command[] = [
+export const MAKE: (Command | CommandList)[] = [
   {
     id: "make",
     title: "Make with a template or a tool",
@@ -44,11 +29,12 @@ export const MAKE: Command[] = [
     icon: Clapperboard,
     keys: ["Shift+S"],
     ...onOne(
-      (_, { kind, outputs }) => kind in FORMATS && (kind !== "video" || outputs !== undefined),
+      (_, { kind, outputs }) => HAVE_STUDIOS.includes(kind) && (kind !== "video" || outputs !== undefined),
       (workspace) => workspace.set({ dialog: "studio" }),
     ),
   },
   { id: "download", title: "Download as a file", icon: Download, ...onOne(isDeliverable, download) },
+  (workspace) => (workspace.soleSelected ? exportCommands(workspace, workspace.soleSelected) : []),
   {
     id: "remake",
     title: "Make again with changes",

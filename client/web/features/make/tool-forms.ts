@@ -54,8 +54,9 @@ export function toolFormsIn({ scripts, tools }: Manifest, grant: Grant): ToolFor
     .filter(({ input }) => takesNodes(input))
     .map(({ input, ...script }) => ({ ...script, isTemplate: true, costs: false, fields: fieldsOf(input) }));
   const making = tools.filter(
-    ({ name, family, input }) =>
-      grant.tools?.includes(name) !== false && (["generation", "native", "mcp"].includes(family) || takesNodes(input)),
+    ({ name, family, input, plugin }) =>
+      grant.tools?.includes(name) !== false &&
+      (plugin !== undefined || ["generation", "native", "mcp"].includes(family) || takesNodes(input)),
   );
   return [
     ...templates,

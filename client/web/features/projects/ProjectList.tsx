@@ -2,7 +2,7 @@ import "./projects.css";
 import { ChartColumn, FileUp, Library, LogOut, Plus, SunMoon } from "lucide-react";
 import { type ReactElement, useReducer } from "react";
 import { type Api, Refused } from "../../../sdk/index.ts";
-import { insightsLink, navigate, projectLink } from "../../state/route.ts";
+import { insightsLink, libraryLink, navigate, projectLink } from "../../state/route.ts";
 import { apiWith, heldTokens, signOut } from "../../state/tokens.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import mark from "../../ui/mark.svg";
@@ -79,12 +79,12 @@ export default function ProjectList(): ReactElement {
         <strong className="grow">Pentimento</strong>
         <span className="muted clipped">{directory.name}</span>
         <IconButton icon={SunMoon} label="Switch theme" onClick={toggleTheme} />
-        <IconButton icon={LogOut} label="Sign out" onClick={() => leave(directory)} />
+        {heldTokens().some(Boolean) && <IconButton icon={LogOut} label="Sign out" onClick={() => leave(directory)} />}
       </header>
       <main>
         <div className="row wrap">
           <h1 className="grow">Projects</h1>
-          <Button icon={Library} onClick={() => navigate("/library")}>
+          <Button icon={Library} onClick={() => navigate(libraryLink())}>
             Strategy library
           </Button>
           <Button icon={ChartColumn} onClick={() => navigate(insightsLink())}>

@@ -1,13 +1,14 @@
 import { type ReactElement, useState } from "react";
 import { useWorkspace } from "../../state/context.ts";
 import { CopyButton } from "../../ui/Button.tsx";
+import { SERVER_URL } from "../../ui/mount.ts";
 import { Tabs } from "../../ui/Tabs.tsx";
 
 /** What to paste into an outside agent so that it joins with this token. */
 export function AgentSetup({ token }: { token: string }): ReactElement {
   const { project } = useWorkspace();
   const [way, setWay] = useState<"http" | "stdio" | "sdk">("http");
-  const url = location.origin;
+  const url = SERVER_URL;
   const mcp = (pentimento: object): string => JSON.stringify({ mcpServers: { pentimento } }, null, 2);
   const text = {
     http: mcp({ type: "http", url: `${url}/mcp`, headers: { Authorization: `Bearer ${token}` } }),

@@ -5,6 +5,7 @@ import { projectLink } from "../../state/route.ts";
 import { signIn } from "../../state/tokens.ts";
 import { Button } from "../../ui/Button.tsx";
 import mark from "../../ui/mark.svg";
+import { HOME } from "../../ui/mount.ts";
 import { messageOf } from "../../ui/notices.tsx";
 
 export function LoadingPage(): ReactElement {
@@ -65,7 +66,7 @@ export function FallbackPage({ error }: { error?: unknown }): ReactElement {
           </p>
         )}
         {needsToken ? <SignIn /> : <Button onClick={() => location.reload()}>Try again</Button>}
-        {error !== undefined && <a href="/">All projects</a>}
+        {error !== undefined && <a href={HOME}>All projects</a>}
       </div>
     </main>
   );

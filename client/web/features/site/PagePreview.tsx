@@ -1,5 +1,6 @@
 import "./site.css";
 import { type ReactElement, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { BASE_PATH } from "../../ui/mount.ts";
 
 const SETTLE_MS = 400;
 
@@ -15,7 +16,7 @@ function Frame({ html, title }: { html: string; title: string }): ReactElement {
     addEventListener("message", send);
     return () => removeEventListener("message", send);
   }, [html]);
-  return <iframe ref={frame} src="/preview.html" sandbox="allow-scripts" title={title} tabIndex={-1} />;
+  return <iframe ref={frame} src={`${BASE_PATH}/preview.html`} sandbox="allow-scripts" title={title} tabIndex={-1} />;
 }
 
 /** A page, running in an origin of its own. It reloads once typing pauses. */

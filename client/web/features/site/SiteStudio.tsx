@@ -7,7 +7,7 @@ import { useSource } from "../../state/use-source.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { attempt } from "../../ui/notices.tsx";
-import { download } from "../make/commands.ts";
+import { download } from "../make/exports.ts";
 import { ended } from "../make/runs.ts";
 import { StylePicker } from "../styles/StylePicker.tsx";
 import { SiteView } from "./SiteView.tsx";

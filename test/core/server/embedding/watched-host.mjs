@@ -19,8 +19,7 @@ function snapshot() {
     for (const key of Reflect.ownKeys(object)) {
       if (object === globalThis && FETCH.includes(key)) continue;
       // Node replaces its lazy getters with their values when they are first read.
-      const { value, get } =
-        depth > 0 ? { value: object[key] } : Object.getOwnPropertyDescriptor(object, key);
+      const { value, get } = depth > 0 ? { value: object[key] } : Object.getOwnPropertyDescriptor(object, key);
       seen.set(`${name}.${String(key)}`, get ?? value);
       if (depth > 0 && typeof value === "function") record(`${name}.${String(key)}`, value, 0);
       if (depth > 0 && value?.prototype) record(`${name}.${String(key)}.prototype`, value.prototype, 0);

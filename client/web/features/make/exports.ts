@@ -1,0 +1,46 @@
+import { Download } from "lucide-react";
+import { nameOf } from "../../../../projections/canvas/naming.ts";
+import type { Manifest } from "../../../../schema/manifest.ts";
+import type { Node } from "../../../sdk/index.ts";
+import type { Command } from "../../state/command.ts";
+import type { Workspace } from "../../state/workspace.ts";
+import { dismiss, notify } from "../../ui/notices.tsx";
+import { saveFile } from "../../ui/transfer.ts";
+
+type ListedFormat = NonNullable<Manifest["formats"]>[number];
+
+/** The manifest's formats for a node, or without one, for the whole project. The built-in ones come first. */
+export const formatsFor = ({ offered }: Workspace, node?: Node): ListedFormat[] =>
+  (offered.manifest.formats ?? []).filter(({ kinds }) => (node ? kinds.includes(node.kind) : kinds.length === 0));
+
+async function exportAs({ project, state }: Workspace, format: ListedFormat, node?: Node): Promise<void> {
+  const title = node ? nameOf(node).replace(/\.html?$/i, "") : project.canvas.project.name;
+  const suffix = `.${format.extension}`;
+  const name = title.toLowerCase().endsWith(suffix) ? title : title + suffix;
+  notify({ id: "download", text: `Preparing “${name}”…` });
+  try {
+    const at = state.past?.canvas.seq;
+    await saveFile(await project.api.export(project.id, { format: format.name, node: node?.id, at }), name);
+  } finally {
+    dismiss("download");
+  }
+  notify({ id: "download", text: `Downloaded “${name}”.` });
+  if (format.name === "json-canvas" && [...state.canvas.nodes.values()].some(({ outputs }) => outputs?.length)) {
+    notify({ text: "A .canvas file holds no pictures or other files. Export as a zip to include them." });
+  }
+}
+
+/** Exports a node in the first of its formats. */
+export async function download(workspace: Workspace, node: Node): Promise<void> {
+  const [format] = formatsFor(workspace, node);
+  if (!format) throw new Error(`This server has no export format for a ${node.kind} node.`);
+  await exportAs(workspace, format, node);
+}
+
+export const exportCommands = (workspace: Workspace, node?: Node): Command[] =>
+  formatsFor(workspace, node).map((format) => ({
+    id: `export ${format.name}`,
+    title: `Export as ${format.title}`,
+    icon: Download,
+    run: () => exportAs(workspace, format, node),
+  }));
