@@ -1,9 +1,9 @@
 import { execFile } from "node:child_process";
 import { expect, test } from "vitest";
 import { launchCli } from "../../../support/cli.ts";
-import { create } from "../../../support/drafts.ts";
+import { comment, create } from "../../../support/drafts.ts";
 import { call, lastResult, say, serveWithModel } from "../../../support/model.ts";
-import { canvasOf, gate } from "../../../support/runs.ts";
+import { canvasOf, gate, press } from "../../../support/runs.ts";
 import { ADMIN_TOKEN, serve } from "../../../support/server.ts";
 
 const envOf = ({ url }) => ({ PENTIMENTO_URL: url, PENTIMENTO_TOKEN: ADMIN_TOKEN });
@@ -85,4 +85,14 @@ test("a misspelt tool is named before a run starts", async () => {
     expect.stringMatching(/"reed_canvas".*read_canvas/),
     [],
   ]);
+});
+
+test("undo names what it had to skip", async () => {
+  const world = await serve();
+  const run = await press(world, "create_nodes", { nodes: [{ id: "n", text: "Plan" }] });
+  await world.propose([comment("c", "n")]);
+
+  const { stdout } = await pentimento(world, ["undo", world.id, run.id]);
+
+  expect(stdout).toBe("Skipped “Plan”: it has been commented on since.\n");
 });
