@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { defineFormat, defineTool, z } from "../../server/plugin.ts";
 import { newContext, studio, tabOf } from "../support/browser.ts";
 import { create } from "../support/drafts.ts";
-import { host } from "../support/host.ts";
+import { host, watchHost } from "../support/host.ts";
 import { picture } from "../support/media.ts";
 import { serve } from "../support/server.ts";
 
@@ -101,4 +101,8 @@ test("a plugin's tool of any family runs from the palette, and its formats are o
   await tab.dialog.getByLabel("Whom").fill("world");
   await tab.press("Enter");
   await expect.poll(() => world.node("greeting")?.text).toBe("Hello, world");
+});
+
+test("an export that needs the server's browser leaves a host's process as it was", async () => {
+  expect(await watchHost("pdf")).toEqual({ runs: ["succeeded", "succeeded"], hasNodesDispatcher: true, changed: [] });
 });

@@ -1,5 +1,8 @@
+import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { onTestFinished } from "vitest";
 import { Api } from "../../client/sdk/index.ts";
 import { createPentimento } from "../../server/index.ts";
@@ -36,4 +39,22 @@ export async function host({ users = structuredClone(USERS), data = scratchFolde
   const origin = `http://127.0.0.1:${server.address().port}`;
   const url = `${origin}/canvas`;
   return { pentimento, data, origin, url, users, strays, as: (token) => new Api({ url, token }) };
+}
+
+/** What libraries keep for themselves under their own names. docs/embedding.md lists them. */
+const LIBRARIES_OWN = [
+  "fs.Symbol(graceful-fs.queue)",
+  "globalThis.Symbol(graceful-fs.queue)",
+  "globalThis.Symbol(openai.node.providerDefinitions.v1)",
+  "globalThis.Symbol(signal-exit emitter)",
+  "globalThis.__ $YJS$ __",
+  "globalThis.effect/GlobalValue",
+  "process.env.VIPSHOME",
+];
+
+/** Runs `watched-host.mjs`, which has to exit by itself, and returns what it reports. */
+export async function watchHost(format) {
+  const args = [fileURLToPath(new URL("watched-host.mjs", import.meta.url)), scratchFolder(), format];
+  const report = JSON.parse((await promisify(execFile)(process.execPath, args, { timeout: 55_000 })).stdout);
+  return { ...report, changed: report.changed.filter((name) => !LIBRARIES_OWN.includes(name)) };
 }

@@ -1,5 +1,6 @@
 import type { Browser, BrowserContext, BrowserContextOptions } from "playwright-core";
 import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
+import { loadPlaywright } from "../../platform/playwright.ts";
 import { findProgram } from "../../platform/programs.ts";
 import { withWorkerSlot } from "../../platform/workers/slots.ts";
 
@@ -102,7 +103,7 @@ export class WarmBrowser {
           "This needs a browser on the server. Install Chrome, Edge or Chromium, or set PENTIMENTO_CHROMIUM to its path.",
         ),
       );
-    const { chromium } = await import("playwright-core");
+    const { chromium } = loadPlaywright();
     return chromium.launch({
       executablePath,
       args: [...OFFLINE, ...EXACT_TEXT],

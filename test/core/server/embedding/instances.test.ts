@@ -1,20 +1,9 @@
-import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createPentimento } from "../../../../server/index.ts";
-import { host } from "../../../support/host.ts";
+import { host, watchHost } from "../../../support/host.ts";
 import { ADMIN_TOKEN, scratchFolder } from "../../../support/server.ts";
-
-/** What libraries keep for themselves under their own names. docs/embedding.md lists them. */
-const LIBRARIES_OWN = [
-  "globalThis.Symbol(openai.node.providerDefinitions.v1)",
-  "globalThis.__ $YJS$ __",
-  "globalThis.effect/GlobalValue",
-  "process.env.VIPSHOME",
-];
 
 async function open(options) {
   const pentimento = await createPentimento({ data: scratchFolder(), adminToken: ADMIN_TOKEN, ...options });
@@ -84,10 +73,5 @@ test.for([
 });
 
 test("a host's process is left as it was, and exits by itself", async () => {
-  const program = fileURLToPath(new URL("watched-host.mjs", import.meta.url));
-  const { stdout } = await promisify(execFile)(process.execPath, [program, scratchFolder()], { timeout: 55_000 });
-
-  const { changed, ...outcome } = JSON.parse(stdout);
-  expect(outcome).toEqual({ runs: ["succeeded", "succeeded"], hasNodesDispatcher: true });
-  expect(changed.filter((name) => !LIBRARIES_OWN.includes(name))).toEqual([]);
+  expect(await watchHost("pptx")).toEqual({ runs: ["succeeded", "succeeded"], hasNodesDispatcher: true, changed: [] });
 });

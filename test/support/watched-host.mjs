@@ -1,4 +1,4 @@
-// A host that runs two instances of the built package, and prints what that changed in its process.
+// A host that runs two instances of the built package, exports a deck from each, and prints what that changed in its process.
 import { once } from "node:events";
 import { createRequire } from "node:module";
 import { join } from "node:path";
@@ -42,10 +42,15 @@ function snapshot() {
 }
 
 async function makeDeck(createPentimento, name) {
-  const { Api, connect } = await import("../../../../dist/client/sdk/index.js");
+  const { Api, connect } = await import("../../dist/client/sdk/index.js");
   const data = join(process.argv[2], name);
   await createPentimento({ data, libraries: ["missing.zip"] }).catch(() => undefined);
-  const pentimento = await createPentimento({ data, adminToken: name, basePath: `/${name}` });
+  const pentimento = await createPentimento({
+    data,
+    adminToken: name,
+    basePath: `/${name}`,
+    env: { PENTIMENTO_CHROMIUM: process.env.PENTIMENTO_CHROMIUM },
+  });
   const server = http.createServer(pentimento.listener).on("upgrade", pentimento.upgrade);
   await once(server.listen(0, "127.0.0.1"), "listening");
   const api = new Api({ url: `http://127.0.0.1:${server.address().port}/${name}`, token: name });
@@ -55,7 +60,7 @@ async function makeDeck(createPentimento, name) {
   await api.request("GET", ["openapi.json"]);
   let run = await api.startRun(id, { request: "A deck", nodes: ["a"], strategy: "outline-to-deck" });
   while (!run.outputs || run.status === "running") run = await setTimeout(50).then(() => api.run(id, run.id));
-  await (await api.export(id, { format: "pptx", node: run.outputs[0] })).arrayBuffer();
+  await (await api.export(id, { format: process.argv[3], node: run.outputs[0] })).arrayBuffer();
   await pentimento.close();
   project.close();
   server.close();
@@ -66,7 +71,7 @@ async function makeDeck(createPentimento, name) {
 void [process.stdout, process.stderr];
 snapshot();
 const before = snapshot();
-const { createPentimento } = await import("../../../../dist/server/index.js");
+const { createPentimento } = await import("../../dist/server/index.js");
 const runs = await Promise.all(["a", "b"].map((name) => makeDeck(createPentimento, name)));
 const after = snapshot();
 
