@@ -13,7 +13,7 @@ export default defineConfig({
     // The content security policy allows no fonts from data: URLs.
     assetsInlineLimit: 0,
     // The limit that counts is the gzipped first load, and a browser test holds that.
-    chunkSizeWarningLimit: 1_500,
+    chunkSizeWarningLimit: 2_000,
     rolldownOptions: {
       // Libraries mark modules for React's compiler and server, and this app uses neither.
       checks: { moduleLevelDirective: false },

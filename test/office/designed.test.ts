@@ -171,12 +171,12 @@ test("a deck of both kinds is checked, shown and exported through the server, wi
   const tiny = { node: "free", code: "tiny-type", message: expect.stringContaining("Small 字") };
   const response = await world.admin.export(world.id, { format: "pptx" });
   expect(JSON.parse(response.headers.get("pentimento-warnings"))).toEqual([tiny]);
-  expect(await press(world, "verify", { nodes: [deck.id] })).not.toMatchObject({ status: "failed" });
-  expect(await press(world, "look_at", { node: deck.id })).not.toMatchObject({ status: "failed" });
-  let log = "";
-  for await (const event of world.admin.events(world.id)) log += JSON.stringify(event);
-  expect(log).toContain("is 9 px");
-  expect(log).toContain("Slides 1 to 4, in rows from the top left.");
+  expect((await press(world, "verify", { nodes: [deck.id] })).feedback).toMatchObject([
+    { verdict: "fail", text: expect.stringContaining("is 9 px") },
+  ]);
+  await press(world, "look_at", { node: deck.id });
+  // Four slides of 800 × 450, in two rows.
+  expect([...(await world.canvas()).assets.values()].at(-1)).toMatchObject({ width: 1624, height: 924 });
   const folder = scratchFolder();
   writeFileSync(join(folder, "deck.pdf"), await world.export("pdf"));
   const texts = (await pdfPages(join(folder, "deck.pdf"), folder)).map(({ text }) => text);

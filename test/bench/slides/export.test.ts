@@ -10,7 +10,7 @@ import { designedDeck, exportDeck, median, officePages, ssim } from "../../suppo
 
 const PEER = new URL("dom-to-pptx/node_modules/dom-to-pptx/dist/dom-to-pptx.bundle.js", import.meta.url);
 const OUTPUT = ".cache/slides";
-const ROUNDS = 3;
+const ROUNDS = 5;
 
 /** The peer exports the elements of one page, so each slide's CSS is nested under a wrapper of its own. */
 function onePage(pages) {

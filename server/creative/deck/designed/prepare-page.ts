@@ -14,6 +14,13 @@ export async function settlePage(): Promise<void> {
   await document.fonts.ready;
 }
 
+/** Stops the page from being painted, which costs more than measuring it does. A picture of a part undoes this. */
+export function suspendPainting(): void {
+  const clear = new CSSStyleSheet();
+  clear.replaceSync("html { opacity: 0 !important }");
+  document.adoptedStyleSheets.push(clear);
+}
+
 /** Replaces `::before` and `::after` with elements that look the same, since only elements can be measured. */
 export function expandPseudoElements(): void {
   const TAG = "pseudo-element";

@@ -28,6 +28,7 @@ async function photograph(page: Page, { element, isWhole, box }: Capture): Promi
   const target = `[data-measured="${element}"]`;
   const shown = isWhole ? `${target}, ${target} *` : target;
   const style = `:not(${shown}, :is(defs, mask, clipPath, pattern, marker) *) { visibility: hidden !important }
+    html:root { opacity: 1 !important }
     :is(html, body):not(${target}) { background: none !important }
     ${target} { visibility: visible !important; ${isWhole ? "" : "-webkit-text-fill-color: transparent !important; text-shadow: none !important; text-decoration: none !important; list-style: none !important"} }`;
   const [x = 0, y = 0, width = 0, height = 0] = [box.x, box.y, box.width, box.height].map(
@@ -89,7 +90,9 @@ export async function measureSlides(
   if (designed.length > 0)
     await SlideViewer.open(job, designed.length, async (viewer) => {
       for (const slide of designed) {
-        const { result, warnings } = await viewer.visit(slide.html, (page) => measure(slide, page));
+        const { result, warnings } = await viewer.visit(slide.html, (page) => measure(slide, page), {
+          isPainted: false,
+        });
         measured[slide.from] = result ?? failedSlide(slide, warnings[0]?.message ?? "", theme);
         found.set(slide, [...warnings, ...(result?.warnings ?? [])]);
       }
@@ -121,7 +124,7 @@ export const printSlides = (
     const all: Warning[] = [];
     for (const [index, slide] of pages.entries()) {
       const { result, warnings } = slide.isDesigned
-        ? await viewer.visit(slide.html, async () => true)
+        ? await viewer.visit(slide.html, async () => true, { isPainted: false })
         : { result: true, warnings: [] };
       const notice = h(
         "body",
@@ -141,7 +144,7 @@ export const printSlides = (
       await Promise.all(page.frames().map((frame) => frame.evaluate(callOf(settlePage))));
       return page.pdf({ preferCSSPageSize: true, printBackground: true, tagged: true });
     };
-    const { result, warnings } = await viewer.visit(html, print, 60 + pages.length);
+    const { result, warnings } = await viewer.visit(html, print, { seconds: 60 + pages.length });
     if (!result) throw new Refused(invalid(`The deck cannot be printed. ${warnings[0]?.message}`));
     return { bytes: result, warnings: all };
   });

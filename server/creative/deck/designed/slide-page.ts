@@ -9,7 +9,7 @@ import type { Warning } from "../../../../schema/warning.ts";
 import type { Paths } from "../../../core/assets/paths.ts";
 import { type WarmBrowser, withinTime } from "../../browser/browser.ts";
 import { portableCopy } from "../../images/pictures.ts";
-import { settlePage } from "./prepare-page.ts";
+import { settlePage, suspendPainting } from "./prepare-page.ts";
 
 /** Shows slides in the server's browser, one at a time, so that one that hangs or reaches for the network fails alone. */
 
@@ -78,7 +78,7 @@ export class SlideViewer {
   async visit<Result>(
     html: string,
     work: (page: Page) => Promise<Result>,
-    seconds = this.#job.seconds ?? SECONDS,
+    { seconds = this.#job.seconds ?? SECONDS, isPainted = true } = {},
   ): Promise<{ result?: Result; warnings: Warning[] }> {
     const warnings: Warning[] = [];
     const failed = new Promise<never>((_, fail) => {
@@ -94,6 +94,7 @@ export class SlideViewer {
       await page.evaluate(`new Promise((loaded) => {
         document.open();
         document.adoptedStyleSheets = [];
+        ${isPainted ? "" : callOf(suspendPainting)};
         addEventListener("load", () => loaded());
         document.write(${JSON.stringify(html)});
         document.close();

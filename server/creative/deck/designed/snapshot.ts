@@ -234,6 +234,8 @@ export function takeSnapshot([properties, svgProperties]: readonly (readonly str
     };
   };
   const root = read(document.documentElement);
+  // The page is measured while it is transparent.
+  root.style.opacity = "1";
   for (const restore of flattened) restore();
 
   // A character that no font has is drawn exactly as an unassigned one is.
