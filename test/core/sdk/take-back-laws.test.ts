@@ -76,7 +76,7 @@ function randomWork(seed, { world, a, b }) {
     return pick([
       () => press(world, "create_nodes", { nodes: [{ id: `R${serial++}`, text: "Draft", inputs: [node] }] }),
       () => press(world, "update_node", { node, title: `R${serial++}` }),
-      () => press(world, "update_node", { node, text: `${a.confirmed.nodes.get(node)?.text} revised` }),
+      () => press(world, "update_node", { node, text: `Draft, revision ${serial++}` }),
     ])();
   }
 
