@@ -4,6 +4,7 @@ import { Feedback } from "./feedback.ts";
 import { Narrowing, Role } from "./member.ts";
 import { Approval, ModelRole, Question } from "./step.ts";
 import { Id, Label, Name, Note, Params, Seq } from "./values.ts";
+import { Warning } from "./warning.ts";
 
 export const Words = Note.regex(/\S/, "must not be blank");
 
@@ -84,6 +85,7 @@ export const Run = z.object({
   step: z.object({ id: Id, tool: Id.optional() }).optional().describe("The step under way"),
   activity: z.string().optional().describe("What the last step did"),
   outputs: z.array(Id).describe("The nodes that it and its subagents wrote. Some may be gone since"),
+  warnings: z.array(Warning).describe("Its own and its subagents', except those that a later check found mended"),
   spent: Spend.describe("With its subagents"),
   held: z.object({ model: Cost, tool: Cost }).partial().describe("The most that the calls in flight can cost"),
 });

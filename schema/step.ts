@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Cost, Count, Usd } from "./budget.ts";
 import { RefusalCode } from "./refusal.ts";
 import { Id, Label, Note, Params, Seq, Sha256 } from "./values.ts";
+import { Warning } from "./warning.ts";
 
 export const ActionKind = z.enum([
   "tool_call",
@@ -34,6 +35,7 @@ export const Observation = z.object({
   failure: FailureCode.optional(),
   summary: z.string().describe("What was done, or why it was not"),
   result: z.unknown().optional(),
+  warnings: z.array(Warning).optional(),
   wrote: z.array(Id).describe("The nodes that it created or changed"),
   images: z.array(Sha256).optional().describe("Assets for a model to look at"),
 });
@@ -92,6 +94,8 @@ export const STEP_EVENTS = {
     observation: Sha256,
     private: z.literal(true).optional(),
     wrote: z.array(Id),
+    warnings: z.array(Warning).optional(),
+    checked: z.array(Id).optional().describe("Nodes whose earlier warnings these replace"),
     saw: Sighting.optional(),
     usd: Usd.nullable(),
     ms: Count,

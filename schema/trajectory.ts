@@ -6,6 +6,7 @@ import { Grant } from "./member.ts";
 import { Ending } from "./run.ts";
 import { ActionKind, FailureCode } from "./step.ts";
 import { Id, Seq } from "./values.ts";
+import { Warning } from "./warning.ts";
 
 const StepFeedback = z.object({
   source: FeedbackSource,
@@ -55,7 +56,13 @@ export const TrajectoryRow = z.object({
       .describe("Null for a refused proposal that the caller may not read"),
   }),
   observation: z.union([
-    z.object({ accepted: z.literal(true), seq: Seq, summary: z.string().optional(), result: z.unknown().optional() }),
+    z.object({
+      accepted: z.literal(true),
+      seq: Seq,
+      summary: z.string().optional(),
+      result: z.unknown().optional(),
+      warnings: z.array(Warning).optional(),
+    }),
     z.object({ accepted: z.literal(false), code: FailureCode, detail: z.string().optional() }),
   ]),
   feedback: z.array(StepFeedback),

@@ -7,6 +7,7 @@ export type { Asset } from "../schema/asset.ts";
 export type { Draft } from "../schema/events.ts";
 export type { Node, NodeKind } from "../schema/node.ts";
 export { Refused } from "../schema/refusal.ts";
+export type { Warning } from "../schema/warning.ts";
 export type { CanvasFormat, DocumentReader, NodeCheck, NodeFormat, Previewer } from "./agents/plugins/extensions.ts";
 export { defineFormat, definePlugin, type Plugin, type StepStrategy } from "./agents/plugins/plugin.ts";
 export type { MediaProvider, MediaService } from "./agents/plugins/providers.ts";

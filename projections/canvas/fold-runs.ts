@@ -3,7 +3,7 @@ import { OUTSIDE, type Run } from "../../schema/run.ts";
 import type { Canvas } from "./canvas.ts";
 import { patched } from "./fold-nodes.ts";
 import { memberOf } from "./members.ts";
-import { addFeedback, addOutputs, begin, change, charge, end, failUnfinished } from "./run-state.ts";
+import { addFeedback, addOutputs, addWarnings, begin, change, charge, end, failUnfinished } from "./run-state.ts";
 import { activeRuns, runsOn } from "./runs.ts";
 import { spendOf } from "./spend.ts";
 
@@ -110,6 +110,7 @@ export function applyToRuns(canvas: Canvas, event: Envelope & RunPayload): void 
       charge(canvas, data.run, { ...spendOf({ tokens: 0, usd: data.usd }), seconds: data.ms / 1_000 });
       update(() => ({ step: null, activity: data.summary, held: {} }));
       addOutputs(canvas, data.run, data.wrote);
+      addWarnings(canvas, data);
       const locked = data.wrote.filter((id) => canvas.nodes.get(id)?.lockedBy);
       if (data.failure) failUnfinished(canvas, data.wrote, data.summary);
       else failUnfinished(canvas, locked, "It was locked before it was finished. The result is its next version.");

@@ -1,7 +1,8 @@
 import { NOTHING_SPENT, type Spend } from "../../schema/budget.ts";
-import { type Envelope, type Event, isOfRun } from "../../schema/events.ts";
+import { type DataOf, type Envelope, type Event, isOfRun } from "../../schema/events.ts";
 import type { Feedback } from "../../schema/feedback.ts";
 import type { Ending, Run, RunStarted } from "../../schema/run.ts";
+import { distinctWarnings } from "../values/warnings.ts";
 import type { Canvas } from "./canvas.ts";
 import { patched } from "./fold-nodes.ts";
 import { nodesOf } from "./graph.ts";
@@ -34,7 +35,7 @@ export function begin(
   actor: string,
   { seq, at, actor: by }: Envelope,
 ): void {
-  const empty = { messages: [], plan: [], feedback: [], outputs: [], spent: NOTHING_SPENT, held: {} };
+  const empty = { messages: [], plan: [], feedback: [], outputs: [], warnings: [], spent: NOTHING_SPENT, held: {} };
   canvas.runs.set(brief.id, { ...brief, ...empty, actor, by, seq, at, status: "running" });
   const sent = brief.comment === undefined ? undefined : canvas.comments.get(brief.comment);
   if (!sent) return;
@@ -92,4 +93,15 @@ export function countOwnStep({ members }: Canvas, event: Event): void {
   const member = members.get(event.actor);
   if (member?.kind !== "agent" || member.grant?.budget?.steps === undefined || isOfRun(event)) return;
   members.set(member.actor, { ...member, proposals: (member.proposals ?? 0) + 1 });
+}
+
+const MOST_WARNINGS = 200;
+
+/** A step's warnings go to its run and to those that delegated to it, in place of any about what it checked. */
+export function addWarnings(canvas: Canvas, { run: id, warnings = [], checked = [] }: DataOf<"step.ended">): void {
+  if (warnings.length + checked.length === 0) return;
+  for (const run of ancestryOf(canvas, id)) {
+    const standing = run.warnings.filter(({ node = "" }) => !checked.includes(node));
+    canvas.runs.set(run.id, { ...run, warnings: distinctWarnings([...standing, ...warnings]).slice(-MOST_WARNINGS) });
+  }
 }

@@ -13,7 +13,7 @@ import { fromColumns, type NodeColumns } from "./node-columns.ts";
 import { SharedText, type StoredText } from "./shared-text.ts";
 
 /** Raise this when a fold's result changes. Stored snapshots of another format are passed over and made again. */
-export const SNAPSHOT_FORMAT = 5;
+export const SNAPSHOT_FORMAT = 6;
 
 /** A canvas as plain data. */
 export interface Snapshot {

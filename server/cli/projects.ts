@@ -2,11 +2,13 @@ import { readFile } from "node:fs/promises";
 import { parse } from "node:path";
 import { type Command, Option } from "commander";
 import type { Api } from "../../client/sdk/index.ts";
+import { warningLine } from "../../projections/values/warnings.ts";
 import { type CanvasView, Invitation } from "../../schema/api.ts";
 import { Role } from "../../schema/member.ts";
 import { parseOrRefuse } from "../../schema/refusal.ts";
+import { warningsOf } from "../../schema/warning.ts";
 import { follow } from "./follow.ts";
-import { jsonOption, printJson, printList, printTable, refuseBinaryOnTerminal, save } from "./output.ts";
+import { jsonOption, printable, printJson, printList, printTable, refuseBinaryOnTerminal, save } from "./output.ts";
 import { list, wholeNumber } from "./settings.ts";
 
 function printCanvas({ name, seq, nodes, edges }: CanvasView): void {
@@ -71,7 +73,9 @@ export function addProjectCommands(program: Command, api: () => Api): void {
     .option("-o, --output <file>", "write to a file instead of standard output")
     .action(async (project, { format, node, at, output }) => {
       if (format !== "json-canvas") refuseBinaryOnTerminal(output);
-      await save(await api().export(project, { format, node, at }), output);
+      const response = await api().export(project, { format, node, at });
+      await save(response, output);
+      for (const warning of warningsOf(response)) console.error(printable(warningLine(warning)));
     });
 
   program

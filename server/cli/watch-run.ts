@@ -10,6 +10,7 @@ import {
 } from "../../client/sdk/index.ts";
 import { counted } from "../../projections/values/excerpt.ts";
 import { dollars, spendInDollars } from "../../projections/values/money.ts";
+import { warningLine } from "../../projections/values/warnings.ts";
 import { printable } from "./output.ts";
 
 const PLAN_MARKS = { open: "[ ]", doing: "[>]", done: "[x]", dropped: "[-]" };
@@ -23,7 +24,10 @@ export function spendOf({ spent }: Run): string {
 }
 
 function progressOf({ type, data }: LoggedEvent): string | undefined {
-  if (type === "step.ended") return `${data.failure ? "✗" : "✓"} ${printable(data.summary)}`;
+  if (type === "step.ended") {
+    const warnings = (data.warnings ?? []).map((warning) => `  ${warningLine(warning)}`);
+    return [`${data.failure ? "✗" : "✓"} ${data.summary}`, ...warnings].map(printable).join("\n");
+  }
   if (type === "run.planned")
     return data.plan.map(({ text, status }) => `  ${PLAN_MARKS[status]} ${printable(text)}`).join("\n");
   if (type === "model.answered" && data.error) return `! ${printable(data.error)}`;

@@ -114,8 +114,8 @@ test("a slide that loops or reaches for the network fails alone, with the reason
   );
   const { measured, warnings } = await exportDeck(deck, { browser, paths: {}, seconds: 5 });
   expect(warnings).toEqual([
-    { node: "s0", code: "failed", message: expect.stringContaining("limit of 5 seconds") },
-    { node: "s1", code: "failed", message: expect.stringContaining("https://pictures.invalid/a.png") },
+    { node: "s0", code: "failed", detail: expect.stringContaining("limit of 5 seconds") },
+    { node: "s1", code: "failed", detail: expect.stringContaining("https://pictures.invalid/a.png") },
   ]);
   expect(measured[2].shapes[0].text.paragraphs[0].runs.map(({ text }) => text).join("")).toBe("CD");
 });
@@ -139,7 +139,7 @@ test("a background that PowerPoint lacks becomes a picture without its words, wh
   const html =
     '<div id="dial" style="width: 200px; height: 100px; border-radius: 50px; padding: 30px; background: conic-gradient(#ff0, #ff0)">Words</div>';
   const { measured, warnings } = await exportDeck(deckOf(html), { browser, paths: {} });
-  expect(warnings).toEqual([{ node: "s0", code: "rasterized", message: expect.stringContaining("<div#dial>") }]);
+  expect(warnings).toEqual([{ node: "s0", code: "rasterized", detail: expect.stringContaining("<div#dial>") }]);
   expect(measured[0].shapes[1].text.paragraphs[0].runs[0].text).toBe("Words");
   const picture = sharp(Object.values(measured[0].captures)[0]);
   expect(await picture.metadata()).toMatchObject({ width: 400, height: 200 });
@@ -168,7 +168,7 @@ test("a deck of both kinds is checked, shown and exported through the server, wi
     },
   );
 
-  const tiny = { node: "free", code: "tiny-type", message: expect.stringContaining("Small 字") };
+  const tiny = { node: "free", code: "tiny-type", detail: expect.stringContaining("Small 字") };
   const response = await world.admin.export(world.id, { format: "pptx" });
   expect(JSON.parse(response.headers.get("pentimento-warnings"))).toEqual([tiny]);
   expect((await press(world, "verify", { nodes: [deck.id] })).feedback).toMatchObject([

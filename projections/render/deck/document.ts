@@ -120,14 +120,13 @@ function designedDocument(slide: SlideSource, context: DocumentContext): SlideDo
   if (deck.css) head.children.unshift(stylesheet(deck.css));
 
   const warnings = selectAll("[data-problem]", tree).map(
-    ({ properties }): Warning => ({ code: "approximated", message: `${properties.dataProblem}` }),
+    ({ properties }): Warning => ({ code: "approximated", detail: `${properties.dataProblem}` }),
   );
   const addresses: string[] = [];
   resolvePictures(tree, (name) => {
     if (NOT_A_NAME.test(name)) return undefined;
     const picture = pictureNamed(slide.pictures, name);
-    if (!picture)
-      warnings.push({ code: "missing-file", message: `No picture named "${name}" is linked to the slide.` });
+    if (!picture) warnings.push({ code: "missing-file", detail: `No picture named "${name}" is linked to the slide.` });
     else addresses.push(addressOf(picture));
     return picture ? addressOf(picture) : "data:,";
   });
@@ -146,14 +145,14 @@ export function laidDocument(laid: LaidSlide, context: DocumentContext): SlideDo
   return { html: serialize(h(null, page), addresses, context), notes: laid.notes, warnings: layoutWarnings(laid) };
 }
 
-export const layoutWarnings = ({ problems }: LaidSlide): Warning[] =>
-  problems.map((message) => ({
-    code: message.startsWith("No picture")
+export const layoutWarnings = ({ problems }: Pick<LaidSlide, "problems">): Warning[] =>
+  problems.map((detail) => ({
+    code: detail.startsWith("No picture")
       ? "missing-file"
-      : /^The (?:title is|content overflows)/.test(message)
+      : /^The (?:title is|content overflows)/.test(detail)
         ? "clipped-text"
         : "approximated",
-    message,
+    detail,
   }));
 
 /** A slide of either kind as one document of 1280 × 720. A designed slide may hold scripts, so never show it on the app's origin. */

@@ -48,6 +48,7 @@ export async function driveScript(session: RunSession, script: Script): Promise<
     run: canvas.runs.get(session.id) ?? session.run,
     canvas,
     has: (tool) => registry.tools.has(tool),
+    warnings: () => session.run.warnings,
     pause: (ms) => unlessResuming(() => setTimeout(ms, undefined, { signal: session.signal })),
     until: (holds) => unlessResuming(() => session.until(() => holds(session.canvas))),
     attempt: step,

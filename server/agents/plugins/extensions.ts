@@ -16,6 +16,8 @@ export interface StoredFiles {
 export interface NodeProblem {
   node: string;
   problem: string;
+  /** The code of the warning that reports it. By default `check`. */
+  code?: string;
 }
 
 /** `verify` runs every check that takes the node's kind. */

@@ -4,6 +4,7 @@ import type { Node } from "../../../schema/node.ts";
 import type { Run } from "../../../schema/run.ts";
 import type { Observation } from "../../../schema/step.ts";
 import type { Strategy } from "../../../schema/strategy.ts";
+import type { Warning } from "../../../schema/warning.ts";
 import type { Tool } from "./tool.ts";
 
 /** A tool, or its name. */
@@ -16,6 +17,8 @@ export interface ScriptContext {
   canvas: Canvas;
   /** Whether the manifest has the tool. */
   has(tool: string): boolean;
+  /** The run's warnings so far. */
+  warnings(): Warning[];
   /** Takes one step. If it fails, so does the run. */
   call<Schema extends z.ZodType, Result>(
     tool: Callee<Schema, Result>,

@@ -10,6 +10,7 @@ import type { Node } from "../../../schema/node.ts";
 import { Refused } from "../../../schema/refusal.ts";
 import type { Ending, Run, RunStarted } from "../../../schema/run.ts";
 import type { ActionKind, FailureCode, ModelRole, Sighting } from "../../../schema/step.ts";
+import type { Warning } from "../../../schema/warning.ts";
 import type { AgentSettings } from "../settings/settings.ts";
 import type { StoredFiles } from "./extensions.ts";
 import type { Registry } from "./registry.ts";
@@ -25,6 +26,10 @@ export interface ToolResult<Result = unknown> {
   summary: string;
   /** JSON for the caller. Keep it small, and name nodes by id. */
   result?: Result;
+  /** What it could not keep, or found wrong. The caller is told, and they stay on the run. */
+  warnings?: Warning[];
+  /** The nodes that it checked whole. The run's earlier warnings about them give way to `warnings`. */
+  checked?: string[];
   /** Committed with the end of the step, all or nothing. */
   changes?: Changes;
   /** The nodes that `result` shows whole. An agent may overwrite only what it has been shown. */

@@ -1,6 +1,7 @@
 import { readJournal } from "../../../events/replay.ts";
 import { emptyJournal, type Journal } from "../../../projections/trajectories/journal.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
+import { fittedWarnings } from "../../../projections/values/warnings.ts";
 import type { Observation } from "../../../schema/step.ts";
 import type { AssistantMessage, Message, ToolCall } from "../models/prompt.ts";
 import type { RunSession } from "../session/run-session.ts";
@@ -45,8 +46,8 @@ function wellFormed(call: ToolCall): ToolCall {
   return { ...call, name, arguments: "{}" };
 }
 
-export function textOf({ failure, summary, result }: Observation): string {
-  return JSON.stringify(failure ? { error: failure, detail: summary, result } : { done: summary, result });
+export function textOf({ failure, summary, result, warnings }: Observation): string {
+  return JSON.stringify(failure ? { error: failure, detail: summary, result } : { done: summary, result, warnings });
 }
 
 /** The conversation: `head`, the completed turns, and the new user message. Only the latest pictures stay. */
@@ -90,6 +91,9 @@ export function messagesOf(head: string, completed: CompletedTurn[], now: Pick<T
   return messages;
 }
 
+/** A result's warnings get a share of their own, at about this much for each. */
+const WARNING_BYTES = 500;
+
 /**
  * Cuts a result to `maxBytes`. A result that shows nodes is left whole: its tool has already sized it, and the model
  * counts as having seen all of it.
@@ -97,10 +101,13 @@ export function messagesOf(head: string, completed: CompletedTurn[], now: Pick<T
 export function fitted(observation: Observation, showsNodes: boolean, maxBytes: number): Observation {
   const json = JSON.stringify(observation.result) ?? "";
   const summary = clip(observation.summary, 2_000);
-  if (showsNodes || json.length <= maxBytes) return { ...observation, summary };
+  const warnings =
+    observation.warnings && fittedWarnings(observation.warnings, Math.ceil(maxBytes / WARNING_BYTES) + 1);
+  if (showsNodes || json.length <= maxBytes) return { ...observation, summary, warnings };
   return {
     ...observation,
     summary,
+    warnings,
     result: `${clip(json, maxBytes)} (${json.length - maxBytes} more characters are left out)`,
   };
 }

@@ -4,6 +4,7 @@ import { deleteNode } from "../../../projections/editing/drafts.ts";
 import { impliedDecisions } from "../../../projections/trajectories/decisions.ts";
 import { hasBegunOnce, type StepRecord } from "../../../projections/trajectories/journal.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
+import { fittedWarnings } from "../../../projections/values/warnings.ts";
 import type { DataOf, Payload } from "../../../schema/events.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import { messageOf, Refused } from "../../../schema/refusal.ts";
@@ -21,7 +22,9 @@ export interface Meter {
 
 const CONFLICT_CHARACTERS = 4_000;
 
-type Ending = Pick<DataOf<"step.ended">, "usd" | "ms" | "saw" | "private"> & { summary?: string };
+type Ending = Pick<DataOf<"step.ended">, "usd" | "ms" | "saw" | "private" | "warnings" | "checked"> & {
+  summary?: string;
+};
 
 function stepEndCommit(
   { run, step }: StepRecord,
@@ -43,16 +46,23 @@ export async function endWith(
   session: RunSession,
   step: StepRecord,
   tool: Tool,
-  { summary, result, images, shown, begun, supersedes = [], ending: runEnding, usd, changes = () => [] }: ToolResult,
+  outcome: ToolResult,
   seq: number,
   meter: Meter,
 ): Promise<void> {
-  meter.usd = usd ?? quoteOf(step);
-  const ending = { ms: meter.ms, usd: meter.usd, saw: shown && { seq, nodes: shown, begun }, private: tool.private };
+  const { summary, result, images, shown, begun, supersedes = [], ending: runEnding, changes = () => [] } = outcome;
+  meter.usd = outcome.usd ?? quoteOf(step);
+  const warnings = outcome.warnings?.length ? fittedWarnings(outcome.warnings) : undefined;
+  const ending = {
+    ms: meter.ms,
+    usd: meter.usd,
+    saw: shown && { seq, nodes: shown, begun },
+    ...(tool.private ? { private: tool.private } : { warnings, checked: outcome.checked }),
+  };
   await session.commit((canvas, run) => {
     for (const id of supersedes) assertSeen(session, canvas, step, deleteNode(id));
     const { events, wrote } = draftChanges(session, canvas, step, changes);
-    const observation = { summary, result, images, wrote: [...new Set([...step.wrote, ...wrote])] };
+    const observation = { summary, result, warnings, images, wrote: [...new Set([...step.wrote, ...wrote])] };
     const entry = stepEndCommit(step, [...impliedDecisions(run, step, events), ...events], observation, ending);
     if (runEnding) entry.events.push({ type: "run.ended", data: { run: run.id, ...runEnding } });
     const intent = tool.effects.includes("writes") ? clip(summary, LIMITS.labelLength) : undefined;

@@ -32,7 +32,12 @@ function agentTurnOf(row: TrajectoryRow): AgentTurn {
   const says =
     observation.accepted && action.kind === "response" && typeof input?.text === "string" ? input.text : undefined;
   const result = observation.accepted
-    ? textOf({ summary: observation.summary ?? "Accepted", result: observation.result, wrote: [] })
+    ? textOf({
+        summary: observation.summary ?? "Accepted",
+        result: observation.result,
+        warnings: observation.warnings,
+        wrote: [],
+      })
     : textOf({ failure: observation.code, summary: observation.detail ?? "", wrote: [] });
   return { row, tool: row.run ? (action.tool ?? "unknown") : PROPOSE.name, input, says, result };
 }

@@ -66,7 +66,7 @@ async function runAction(
     },
     observation: code
       ? { accepted: false, code, detail: summary }
-      : { accepted: true, seq: after, summary, result: seen?.result },
+      : { accepted: true, seq: after, summary, result: seen?.result, warnings: seen?.warnings },
   };
 }
 

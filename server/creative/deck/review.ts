@@ -1,5 +1,6 @@
 import sharp from "sharp";
 import { deckSource, isDesigned } from "../../../projections/render/deck/deck.ts";
+import { layoutWarnings } from "../../../projections/render/deck/document.ts";
 import type { NodeCheck, Previewer } from "../../agents/plugins/extensions.ts";
 import { runInWorker } from "../../platform/workers/pool.ts";
 import { contactSheet } from "../images/contact-sheet.ts";
@@ -19,9 +20,9 @@ export const slidesFit: NodeCheck = {
       : {};
     return deck.slides.flatMap((slide, index) => {
       const found = isDesigned(slide)
-        ? warnings.filter((warning) => warning.node === slide.id).map(({ message }) => message)
-        : laid[index];
-      return (found ?? []).map((problem) => ({ node: slide.id ?? node.id, problem }));
+        ? warnings.filter((warning) => warning.node === slide.id)
+        : layoutWarnings({ problems: laid[index] ?? [] });
+      return found.map(({ code, detail }) => ({ node: slide.id ?? node.id, code, problem: detail }));
     });
   },
 };
@@ -53,7 +54,7 @@ export const slidePreviews: Previewer = {
           .toBuffer(),
       );
       const remarks = some.flatMap(({ warnings }, index) =>
-        warnings.map(({ message }) => `Slide ${first + index + 1}: ${message}`),
+        warnings.map(({ detail }) => `Slide ${first + index + 1}: ${detail}`),
       );
       const caption =
         columns === 1 ? "The slide." : `Slides ${first + 1} to ${first + some.length}, in rows from the top left.`;

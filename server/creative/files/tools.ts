@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { nameOf } from "../../../projections/canvas/naming.ts";
-import { clip, counted } from "../../../projections/values/excerpt.ts";
+import { counted } from "../../../projections/values/excerpt.ts";
 import type { NodeKind } from "../../../schema/node.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import { boundedText, Id, Label, Name } from "../../../schema/values.ts";
@@ -84,7 +84,6 @@ export const exportFile = defineMaker({
     const warn = (warning: Warning): void => void warnings.push(warning);
     const { files, settings, signal, service } = context;
     const content = await formatFor(context.registry, format).write(source, { files, settings, signal, service, warn });
-    const remark = warnings.map(({ node, message }) => `Warning${node ? ` (${node})` : ""}: ${message}`).join(" ");
-    return { asset: await context.saveAsset(blobOfContent(content).stream(), name), remark: clip(remark, 1_500) };
+    return { asset: await context.saveAsset(blobOfContent(content).stream(), name), warnings };
   },
 });

@@ -4,6 +4,7 @@ import type { Box } from "../../../projections/values/geometry.ts";
 import type { Asset } from "../../../schema/asset.ts";
 import type { Payload } from "../../../schema/events.ts";
 import type { Node, NodeKind } from "../../../schema/node.ts";
+import type { Warning } from "../../../schema/warning.ts";
 import type { PricingContext, Tool, ToolContext } from "../../agents/plugins/tool.ts";
 import type { Inputs, Slots } from "./slots.ts";
 
@@ -54,6 +55,8 @@ export interface Product {
   facts?: Record<string, unknown>;
   /** Said after the step's summary. */
   remark?: string;
+  /** What the output does not keep. They stay on its node, and are about it unless they name another. */
+  warnings?: Warning[];
   usd?: number;
   /** Other nodes that come with it, such as a deck's slides. */
   more?(canvas: Canvas, node: Box & { id: string }): Payload[];

@@ -3,6 +3,7 @@ import { nameOf } from "../../../projections/canvas/naming.ts";
 import { type MakerCall, madeBy } from "../../../projections/canvas/rebuild.ts";
 import { activeRuns } from "../../../projections/canvas/runs.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
+import { fittedWarnings, warningsOn } from "../../../projections/values/warnings.ts";
 import type { Payload } from "../../../schema/events.ts";
 import { DEFAULT_SIZE, type Node } from "../../../schema/node.ts";
 import { Refused } from "../../../schema/refusal.ts";
@@ -42,6 +43,7 @@ function reuse(cached: Node, request: MakeRequest, context: ToolContext): ToolRe
   return {
     summary: `"${nameOf(cached)}" was already made from the same inputs`,
     result: { node: id },
+    warnings: warningsOn(cached),
     usd: 0,
     changes: (canvas) =>
       cached === request.earlier
@@ -77,13 +79,14 @@ function finishOutput(
   context: ToolContext,
 ): Payload[] {
   const waiting = canvas.nodes.get(own);
-  const { asset, fields: { title, ...fields } = {}, facts } = product;
+  const { asset, fields: { title, ...fields } = {}, facts, warnings = [] } = product;
   const id = outputNodeId(canvas, own, context);
   const opening =
     id === own ? [] : createOutput(canvas, id, { ...request, earlier: waiting ?? request.earlier }, context);
   const box = opening[0]?.type === "node.created" ? { ...DEFAULT_SIZE[request.kind], ...opening[0].data } : waiting;
   const named = title && !request.title && !request.earlier && { title: clip(title, 200) };
-  const params = { ...(id === own ? waiting?.params : request.fields.params), ...facts };
+  const { warnings: _earlier, ...given } = (id === own ? waiting?.params : request.fields.params) ?? {};
+  const params = { ...given, ...facts, ...(warnings.length > 0 && { warnings: fittedWarnings(warnings) }) };
   return [
     ...opening,
     ...(request.supersedes && request.earlier && request.earlier.id !== id
@@ -150,15 +153,13 @@ export async function runMaker(
   });
   const { asset, facts, remark, usd } = product;
   const text = product.fields?.text;
+  const node = outputNodeId(canvas, id, context);
   const finished = { ...request, fields };
   return {
     summary:
       `Made "${clip(request.title ?? product.fields?.title ?? request.plan.title, 120)}". ${remark ?? ""}`.trim(),
-    result: {
-      node: outputNodeId(canvas, id, context),
-      ...facts,
-      ...(text && { text: clip(text, EXCERPT) }),
-    },
+    result: { node, ...facts, ...(text && { text: clip(text, EXCERPT) }) },
+    warnings: product.warnings?.map((warning) => ({ ...warning, node: warning.node ?? node })),
     images: asset?.width ? [asset.hash] : undefined,
     usd,
     changes: (now) => finishOutput(now, id, product, finished, context),

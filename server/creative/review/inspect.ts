@@ -1,17 +1,19 @@
-import { nameOf } from "../../../projections/canvas/naming.ts";
+import { distinctWarnings, warningsOn } from "../../../projections/values/warnings.ts";
 import type { Node } from "../../../schema/node.ts";
+import type { Warning } from "../../../schema/warning.ts";
 import type { NodeProblem } from "../../agents/plugins/extensions.ts";
 import type { ToolContext } from "../../agents/plugins/tool.ts";
 
-/** What the registered checks find wrong with a node. A problem in one of its parts names that part. */
-export async function problemsOf(node: Node, context: ToolContext): Promise<string[]> {
+/** What the node was made without, and what the registered checks find wrong with it or with its parts. */
+export async function warningsAbout(node: Node, context: ToolContext): Promise<Warning[]> {
   const found: NodeProblem[] = [];
   for (const check of context.registry.checks.values()) {
     if (check.kinds.includes(node.kind)) found.push(...(await check.run(node, context)));
   }
-  return found.map(({ node: id, problem }) =>
-    id === node.id ? problem : `"${nameOf(context.node(id))}" (${id}): ${problem}`,
-  );
+  return distinctWarnings([
+    ...warningsOn(node),
+    ...found.map(({ code = "check", problem, node }) => ({ code, detail: problem, node })),
+  ]);
 }
 
 export interface Preview {

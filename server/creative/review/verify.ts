@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { edgesOf } from "../../../projections/canvas/graph.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
 import { assetOf, membersOf, picturesFor } from "../../../projections/canvas/parts.ts";
 import { staleNodes } from "../../../projections/canvas/stale.ts";
 import { clip, counted } from "../../../projections/values/excerpt.ts";
@@ -7,9 +8,10 @@ import { Count } from "../../../schema/budget.ts";
 import type { Payload } from "../../../schema/events.ts";
 import type { Node } from "../../../schema/node.ts";
 import { Id, Label } from "../../../schema/values.ts";
+import type { Warning } from "../../../schema/warning.ts";
 import { defineTool, type ToolContext } from "../../agents/plugins/tool.ts";
 import { NEEDS_FILE } from "../../agents/tools/canvas/fields.ts";
-import { problemsOf } from "./inspect.ts";
+import { warningsAbout } from "./inspect.ts";
 
 const Expectations = z
   .strictObject({
@@ -69,11 +71,15 @@ export const verify = defineTool({
   effects: [],
   input: Expectations.extend({ nodes: z.array(Id).min(1).max(40) }),
   async run({ nodes, ...expected }, context) {
-    const found = new Map<string, string[]>();
-    for (const id of new Set(nodes)) found.set(id, await problemsOf(context.node(id), context));
+    const found = new Map<string, Warning[]>();
+    for (const id of new Set(nodes)) found.set(id, await warningsAbout(context.node(id), context));
     const stale = staleNodes(context.canvas);
     const checks = [...new Set(nodes)].map((id) => {
-      const faults = [...faultsOf(context.node(id), expected, context), ...(found.get(id) ?? [])];
+      const warned = (found.get(id) ?? []).map(({ node = id, detail }) => {
+        const part = node === id ? undefined : context.canvas.nodes.get(node);
+        return part ? `"${nameOf(part)}" (${node}): ${detail}` : detail;
+      });
+      const faults = [...faultsOf(context.node(id), expected, context), ...warned];
       if (stale.has(id)) faults.push(`It is stale, through "${stale.get(id)?.input}".`);
       const verdict = faults.length > 0 ? ("fail" as const) : ("pass" as const);
       return { node: id, verdict, text: clip(faults.join(" "), 2_000) || "It passed every check." };
@@ -82,6 +88,8 @@ export const verify = defineTool({
     return {
       summary: `${passed} of ${counted(checks.length, "node")} passed the checks`,
       result: { passed: passed === checks.length, checks },
+      warnings: [...found.values()].flat(),
+      checked: nodes.flatMap((id) => [id, ...membersOf(context.canvas, id).map(({ node }) => node.id)]),
       changes: () =>
         checks.map(
           (check): Payload => ({ type: "feedback.given", data: { run: context.run.id, source: "check", ...check } }),

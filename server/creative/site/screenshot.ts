@@ -48,6 +48,7 @@ export const screenshotPage = defineMaker({
         ? { url: job.url, allowed: settings.web.allow }
         : { ...job, paths: await pathsOf(files, picturesIn(job.site.pages)) };
     const [shot] = await screenshots(subject, [job.device], service(WarmBrowser), signal);
-    return { asset: shot && (await saveAsset(shot.bytes, `${job.device}.png`)), remark: shot?.problems.join(" ") };
+    const warnings = shot?.problems.map((detail) => ({ code: "check", detail }));
+    return { asset: shot && (await saveAsset(shot.bytes, `${job.device}.png`)), warnings };
   },
 });

@@ -65,7 +65,11 @@ export async function intactPictures(
 /** The closing reply: what was made, that no model made it, and what the checks found. */
 export async function report(context: ScriptContext, node: string, made: string, remarks: string[]): Promise<string> {
   const { checks } = (await context.call(verify, { nodes: [node] })).result;
-  const faults = [...remarks, ...checks.filter(({ verdict }) => verdict === "fail").map(({ text }) => text)];
+  const failed = checks.filter(({ verdict }) => verdict === "fail").map(({ text }) => text);
+  const warned = context
+    .warnings()
+    .flatMap(({ detail }) => (failed.some((text) => text.includes(detail)) ? [] : detail));
+  const faults = [...remarks, ...failed, ...warned];
   const listed = faults.slice(0, 12).map((fault) => `- ${fault}`);
   return [
     `${made} No model was used.`,

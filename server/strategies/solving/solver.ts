@@ -3,6 +3,7 @@ import { compose, inputSlotFor } from "../../../projections/strategies/compositi
 import { isOutage } from "../../../projections/strategies/outcome.ts";
 import { fill } from "../../../projections/strategies/template.ts";
 import { clip, counted } from "../../../projections/values/excerpt.ts";
+import { warningsInBrief } from "../../../projections/values/warnings.ts";
 import type { Attempt } from "../../../schema/evidence.ts";
 import type { Blueprint, Check, Strategy, StrategyStep } from "../../../schema/strategy.ts";
 import { isPlainObject } from "../../../schema/values.ts";
@@ -182,8 +183,13 @@ export const solver = defineScript({
       await record(state, strategy, values, found, current ? [current] : [], true);
     }
     const names = used.map(({ strategy }) => strategy.name).join(", then ");
+    const warned = warningsInBrief(context.warnings());
     const verdict =
-      found.verdict === "pass" ? "It passed its checks." : `Nothing confirms that it is right. ${found.seen}`;
+      found.verdict === "pass"
+        ? warned
+          ? `To look at: ${warned}`
+          : "It passed its checks."
+        : `Nothing confirms that it is right. ${found.seen}`;
     return `${names}: done in ${counted(state.failures + 1, "attempt")}. ${verdict}`;
   },
 });

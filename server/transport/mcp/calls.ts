@@ -64,12 +64,12 @@ async function report(
     const waitingFor = run.approval ? "a person's approval" : run.question ? "a person's answer" : "the tool";
     return resultOf({ waitingFor, detail: "It goes on. Call wait for its result, and do not call it again." });
   }
-  const { failure, summary, result, images = [] } = await session.blob<Observation>(ended.observation);
+  const { failure, summary, result, warnings, images = [] } = await session.blob<Observation>(ended.observation);
   const since = journal.steps[journal.steps.indexOf(step) - 1]?.ended?.seq ?? 0;
   const fresh = run.feedback.filter(({ seq }) => seq > since && seq <= ended.seq);
   const feedback = fresh.length > 0 ? feedbackLines(session, fresh, FEEDBACK_BYTES) : undefined;
   const told = resultOf(
-    { ...(failure ? { error: failure, detail: summary } : { done: summary }), result, feedback, ...more },
+    { ...(failure ? { error: failure, detail: summary } : { done: summary }), result, warnings, feedback, ...more },
     failure !== undefined,
   );
   const pictures = await Promise.allSettled(images.slice(0, MOST_PICTURES).map((hash) => jpegOf(services.files, hash)));

@@ -11,6 +11,7 @@ import { Markdown } from "../nodes/Markdown.tsx";
 import { NodeChips } from "./NodeChips.tsx";
 import { PendingRequest } from "./PendingRequest.tsx";
 import { formatSpend } from "./spend.ts";
+import { Warnings } from "./Warnings.tsx";
 
 const PLAN_ICONS = { open: Circle, doing: CircleDot, done: CircleCheck, dropped: CircleMinus };
 
@@ -94,6 +95,7 @@ export function RunCard({ id }: { id: string }): ReactElement | undefined {
       ))}
       {run.status === "running" && <p className="muted small clipped">{activityOf(run)}</p>}
       {reason && <p className={run.status === "failed" ? "problem" : "muted"}>{reason}</p>}
+      <Warnings warnings={run.warnings} />
       {!active && <NodeChips ids={outputs} />}
       <footer>
         <p className="row" role="status">

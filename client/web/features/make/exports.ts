@@ -1,6 +1,8 @@
 import { Download } from "lucide-react";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
+import { warningsInBrief } from "../../../../projections/values/warnings.ts";
 import type { Manifest } from "../../../../schema/manifest.ts";
+import { warningsOf } from "../../../../schema/warning.ts";
 import type { Node } from "../../../sdk/index.ts";
 import type { Command } from "../../state/command.ts";
 import type { Workspace } from "../../state/workspace.ts";
@@ -20,7 +22,10 @@ async function exportAs({ project, state }: Workspace, format: ListedFormat, nod
   notify({ id: "download", text: `Preparing “${name}”…` });
   try {
     const at = state.past?.canvas.seq;
-    await saveFile(await project.api.export(project.id, { format: format.name, node: node?.id, at }), name);
+    const response = await project.api.export(project.id, { format: format.name, node: node?.id, at });
+    await saveFile(response, name);
+    const warnings = warningsOf(response);
+    if (warnings.length > 0) notify({ text: `Saved ${name}. ${warningsInBrief(warnings)}` });
   } finally {
     dismiss("download");
   }

@@ -1,5 +1,6 @@
 import { nodesOf } from "../../../../projections/canvas/graph.ts";
 import { isActive } from "../../../../projections/canvas/runs.ts";
+import { warningsInBrief } from "../../../../projections/values/warnings.ts";
 import type { RunRequest } from "../../../../schema/agent-api.ts";
 import type { Run } from "../../../../schema/run.ts";
 import type { Workspace } from "../../state/workspace.ts";
@@ -33,7 +34,11 @@ async function announce(workspace: Workspace, id: string, request: string): Prom
   const run = await ended(workspace, id);
   forget();
   const said = run.reason ?? run.messages.at(-1)?.text ?? run.activity ?? "Done.";
-  notify({ text: said.replace(/\s*\n+(- )?/g, " "), failed: run.status === "failed" });
+  const unsaid = run.warnings.filter(({ detail }) => !said.includes(detail));
+  notify({
+    text: `${said.replace(/\s*\n+(- )?/g, " ")} ${warningsInBrief(unsaid)}`.trim(),
+    failed: run.status === "failed",
+  });
   const made = nodesOf(workspace.state.canvas, run.outputs).filter(({ provenance }) => provenance.run === id);
   const main = made.findLast(({ kind }) => ["deck", "page", "video"].includes(kind)) ?? made[0];
   const { selection: now, editing, dialog } = workspace.state;

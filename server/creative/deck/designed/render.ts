@@ -20,7 +20,7 @@ import { PROPERTIES, SVG_PROPERTIES, takeSnapshot } from "./snapshot.ts";
 const MOST_CAPTURES = 40;
 
 const about = ({ node, warnings }: SlidePage, more: Warning[]): Warning[] => [
-  ...new Map([...warnings, ...more].map((warning) => [warning.message, { ...warning, node }])).values(),
+  ...new Map([...warnings, ...more].map((warning) => [warning.detail, { ...warning, node }])).values(),
 ];
 
 /** A picture of one element on a clear background. Without `isWhole`, its text and children are left out. */
@@ -93,7 +93,7 @@ export async function measureSlides(
         const { result, warnings } = await viewer.visit(slide.html, (page) => measure(slide, page), {
           isPainted: false,
         });
-        measured[slide.from] = result ?? failedSlide(slide, warnings[0]?.message ?? "", theme);
+        measured[slide.from] = result ?? failedSlide(slide, warnings[0]?.detail ?? "", theme);
         found.set(slide, [...warnings, ...(result?.warnings ?? [])]);
       }
     });
@@ -130,7 +130,7 @@ export const printSlides = (
         "body",
         { style: "font: 28px sans-serif; margin: 80px" },
         h("h1", slide.title),
-        h("p", warnings[0]?.message),
+        h("p", warnings[0]?.detail),
       );
       viewer.documents.set(`/page-${index}`, result ? slide.html : toHtml(notice));
       all.push(...about(slide, warnings));
@@ -145,6 +145,6 @@ export const printSlides = (
       return page.pdf({ preferCSSPageSize: true, printBackground: true, tagged: true });
     };
     const { result, warnings } = await viewer.visit(html, print, { seconds: 60 + pages.length });
-    if (!result) throw new Refused(invalid(`The deck cannot be printed. ${warnings[0]?.message}`));
+    if (!result) throw new Refused(invalid(`The deck cannot be printed. ${warnings[0]?.detail}`));
     return { bytes: result, warnings: all };
   });

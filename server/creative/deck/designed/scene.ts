@@ -108,8 +108,8 @@ export const textIn = (node: ElementSnapshot | TextSnapshot): string =>
 export const selectorOf = ({ tag, attributes }: ElementSnapshot): string =>
   `${tag}${attributes.id ? `#${attributes.id}` : attributes.class ? `.${attributes.class.trim().split(/\s+/)[0]}` : ""}`;
 
-export function warn({ warnings }: SlideScene, code: WarningCode, message: string): void {
-  if (!warnings.some((known) => known.message === message)) warnings.push({ code, message });
+export function warn({ warnings }: SlideScene, code: WarningCode, detail: string): void {
+  if (!warnings.some((known) => known.detail === detail)) warnings.push({ code, detail });
 }
 
 /** Makes a picture of what PowerPoint cannot express. `margin` is for what spills out of the element's box, in points. */

@@ -109,7 +109,7 @@ export class SlideViewer {
       const reason = messageOf(error)
         .split("\n")[0]
         ?.replace(/^page\.\w+: (?:Error: )?/, "");
-      return { warnings: [{ code: "failed", message: `The slide cannot be shown. ${reason}` }] };
+      return { warnings: [{ code: "failed", detail: `The slide cannot be shown. ${reason}` }] };
     } finally {
       if (isSpent) {
         this.#page = undefined;
@@ -122,7 +122,7 @@ export class SlideViewer {
     const page = await this.#context.newPage();
     page.on("websocket", (socket) => this.#refuse(socket.url()));
     page.on("pageerror", ({ message }) =>
-      this.#visit.warnings.push({ code: "dropped", message: `A script fails: ${message.slice(0, 200)}` }),
+      this.#visit.warnings.push({ code: "dropped", detail: `A script fails: ${message.slice(0, 200)}` }),
     );
     await page.goto(ORIGIN);
     return page;
@@ -152,7 +152,7 @@ export class SlideViewer {
       const { bytes, format } = await copy;
       return { body: Buffer.from(bytes), contentType: `image/${format}` };
     } catch (error) {
-      warnings.push({ code: "missing-file", message: messageOf(error) });
+      warnings.push({ code: "missing-file", detail: messageOf(error) });
     }
   }
 }

@@ -77,8 +77,6 @@ test.each(["Bad $\\nope{x}$", "<div>Bad $\\nope{x}$</div>"])(
     const context = { deck: { title: "", style: {} }, number: 1, count: 1, fonts: [], addressOf: () => "" };
     const { html, warnings } = slideDocument({ title: "", text, pictures: [] }, context);
     expect(html).toContain("\\nope{x}");
-    expect(warnings).toEqual([
-      { code: "approximated", message: expect.stringContaining("Undefined control sequence") },
-    ]);
+    expect(warnings).toEqual([{ code: "approximated", detail: expect.stringContaining("Undefined control sequence") }]);
   },
 );

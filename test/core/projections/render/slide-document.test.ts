@@ -27,7 +27,7 @@ test("pictures are found by id or file name, and the policy allows only those", 
   );
   expect(html.match(/https:\/\/app\.example\/ab\?w=1/g)).toHaveLength(2);
   expect(html).toContain("img-src data: blob: https://app.example/ab;");
-  expect(warnings).toEqual([{ code: "missing-file", message: 'No picture named "gone.png" is linked to the slide.' }]);
+  expect(warnings).toEqual([{ code: "missing-file", detail: 'No picture named "gone.png" is linked to the slide.' }]);
 });
 
 test("notes leave the slide, and the deck's title and CSS cannot become markup", () => {
@@ -42,7 +42,7 @@ test("notes leave the slide, and the deck's title and CSS cannot become markup",
 test("a chart of an unknown type stays a table, with a warning", () => {
   const { html, warnings } = documentOf('<div><table data-chart="radar"><tr><td>Kept</td></tr></table></div>');
   expect(html).toContain("<td>Kept</td>");
-  expect(warnings[0].message).toContain('no chart type "radar"');
+  expect(warnings[0].detail).toContain('no chart type "radar"');
 });
 
 test("a Markdown slide becomes semantic HTML, unless it overflows", () => {
