@@ -19,15 +19,15 @@ const APP_POLICY = [
   "frame-ancestors 'self'",
 ].join("; ");
 
-/** A page node's own script runs here: in an origin of its own, and with no way to the network. */
+/** Pages and designed slides are shown here: in an origin of its own, and with no way to the network. */
 const PREVIEW_POLICY = [
   "sandbox allow-scripts",
   "default-src 'none'",
-  "script-src 'unsafe-inline'",
+  "script-src 'unsafe-inline' 'unsafe-eval'",
   "style-src 'unsafe-inline'",
   "img-src data: blob:",
   "media-src data: blob:",
-  "font-src data:",
+  "font-src data: blob:",
   "form-action 'none'",
 ].join("; ");
 

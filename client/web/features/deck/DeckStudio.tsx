@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowUp, Download, Pencil, Plus, Scissors, TriangleAlert } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, useState } from "react";
-import { deckSource } from "../../../../projections/render/deck/deck.ts";
+import { deckSource, isDesigned } from "../../../../projections/render/deck/deck.ts";
 import { deckHolding, slidesIn } from "../../../../projections/render/deck/members.ts";
 import { freeSpot } from "../../../../projections/values/geometry.ts";
 import { SlideLayout } from "../../../../schema/theme.ts";
@@ -15,7 +15,7 @@ import { openNode } from "../editing/creating.ts";
 import { download } from "../make/exports.ts";
 import { startTool } from "../make/runs.ts";
 import { StylePicker } from "../styles/StylePicker.tsx";
-import { cachedLayout, SlideView } from "./SlideView.tsx";
+import { cachedLayout, problemsOf, SlideView } from "./SlideView.tsx";
 
 /** The layouts that a user can pick. The others are chosen from a slide's content. */
 const CHOOSABLE = SlideLayout.extract(["title", "section", "bullets", "columns", "quote", "chart"]).options;
@@ -38,11 +38,12 @@ export function DeckStudio({ node, onClose }: { node: Node; onClose(): void }): 
   const deck = (node.kind === "slide" && deckHolding(canvas, node.id)) || node;
   const parts = deck.kind === "deck" ? slidesIn(canvas, deck.id) : [];
   const nodes = deck.kind === "deck" ? parts.map((part) => part.node) : [deck];
-  const { title, style, slides } = useSource((now) => deckSource(now, deck), deck);
+  const source = useSource((now) => deckSource(now, deck), deck);
+  const { title, style, slides } = source;
   const [wanted, show] = useState(Math.max(0, nodes.indexOf(node)));
   const index = Math.min(wanted, slides.length - 1);
   const [slide, current] = [slides[index], nodes[index]];
-  const shown = slide && cachedLayout(slide, style);
+  const shown = slide && !isDesigned(slide) ? cachedLayout(slide, style) : undefined;
 
   const ordered = (edges: string[]): Draft[] =>
     edges.flatMap((id, order) =>
@@ -88,8 +89,8 @@ export function DeckStudio({ node, onClose }: { node: Node; onClose(): void }): 
                 onKeyDown={stepThroughSlides}
                 onClick={() => show(at)}
               >
-                <SlideView slide={each} style={style} />
-                {cachedLayout(each, style).problems.length > 0 && <TriangleAlert className="flag" />}
+                <SlideView slide={each} deck={source} number={at + 1} />
+                {problemsOf(each, style).length > 0 && <TriangleAlert className="flag" />}
               </button>
             </li>
           ))}
@@ -137,7 +138,7 @@ export function DeckStudio({ node, onClose }: { node: Node; onClose(): void }): 
           </div>
           {slide && (
             <div className="deck-stage">
-              <SlideView slide={slide} style={style} deck={title} number={index + 1} />
+              <SlideView slide={slide} deck={source} number={index + 1} />
             </div>
           )}
           {shown && shown.problems.length > 0 && (

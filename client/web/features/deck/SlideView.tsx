@@ -2,7 +2,7 @@ import "./deck.css";
 import { toJsxRuntime } from "hast-util-to-jsx-runtime";
 import { memo, type ReactElement } from "react";
 import { Fragment, jsx, jsxs } from "react/jsx-runtime";
-import { readSlide, type SlideSource } from "../../../../projections/render/deck/deck.ts";
+import { type DeckSource, isDesigned, readSlide, type SlideSource } from "../../../../projections/render/deck/deck.ts";
 import { type LaidSlide, laySlide, visibleShapes } from "../../../../projections/render/deck/layout.ts";
 import { SLIDE } from "../../../../projections/render/deck/masters.ts";
 import { svgOf } from "../../../../projections/render/design/svg.ts";
@@ -10,6 +10,7 @@ import { themeOf } from "../../../../projections/render/design/theme.ts";
 import type { Style } from "../../../../schema/theme.ts";
 import { useWorkspace } from "../../state/context.ts";
 import { assetUrl } from "../../ui/urls.ts";
+import { DesignedSlide, type PlacedSlide } from "./DesignedSlide.tsx";
 
 const MAX_CACHED_LAYOUTS = 600;
 /** No slide can show more, and laying out a whole book would freeze the tab. */
@@ -28,25 +29,36 @@ export function cachedLayout(slide: SlideSource, style: Style): LaidSlide {
 
 interface SlideViewProps {
   slide: SlideSource;
-  style: Style;
-  deck?: string;
+  deck: DeckSource;
   /** From 1. Without it there is no footer. */
   number?: number;
+  /** Lets a designed slide's scripts and animations run. Only for the one slide that a person asked to see that way. */
+  runsScripts?: boolean;
 }
 
+function MarkdownSlide({ slide, deck, number }: PlacedSlide): ReactElement {
+  const { project } = useWorkspace();
+  const theme = themeOf(deck.style);
+  const pen = { theme, addressOf: ({ hash }: { hash: string }) => assetUrl(project.id, hash, 1280) };
+  const shapes = visibleShapes(cachedLayout(slide, deck.style), deck.footer ?? deck.title, number, theme);
+  return toJsxRuntime(svgOf(shapes, SLIDE, pen), { Fragment, jsx, jsxs, space: "svg" });
+}
+
+/** A slide of either kind, filling its box. */
 export const SlideView = memo(function SlideView({
   slide,
-  style,
-  deck = "",
+  deck: { slides, ...deck },
   number = 0,
+  runsScripts,
 }: SlideViewProps): ReactElement {
-  const { project } = useWorkspace();
-  const theme = themeOf(style);
-  const pen = { theme, addressOf: ({ hash }: { hash: string }) => assetUrl(project.id, hash, 1280) };
-  const tree = svgOf(visibleShapes(cachedLayout(slide, style), deck, number, theme), SLIDE, pen);
+  const placed = { slide, deck, number, count: deck.count ?? slides.length };
   return (
-    <span className="slide" style={{ background: theme.colors.background }}>
-      {toJsxRuntime(tree, { Fragment, jsx, jsxs, space: "svg" })}
+    <span className="slide" style={{ background: themeOf(deck.style).colors.background }}>
+      {isDesigned(slide) ? <DesignedSlide {...placed} runsScripts={runsScripts} /> : <MarkdownSlide {...placed} />}
     </span>
   );
 });
+
+/** What is wrong with a Markdown slide. Those of a designed slide are found in the server's browser. */
+export const problemsOf = (slide: SlideSource, style: Style): string[] =>
+  isDesigned(slide) ? [] : cachedLayout(slide, style).problems;

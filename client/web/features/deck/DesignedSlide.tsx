@@ -1,0 +1,64 @@
+import { type ReactElement, type ReactNode, useLayoutEffect, useMemo, useRef, useState } from "react";
+import type { DeckSource, SlideSource } from "../../../../projections/render/deck/deck.ts";
+import { slideDocument } from "../../../../projections/render/deck/document.ts";
+import { VIEWPORT } from "../../../../projections/render/deck/stylesheet.ts";
+import { useWorkspace } from "../../state/context.ts";
+import { assetUrl } from "../../ui/urls.ts";
+import { type FramedDocument, HtmlFrame } from "../frame/HtmlFrame.tsx";
+import { fontsFor } from "./fonts.ts";
+
+/** A slide and its place in a deck. */
+export interface PlacedSlide {
+  slide: SlideSource;
+  deck: Omit<DeckSource, "slides">;
+  /** From 1. With 0 there is no footer. */
+  number: number;
+  count: number;
+}
+
+export function framedSlide(project: string, { slide, ...place }: PlacedSlide): FramedDocument {
+  const fonts = fontsFor(slide.text + (place.deck.footer ?? place.deck.title));
+  const addresses = new Set(fonts.map(({ address }) => address));
+  const addressOf = ({ hash }: { hash: string }): string => {
+    const address = location.origin + assetUrl(project, hash, 1280);
+    addresses.add(address);
+    return address;
+  };
+  return { html: slideDocument(slide, { ...place, fonts, addressOf }).html, addresses: [...addresses] };
+}
+
+/** Scales its content from 1280 × 720 to its own width. The content exists only once it has come into view. */
+export function Scaled({ children }: { children(scale: number): ReactNode }): ReactElement {
+  const box = useRef<HTMLSpanElement>(null);
+  const [scale, setScale] = useState(0);
+  const [wasSeen, setSeen] = useState(false);
+  useLayoutEffect(() => {
+    const observers = [
+      new ResizeObserver(([entry]) => setScale((entry?.contentRect.width ?? 0) / VIEWPORT.width)),
+      new IntersectionObserver((entries) => entries.some(({ isIntersecting }) => isIntersecting) && setSeen(true)),
+    ];
+    for (const observer of observers) if (box.current) observer.observe(box.current);
+    return () => {
+      for (const observer of observers) observer.disconnect();
+    };
+  }, []);
+  return (
+    <span ref={box} className="slide-scaled">
+      <span style={{ ...VIEWPORT, scale }}>{wasSeen && children(scale)}</span>
+    </span>
+  );
+}
+
+type DesignedSlideProps = PlacedSlide & { runsScripts?: boolean };
+
+function SlideFrame({ runsScripts, ...placed }: DesignedSlideProps): ReactElement {
+  const { project } = useWorkspace();
+  // A change to one slide makes new objects of all the deck's slides.
+  const json = JSON.stringify(placed);
+  const shown = useMemo(() => framedSlide(project.id, JSON.parse(json)), [project, json]);
+  return <HtmlFrame shown={shown} title={placed.slide.title || "Slide"} runsScripts={runsScripts} />;
+}
+
+export const DesignedSlide = (props: DesignedSlideProps): ReactElement => (
+  <Scaled>{() => <SlideFrame {...props} />}</Scaled>
+);

@@ -1,0 +1,33 @@
+import type { FrameUpdate } from "./messages.ts";
+import { morph } from "./morph.ts";
+
+const localAddresses = new Map<string, string>();
+
+export function parse({ html, files }: FrameUpdate): Document {
+  let local = html;
+  for (const [address, file] of files) {
+    const url = localAddresses.get(address) ?? URL.createObjectURL(file);
+    localAddresses.set(address, url);
+    local = local.replaceAll(address, url);
+  }
+  const parsed = new DOMParser().parseFromString(local, "text/html");
+  // The frame's own policy applies, and a refresh would take the frame elsewhere.
+  for (const element of parsed.querySelectorAll("meta[http-equiv], base")) element.remove();
+  return parsed;
+}
+
+/** Shows a document with every animation at its end, as an export does. */
+export function showStill(next: Document): void {
+  morph(document.documentElement, next.documentElement);
+  for (const animation of document.getAnimations()) {
+    if (animation.effect?.getComputedTiming().endTime === Infinity) animation.cancel();
+    else animation.finish();
+  }
+}
+
+/** Hands the frame over to a document and its scripts. Nothing of ours listens afterwards. */
+export function showRunning(next: Document): void {
+  document.open();
+  document.write(`<!doctype html>${next.documentElement.outerHTML}`);
+  document.close();
+}
