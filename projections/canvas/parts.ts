@@ -2,6 +2,8 @@ import type { Asset } from "../../schema/asset.ts";
 import type { Edge } from "../../schema/edge.ts";
 import type { Node, NodeKind } from "../../schema/node.ts";
 import { Style } from "../../schema/theme.ts";
+import { isPlainObject } from "../../schema/values.ts";
+import { validFields } from "../values/valid-fields.ts";
 import type { Canvas } from "./canvas.ts";
 import { edgesOf, inputsOf, selectedAmong, upstream, versions } from "./graph.ts";
 
@@ -47,11 +49,13 @@ export const assetOf = (canvas: Canvas, node: Node): Asset | undefined => canvas
 export const styleHolder = (canvas: Canvas, whole: Node): Node =>
   sourcesOf(canvas, whole.id).find(({ edge }) => edge.role === "style")?.node ?? whole;
 
-/** The style in a node's `params`. For a text node, its text is the default brief. */
+/** The valid fields of the style in a node's `params`. For a text node, its text is the default brief. */
 export function styleIn(holder: Node): Style {
-  const style = Style.safeParse(holder.params?.style).data;
-  return holder.kind === "text" ? { brief: holder.text.slice(0, 2_000), ...style } : { ...style };
+  const { fields } = validFields(Style, holder.params?.style, "style");
+  return holder.kind === "text" ? { brief: holder.text.slice(0, 2_000), ...fields } : fields;
 }
+
+export const isBrand = (node?: Node): boolean => node?.kind === "text" && isPlainObject(node.params?.brand);
 
 export interface NamedPicture {
   hash: string;
@@ -65,7 +69,7 @@ export interface NamedPicture {
 
 export function pictureOf(canvas: Canvas, node: Node, alias = node.id): NamedPicture | undefined {
   const { hash, width, height, name = "" } = assetOf(canvas, node) ?? {};
-  if (!hash || !width || !height || node.status === "failed") return undefined;
+  if (!hash || !width || !height || node.status === "failed" || isBrand(node)) return undefined;
   return {
     hash,
     width,

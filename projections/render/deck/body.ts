@@ -3,17 +3,26 @@ import { drawFigure, type Figure, type FigureKind } from "../design/figure.ts";
 import type { Block } from "../design/markdown.ts";
 import { placePhotos, type ShownPicture } from "../design/photos.ts";
 import { paragraphsOf } from "../design/prose.ts";
-import { type Drawing, extentOf, label, type Panel, type Paragraph, type TextStyle } from "../design/shapes.ts";
+import {
+  type Drawing,
+  extentOf,
+  label,
+  type Panel,
+  type Paragraph,
+  type TextLayout,
+  type TextStyle,
+} from "../design/shapes.ts";
 import type { Theme } from "../design/theme.ts";
 import { fit, type Sizes, shrink, typeset } from "../design/typeset.ts";
-import { BODY, columnsOf, GUTTER } from "./masters.ts";
+import { SMALLEST, spaced } from "./bullets.ts";
+import { bodyFrame, columnsOf, framesOf, GUTTER } from "./masters.ts";
 
-/** Layouts for the area under a slide's title. Text never shrinks below this size, in points. */
-const SMALLEST = 16;
+/** Layouts for the area under a slide's title. */
+
 const MOST_PHOTOS = 6;
-const CARD_PADDING = 22;
+const CARD_PADDING = 26;
 
-const textStyle = ({ body }: Theme): TextStyle => ({ face: body, paint: "ink" });
+const textStyle = (theme: Theme): TextStyle => ({ ...bodyFrame(theme).look, anchor: "top" });
 
 function drawProse(paragraphs: Paragraph[], box: Box, sizes: Sizes, look: TextStyle): Drawing {
   const text = fit(paragraphs, box, sizes, look);
@@ -28,32 +37,42 @@ const together = (...drawings: Drawing[]): Drawing => ({
   load: Math.max(...drawings.map(({ load }) => load)),
 });
 
-/** Columns share one size of text. Columns with headings are drawn as cards. */
+/** Columns share one size of text. Columns with headings are drawn as cards, unless a template has frames for them. */
 export function drawColumns(columns: Paragraph[][], theme: Theme): Drawing {
-  const padding = columns.every(([first]) => first?.isHeading) ? CARD_PADDING : 0;
-  const boxes = columnsOf(BODY, columns.length);
-  const width = (boxes[0]?.width ?? 0) - 2 * padding;
-  const heightOf = (texts: { height: number }[]): number =>
-    Math.max(...texts.map(({ height }) => height)) + 2 * padding;
+  const { box: area } = bodyFrame(theme);
+  const given = columns.length === 2 && theme.brand?.template ? framesOf("pair", theme).bodies : undefined;
+  const frames = given ?? columnsOf(area, columns.length).map((box) => ({ box, look: textStyle(theme) }));
+  const padding = !given && columns.every(([first]) => first?.isHeading) ? CARD_PADDING : 0;
+  const room = Math.min(...frames.map(({ box }) => box.height));
+  const heightOf = (texts: { text: TextLayout }[]): number =>
+    Math.max(...texts.map(({ text }) => text.height)) + 2 * padding;
   const texts = shrink(
-    [columns.length > 2 ? 20 : 24, SMALLEST],
-    (size) => columns.map((paragraphs) => typeset(paragraphs, width, size, textStyle(theme))),
-    (set) => heightOf(set) <= BODY.height,
+    [columns.length > 2 ? 22 : 28, SMALLEST],
+    (size) =>
+      frames.map(({ box, look }, index) => ({
+        box,
+        text: typeset(columns[index] ?? [], box.width - 2 * padding, size, padding ? { ...look, paint: "ink" } : look),
+      })),
+    (set) => heightOf(set) <= room,
   );
+  const height = Math.min(room, Math.max(280, heightOf(texts) + 60));
   const card = padding > 0 && {
     fill: "surface" as const,
     outline: "rounded" as const,
     padding,
-    height: Math.min(BODY.height, Math.max(300, heightOf(texts) + 12)),
+    height,
+    y: area.y + (room - height) / 3,
   };
+  const spare = (card ? height : room) * 0.92 - heightOf(texts);
+  const gaps = Math.max(...columns.map(({ length }) => length - 1), 1);
   const shapes = texts.map(
-    (text, index): Panel => ({
-      ...label(boxes[index] ?? BODY, text),
+    ({ box, text }, index): Panel => ({
+      ...label(box, spaced(text, Infinity, Math.min(26, spare / gaps))),
       ...card,
       placeholder: columns.length > 2 ? undefined : index === 0 ? "body" : "aside",
     }),
   );
-  return { shapes, load: heightOf(texts) / BODY.height };
+  return { shapes, load: heightOf(texts) / room };
 }
 
 /** The prose under each subheading, if there are two or three and nothing comes before the first. */
@@ -73,23 +92,19 @@ export function halves(paragraphs: Paragraph[]): Paragraph[][] {
   return middle ? [paragraphs.slice(0, middle), paragraphs.slice(middle)] : [paragraphs];
 }
 
-/** A few short lines are set larger, or the slide would look unfinished. */
-export function drawBullets(paragraphs: Paragraph[], theme: Theme): Drawing {
-  const large = drawProse(paragraphs, BODY, [28, 28], textStyle(theme));
-  return large.load <= 0.7 ? large : drawProse(paragraphs, BODY, [24, SMALLEST], textStyle(theme));
-}
-
 /** A slide with only one short sentence shows it in large type. */
 export function drawStatement(paragraphs: Paragraph[], theme: Theme): Drawing {
-  const look = { face: theme.headings, paint: "accent1", bold: theme.headings !== "serif", anchor: "middle" } as const;
-  return drawProse(paragraphs, { ...BODY, height: BODY.height - 60 }, [54, 28], look);
+  const { box: area } = bodyFrame(theme);
+  const look = { face: theme.headings, paint: "accent1", bold: theme.boldHeadings, anchor: "middle" } as const;
+  return drawProse(paragraphs, { ...area, height: area.height - 60 }, [54, 28], look);
 }
 
 export function drawQuote(prose: Block[], theme: Theme): Drawing {
-  const box = { x: BODY.x + 72, y: BODY.y, width: BODY.width - 144, height: BODY.height - 30 };
-  const text = fit(paragraphsOf(prose), box, [32, SMALLEST + 2], {
+  const { box: area, look } = bodyFrame(theme);
+  const box = { x: area.x + 72, y: area.y, width: area.width - 144, height: area.height - 30 };
+  const text = fit(paragraphsOf(prose), box, [40, SMALLEST + 2], {
     face: theme.headings,
-    paint: "ink",
+    paint: look.paint,
     anchor: "middle",
   });
   const height = Math.min(text.height, box.height);
@@ -107,39 +122,52 @@ export function drawQuote(prose: Block[], theme: Theme): Drawing {
 type Draw = (box: Box) => Drawing;
 
 function beside(paragraphs: Paragraph[], width: number, draw: Draw, theme: Theme): Drawing {
-  const left = { ...BODY, width: BODY.width - width - GUTTER };
-  const figure = draw({ ...BODY, x: BODY.x + BODY.width - width, width });
+  const { box: area } = bodyFrame(theme);
+  const left = { ...area, width: area.width - width - GUTTER };
+  const figure = draw({ ...area, x: area.x + area.width - width, width });
   // Tables and code are aligned to the top, and other figures are centred. The text is aligned as its figure is.
-  const anchor = Math.abs(centreOf(extentOf(figure.shapes)).y - centreOf(BODY).y) < 1 ? "middle" : "top";
+  const anchor = Math.abs(centreOf(extentOf(figure.shapes)).y - centreOf(area).y) < 1 ? "middle" : "top";
   return together(drawProse(paragraphs, left, [24, SMALLEST], { ...textStyle(theme), anchor }), figure);
 }
 
 function under(paragraphs: Paragraph[], draw: Draw, theme: Theme): Drawing {
-  const { height } = fit(paragraphs, { ...BODY, height: 80 }, [20, SMALLEST], textStyle(theme));
-  const taken = Math.min(height, BODY.height * 0.45);
-  const rest = { ...BODY, y: BODY.y + taken + 18, height: BODY.height - taken - 18 };
-  return together(drawProse(paragraphs, { ...BODY, height: taken }, [20, SMALLEST], textStyle(theme)), draw(rest));
+  const { box: area } = bodyFrame(theme);
+  const { height } = fit(paragraphs, { ...area, height: 80 }, [20, SMALLEST], textStyle(theme));
+  const taken = Math.min(height, area.height * 0.45);
+  const rest = { ...area, y: area.y + taken + 18, height: area.height - taken - 18 };
+  return together(drawProse(paragraphs, { ...area, height: taken }, [20, SMALLEST], textStyle(theme)), draw(rest));
 }
 
 export function drawWithPhotos(paragraphs: Paragraph[], photos: ShownPicture[], theme: Theme): Drawing {
+  const { box: area } = bodyFrame(theme);
   const draw: Draw = (box) => ({
     shapes: placePhotos(photos.slice(0, MOST_PHOTOS), box),
     load: photos.length / MOST_PHOTOS,
   });
-  if (paragraphs.length === 0) return draw(BODY);
-  const { width } = boundsOf(placePhotos(photos.slice(0, MOST_PHOTOS), { ...BODY, width: 470 }));
+  if (paragraphs.length === 0) return draw(area);
+  const { width } = boundsOf(placePhotos(photos.slice(0, MOST_PHOTOS), { ...area, width: area.width * 0.56 }));
   return photos.length > 2 && paragraphs.length === 1
     ? under(paragraphs, draw, theme)
     : beside(paragraphs, width, draw, theme);
 }
 
+/** Moves a short table or listing, with its lead-in, down from the title toward the middle of the slide. */
+function settled({ shapes, load }: Drawing, area: Box): Drawing {
+  const last = shapes.at(-1);
+  const isTopAligned =
+    last?.kind === "grid" || (last?.kind === "panel" && last.text?.face.kind === "mono" && !last.key);
+  const drop = isTopAligned && shapes.length <= 2 ? Math.max(0, area.y + area.height - last.y - last.height) / 3 : 0;
+  return { shapes: shapes.map((shape) => (shape.kind === "line" ? shape : { ...shape, y: shape.y + drop })), load };
+}
+
 /** A sentence or two goes above the figure. More goes beside it, if the figure can spare the width. */
 export function drawWithFigure(paragraphs: Paragraph[], figure: Figure, kind: FigureKind, theme: Theme): Drawing {
+  const { box: area } = bodyFrame(theme);
   const draw: Draw = (box) => drawFigure(figure, kind, box, theme);
-  if (paragraphs.length === 0) return draw(BODY);
+  if (paragraphs.length === 0) return settled(draw(area), area);
   const above = under(paragraphs, draw, theme);
   const isWide = figure.type === "table" && kind === "table" && (figure.children[0]?.children.length ?? 0) > 4;
-  if (isWide || (paragraphs.length <= 2 && above.load <= 1)) return above;
-  const aside = beside(paragraphs, 520, draw, theme);
+  if (isWide || (paragraphs.length <= 2 && above.load <= 1)) return settled(above, area);
+  const aside = beside(paragraphs, Math.round(area.width * 0.62), draw, theme);
   return aside.load <= 1 || aside.load < above.load ? aside : above;
 }

@@ -1,9 +1,10 @@
 import { toString as textOf } from "mdast-util-to-string";
 import type { Node } from "../../../schema/node.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
-import { SlideLayout, type Style } from "../../../schema/theme.ts";
+import { SlideLayout } from "../../../schema/theme.ts";
+import { type BrandedStyle, brandedStyle } from "../../canvas/brand.ts";
 import type { Canvas } from "../../canvas/canvas.ts";
-import { type NamedPicture, pictureNamed, pictureOf, picturesFor, styleHolder, styleIn } from "../../canvas/parts.ts";
+import { type NamedPicture, pictureNamed, pictureOf, picturesFor } from "../../canvas/parts.ts";
 import { liftImages, loneImage } from "../design/images.ts";
 import { type Block, paragraph, parseMarkdown, writeMarkdown } from "../design/markdown.ts";
 import { runsOf, wordsOf } from "../design/prose.ts";
@@ -26,7 +27,7 @@ export interface SlideSource {
 
 export interface DeckSource {
   title: string;
-  style: Style;
+  style: BrandedStyle;
   /** CSS that every designed slide shares. */
   css?: string;
   /** The footer's text. The default is the title. */
@@ -78,10 +79,11 @@ export function deckSource(canvas: Canvas, node: Node): DeckSource {
   const all = deck.kind === "deck" ? slidesIn(canvas, deck.id).map((part) => part.node) : [];
   const slides = node.kind === "deck" ? all : [node];
   const index = all.indexOf(node);
-  const { css, footer } = deck.params ?? {};
+  const style = brandedStyle(canvas, deck);
+  const { css, footer = style.brand?.footer } = deck.params ?? {};
   return {
     title: deck.title,
-    style: styleIn(styleHolder(canvas, deck)),
+    style,
     ...(typeof css === "string" && { css }),
     ...(typeof footer === "string" && { footer }),
     ...(index >= 0 && { firstNumber: index + 1, count: all.length }),

@@ -6,7 +6,9 @@ import rehypeParse from "rehype-parse";
 import { unified } from "unified";
 import { SKIP, visit } from "unist-util-visit";
 import type { Warning } from "../../../schema/warning.ts";
+import { brandPictures } from "../../canvas/brand.ts";
 import { pictureNamed } from "../../canvas/parts.ts";
+import type { SlideFont } from "../design/font-faces.ts";
 import { formulaElement } from "../design/math.ts";
 import { splitFormulas } from "../design/math-syntax.ts";
 import type { Picture } from "../design/shapes.ts";
@@ -16,7 +18,7 @@ import { chartElement, textOfElement } from "./chart-markup.ts";
 import { type DeckSource, isDesigned, readSlide, type SlideSource } from "./deck.ts";
 import { type LaidSlide, laySlide, visibleShapes } from "./layout.ts";
 import { SLIDE } from "./masters.ts";
-import { baseStylesheet, type SlideFont } from "./stylesheet.ts";
+import { baseStylesheet } from "./stylesheet.ts";
 
 /** Builds the HTML document of a slide. The app shows it in a sandboxed frame, and the server measures and prints it. */
 
@@ -70,8 +72,9 @@ function drawMarkup(body: Element, context: DocumentContext): void {
 
 /** Fills the slide's own footer fields, or adds the deck's footer if it has none. */
 function fillFooter(body: Element, { deck, number, count }: DocumentContext): void {
+  const logo = deck.style.brand?.logo && h("img", { src: "logo", alt: "Logo" });
   if (number > 0 && !select("[data-footer], [data-slide-number]", body))
-    body.children.push(h("div.deck-footer", h("span", { dataFooter: "" }), h("span", { dataSlideNumber: "" })));
+    body.children.push(h("div.deck-footer", logo, h("span", { dataFooter: "" }), h("span", { dataSlideNumber: "" })));
   const fields = { footer: deck.footer ?? deck.title, "slide-number": number || "", "slide-count": count };
   for (const [name, value] of Object.entries(fields))
     for (const element of selectAll(`[data-${name}]`, body)) element.children = [{ type: "text", value: `${value}` }];
@@ -125,7 +128,7 @@ function designedDocument(slide: SlideSource, context: DocumentContext): SlideDo
   const addresses: string[] = [];
   resolvePictures(tree, (name) => {
     if (NOT_A_NAME.test(name)) return undefined;
-    const picture = pictureNamed(slide.pictures, name);
+    const picture = pictureNamed([...slide.pictures, ...brandPictures(deck.style.brand)], name);
     if (!picture) warnings.push({ code: "missing-file", detail: `No picture named "${name}" is linked to the slide.` });
     else addresses.push(addressOf(picture));
     return picture ? addressOf(picture) : "data:,";

@@ -6,7 +6,6 @@ import { type Drawing, label, type Panel, type Shape } from "../design/shapes.ts
 import type { Theme } from "../design/theme.ts";
 import { fit, oneLine } from "../design/typeset.ts";
 import {
-  drawBullets,
   drawColumns,
   drawQuote,
   drawStatement,
@@ -15,8 +14,9 @@ import {
   halves,
   headedColumns,
 } from "./body.ts";
+import { drawBullets } from "./bullets.ts";
 import { type Content, contentOf, formulaProblems, type Slide } from "./content.ts";
-import { BODY, COVER_ART, decorOf, FOOTER, MASTERS, type Master, NUMBER } from "./masters.ts";
+import { bodyFrame, COVER_ART, decorOf, framesOf, type Master, type TextFrame } from "./masters.ts";
 
 export interface LaidSlide extends Drawing {
   layout: SlideLayout;
@@ -72,13 +72,18 @@ function layBody(content: Content, asked: SlideLayout | undefined, theme: Theme)
   }
 }
 
-/** A cover or a divider has room for a few lines, and a cover for one picture. */
+/** A cover or a divider has room for a few lines, and a theme's own cover for one picture. */
 function layOpening(master: "cover" | "section", { prose, figures, photos }: Content, theme: Theme): Body {
-  const [box = BODY] = MASTERS[master].bodies;
-  const paragraphs = paragraphsOf(prose);
-  const text = fit(paragraphs, box, [22, 16], { face: theme.body, paint: "muted" });
+  const [{ box, look, size } = bodyFrame(theme)] = framesOf(master, theme).bodies;
+  // The ground may be the accent, in which links, markers and headings would vanish.
+  const paragraphs = paragraphsOf(prose).map((paragraph) => ({
+    ...paragraph,
+    markerPaint: look.paint,
+    runs: paragraph.runs.map((run) => ({ ...run, paint: look.paint })),
+  }));
+  const text = fit(paragraphs, box, [Math.round(size), 14], look);
   const art = photos
-    .slice(0, master === "cover" ? 1 : 0)
+    .slice(0, master === "cover" && !theme.brand?.template ? 1 : 0)
     .map((photo): Shape => ({ kind: "photo", ...photo, ...COVER_ART }));
   const subtitle: Shape[] = paragraphs.length > 0 ? [{ ...label(box, text), placeholder: "subtitle" }] : [];
   const load = figures.length > 0 || photos.length > art.length ? 2 : text.height / box.height;
@@ -90,6 +95,16 @@ function masterFor({ shapes }: Drawing): Master {
   return holds("aside") ? "pair" : holds("body") ? "content" : "figure";
 }
 
+/** A template's background may not show the accent, so its bullets have the colour of their text. */
+function withOwnMarkers(shape: Shape, { brand }: Theme): Shape {
+  if (!brand?.template || shape.kind !== "panel" || !shape.text) return shape;
+  const { text } = shape;
+  return {
+    ...shape,
+    text: { ...text, paragraphs: text.paragraphs.map((each) => ({ ...each, markerPaint: text.paint })) },
+  };
+}
+
 export function laySlide(slide: Slide, theme: Theme): LaidSlide {
   const content = contentOf(slide);
   const isDivider = slide.layout === "section" || (!slide.layout && slide.blocks.length === 0);
@@ -98,20 +113,11 @@ export function laySlide(slide: Slide, theme: Theme): LaidSlide {
     ? layOpening(opening, content, theme)
     : layBody(content, slide.layout, theme);
   const master = opening ?? masterFor({ shapes, load });
-  const box = MASTERS[master].title;
-  const look = {
-    face: theme.headings,
-    paint: "ink",
-    bold: theme.headings !== "serif",
-    anchor: opening ? "bottom" : "middle",
-  } as const;
-  const title = fit(
-    [{ runs: titleRuns(slide.title) }],
-    { ...box, height: box.height - 6 },
-    opening ? [48, 24] : [32, 19],
-    look,
-  );
-  const titleFits = title.height <= box.height;
+  const { box, look, size } = framesOf(master, theme).title;
+  const sizes = [Math.round(size), Math.min(Math.round(size), opening && !theme.brand?.template ? 24 : 19)] as const;
+  const title = fit([{ runs: titleRuns(slide.title) }], { ...box, height: box.height - 6 }, sizes, look);
+  // One line cannot be made shorter, however low a template's frame is.
+  const titleFits = title.height <= box.height || title.paragraphs[0]?.lines.length === 1;
   const problems = [
     ...(titleFits ? [] : ["The title is too long for the slide."]),
     ...(load > 1 ? ["The content overflows the slide."] : []),
@@ -120,20 +126,27 @@ export function laySlide(slide: Slide, theme: Theme): LaidSlide {
     ...content.missing.map((url) => `No picture named "${url}" is linked to the slide.`),
   ];
   const heading: Shape[] = slide.title ? [{ ...label(box, title), placeholder: "title" }] : [];
-  return { layout, master, shapes: [...heading, ...shapes], load, notes: slide.notes, titleFits, problems };
+  return {
+    layout,
+    master,
+    shapes: [...heading, ...shapes.map((shape) => withOwnMarkers(shape, theme))],
+    load,
+    notes: slide.notes,
+    titleFits,
+    problems,
+  };
 }
 
-export function footerOf(deck: string, number: number, theme: Theme): [name: Panel, number: Panel] {
-  const look = { face: theme.body, paint: "muted", anchor: "middle" } as const;
-  return [
-    label(FOOTER, oneLine(deck, FOOTER.width, 11, look)),
-    label(NUMBER, oneLine(`${number}`, NUMBER.width, 11, { ...look, align: "right" })),
-  ];
+export function footerOf(master: Master, deck: string, number: number, theme: Theme): { name?: Panel; number?: Panel } {
+  const frames = framesOf(master, theme);
+  const written = (text: string, frame?: TextFrame): Panel | undefined =>
+    frame && label(frame.box, oneLine(text, frame.box.width, frame.size, frame.look));
+  return { name: written(deck, frames.footer), number: written(`${number}`, frames.number) };
 }
 
 /** Everything that shows on a slide, from the back to the front. */
 export const visibleShapes = ({ master, shapes }: LaidSlide, deck: string, number: number, theme: Theme): Shape[] => [
   ...decorOf(master, theme),
   ...shapes,
-  ...(master === "cover" || number === 0 ? [] : footerOf(deck, number, theme)),
+  ...(number === 0 ? [] : Object.values(footerOf(master, deck, number, theme)).flatMap((part) => part ?? [])),
 ];

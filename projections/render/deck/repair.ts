@@ -34,7 +34,7 @@ function betweenFigures(blocks: Block[]): [Block[], Block[]] | undefined {
 
 function spread(slide: Slide, theme: Theme): Slide[] {
   const { load, titleFits, layout } = laySlide(slide, theme);
-  if (!titleFits) return spread(shortenTitle(slide), theme);
+  if (!titleFits && [...slide.title].length > LONGEST_TITLE + 1) return spread(shortenTitle(slide), theme);
   if (load <= 1) return [slide];
   const rest = (blocks: Block[]): Slide[] =>
     spread({ ...slide, blocks, notes: "", layout: slide.layout === "chart" ? "chart" : undefined }, theme);

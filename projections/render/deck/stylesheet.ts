@@ -1,34 +1,21 @@
 import { CHART_TEXT } from "../design/chart.ts";
-import { FONTS, type Theme } from "../design/theme.ts";
+import { fontFace, type SlideFont } from "../design/font-faces.ts";
+import { FONTS } from "../design/fonts.ts";
+import type { Theme } from "../design/theme.ts";
+import { footerLogo } from "./masters.ts";
 
 /** A designed slide's size in CSS pixels. */
 export const VIEWPORT = { width: 1280, height: 720 };
 export const POINTS_PER_PIXEL = 0.75;
 
-/** A font file that slides may use. The optional fields are descriptors of `@font-face`. */
-export interface SlideFont {
-  family: string;
-  address: string;
-  weight?: string;
-  style?: string;
-  unicodeRange?: string;
-}
-
-const fontFace = ({
-  family,
-  address,
-  weight = "400",
-  style = "normal",
-  unicodeRange = "U+0-10FFFF",
-}: SlideFont): string =>
-  `@font-face { font-family: ${JSON.stringify(family)}; src: url(${JSON.stringify(address)}); font-weight: ${weight}; font-style: ${style}; unicode-range: ${unicodeRange} }`;
-
 /** The theme as CSS variables, and defaults. These are in a layer, so any rule of the deck or the slide overrides them. */
-export function baseStylesheet({ colors, headings, body }: Theme, fonts: SlideFont[]): string {
+export function baseStylesheet(theme: Theme, fonts: SlideFont[]): string {
+  const { colors, brandColor, headings, body } = theme;
+  const logo = footerLogo(theme);
   const variables = [
-    ...Object.entries(colors).map(([name, color]) => `--${name}: ${color}`),
-    ...Object.entries({ headings, body, mono: "mono" as const }).map(
-      ([role, face]) => `--font-${role}: ${FONTS[face].stack}, 'Noto Sans SC'`,
+    ...Object.entries({ ...colors, brand: brandColor }).map(([name, color]) => `--${name}: ${color}`),
+    ...Object.entries({ headings, body, mono: FONTS.mono }).map(
+      ([role, face]) => `--font-${role}: ${face.stack}, 'Noto Sans SC'`,
     ),
   ];
   return `${fonts.map(fontFace).join("\n")}
@@ -46,7 +33,9 @@ a { color: var(--accent1) }
 sup, sub { font-size: 0.66em; line-height: 0 }
 table { border-collapse: collapse }
 svg[data-chart] text { font-size: ${CHART_TEXT}px !important; fill: inherit !important }
-.deck-footer { position: absolute; left: 80px; right: 80px; top: 669px; display: flex; justify-content: space-between; font-size: 14.67px; line-height: 24px; color: var(--muted) }
+.deck-footer { position: absolute; left: 80px; right: 80px; top: 669px; height: 24px; display: flex; align-items: center; justify-content: space-between; font-size: 14.67px; line-height: 24px; color: var(--muted) }
+.deck-footer img { height: ${(logo?.height ?? 0) / POINTS_PER_PIXEL}px; margin-right: 18px }
+.deck-footer [data-footer] { flex: 1 }
 }
 `;
 }

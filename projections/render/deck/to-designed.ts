@@ -1,15 +1,15 @@
 import { toHtml } from "hast-util-to-html";
 import { invalid, Refused } from "../../../schema/refusal.ts";
-import type { Style } from "../../../schema/theme.ts";
+import { type BrandedStyle, brandPictures } from "../../canvas/brand.ts";
 import type { NamedPicture } from "../../canvas/parts.ts";
 import type { Box } from "../../values/geometry.ts";
 import type { Chart, Fill, Grid, Panel, ParagraphLayout, Shape, TextLayout, TextRun } from "../design/shapes.ts";
 import { CORNER, drawShape } from "../design/svg.ts";
-import { FONTS, type Theme, themeOf } from "../design/theme.ts";
+import { type Theme, themeOf } from "../design/theme.ts";
 import { isDesigned, readSlide, type SlideSource } from "./deck.ts";
 import type { LaidSlide } from "./layout.ts";
 import { laySlide } from "./layout.ts";
-import { decorOf } from "./masters.ts";
+import { decorOf, framesOf } from "./masters.ts";
 import { POINTS_PER_PIXEL } from "./stylesheet.ts";
 
 /** Rewrites a laid-out Markdown slide as a designed one that looks the same and still follows the theme. */
@@ -98,7 +98,7 @@ function paragraphsHtml(paragraphs: ParagraphLayout[], base: ParagraphLayout, ou
 }
 
 function textStyle({ paragraphs: [first], face, bold, paint, align }: TextLayout, theme: Theme): Declarations {
-  const role = face === theme.body ? "body" : face === theme.headings ? "headings" : "mono";
+  const role = face.stack === theme.body.stack ? "body" : face.stack === theme.headings.stack ? "headings" : "mono";
   return {
     font: first && `${bold ? "bold " : ""}${px(first.size)}/${px(first.leading)} var(--font-${role})`,
     color: paint !== "ink" && color(paint),
@@ -117,14 +117,20 @@ function panelHtml(panel: Panel, theme: Theme): string[] {
       outline === "ellipse" ? "50%" : outline === "pill" ? px(panel.height / 2) : outline === "rounded" && px(CORNER),
     padding: padding && px(padding),
     // The monospace font sits higher in its line than the layout's baseline does.
-    "padding-top": padding && text?.face === "mono" && px(padding + (text.paragraphs[0]?.size ?? 0) * 0.085),
+    "padding-top": padding && text?.face.kind === "mono" && px(padding + (text.paragraphs[0]?.size ?? 0) * 0.085),
     "align-content": text?.anchor === "middle" ? "center" : text?.anchor === "bottom" && "end",
     ...(text && textStyle(text, theme)),
   });
   const [first] = text?.paragraphs ?? [];
   if (!text || !first) return [`<div${style}></div>`];
   if (panel.placeholder === "title") return [`<h1${style}>${runsHtml(first.runs)}</h1>`];
-  if (text.face === "mono" && panel.fill === "surface" && !stroke && !panel.placeholder && text.paragraphs.length === 1)
+  if (
+    text.face.kind === "mono" &&
+    panel.fill === "surface" &&
+    !stroke &&
+    !panel.placeholder &&
+    text.paragraphs.length === 1
+  )
     return [`<pre${style}>${runsHtml(first.runs, true)}</pre>`];
   return [`<div${style}>`, ...indented(paragraphsHtml(text.paragraphs, first)), "</div>"];
 }
@@ -169,7 +175,7 @@ function diagramHtml(shapes: Shape[], theme: Theme): string[] {
   const elements = shapes.flatMap((shape) => drawShape(shape, { theme: { ...theme, colors }, addressOf: () => "" }));
   const lines = elements.map((element) =>
     toHtml(element, { space: "svg", closeEmptyElements: true }).replaceAll(
-      FONTS[theme.body].stack.replaceAll("'", "&#x27;"),
+      theme.body.stack.replaceAll("'", "&#x27;"),
       "var(--font-body)",
     ),
   );
@@ -189,18 +195,21 @@ const RULES = [
 function designedHtml({ master, shapes, notes, layout }: LaidSlide, pictures: NamedPicture[], theme: Theme): string {
   const isInDiagram = (shape: Shape): boolean =>
     shape.kind === "line" || (layout === "diagram" && shape.kind === "panel" && !shape.placeholder);
-  const blocks = [...decorOf(master, theme), ...shapes.filter((shape) => !isInDiagram(shape))].flatMap((shape) => {
+  // The deck's footer brings its own logo.
+  const decor = decorOf(master, theme).filter((shape) => master === "cover" || shape.kind !== "photo" || !shape.alt);
+  const blocks = [...decor, ...shapes.filter((shape) => !isInDiagram(shape))].flatMap((shape) => {
     if (shape.kind === "panel") return panelHtml(shape, theme);
     if (shape.kind === "grid") return tableHtml(shape, theme);
     if (shape.kind === "chart") return chartHtml(shape);
     if (shape.kind === "line") return [];
-    const name = pictures.find(({ hash }) => hash === shape.picture.hash)?.names[0] ?? "";
+    const name =
+      [...pictures, ...brandPictures(theme.brand)].find(({ hash }) => hash === shape.picture.hash)?.names[0] ?? "";
     return `<img src="${escaped(name)}" alt="${escaped(shape.alt)}"${styled({ ...placed(shape), "object-fit": "cover" })}>`;
   });
   const diagram = shapes.filter(isInDiagram);
   return [
     "<style>",
-    ...indented([...RULES, ...(master === "cover" ? [".deck-footer { display: none }"] : [])]),
+    ...indented([...RULES, ...(!framesOf(master, theme).number ? [".deck-footer { display: none }"] : [])]),
     "</style>",
     '<section class="slide">',
     ...indented([...blocks, ...(diagram.length > 0 ? diagramHtml(diagram, theme) : [])]),
@@ -212,7 +221,7 @@ function designedHtml({ master, shapes, notes, layout }: LaidSlide, pictures: Na
 }
 
 /** Throws `Refused` for a slide that overflows, since its layout leaves out what does not fit. */
-export function toDesigned(source: SlideSource, style: Style): SlideSource {
+export function toDesigned(source: SlideSource, style: BrandedStyle): SlideSource {
   if (isDesigned(source)) throw new Refused(invalid("The slide is already designed. Edit its HTML."));
   const [slide, theme] = [readSlide(source), themeOf(style)];
   const laid = laySlide(slide, theme);

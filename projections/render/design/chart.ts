@@ -1,4 +1,5 @@
 import type { Box } from "../../values/geometry.ts";
+import { FONTS } from "./fonts.ts";
 import { type Chart, type ChartData, type Line, label, type Panel, type TextStyle, type Wedge } from "./shapes.ts";
 import { accentAt, type Theme } from "./theme.ts";
 import { oneLine, plain, typeset } from "./typeset.ts";
@@ -14,7 +15,7 @@ const PIE_LABEL = 42;
 export function placeChart(data: ChartData, box: Box): Chart {
   const { type, categories, series } = data;
   const longest = Math.max(
-    ...categories.map((name) => typeset(plain(name), 2000, CHART_TEXT, { face: "sans", paint: "ink" }).width),
+    ...categories.map((name) => typeset(plain(name), 2000, CHART_TEXT, { face: FONTS.sans, paint: "ink" }).width),
   );
   const horizontal = type === "bar" && categories.length <= 16 && longest > (box.width - 60) / categories.length;
   const marks = categories.length * series.length;

@@ -2,6 +2,7 @@ import type { RootContent } from "hast";
 import { common, createLowlight } from "lowlight";
 import type { Code } from "mdast";
 import type { Box } from "../../values/geometry.ts";
+import { FONTS } from "./fonts.ts";
 import type { Drawing, TextRun } from "./shapes.ts";
 import type { Paint } from "./theme.ts";
 import { shrink, typeset } from "./typeset.ts";
@@ -36,7 +37,7 @@ export function drawCode(code: Code, box: Box): Drawing {
   const lines = code.value.split("\n").length;
   const text = shrink(
     [22, 12],
-    (size) => typeset([{ runs }], box.width - 2 * PADDING, size, { face: "mono", paint: "ink" }),
+    (size) => typeset([{ runs }], box.width - 2 * PADDING, size, { face: FONTS.mono, paint: "ink" }),
     (set) => set.height + 2 * PADDING <= box.height && set.paragraphs[0]?.lines.length === lines,
   );
   const height = text.height + 2 * PADDING;

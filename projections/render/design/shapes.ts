@@ -1,5 +1,5 @@
-import type { Typeface } from "../../../schema/theme.ts";
 import { type Box, boundsOf, type Point } from "../../values/geometry.ts";
+import type { Font } from "./fonts.ts";
 import type { Paint, Theme } from "./theme.ts";
 
 /**
@@ -125,9 +125,10 @@ export interface ParagraphLayout extends Paragraph {
 }
 
 export interface TextStyle {
-  face: Typeface;
-  paint: Paint;
+  face: Font;
+  paint: Color;
   bold?: boolean;
+  capitals?: boolean;
   align?: "left" | "center" | "right";
   anchor?: "top" | "middle" | "bottom";
 }

@@ -2,11 +2,12 @@ import type { Element } from "hast";
 import { s } from "hastscript";
 import { type Box, centreOf } from "../../values/geometry.ts";
 import { chartMarks } from "./chart.ts";
+import { FONTS } from "./fonts.ts";
 import { typesetFormula } from "./math.ts";
 import type { Grid, Line, Panel, Photo, Picture, Shape, TextLayout, TextRun, Wedge } from "./shapes.ts";
 import { type Fill, hexOf } from "./shapes.ts";
 import { placeFormulas, placeLines, placeRuns, textBoxes } from "./text-lines.ts";
-import { FONTS, type Theme } from "./theme.ts";
+import type { Theme } from "./theme.ts";
 import { SCRIPT_SCALE } from "./typeset.ts";
 
 /** Draws shapes as an SVG tree, which React can show and a server can serialize. Text only ever becomes text nodes. */
@@ -32,7 +33,7 @@ const drawRun = (run: TextRun, context: SvgContext): Element =>
   s(
     "tspan",
     {
-      fill: colorOf(context, run.link ? "accent1" : run.paint),
+      fill: colorOf(context, run.paint ?? (run.link ? "accent1" : undefined)),
       fontWeight: run.bold ? 700 : undefined,
       fontStyle: run.italic ? "italic" : undefined,
       fontFamily: run.code ? FONTS.mono.stack : undefined,
@@ -47,7 +48,8 @@ const drawRun = (run: TextRun, context: SvgContext): Element =>
 function drawText(text: TextLayout, box: Box, context: SvgContext): Element {
   const anchors = { left: "start", center: "middle", right: "end" };
   const lines = placeLines(text, box).flatMap((line) => {
-    const { runs, align, isFirst, paragraph } = line;
+    const { align, isFirst, paragraph } = line;
+    const runs = text.capitals ? line.runs.map((run) => ({ ...run, text: run.text.toUpperCase() })) : line.runs;
     const { marker, hang, size: fontSize } = paragraph;
     const [x, y] = [round(line.x), round(line.baseline)];
     const mark = isFirst && (typeof marker === "number" ? `${marker}.` : marker);
@@ -63,7 +65,9 @@ function drawText(text: TextLayout, box: Box, context: SvgContext): Element {
           ),
         ];
     return [
-      mark ? s("text", { x: x - hang, y, fontSize, fill: colorOf(context, "accent1") }, mark) : undefined,
+      mark
+        ? s("text", { x: x - hang, y, fontSize, fill: colorOf(context, paragraph.markerPaint ?? "accent1") }, mark)
+        : undefined,
       ...words,
     ];
   });
@@ -77,7 +81,7 @@ function drawText(text: TextLayout, box: Box, context: SvgContext): Element {
     "g",
     {
       fill: colorOf(context, text.paint),
-      fontFamily: FONTS[text.face].stack,
+      fontFamily: text.face.stack,
       fontWeight: text.bold ? 700 : 400,
       textAnchor,
     },

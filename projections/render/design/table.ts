@@ -51,6 +51,6 @@ export function drawTable({ children, align }: Table, box: Box, theme: Theme): D
     });
     return { kind: "grid", ...box, height: sum(rows.map(({ height }) => height)), columns, rows, padding };
   };
-  const grid = shrink([count > 6 ? 14 : count > 4 ? 17 : 20, 12], at, ({ height }) => height <= box.height);
+  const grid = shrink([count > 6 ? 14 : count > 4 ? 18 : 22, 12], at, ({ height }) => height <= box.height);
   return { shapes: [grid], load: Math.max(grid.height / box.height, count > MOST_COLUMNS ? count / MOST_COLUMNS : 0) };
 }

@@ -1,6 +1,9 @@
+import type { Brand } from "../../../schema/brand.ts";
 import type { Direction, Style, Typeface } from "../../../schema/theme.ts";
+import type { BrandedStyle } from "../../canvas/brand.ts";
 import { readBrief } from "./brief.ts";
 import { contrast, isDark, legible, mix } from "./color.ts";
+import { FONTS, type Font, fontOf, SHIPPED, type ShippedFamily, themeFont } from "./fonts.ts";
 
 export const ACCENTS = ["accent1", "accent2", "accent3", "accent4", "accent5", "accent6"] as const;
 export type Paint = "background" | "surface" | "ink" | "muted" | (typeof ACCENTS)[number];
@@ -11,18 +14,25 @@ export interface Theme {
   direction: Direction;
   dark: boolean;
   colors: Record<Paint, string>;
-  headings: Typeface;
-  body: Typeface;
+  /** The main accent as it was asked for, for artwork. `accent1` is the same, unless text in it would be hard to read. */
+  brandColor: `#${string}`;
+  headings: Font;
+  body: Font;
+  boldHeadings: boolean;
+  brand?: Brand;
 }
 
-/** Windows and macOS have these, and Linux has fonts with the widths of the first and the last. */
-export const FONTS: Record<Typeface, { name: string; stack: string }> = {
-  sans: { name: "Arial", stack: "Arial, Arimo, 'Liberation Sans', sans-serif" },
-  serif: { name: "Georgia", stack: "Georgia, Gelasio, 'Liberation Serif', serif" },
-  mono: { name: "Courier New", stack: "Cousine, 'Liberation Mono', 'Courier New', monospace" },
-};
-
-type Look = Required<Pick<Style, "background" | "accent" | "headings">> & { mood: string; ink: string; more: string };
+interface Look {
+  mood: string;
+  background: string;
+  ink: string;
+  accent: string;
+  /** The other five accents. */
+  more: string;
+  headings: ShippedFamily;
+  /** One with the widths of an Office font, so that paragraphs break alike in PowerPoint. */
+  body: ShippedFamily;
+}
 
 export const DIRECTIONS: Record<Direction, Look> = {
   paper: {
@@ -31,7 +41,8 @@ export const DIRECTIONS: Record<Direction, Look> = {
     ink: "#171c28",
     accent: "#2450c8",
     more: "#0b8577 #d9701a #8a4bd0 #cf3c62 #5d6b82",
-    headings: "sans",
+    headings: "Arimo",
+    body: "Arimo",
   },
   editorial: {
     mood: "Warm, like a printed magazine",
@@ -39,7 +50,8 @@ export const DIRECTIONS: Record<Direction, Look> = {
     ink: "#271f19",
     accent: "#a23b22",
     more: "#2c6470 #b07a14 #5c6b2f #74436b #7a6a5b",
-    headings: "serif",
+    headings: "Playfair Display",
+    body: "Gelasio",
   },
   botanical: {
     mood: "Soft and natural",
@@ -47,7 +59,8 @@ export const DIRECTIONS: Record<Direction, Look> = {
     ink: "#17261d",
     accent: "#25684a",
     more: "#b3661f #3a74a0 #86781a #a04a66 #617468",
-    headings: "serif",
+    headings: "Lora",
+    body: "Carlito",
   },
   signal: {
     mood: "Bold, like a poster",
@@ -55,7 +68,8 @@ export const DIRECTIONS: Record<Direction, Look> = {
     ink: "#121212",
     accent: "#d2281e",
     more: "#1b49c8 #b97d00 #0a8060 #7a35b8 #555555",
-    headings: "sans",
+    headings: "Space Grotesk",
+    body: "Arimo",
   },
   midnight: {
     mood: "Dark and technical",
@@ -63,7 +77,8 @@ export const DIRECTIONS: Record<Direction, Look> = {
     ink: "#eef2fb",
     accent: "#6cb2ff",
     more: "#52d6b5 #ffb45c #c19bff #ff86a1 #97a6c4",
-    headings: "sans",
+    headings: "DM Sans",
+    body: "Arimo",
   },
   noir: {
     mood: "Dark and quiet, like a gallery at night",
@@ -71,22 +86,32 @@ export const DIRECTIONS: Record<Direction, Look> = {
     ink: "#f3eee6",
     accent: "#d9b269",
     more: "#8db8ad #d98b73 #a9a0d4 #b9c27e #a39c92",
-    headings: "serif",
+    headings: "Playfair Display",
+    body: "Carlito",
   },
 };
 
-/** Whatever colours are asked for, text keeps a contrast of 4.5 and a chart's marks a contrast of 3. */
-export function themeOf(style: Style = {}): Theme {
-  const asked = { ...readBrief(style.brief ?? ""), ...style };
+const fontFor = (own: ShippedFamily, asked: Typeface | undefined): Font =>
+  asked && asked !== SHIPPED[own].kind ? FONTS[asked] : themeFont(own);
+
+/**
+ * Whatever colours are asked for, text keeps a contrast of 4.5. A chart's marks keep a contrast of 3, except in a
+ * brand's own colours, which stay exact.
+ */
+export function themeOf({ brand, ...style }: BrandedStyle = {}): Theme {
+  const asked: Style = brand
+    ? { direction: brand.direction, background: brand.background, accent: brand.accents?.[0] }
+    : { ...readBrief(style.brief ?? ""), ...style };
   const direction = asked.direction ?? (asked.background && isDark(asked.background) ? "midnight" : "paper");
-  const { background, accent, ink: wanted, more, headings, body = "sans" } = { ...DIRECTIONS[direction], ...asked };
+  const look = DIRECTIONS[direction];
+  const { background = look.background, accent = look.accent } = asked;
   const dark = isDark(background);
   const [toward, away] = dark ? ["#ffffff", "#000000"] : ["#000000", "#ffffff"];
   const tinted = mix(background, mix(accent, toward, 0.4), dark ? 0.09 : 0.06);
   const surface = contrast(tinted, toward) >= 4.5 ? tinted : mix(background, away, 0.12);
   const on = (color: string, ratio: number): string => legible(color, [background, surface], ratio);
-  const ink = on(wanted, 7);
-  const other = (index: number): string => on(more.split(" ")[index] ?? accent, 3);
+  const ink = brand?.ink ? on(brand.ink, 4.5) : on(look.ink, 7);
+  const other = (index: number): string => brand?.accents?.[index + 1] ?? on(look.more.split(" ")[index] ?? accent, 3);
   const colors = {
     background,
     surface,
@@ -99,5 +124,8 @@ export function themeOf(style: Style = {}): Theme {
     accent5: other(3),
     accent6: other(4),
   };
-  return { direction, dark, colors, headings, body };
+  const headings = brand?.headings ? fontOf(brand.headings) : fontFor(look.headings, asked.headings);
+  const body = brand?.body ? fontOf(brand.body) : fontFor(look.body, asked.body);
+  const brandColor = `#${(brand ? accent : colors.accent1).slice(1).toLowerCase()}` as const;
+  return { direction, dark, colors, brandColor, headings, body, boldHeadings: headings.kind !== "serif", brand };
 }

@@ -1,13 +1,9 @@
-import type { Typeface } from "../../../schema/theme.ts";
+import { FONTS, type Font } from "./fonts.ts";
 import { typesetFormula } from "./math.ts";
 import type { Paragraph, ParagraphLayout, TextLayout, TextRun, TextStyle } from "./shapes.ts";
 import { widthOf } from "./widths.ts";
 
-/**
- * Breaks text into lines as an office suite will. Lines are kept a little short, since its fonts may differ. Most Linux
- * machines have no Georgia, and draw the wider DejaVu Serif in its place.
- */
-const WIDTH_MARGIN: Record<Typeface, number> = { sans: 0.97, mono: 0.97, serif: 0.86 };
+/** Breaks text into lines as an office suite will. Lines are kept a little short, since its fonts may differ. */
 
 const WIDE = String.raw`\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}`;
 const CLOSING = "，。、；：！？）》」』”’,.;:!?)";
@@ -16,7 +12,7 @@ const UNBROKEN = new RegExp(`\\n|(?:[（《「『“]?[${WIDE}][${CLOSING}]*|[^ 
 
 export const plain = (text: string): Paragraph[] => [{ runs: [{ text }] }];
 
-const faceOf = (run: TextRun, face: Typeface): Typeface => (run.code ? "mono" : face);
+const faceOf = (run: TextRun, face: Font): Font => (run.code ? FONTS.mono : face);
 
 function slice(runs: TextRun[], from: number, to: number): TextRun[] {
   let start = 0;
@@ -30,9 +26,10 @@ function slice(runs: TextRun[], from: number, to: number): TextRun[] {
 /** The size of superscripts and subscripts, relative to their text. */
 export const SCRIPT_SCALE = 0.66;
 
-function characterWidth(character: string, run: TextRun, { face, bold }: TextStyle): number {
+function characterWidth(character: string, run: TextRun, { face, bold, capitals }: TextStyle): number {
   if (run.formula) return typesetFormula(run.formula).width;
-  return widthOf(character, faceOf(run, face), Boolean(run.bold ?? bold)) * (run.script ? SCRIPT_SCALE : 1);
+  const shown = capitals ? character.toUpperCase() : character;
+  return widthOf(shown, faceOf(run, face), Boolean(run.bold ?? bold)) * (run.script ? SCRIPT_SCALE : 1);
 }
 
 /** In ems. */
@@ -109,14 +106,14 @@ export function typeset(paragraphs: Paragraph[], width: number, base: number, te
       0,
     );
     const largest = formulaWidth
-      ? Math.max(1, Math.floor(((width - indent) * WIDTH_MARGIN[textStyle.face]) / formulaWidth))
+      ? Math.max(1, Math.floor(((width - indent) * textStyle.face.margin) / formulaWidth))
       : Infinity;
     const size = Math.min(largest, Math.round(base * (depth > 1 ? 0.88 : 1)));
-    const broken = breakLines(paragraph.runs, ((width - indent) * WIDTH_MARGIN[textStyle.face]) / size, textStyle);
+    const broken = breakLines(paragraph.runs, ((width - indent) * textStyle.face.margin) / size, textStyle);
     const leading = Math.round(size * Math.max(size >= 28 ? 1.18 : 1.3, formulaHeight(paragraph.runs)));
     const before = Math.round(spacing(paragraph, paragraphs[index - 1], base));
     height += before + leading * broken.lines.length;
-    widest = Math.max(widest, indent + (broken.widest * size) / WIDTH_MARGIN[textStyle.face]);
+    widest = Math.max(widest, indent + (broken.widest * size) / textStyle.face.margin);
     return { ...paragraph, size, leading, before, indent, hang, lines: broken.lines };
   });
   return { ...textStyle, paragraphs: set, width: Math.ceil(widest + 0.01), height };
@@ -152,6 +149,6 @@ export const fit = (
 export function oneLine(text: string, width: number, size: number, textStyle: TextStyle): TextLayout {
   const whole = typeset(plain(text), width, size, textStyle);
   if (whole.paragraphs[0]?.lines.length === 1) return whole;
-  const [first = []] = breakLines([{ text }], (width * WIDTH_MARGIN[textStyle.face]) / size - 1, textStyle).lines;
+  const [first = []] = breakLines([{ text }], (width * textStyle.face.margin) / size - 1, textStyle).lines;
   return typeset(plain(`${first[0]?.text ?? ""}…`), width, size, textStyle);
 }

@@ -1,17 +1,10 @@
 import type { Node } from "../../../schema/node.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
-import { SectionLayout, type Style } from "../../../schema/theme.ts";
+import { SectionLayout } from "../../../schema/theme.ts";
+import { type BrandedStyle, brandedStyle } from "../../canvas/brand.ts";
 import type { Canvas } from "../../canvas/canvas.ts";
 import { edgesOf, nodesOf, versions } from "../../canvas/graph.ts";
-import {
-  chosenFor,
-  membersOf,
-  type NamedPicture,
-  partsHeld,
-  picturesFor,
-  styleHolder,
-  styleIn,
-} from "../../canvas/parts.ts";
+import { chosenFor, membersOf, type NamedPicture, partsHeld, picturesFor } from "../../canvas/parts.ts";
 
 /** A site is a home page and the pages that continue it. A page is its own text, then the sections that it groups. */
 
@@ -30,7 +23,7 @@ export interface PageSource extends SectionSource {
 
 export interface SiteSource {
   title: string;
-  style: Style;
+  style: BrandedStyle;
   pages: PageSource[];
 }
 
@@ -108,7 +101,7 @@ export function siteSource(canvas: Canvas, page: Node): SiteSource {
       sections: sections.map((part) => sectionOf(canvas, part.node)),
     };
   });
-  return { title: home.title || "Untitled", style: styleIn(styleHolder(canvas, home)), pages };
+  return { title: home.title || "Untitled", style: brandedStyle(canvas, home), pages };
 }
 
 export function picturesIn(pages: PageSource[]): NamedPicture[] {

@@ -1,5 +1,6 @@
 import type { Direction } from "../../../schema/theme.ts";
-import { FONTS, type Theme } from "../design/theme.ts";
+import { FONTS } from "../design/fonts.ts";
+import type { Theme } from "../design/theme.ts";
 
 const BASE = `*{box-sizing:border-box}
 html{scroll-behavior:smooth;scroll-padding-top:4rem}
@@ -108,14 +109,14 @@ nav{text-transform:uppercase;letter-spacing:.12em;font-size:.8rem}
 ${FULL_BLEED}`,
 };
 
-export function stylesheetOf({ colors, dark, direction, headings, body }: Theme): string {
+export function stylesheetOf({ colors, dark, direction, headings, body, boldHeadings }: Theme): string {
   const variables = {
     ...colors,
     rule: "color-mix(in srgb,var(--ink) 14%,transparent)",
-    headings: FONTS[headings].stack,
-    body: FONTS[body].stack,
+    headings: headings.stack,
+    body: body.stack,
     mono: FONTS.mono.stack,
-    weight: headings === "serif" ? 400 : 700,
+    weight: boldHeadings ? 700 : 400,
   };
   const declared = Object.entries(variables).map(([name, value]) => `--${name}:${value}`);
   return [

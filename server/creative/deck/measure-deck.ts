@@ -1,3 +1,4 @@
+import { brandFiles } from "../../../projections/canvas/brand.ts";
 import type { DeckSource } from "../../../projections/render/deck/deck.ts";
 import { themeOf } from "../../../projections/render/design/theme.ts";
 import type { ExportContext } from "../../agents/plugins/extensions.ts";
@@ -8,18 +9,18 @@ import { measureSlides } from "./designed/render.ts";
 import type { SlideJob } from "./designed/slide-page.ts";
 import jobs from "./jobs.ts";
 
-/** The server's browser and the deck's picture files, for a tool or an export. */
+/** The server's browser and the deck's files, for a tool or an export. */
 export async function slideJob(
-  { slides }: DeckSource,
+  { slides, style }: DeckSource,
   { files, signal, service }: Pick<ExportContext, "files" | "signal" | "service">,
 ): Promise<SlideJob> {
   return {
     browser: service(WarmBrowser),
     signal,
-    paths: await pathsOf(
-      files,
-      slides.flatMap(({ pictures }) => pictures),
-    ),
+    paths: await pathsOf(files, [
+      ...slides.flatMap(({ pictures }) => pictures),
+      ...brandFiles(style.brand).map((hash) => ({ hash })),
+    ]),
   };
 }
 

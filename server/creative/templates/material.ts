@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { nodesOf } from "../../../projections/canvas/graph.ts";
 import { nameOf } from "../../../projections/canvas/naming.ts";
+import { isBrand } from "../../../projections/canvas/parts.ts";
 import { withMembers } from "../../../projections/editing/commands.ts";
 import { readBrief } from "../../../projections/render/design/brief.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
@@ -27,7 +28,8 @@ export function materialOf(
   given: string | string[] | undefined,
   kinds: NodeKind[],
 ): Node[] {
-  if (given === undefined) return withMembers(canvas, run.nodes).filter(({ kind }) => kinds.includes(kind));
+  if (given === undefined)
+    return withMembers(canvas, run.nodes).filter((node) => kinds.includes(node.kind) && !isBrand(node));
   const wrong = [given].flat().find((id) => !kinds.some((kind) => canvas.nodes.get(id)?.kind === kind));
   if (wrong !== undefined) throw new Error(`"${wrong}" is not a ${kinds.join(" or ")} node of this project.`);
   return nodesOf(canvas, [given].flat());

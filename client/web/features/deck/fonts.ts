@@ -5,7 +5,7 @@ import arimo from "@fontsource-variable/arimo/wght.css?inline";
 import arimoItalic from "@fontsource-variable/arimo/wght-italic.css?inline";
 import gelasio from "@fontsource-variable/gelasio/wght.css?inline";
 import gelasioItalic from "@fontsource-variable/gelasio/wght-italic.css?inline";
-import type { SlideFont } from "../../../../projections/render/deck/stylesheet.ts";
+import type { SlideFont } from "../../../../projections/render/design/font-faces.ts";
 
 const sheet = new CSSStyleSheet();
 sheet.replaceSync([arimo, arimoItalic, gelasio, gelasioItalic, cousine, cousineItalic, cousineBold].join("\n"));

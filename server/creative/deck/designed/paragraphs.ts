@@ -29,6 +29,7 @@ const OFFICE_FONTS: [RegExp, string][] = [
     "Arial",
   ],
   [/^(?:georgia|gelasio)$/i, "Georgia"],
+  [/^(?:calibri|carlito)$/i, "Calibri"],
   [/^(?:times|times new roman|tinos|liberation serif|serif|ui-serif)$/i, "Times New Roman"],
   [/^(?:courier|courier new|cousine|liberation mono|monospace|ui-monospace)$/i, "Courier New"],
 ];

@@ -1,5 +1,4 @@
 import { readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
 import type { BrowserContext, Page } from "playwright-core";
 import type { SlideDocument } from "../../../../projections/render/deck/document.ts";
 import { VIEWPORT } from "../../../../projections/render/deck/stylesheet.ts";
@@ -9,6 +8,7 @@ import type { Warning } from "../../../../schema/warning.ts";
 import type { Paths } from "../../../core/assets/paths.ts";
 import { type WarmBrowser, withinTime } from "../../browser/browser.ts";
 import { portableCopy } from "../../images/pictures.ts";
+import { isShippedFile, resolveFont } from "../../images/typefaces.ts";
 import { settlePage, suspendPainting } from "./prepare-page.ts";
 
 /** Shows slides in the server's browser, one at a time, so that one that hangs or reaches for the network fails alone. */
@@ -33,8 +33,6 @@ export interface SlideJob {
 /** No such host exists. Every request to it is answered from memory or from the product's own files. */
 export const ORIGIN = "http://slides.invalid";
 const SECONDS = 15;
-const FONT = /^\/fonts\/(@fontsource(?:-variable)?\/(?:arimo|gelasio|cousine|noto-sans-sc)\/files\/[\w-]+\.woff2)$/;
-const { resolve } = createRequire(import.meta.url);
 
 export const addressOf = ({ hash }: Picture): string => `${ORIGIN}/pictures/${hash}`;
 export const fontAddress = (file: string): string => `${ORIGIN}/fonts/${file}`;
@@ -141,12 +139,13 @@ export class SlideViewer {
     const { warnings } = this.#visit;
     const html = this.documents.get(pathname);
     if (html !== undefined) return { body: html, contentType: "text/html; charset=utf-8" };
-    const font = pathname.match(FONT)?.[1];
-    const hash = pathname.match(/^\/pictures\/([0-9a-f]+)$/)?.[1] ?? "";
+    const font = pathname.match(/^\/fonts\/(.+)$/)?.[1] ?? "";
+    const hash = pathname.match(/^\/(?:pictures|fonts)\/([0-9a-f]+)$/)?.[1] ?? "";
     const file = this.#job.paths[hash];
     try {
-      if (font) return { body: await readFile(resolve(font)), contentType: "font/woff2" };
+      if (isShippedFile(font)) return { body: await readFile(resolveFont(font)), contentType: "font/woff2" };
       if (!file) throw new Error(`The slide names the file "${pathname.slice(1, 200)}", which is not linked to it.`);
+      if (font) return { body: await readFile(file), contentType: "application/octet-stream" };
       const copy = this.#pictures.get(hash) ?? portableCopy(file, hash.slice(0, 8), 2400);
       this.#pictures.set(hash, copy);
       const { bytes, format } = await copy;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { placeChart } from "../../../../projections/render/design/chart.ts";
 import { CHART_TYPES, chartOf } from "../../../../projections/render/design/chart-data.ts";
+import { FONTS } from "../../../../projections/render/design/fonts.ts";
 import type { Cell, Chart, Grid } from "../../../../projections/render/design/shapes.ts";
 import { type Box, boundsOf } from "../../../../projections/values/geometry.ts";
 import { type Border, bySide, colorIn, contentBox, readBorder, readGradient } from "./css.ts";
@@ -40,7 +41,7 @@ const linesAt = (starts: number[], end: number): number[] =>
   [...starts, end].sort((a, b) => a - b).filter((at, index, all) => at - (all[index - 1] ?? -Infinity) > 1);
 
 const EMPTY: Cell = {
-  face: "sans",
+  face: FONTS.sans,
   paint: "ink",
   paragraphs: [],
   width: 0,

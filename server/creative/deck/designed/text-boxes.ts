@@ -1,4 +1,5 @@
 import { SLIDE } from "../../../../projections/render/deck/masters.ts";
+import { FONTS } from "../../../../projections/render/design/fonts.ts";
 import type { Panel, Shape, TextLayout } from "../../../../projections/render/design/shapes.ts";
 import { areaOf, type Box, boundsOf, centreOf, encloses, padded } from "../../../../projections/values/geometry.ts";
 import { bySide, inset } from "./css.ts";
@@ -78,7 +79,7 @@ function layoutOf({ paragraphs, box, formulas, isJustified, scope: { matrix } }:
   const scale = scaleOf(matrix);
   const scaled = (length: number | undefined): number | undefined => length && length * scale;
   return {
-    face: "sans",
+    face: FONTS.sans,
     paint: "ink",
     isJustified,
     width: box.width * scale,

@@ -1,15 +1,17 @@
+import { footerOf } from "../../../../projections/render/deck/layout.ts";
 import {
   BODY,
   decorOf,
-  FOOTER,
-  MASTERS,
+  framesOf,
   type Master,
-  NUMBER,
+  type TextFrame,
   TITLE,
 } from "../../../../projections/render/deck/masters.ts";
+import { wordsOf } from "../../../../projections/render/design/prose.ts";
 import { type Theme, themeOf } from "../../../../projections/render/design/theme.ts";
 import type { Box } from "../../../../projections/values/geometry.ts";
 import { placeXml } from "./geometry.ts";
+import type { Media } from "./media.ts";
 import { OFFICE, type Package } from "./package.ts";
 import { fillOf } from "./paint.ts";
 import { PLACEHOLDER_IDS, PLACEHOLDERS, treeXml } from "./shapes.ts";
@@ -32,7 +34,7 @@ const NAMES: Record<Master, string> = {
   figure: "Title Only",
   designed: "Designed",
 };
-const ORDER = Object.keys(MASTERS) as Master[];
+const ORDER = Object.keys(NAMES) as Master[];
 export const layoutPath = (master: Master): string => `ppt/slideLayouts/slideLayout${ORDER.indexOf(master) + 1}.xml`;
 
 export const typeOf = (part: string): string => `${OFFICE}.presentationml.${part}+xml`;
@@ -52,44 +54,41 @@ export function placeholderXml(
     ${paragraphs && xml`<p:txBody>${own?.frame ?? xml`<a:bodyPr/>`}<a:lstStyle>${own?.level}</a:lstStyle>${paragraphs}</p:txBody>`}</p:sp>`;
 }
 
-export function footerXml(name: string, number: number, isMaster = false): Xml[] {
-  const own = (box: Box, align: string) =>
-    isMaster
-      ? {
-          box,
-          frame: bodyProperties({ anchor: "middle" }),
-          level: xml`<a:lvl1pPr algn="${align}"><a:defRPr sz="1100">${fillOf("muted")}${fonts("mn")}</a:defRPr></a:lvl1pPr>`,
-        }
-      : undefined;
+/** The place and the look that a frame gives to the slides that inherit from it. */
+const framed = ({ box, look, size }: TextFrame): { box: Box; frame: Xml; level: Xml } => ({
+  box,
+  frame: bodyProperties(look),
+  level: xml`<a:lvl1pPr marL="0" indent="0" algn="${look.align === "right" ? "r" : "l"}"><a:buNone/><a:defRPr sz="${size * 100}">${fillOf(look.paint)}</a:defRPr></a:lvl1pPr>`,
+});
+
+export function footerXml(master: Master, deck: string, number: number, theme: Theme, isMaster = false): Xml[] {
+  const frames = framesOf(master, theme);
+  const name = wordsOf(footerOf(master, deck, number, theme).name?.text?.paragraphs[0]?.runs ?? []);
   const field = xml`<a:p><a:fld ${SLIDE_NUMBER}><a:rPr/><a:t>${number}</a:t></a:fld></a:p>`;
+  const own = (frame: TextFrame) => (isMaster ? framed(frame) : undefined);
   return [
-    placeholderXml(10, xml`<p:ph type="ftr" idx="10"/>`, line(name), own(FOOTER, "l")),
-    placeholderXml(11, xml`<p:ph type="sldNum" idx="11"/>`, field, own(NUMBER, "r")),
+    ...(frames.footer ? [placeholderXml(10, xml`<p:ph type="ftr" idx="10"/>`, line(name), own(frames.footer))] : []),
+    ...(frames.number ? [placeholderXml(11, xml`<p:ph type="sldNum" idx="11"/>`, field, own(frames.number))] : []),
   ];
 }
 
-function addLayout(master: Master, footer: string, file: Package, theme: Theme): string {
+function addLayout(master: Master, footer: string, file: Package, theme: Theme, media: Media): string {
   const path = layoutPath(master);
-  const { title, bodies } = MASTERS[master];
+  const { title, bodies } = framesOf(master, theme);
   const opens = master === "cover" || master === "section";
-  const large = {
-    frame: bodyProperties({ anchor: "bottom" }),
-    level: xml`<a:lvl1pPr><a:defRPr sz="4400"/></a:lvl1pPr>`,
-  };
-  const quiet = {
-    level: xml`<a:lvl1pPr marL="0" indent="0"><a:buNone/><a:defRPr>${fillOf("muted")}</a:defRPr></a:lvl1pPr>`,
-  };
   const placeholders = [
-    placeholderXml(0, PLACEHOLDERS.title, line("Title"), { box: title, ...(opens && large) }),
-    ...bodies.map((box, index) =>
-      placeholderXml(index + 1, PLACEHOLDERS[opens ? "subtitle" : index ? "aside" : "body"], line("Text"), {
-        box,
-        ...(opens && quiet),
-      }),
+    placeholderXml(0, PLACEHOLDERS.title, line("Title"), framed(title)),
+    ...bodies.map((frame, index) =>
+      placeholderXml(
+        index + 1,
+        PLACEHOLDERS[opens ? "subtitle" : index ? "aside" : "body"],
+        line("Text"),
+        opens ? framed(frame) : { box: frame.box },
+      ),
     ),
-    ...(master === "cover" ? [] : footerXml(footer, 1)),
+    ...footerXml(master, footer, 1, theme),
   ];
-  const tree = treeXml(decorOf(master, theme), placeholders, { file, path, theme });
+  const tree = treeXml(decorOf(master, theme), placeholders, { file, path, theme }, media);
   file.put(
     path,
     typeOf("slideLayout"),
@@ -118,7 +117,7 @@ function textStyles(theme: Theme): Xml {
       <a:defRPr sz="${level === 1 ? 2200 : 1900}">${fillOf("ink")}${fonts("mn")}</a:defRPr></a:lvl${level}pPr>`,
   );
   return xml`<p:txStyles>
-    <p:titleStyle><a:lvl1pPr algn="l"><a:defRPr sz="3200" b="${Number(theme.headings !== "serif")}">${fillOf("ink")}${fonts("mj")}</a:defRPr></a:lvl1pPr></p:titleStyle>
+    <p:titleStyle><a:lvl1pPr algn="l"><a:defRPr sz="3200" b="${Number(theme.boldHeadings)}">${fillOf("ink")}${fonts("mj")}</a:defRPr></a:lvl1pPr></p:titleStyle>
     <p:bodyStyle>${levels}</p:bodyStyle><p:otherStyle><a:lvl1pPr><a:defRPr sz="1800">${fillOf("ink")}${fonts("mn")}</a:defRPr></a:lvl1pPr></p:otherStyle>
   </p:txStyles>`;
 }
@@ -126,15 +125,15 @@ function textStyles(theme: Theme): Xml {
 export const NOTES_ROLES = { slide: xml`<p:ph type="sldImg" idx="2"/>`, text: xml`<p:ph type="body" idx="1"/>` };
 
 /** Returns the path of the slides' theme. */
-export function addMasters(footer: string, file: Package, theme: Theme): string {
+export function addMasters(footer: string, file: Package, theme: Theme, media: Media): string {
   const layouts = ORDER.map(
     (master, index) =>
-      xml`<p:sldLayoutId id="${MASTER_ID + 1 + index}" r:id="${addLayout(master, footer, file, theme)}"/>`,
+      xml`<p:sldLayoutId id="${MASTER_ID + 1 + index}" r:id="${addLayout(master, footer, file, theme, media)}"/>`,
   );
   const placeholders = [
     placeholderXml(0, PLACEHOLDERS.title, line("Title"), { box: TITLE, frame: bodyProperties({ anchor: "middle" }) }),
     placeholderXml(1, PLACEHOLDERS.subtitle, line("Text"), { box: BODY, frame: bodyProperties({}) }),
-    ...footerXml(footer, 1, true),
+    ...footerXml("content", footer, 1, theme, true),
   ];
   file.put(
     MASTER,
@@ -142,8 +141,10 @@ export function addMasters(footer: string, file: Package, theme: Theme): string 
     xml`<p:sldMaster${PRESENTATION}><p:cSld><p:bg><p:bgPr>${fillOf("background")}<a:effectLst/></p:bgPr></p:bg>${treeXml([], placeholders, { file, path: MASTER, theme })}</p:cSld>
       ${colorMap(theme)}<p:sldLayoutIdLst>${layouts}</p:sldLayoutIdLst>${textStyles(theme)}</p:sldMaster>`,
   );
-  const themePath = addTheme(MASTER, file, theme);
+  return addTheme(MASTER, file, theme);
+}
 
+export function addNotesMaster(file: Package): void {
   const paper = themeOf();
   const page = [
     placeholderXml(0, NOTES_ROLES.slide, undefined, { box: { x: 54, y: 54, width: 432, height: 243 } }),
@@ -155,5 +156,4 @@ export function addMasters(footer: string, file: Package, theme: Theme): string 
     xml`<p:notesMaster${PRESENTATION}><p:cSld>${treeXml([], page, { file, path: NOTES_MASTER, theme: paper })}</p:cSld>${colorMap(paper)}</p:notesMaster>`,
   );
   addTheme(NOTES_MASTER, file, paper);
-  return themePath;
 }

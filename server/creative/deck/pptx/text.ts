@@ -1,6 +1,7 @@
+import { FONTS, type Font } from "../../../../projections/render/design/fonts.ts";
 import { typesetFormula } from "../../../../projections/render/design/math.ts";
 import type { ParagraphLayout, TextLayout, TextRun, TextStyle } from "../../../../projections/render/design/shapes.ts";
-import { FONTS, type Theme } from "../../../../projections/render/design/theme.ts";
+import type { Theme } from "../../../../projections/render/design/theme.ts";
 import { equationXml } from "./equation.ts";
 import type { Package } from "./package.ts";
 import { colorXml, fillOf, shadowXml } from "./paint.ts";
@@ -23,7 +24,8 @@ const SPACE = 0.278;
 
 /** The theme's fonts are referred to by role, so that changing the theme in PowerPoint restyles the deck. */
 function fontXml(name: string, { body, headings }: Theme): Xml {
-  return xml`<a:latin typeface="${name === FONTS[body].name ? "+mn-lt" : name === FONTS[headings].name ? "+mj-lt" : name}"/>`;
+  const names = ({ family, office }: Font): boolean => name === family || name === office;
+  return xml`<a:latin typeface="${names(body) ? "+mn-lt" : names(headings) ? "+mj-lt" : name}"/>`;
 }
 
 const sizeOf = (points: number): number => within(points * 100, 100, 400_000);
@@ -52,13 +54,13 @@ function runProperties(run: TextRun, size: number, textStyle: TextStyle, part: P
     u: run.underline && "sng",
     strike: run.strike && "sngStrike",
     kern: run.font && 100,
-    cap: run.capitals,
+    cap: run.capitals ?? (textStyle.capitals && "all"),
     spc: run.letterSpacing && within(run.letterSpacing * 100, -400_000, 400_000),
     baseline: run.script && { super: 30_000, sub: -25_000 }[run.script],
   }).map(([name, value]) => (value ? xml` ${name}="${value}"` : undefined));
   return xml`<a:rPr${attributes}>
     ${fillOf(run.gradient ?? run.paint ?? textStyle.paint)}${shadowXml(run.shadow)}${run.highlight && xml`<a:highlight>${colorXml(run.highlight)}</a:highlight>`}
-    ${fontXml(run.font ?? FONTS[run.code ? "mono" : textStyle.face].name, part.theme)}${linkXml(run.link, part, run.paint && OWN_LINK_COLOR)}
+    ${fontXml(run.font ?? (run.code ? FONTS.mono : textStyle.face).office, part.theme)}${linkXml(run.link, part, run.paint && OWN_LINK_COLOR)}
   </a:rPr>`;
 }
 

@@ -1,11 +1,14 @@
-import { ACCENTS, FONTS, type Paint, type Theme } from "../../../../projections/render/design/theme.ts";
-import type { Typeface } from "../../../../schema/theme.ts";
+import type { Font } from "../../../../projections/render/design/fonts.ts";
+import { ACCENTS, type Paint, type Theme } from "../../../../projections/render/design/theme.ts";
 import { DRAWING, type Xml, xml } from "./xml.ts";
 
 const thrice = (piece: Xml): Xml[] => [piece, piece, piece];
 
-const fontsXml = (face: Typeface): Xml =>
-  xml`<a:latin typeface="${FONTS[face].name}"/><a:ea typeface=""/><a:cs typeface=""/><a:font script="Hans" typeface="Microsoft YaHei"/>`;
+/** By its pitch and family, PowerPoint picks a substitute of the same kind for a font that it lacks. */
+const PITCH_FAMILY = { sans: 34, serif: 18, mono: 49 };
+
+const fontsXml = ({ office, kind }: Font): Xml =>
+  xml`<a:latin typeface="${office}" pitchFamily="${PITCH_FAMILY[kind]}"/><a:ea typeface=""/><a:cs typeface=""/><a:font script="Hans" typeface="Microsoft YaHei"/>`;
 
 /** A dark theme keeps its background colours in the dark slots, and the master maps them the other way round. */
 export function colorMap({ dark }: Pick<Theme, "dark">): Xml {

@@ -1,11 +1,10 @@
 import { type DeckSource, layDeck } from "../../../../projections/render/deck/deck.ts";
-import { footerOf } from "../../../../projections/render/deck/layout.ts";
-import { SLIDE } from "../../../../projections/render/deck/masters.ts";
-import { wordsOf } from "../../../../projections/render/design/prose.ts";
+import { decorOf, SLIDE } from "../../../../projections/render/deck/masters.ts";
 import type { Fill, Shape } from "../../../../projections/render/design/shapes.ts";
 import type { Paths } from "../../../core/assets/paths.ts";
 import {
   addMasters,
+  addNotesMaster,
   footerXml,
   INHERITED_COLORS,
   layoutPath,
@@ -81,25 +80,21 @@ export async function writePptx(
   const file = new Package();
   const captures = Object.fromEntries(Object.values(measured).flatMap((slide) => Object.entries(slide.captures)));
   const media = await addMedia(
-    slides.flatMap(({ shapes }) => shapes),
+    [...slides.flatMap(({ shapes }) => shapes), ...decorOf("cover", theme)],
     paths,
     captures,
     file,
     theme,
   );
 
-  const footer = wordsOf(footerOf(source.footer ?? title, 1, theme)[0].text?.paragraphs[0]?.runs ?? []);
+  const footer = source.footer ?? title;
   file.relate("", "officeDocument", MAIN);
-  file.relate(MAIN, "theme", addMasters(footer, file, theme));
+  file.relate(MAIN, "theme", addMasters(footer, file, theme, media));
+  addNotesMaster(file);
   const listed = slides.map(({ master, shapes, notes, background }, index) => {
     const part = { file, theme, path: `ppt/slides/slide${index + 1}.xml` };
     file.relate(part.path, "slideLayout", layoutPath(master));
-    const tree = treeXml(
-      shapes,
-      master === "cover" || master === "designed" ? [] : footerXml(footer, index + 1),
-      part,
-      media,
-    );
+    const tree = treeXml(shapes, master === "designed" ? [] : footerXml(master, footer, index + 1, theme), part, media);
     file.put(
       part.path,
       typeOf("slide"),

@@ -165,7 +165,10 @@ describe("overflow", () => {
 
 describe("a theme", () => {
   test("follows a brief in English or Chinese", () => {
-    expect(themeOf({ brief: "dark, teal accent, serif headings" })).toMatchObject({ dark: true, headings: "serif" });
+    expect(themeOf({ brief: "dark, teal accent, serif headings" })).toMatchObject({
+      dark: true,
+      headings: { kind: "serif" },
+    });
     expect(themeOf({ brief: "深色背景，橙色" })).toMatchObject({ dark: true, colors: { accent1: "#ea6a12" } });
     expect(themeOf({ brief: "light, not dark, accent #7c3aed" })).toMatchObject({
       dark: false,
