@@ -172,6 +172,21 @@ test("signing out leaves no token in the browser", async () => {
   await expect.poll(async () => JSON.stringify(await context.storageState())).not.toContain(ADMIN_TOKEN);
 });
 
+test("signing out signs every tab out, also one that holds a link's token for itself", async () => {
+  const world = await studio([create("a")]);
+  const context = await newContext();
+  const invited = await world.open({ context });
+  const { page, button } = await world.open({ token: ADMIN_TOKEN, context });
+  await page.goto(world.url);
+
+  await button("Sign out").click();
+
+  await invited.page.waitForURL(`${world.url}/`);
+  await invited.page.goto(`${world.url}/projects/${world.id}`);
+  await invited.page.getByText("Sign in to open this project.").waitFor();
+  expect(await invited.page.evaluate(() => JSON.stringify(sessionStorage))).not.toContain(invited.token);
+});
+
 test("a project with a name of 199 characters is forked under the suggested name", async () => {
   const world = await studio([{ type: "project.renamed", data: { name: "n".repeat(199) } }]);
   const tab = await world.open({ token: ADMIN_TOKEN });

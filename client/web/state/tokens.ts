@@ -9,6 +9,20 @@ import { store } from "../ui/storage.ts";
 const PREFIX = `pentimento${BASE_PATH}:token:`;
 const ACCOUNT = `${PREFIX}account`;
 const TAB = `${PREFIX}tab`;
+/** Changes at each sign-out. A tab keeps the value that it last saw, so one that was closed or asleep notices too. */
+const SIGNED_OUT = `pentimento${BASE_PATH}:signed-out`;
+
+/** Drops this tab's own token if any tab has signed out since it last looked, and says whether one has. */
+function followSignOut(): boolean {
+  const latest = localStorage.getItem(SIGNED_OUT);
+  if (latest === null || latest === sessionStorage.getItem(SIGNED_OUT)) return false;
+  sessionStorage.removeItem(TAB);
+  sessionStorage.setItem(SIGNED_OUT, latest);
+  return true;
+}
+
+followSignOut();
+for (const type of ["storage", "pageshow"]) addEventListener(type, () => followSignOut() && location.assign(HOME));
 
 /** With no token, the host's cookie says who is asking. It is tried first, since a stored token may be a former user's. */
 const HOST_COOKIE = HAS_HOST_USERS ? [""] : [];
@@ -27,6 +41,7 @@ export async function signIn(token: string): Promise<string | null> {
 
 export function signOut(): void {
   for (const key of Object.keys(localStorage)) if (key.startsWith(PREFIX)) localStorage.removeItem(key);
+  store(SIGNED_OUT, `${Date.now()}`);
   sessionStorage.removeItem(TAB);
   location.assign(HOME);
 }
