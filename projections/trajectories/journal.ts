@@ -1,5 +1,6 @@
 import type { DataOf, Event } from "../../schema/events.ts";
 import type { Sighting } from "../../schema/step.ts";
+import { contentTarget } from "../rules/rules.ts";
 
 /** One step of a run, as far as it has got. */
 export interface StepRecord extends DataOf<"step.started"> {
@@ -29,6 +30,10 @@ export interface Journal {
   lastShown: number;
   /** For each node that has been deleted since the run began, that event's seq and author. */
   deletions: Map<string, { seq: number; actor: string }>;
+  /** For each node whose content has changed since the run began, the seq of the latest change that was not the run's. */
+  outsideChanges: Map<string, number>;
+  /** The content changes of the proposal that is being folded. Only its last event says whether it is the run's. */
+  unattributed: [node: string, seq: number][];
 }
 
 export const emptyJournal = (run: string): Journal => ({
@@ -39,6 +44,8 @@ export const emptyJournal = (run: string): Journal => ({
   bookmarks: new Map(),
   lastShown: 0,
   deletions: new Map(),
+  outsideChanges: new Map(),
+  unattributed: [],
 });
 
 function recordShown(journal: Journal, saw: Sighting | undefined): void {
@@ -58,7 +65,18 @@ export const onceNote = (name: string): string => `once ${name}`;
 export const hasBegunOnce = ({ notes }: StepRecord): boolean =>
   [...notes.keys()].some((name) => name.startsWith(onceNote("")));
 
-export function applyToJournal(journal: Journal, { type, data, seq, actor }: Event): void {
+function recordChange(journal: Journal, event: Event): void {
+  const { data, seq, last } = event;
+  const target = contentTarget(event);
+  if (target !== undefined) journal.unattributed.push([target, seq]);
+  if (!last) return;
+  const isOwn = "run" in data && data.run === journal.run && event.type !== "run.undone";
+  for (const change of journal.unattributed.splice(0)) if (!isOwn) journal.outsideChanges.set(...change);
+}
+
+export function applyToJournal(journal: Journal, event: Event): void {
+  const { type, data, seq, actor } = event;
+  recordChange(journal, event);
   if (type === "node.deleted") journal.deletions.set(data.id, { seq, actor });
   if (!("run" in data) || data.run !== journal.run) return;
   if (type === "step.started") journal.steps.push({ ...data, seq, notes: new Map(), wrote: [] });

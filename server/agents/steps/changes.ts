@@ -36,12 +36,27 @@ function knownUntil({ journal, run }: RunSession, step: StepRecord, { type }: Pa
   return Math.max(floor, lastSeen(journal, node, step.basedOn));
 }
 
+/**
+ * For a run that works under a person's own name, the seq of the node's latest change that the run did not make. The
+ * bridge cannot tell that person's edits from the run's, since they have one author.
+ */
+function changedByHand({ run, journal, canvas: committed }: RunSession, canvas: Canvas, id: string): number {
+  const node = canvas.nodes.get(id);
+  if (!node || memberOf(canvas, run.actor)?.kind !== "human") return 0;
+  // The journal has not yet seen what shares this commit.
+  if (node.changed.seq > committed.seq) return node.changed.seq;
+  const beforeRun = node.provenance.seq < run.seq ? Math.min(node.changed.seq, run.seq) : 0;
+  const isOwn = journal.steps.some(({ wrote, ended }) => (ended?.wrote ?? wrote).includes(id));
+  return journal.outsideChanges.get(id) ?? (beforeRun || (isOwn ? 0 : node.provenance.seq));
+}
+
 export function assertSeen(session: RunSession, canvas: Canvas, step: StepRecord, payload: Payload): void {
   const target = contentTarget(payload);
   if (target === undefined) return;
   // A step may finish the node that it began, or a rename made meanwhile would cost a result that is paid for.
   if (step.wrote.includes(target) && canvas.nodes.get(target)?.status === "running") return;
-  if (checkBasedOn(canvas, payload, session.run.actor, knownUntil(session, step, payload, target)))
+  const known = knownUntil(session, step, payload, target);
+  if (checkBasedOn(canvas, payload, session.run.actor, known) || changedByHand(session, canvas, target) > known)
     throw new StaleRead(target);
 }
 
