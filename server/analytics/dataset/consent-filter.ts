@@ -5,6 +5,7 @@ import type { LoggedEvent } from "../../../schema/events.ts";
 import { ADMINISTRATOR } from "../../../schema/member.ts";
 import type { Run } from "../../../schema/run.ts";
 import { hasConsented } from "../../core/accounts/accounts.ts";
+import { foreignUntil } from "../../core/archive/foreign-history.ts";
 import { readProjectHeader } from "../../core/projects/directory.ts";
 import { type Episode, withSubagents } from "../rows/episodes.ts";
 import { verdictOn } from "../rows/flat.ts";
@@ -49,6 +50,8 @@ export class ConsentFilter {
   readonly #steps = new Map<string, { wrote: string[]; isDerived: boolean }>();
   /** For each subagent, the run at the top. */
   readonly #parents = new Map<string, string>();
+  /** Events up to this seq came from another installation, so nobody here can consent for their authors. */
+  #foreignUntil = 0;
   #quality = emptyQualityFold("", 0);
 
   static async open(scope: Scope, request: DatasetRequest): Promise<ConsentFilter> {
@@ -58,6 +61,7 @@ export class ConsentFilter {
     for (const { actor, kind } of [ADMINISTRATOR, ...members]) {
       if (kind === "human" && !(await hasConsented(store, actor))) filter.#withheld.add(actor);
     }
+    filter.#foreignUntil = await foreignUntil(store, project);
     filter.#quality = await qualityIn(scope, (event) => filter.#apply(event));
     return filter;
   }
@@ -83,7 +87,7 @@ export class ConsentFilter {
     if (type === "edge.created" && data.relation === "lineage" && this.#tainted.has(data.from))
       this.#taint(data.to, seq);
     const node = nodeWrittenBy(event, this.#consumers);
-    if (node !== undefined && this.isWithheld(actor)) this.#taint(node, seq);
+    if (node !== undefined && (seq <= this.#foreignUntil || this.isWithheld(actor))) this.#taint(node, seq);
     this.#followStep(event, node);
   }
 

@@ -55,6 +55,31 @@ test("nothing enters without the project's consent and the person's, and either 
   expect(await requestsIn(world)).toEqual([]);
 });
 
+test("consent here does not cover the words in another installation's archive, though their authors' ids match", async () => {
+  const [there, { world }] = [await serveScripted(), await consenting()];
+  await there.propose([create("theirs", { text: "Written elsewhere" })]);
+  await world.propose([create("theirs", { text: "Written here" })]);
+  const importFrom = async ({ admin, id }) => {
+    const body = await (await admin.request("GET", ["projects", id, "archive"])).arrayBuffer();
+    return (await world.http("POST", "/archives", { body })).body.id;
+  };
+  const imported = await importFrom(there);
+  const { id: forkOfImport } = await world.admin.fork(imported, { name: "Fork" });
+  const { id: fork } = await world.admin.fork(world.id, { name: "Fork" });
+
+  for (const [project, kept] of [
+    [imported, ["Makes"]],
+    [forkOfImport, ["Makes"]],
+    [fork, ["Reads", "Makes"]],
+    [await importFrom(world), ["Reads", "Makes"]],
+  ]) {
+    await consent(world, `/projects/${project}`, true);
+    await world.act([["read_nodes", { nodes: ["theirs"] }]], { request: "Reads", project });
+    await world.act([makes("ours")], { request: "Makes", project });
+    expect(await requestsIn(world, { projects: [project] })).toEqual(kept);
+  }
+});
+
 test("only a person who owns the project consents for it, and only an owner makes a dataset", async () => {
   const { world, willing } = await consenting();
   const agent = await world.invite({ kind: "agent", role: "owner" });
