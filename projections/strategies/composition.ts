@@ -70,6 +70,12 @@ function withSetting(value: unknown, path: string, settings: ReadonlyMap<string,
 const withSettings = (object: object, path: string, settings: ReadonlyMap<string, unknown>): Record<string, unknown> =>
   Object.fromEntries(Object.entries(object).map(([key, item]) => [key, withSetting(item, `${path}.${key}`, settings)]));
 
+/** The strategy with any values put at these paths of its steps. */
+export const withChanges = (strategy: Blueprint, changes: ReadonlyMap<string, unknown>): Blueprint => ({
+  ...strategy,
+  steps: strategy.steps.map((step) => ({ ...step, input: withSettings(step.input, step.id, changes) })),
+});
+
 /** A variant with other settings, each named as `STEP.PATH`. */
 export function adapt(strategy: Blueprint, changes: Record<string, unknown>): Blueprint {
   const present = new Map(strategy.steps.flatMap(({ id, input }) => settingsOf(input, id)));
@@ -81,6 +87,5 @@ export function adapt(strategy: Blueprint, changes: Record<string, unknown>): Bl
       : `The settings are: ${clip([...present.keys()].join(", "), 700)}.`;
     throw new Refused(invalid(`settings: "${path}" of "${strategy.name}" cannot be set to that. ${advice}`));
   }
-  const steps = strategy.steps.map((step) => ({ ...step, input: withSettings(step.input, step.id, settings) }));
-  return { ...strategy, steps };
+  return withChanges(strategy, settings);
 }

@@ -30,6 +30,8 @@ function slotFor(type: string, input: string, value: unknown): Slot | undefined 
   return { name: name ?? "text", type: "text" };
 }
 
+export const isFixedSetting = (input: string, value: string): boolean => !slotFor("", input, value);
+
 /** The ids in an order that depends on the graph alone, and not on how its nodes were numbered. */
 function canonicalOrder(graph: Graph): string[] {
   const ids = inOrder(graph);

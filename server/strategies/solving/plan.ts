@@ -1,6 +1,6 @@
 import { nodesOf } from "../../../projections/canvas/graph.ts";
 import { bind } from "../../../projections/strategies/binding.ts";
-import { adapt, compose, inputSlotFor } from "../../../projections/strategies/composition.ts";
+import { compose, inputSlotFor } from "../../../projections/strategies/composition.ts";
 import { isOffered, recordOf, strategiesOf, type VisibleLibrary } from "../../../projections/strategies/statistics.ts";
 import { checksOf, fill, isTemplateRef } from "../../../projections/strategies/template.ts";
 import { RUN_WORKFLOW } from "../../../projections/strategies/workflow.ts";
@@ -17,6 +17,7 @@ import { picturesFor, withOthers } from "../blueprints/wants.ts";
 import { BoundCheck } from "../checks/checks.ts";
 import { comfyOf } from "../comfyui/client.ts";
 import { lacksOf, strategyToRun } from "../library/listing.ts";
+import { variantOf } from "./given-words.ts";
 import type { SolverTask } from "./task.ts";
 
 /** One option for a part of the task. Plans are stored as step results, so these field names are fixed. */
@@ -83,14 +84,15 @@ async function planUses(
   task: SolverTask & { strategy: string },
   context: ToolContext,
 ): Promise<PlanOption[][]> {
-  const { canvas, run, settings, signal } = context;
+  const { canvas, run, registry, settings, signal } = context;
   const options: PlanOption[] = [];
   let spare = run.nodes;
   for (const { strategy: id, slots, settings: changes } of [task, ...task.next]) {
     const kept = strategyToRun(visible, id);
     const before = options.at(-1)?.strategy;
     if (kept.steps.length === 0) throw reject(`"${kept.name}" is a script, so it runs only on its own.`);
-    const strategy = changes ? seal(adapt(kept, changes)) : kept;
+    const adapted = changes && variantOf(registry, kept, changes);
+    const strategy = adapted ? seal(adapted.variant) : kept;
     if (strategy.steps.some(({ tool }) => tool === RUN_WORKFLOW)) await comfyOf(settings)?.objectInfo(signal);
     // This throws if the two do not fit together.
     if (before) compose(before, strategy);
@@ -101,7 +103,7 @@ async function planUses(
       context,
     );
     if (unavailable) throw unavailable;
-    const values = bind(open, canvas, { slots, nodes: spare, request: run.request });
+    const values = bind(open, canvas, { slots: { ...slots, ...adapted?.values }, nodes: spare, request: run.request });
     const option = { strategy, values, inlet, span: 1, chancy: retryableStepsOf(strategy, context) };
     const obstacle = obstacleTo(option, context);
     if (obstacle) throw obstacle;

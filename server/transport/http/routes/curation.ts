@@ -14,6 +14,7 @@ import { strategyFrom } from "../../../strategies/library/saving.ts";
 import { importBundle } from "../../../strategies/sharing/bundle.ts";
 import { keep, rule } from "../../../strategies/sharing/curation.ts";
 import { additionsTo, sharerBehind, sharingOne } from "../../../strategies/sharing/sharing.ts";
+import { assertNoGivenWords } from "../../../strategies/solving/given-words.ts";
 import { type Endpoint, endpoint, projectEndpoint } from "../../requests/endpoint.ts";
 
 const Where = z.strictObject({ project: Id.optional().describe("Without it, the shared library") });
@@ -93,9 +94,10 @@ export const curationRoutes: Endpoint[] = [
       summary: "Share a strategy and its record so far with every project, without any of this one's content",
       status: 204,
     },
-    async ({ library, session, param }) => {
+    async ({ library, runtime, session, param }) => {
       const sharer = sharerBehind(session.canvas, session.actor);
       const strategy = strategyIn(await library.visibleFrom([session.room.id]), param("strategy"));
+      assertNoGivenWords(runtime.services.registry, session.canvas, strategy);
       await library.publish(sharer, sharingOne(await library.logOf(session.room.id), strategy));
     },
   ),
