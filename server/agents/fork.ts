@@ -26,7 +26,7 @@ export async function forkRun(
   const run = runIn(session.canvas, id);
   if (run.driver !== MODEL)
     throw new Refused(invalid("Only a run that the built-in agent drove can be forked. Fork the project."));
-  assertPrompts(session, run);
+  await assertPrompts(store, session, run);
   const journal = await readJournal(
     store,
     session.room.id,

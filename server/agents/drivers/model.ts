@@ -5,7 +5,7 @@ import { clip } from "../../../projections/values/excerpt.ts";
 import type { Payload } from "../../../schema/events.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import type { Run } from "../../../schema/run.ts";
-import { personalMemories, personBehind } from "../memory/personal.ts";
+import { personalMemoriesFor } from "../memory/personal.ts";
 import { bytesOf, type ModelAnswer } from "../models/prompt.ts";
 import { promptBudget } from "../models/prompt-budget.ts";
 import { type BuiltPrompt, buildPrompt, type PromptHistory } from "../prompt/build-prompt.ts";
@@ -152,8 +152,7 @@ export const driveModel = (session: RunSession): Effect.Effect<void, RunFault> =
       const nudge = yield* attempt(() => finishTurn(session, own));
       if (!isActive(session.run)) return;
       yield* attempt(() => assertStep(session.canvas, session.run.actor));
-      const person = personBehind(session.canvas, session.run.actor);
-      const personal = person ? yield* attempt(() => personalMemories(store, person)) : [];
+      const personal = yield* attempt(() => personalMemoriesFor(store, session.canvas, session.run));
       const past = { turns: [...inherited, ...own], inherited: inherited.length, personal, advice };
       yield* select(session, past, Math.min(budget, own.at(-1)?.turn.room ?? Infinity), nudge);
     }

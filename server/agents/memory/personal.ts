@@ -2,13 +2,26 @@ import { readEvents } from "../../../events/read.ts";
 import type { Store } from "../../../events/store.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { fold } from "../../../projections/canvas/fold.ts";
-import { chainOf } from "../../../projections/canvas/members.ts";
+import { actsFor, chainOf } from "../../../projections/canvas/members.ts";
+import { ancestryOf } from "../../../projections/canvas/runs.ts";
 import type { Memory } from "../../../schema/memory.ts";
+import type { Run } from "../../../schema/run.ts";
 
 /** A person's memory is in their account's stream, since every member can read all of a project's. */
 
 export async function personalMemories(store: Store, account: string): Promise<Memory[]> {
   return [...fold(await readEvents(store, account)).memories.values()];
+}
+
+/**
+ * What a run's model is told of its person. Anyone who steers or answers a run could ask it to repeat that, so it is
+ * told nothing once someone else has spoken to it, or to a run above it.
+ */
+export async function personalMemoriesFor(store: Store, canvas: Canvas, run: Run): Promise<Memory[]> {
+  const person = personBehind(canvas, run.actor);
+  if (!person) return [];
+  const speakers = ancestryOf(canvas, run.id).flatMap(({ messages, feedback }) => [...messages, ...feedback]);
+  return speakers.every(({ actor }) => actsFor(canvas, actor, person)) ? personalMemories(store, person) : [];
 }
 
 /** The person whom an actor works for, if there is one. */

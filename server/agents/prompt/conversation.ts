@@ -3,6 +3,7 @@ import { emptyJournal, type Journal } from "../../../projections/trajectories/jo
 import { clip } from "../../../projections/values/excerpt.ts";
 import { fittedWarnings } from "../../../projections/values/warnings.ts";
 import type { Observation } from "../../../schema/step.ts";
+import { withoutPersonalCalls } from "../../core/archive/personal-content.ts";
 import type { AssistantMessage, Message, ToolCall } from "../models/prompt.ts";
 import type { RunSession } from "../session/run-session.ts";
 import { joined } from "./prompt-sections.ts";
@@ -88,7 +89,8 @@ export function messagesOf(head: string, completed: CompletedTurn[], now: Pick<T
     message.images = message.images.slice(0, left);
     left -= message.images.length;
   }
-  return messages;
+  // The system prompt says what is remembered now. An old call would outlast forgetting, and pass to a fork.
+  return withoutPersonalCalls(messages);
 }
 
 /** A result's warnings get a share of their own, at about this much for each. */
@@ -119,7 +121,13 @@ export async function completedTurnsOf(
   steps = Infinity,
 ): Promise<CompletedTurn[]> {
   const turns: Turn[] = [];
-  for (const hash of journal.turns) turns.push(await session.blob<Turn>(hash));
+  const inherited = session.canvas.project.forkedFrom?.seq ?? 0;
+  const isInherited = (session.canvas.runs.get(journal.run)?.seq ?? Infinity) <= inherited;
+  for (const hash of journal.turns) {
+    // An archive leaves out the turns that hold personal memory.
+    if (isInherited && (await session.services.store.blob(session.project, hash)) === undefined) continue;
+    turns.push(await session.blob<Turn>(hash));
+  }
   const completed: CompletedTurn[] = [];
   for (const [index, turn] of turns.entries()) {
     if (turn.firstStep >= steps) break;

@@ -7,6 +7,7 @@ import { clip } from "../../../projections/values/excerpt.ts";
 import type { Feedback } from "../../../schema/feedback.ts";
 import type { Memory } from "../../../schema/memory.ts";
 import type { Run } from "../../../schema/run.ts";
+import { PERSONAL_HEADING } from "../../core/archive/personal-content.ts";
 import { bytesOf, lastWithin } from "../models/prompt.ts";
 import type { RunSession } from "../session/run-session.ts";
 import { listNodes, type NodeListing, overviewOf } from "../tools/canvas/listing.ts";
@@ -46,6 +47,9 @@ export const joined = (...parts: (string | false | undefined)[]): string => part
 const memoryLines = (memories: Iterable<Memory>): unknown[] =>
   [...memories].sort((a, b) => a.seq - b.seq).map(({ id, kind, text }) => ({ id, kind, text }));
 
+export const personalSection = (personal: Memory[], maxBytes?: number): string =>
+  section(`${PERSONAL_HEADING}. It is private, so follow it without quoting it`, memoryLines(personal), maxBytes);
+
 /** What holds for the whole of a run: skills, memory and the limits of its grant. */
 export function systemContext(session: RunSession, personal: Memory[], maxBytes: number): string {
   const { canvas, run } = session;
@@ -53,7 +57,7 @@ export function systemContext(session: RunSession, personal: Memory[], maxBytes:
   return joined(
     section("Skills, to load when one fits", skillsFor(canvas, run, session.services.registry), maxBytes / 2),
     section("Remembered in this project", memoryLines(canvas.memories.values()), maxBytes / 4),
-    section("Remembered of this person", memoryLines(personal), maxBytes / 4),
+    personalSection(personal, maxBytes / 4),
     scope &&
       `You may change only nodes that you create${scope.length > 0 ? `, and ${clip(JSON.stringify(scope), 600)}` : ""}.`,
   );

@@ -6,6 +6,7 @@ import type { Cost } from "../../../schema/budget.ts";
 import type { DataOf, Payload } from "../../../schema/events.ts";
 import type { ModelRole } from "../../../schema/step.ts";
 import type { StoredPrompt } from "../../../schema/stored-prompt.ts";
+import { withoutPersonalSection } from "../../core/archive/personal-content.ts";
 import { exchange } from "../models/exchange.ts";
 import { faultOf, type ModelFault } from "../models/faults.ts";
 import { bytesOf, type ModelAnswer, type Prompt } from "../models/prompt.ts";
@@ -30,7 +31,11 @@ export interface AnswerAttachments {
 }
 
 function store({ system, tools, messages }: Prompt): { hash: string; blobs: Blob[] } {
-  const parts = { system: blobOf(system), tools: blobOf(tools), messages: messages.map(blobOf) };
+  const parts = {
+    system: blobOf(withoutPersonalSection(system)),
+    tools: blobOf(tools),
+    messages: messages.map(blobOf),
+  };
   const index = blobOf({
     system: parts.system.hash,
     tools: parts.tools.hash,

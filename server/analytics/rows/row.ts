@@ -9,6 +9,7 @@ import type { Observation } from "../../../schema/step.ts";
 import type { TrajectoryRow } from "../../../schema/trajectory.ts";
 import { Params } from "../../../schema/values.ts";
 import type { StepCall } from "../../agents/steps/step.ts";
+import { PERSONAL_TOOL } from "../../core/archive/personal-content.ts";
 import type { RefusedContent } from "../../core/bridge/batch.ts";
 
 type StepAction = Pick<TrajectoryRow, "request" | "before" | "action" | "observation">;
@@ -51,8 +52,9 @@ async function runAction(
   const { run, ended, reason, after = 0 } = step;
   const { kind, basedOn } = started;
   const code = ended ? ended.failure : "interrupted";
-  const call = isTrusted || !(code || ended?.private) ? await readBlob<StepCall>(started.call) : undefined;
-  const seen = isTrusted || !ended?.private ? await readBlob<Observation>(ended?.observation) : undefined;
+  const mayReadPrivate = isTrusted && started.tool !== PERSONAL_TOOL;
+  const call = mayReadPrivate || !(code || ended?.private) ? await readBlob<StepCall>(started.call) : undefined;
+  const seen = mayReadPrivate || !ended?.private ? await readBlob<Observation>(ended?.observation) : undefined;
   const summary = seen?.summary ?? ended?.summary ?? reason;
   return {
     request: run?.request ?? null,

@@ -37,6 +37,11 @@ export class ImportedHistory {
     this.#stream = stream;
   }
 
+  /** Lets events name these blobs although the archive does not hold them. */
+  excuse(withheld: string[]): void {
+    for (const hash of withheld) this.#blobs.add(hash);
+  }
+
   async append({ events, blobs }: Required<Commit>): Promise<void> {
     const head = this.canvas.seq;
     for (const { hash, body } of blobs) {

@@ -12,7 +12,14 @@ import { Id, Name, Seq, Sha256 } from "../../../schema/values.ts";
 export const HEADER_FILE = "pentimento.json";
 export const ARCHIVE_FORMAT = 1;
 
-export const ArchiveHeader = z.object({ format: z.int(), project: Id, name: Name, head: Seq, hash: Sha256 });
+export const ArchiveHeader = z.object({
+  format: z.int(),
+  project: Id,
+  name: Name,
+  head: Seq,
+  hash: Sha256,
+  withheld: z.array(Sha256).optional().describe("The blobs that are left out because they hold personal memory"),
+});
 export type ArchiveHeader = z.infer<typeof ArchiveHeader>;
 
 const Stored = z.strictObject({

@@ -73,6 +73,7 @@ async function unpack(
       if (name !== HEADER_FILE) throw invalidArchive(NOT_AN_ARCHIVE);
       header = await jsonIn(entry, ArchiveHeader);
       if (header.format > ARCHIVE_FORMAT) throw invalidArchive(new NewerData("it").message);
+      history.excuse(header.withheld ?? []);
     } else if (type === "directory") await entry.body.cancel();
     else if (name.startsWith("log/")) await history.append(await jsonIn(entry, Page));
     else if (asset?.size === size) {

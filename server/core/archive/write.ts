@@ -10,6 +10,7 @@ import type { Bytes } from "../assets/disk-blob-store.ts";
 import type { ProjectSession } from "../bridge/session.ts";
 import type { StoredData } from "../storage/copy.ts";
 import { ARCHIVE_FORMAT, type ArchiveHeader, HEADER_FILE } from "./layout.ts";
+import { personalBlobs } from "./personal-content.ts";
 
 /** Whoever forks a project owns the fork, and must not gain the private blobs of its origin by archiving it. */
 async function ownBlobs(store: Store, project: string, head: number): Promise<BlobLink[]> {
@@ -33,6 +34,7 @@ export function writeArchive({ store, files }: StoredData, session: ProjectSessi
   if (session.member().role !== "owner") {
     throw new Refused(forbidden("An archive holds every run's private prompts, so only an owner can take one."));
   }
+  session.assertTool("export_file", "An archive");
   const project = session.room.id;
   const { seq: head, project: about } = session.canvas;
   const assets = [...session.canvas.assets.values()];
@@ -51,16 +53,19 @@ export function writeArchive({ store, files }: StoredData, session: ProjectSessi
 
   async function pack(): Promise<void> {
     const hash = (await hashAt(store, project, head)) ?? "";
+    const personal = await personalBlobs(store, project, head);
     await addJson(HEADER_FILE, {
       format: ARCHIVE_FORMAT,
       project,
       name: about.name,
       head,
       hash,
+      ...(personal.size > 0 && { withheld: [...personal] }),
     } satisfies ArchiveHeader);
-    const blobs = await (session.actor === ADMINISTRATOR.actor
+    const links = await (session.actor === ADMINISTRATOR.actor
       ? store.blobLinks(project)
       : ownBlobs(store, project, head));
+    const blobs = links.filter(({ hash }) => !personal.has(hash));
     let seq = 0;
     for await (const page of commitsOf(store, project, head, blobs)) {
       await addJson(`log/${String(seq + 1).padStart(10, "0")}.json`, page);

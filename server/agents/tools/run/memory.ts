@@ -3,6 +3,7 @@ import { clip } from "../../../../projections/values/excerpt.ts";
 import { MemorySaved } from "../../../../schema/memory.ts";
 import { forbidden, Refused } from "../../../../schema/refusal.ts";
 import { Id } from "../../../../schema/values.ts";
+import { PERSONAL_TOOL } from "../../../core/archive/personal-content.ts";
 import { personBehind } from "../../memory/personal.ts";
 import { defineTool } from "../../plugins/tool.ts";
 
@@ -33,7 +34,7 @@ export const forget = defineTool({
 });
 
 export const rememberPreference = defineTool({
-  name: "remember_preference",
+  name: PERSONAL_TOOL,
   description: "Keep a lasting preference that the person has stated, for their runs in every project.",
   family: "run",
   effects: ["writes"],
