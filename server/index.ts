@@ -5,7 +5,7 @@ import type { Duplex } from "node:stream";
 import pino, { type Logger } from "pino";
 import { Terms } from "../schema/api.ts";
 import { parseOrRefuse } from "../schema/refusal.ts";
-import { assertKnownApprovals } from "./agents/plugins/permission.ts";
+import { assertKnownGrant } from "./agents/plugins/known-grant.ts";
 import { accountIdOf, accountOfUser } from "./core/accounts/host-users.ts";
 import { ADMIN_IDENTITY } from "./core/accounts/tokens.ts";
 import { revoke, setMember } from "./core/projects/members.ts";
@@ -73,10 +73,11 @@ export async function createPentimento(options: PentimentoOptions): Promise<Pent
     async share(project, user, given) {
       assertOpen();
       const terms = parseOrRefuse(Terms, given);
-      assertKnownApprovals(runtime.services.registry, terms.grant?.approve);
-      await bridge.withSession(ADMIN_IDENTITY, project, async (session) =>
-        setMember(session, await accountOfUser(store, user), terms),
-      );
+      await bridge.withSession(ADMIN_IDENTITY, project, async (session) => {
+        const present = session.canvas.members.get(accountIdOf(user.id))?.grant;
+        assertKnownGrant(runtime.services.registry, session.canvas, terms.grant, present);
+        await setMember(session, await accountOfUser(store, user), terms);
+      });
     },
     async unshare(project, { id }) {
       assertOpen();

@@ -6,6 +6,7 @@ import type { Canvas } from "../canvas/canvas.ts";
 import { chainOf } from "../canvas/members.ts";
 import { activeRuns } from "../canvas/runs.ts";
 import { heldBy, plus } from "../canvas/spend.ts";
+import { checkGrantedTools, toolsBehind } from "./tool-grants.ts";
 
 function spentBy(canvas: Canvas, actor: string): Spend {
   const own = canvas.runs.get(actor);
@@ -39,16 +40,16 @@ export function allowanceOf(canvas: Canvas, actor: string): Record<"left" | "fre
   };
 }
 
-/** What an agent proposes itself, outside any run, is held to the limits that its tool calls would be. */
-export function checkOwnProposal(
-  canvas: Canvas,
-  { actor, kind, grant }: Member,
-  events: readonly Payload[],
-): Refusal | undefined {
-  if (kind !== "agent" || events.every(isOfRun)) return undefined;
+/** What a member proposes outside any run is held to the limits that tool calls would be. */
+export function checkOwnProposal(canvas: Canvas, member: Member, events: readonly Payload[]): Refusal | undefined {
+  const { actor, kind, grant } = member;
+  const beyondTools = checkGrantedTools(member, events);
+  if (beyondTools || kind !== "agent" || events.every(isOfRun)) return beyondTools;
   if (grant?.budget && allowanceOf(canvas, actor).left.steps < 1) return forbidden("The budget's steps are used up.");
   const destroys = events.some(({ type }) => /\.(deleted|forgotten)$/.test(type));
-  if (grant?.approve?.includes("writes") || (destroys && grant?.approve?.includes("destroys"))) {
+  const waits = (word: string): boolean => grant?.approve?.includes(word) ?? false;
+  const isNamed = grant?.approve && toolsBehind(events).some(({ tools }) => tools.some(waits));
+  if (waits("writes") || (destroys && waits("destroys")) || isNamed) {
     return forbidden("This needs a person's approval, which only a tool call can wait for. Make it over MCP.");
   }
 }

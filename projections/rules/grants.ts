@@ -100,7 +100,7 @@ function checkControl(canvas: Canvas, member: Member, type: EventType, run: stri
 }
 
 /** Putting a record back takes the same grant as making it. */
-function ordinaryFormOf(payload: Payload): Payload {
+export function ordinaryFormOf(payload: Payload): Payload {
   const { type, data } = payload;
   switch (type) {
     case "node.restored":

@@ -8,8 +8,9 @@ import type { Narrowing } from "../../schema/member.ts";
 import { invalid, Refused, refusalFor } from "../../schema/refusal.ts";
 import { MODEL, type RunStarted } from "../../schema/run.ts";
 import { ModelRole } from "../../schema/step.ts";
+import { PERSONAL_TOOL } from "../core/archive/personal-content.ts";
 import type { ProjectSession } from "../core/bridge/session.ts";
-import { assertKnownApprovals } from "./plugins/permission.ts";
+import { assertKnownGrant } from "./plugins/known-grant.ts";
 import type { Script } from "./plugins/script.ts";
 import type { AgentServices } from "./session/services.ts";
 import { type AgentSettings, NO_MODEL, withDefaults } from "./settings/settings.ts";
@@ -57,6 +58,29 @@ function chooseScript(
   return script;
 }
 
+/**
+ * A run's calls are held to its starter's tools one by one. This covers what is not such a call: an agent that sets a
+ * model or a strategy to work, and a script that writes with tools of its own, which no grant lists.
+ */
+function assertMayDrive(
+  { registry }: AgentServices,
+  session: ProjectSession,
+  script: Script | undefined,
+  input: RunRequest["input"],
+): void {
+  const isAgent = session.member().kind === "agent";
+  if (script?.id === oneTool.id) {
+    if (input?.tool !== PERSONAL_TOOL) return;
+    throw reject("Every member can read a run's input. Add a personal memory with POST /me/memories.");
+  }
+  if (!script && isAgent) session.assertTool("delegate", "Starting a model's run");
+  if (!script) return;
+  const hasOwnWrites = [...registry.tools.values()].some(
+    ({ drivers, effects }) => drivers?.includes(script.id) && effects.includes("writes"),
+  );
+  if (isAgent || hasOwnWrites) session.assertTool("use_strategy", `Starting "${script.name}"`);
+}
+
 /** A script ends by itself, so it needs no default budget, and whoever presses a tool's button has approved it. */
 function grantFor(settings: AgentSettings, script: Script | undefined, grant: Narrowing = {}): Narrowing {
   if (!script) return withDefaults(settings, grant);
@@ -73,9 +97,11 @@ export async function startRun(
   session.assertAllowed("run.started");
   const asked = await services.hooks.route(session, given);
   const { request, nodes = [], input, labels, library, comment } = asked;
-  assertKnownApprovals(services.registry, asked.grant?.approve);
+  const inherited = forkedFrom && session.canvas.members.get(forkedFrom.run)?.grant;
+  assertKnownGrant(services.registry, session.canvas, asked.grant, inherited);
   const models = chooseModels(services.settings, asked);
   const script = chooseScript(services, session, asked, models.agent !== undefined);
+  assertMayDrive(services, session, script, input);
   const wanted = grantFor(services.settings, script, asked.grant);
   const id = newRunId();
   const brief = {

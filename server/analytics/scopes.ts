@@ -2,18 +2,21 @@ import type { Store } from "../../events/store.ts";
 import type { ProjectSummary } from "../../schema/api.ts";
 import type { Identity } from "../core/accounts/tokens.ts";
 import type { Bridge } from "../core/bridge/bridge.ts";
-import { listProjects, readProjectHeader } from "../core/projects/directory.ts";
+import { listProjects, readerOf } from "../core/projects/directory.ts";
 import type { Scope } from "./rows/scan.ts";
 
 /**
  * The named projects, or all of the caller's, most recently changed first. A session is opened only for a project that
- * the caller cannot list, to raise the usual refusal.
+ * the caller cannot read, to raise the usual refusal.
  */
 export async function projectsFor(bridge: Bridge, identity: Identity, named?: string[]): Promise<ProjectSummary[]> {
   const projects = await listProjects(bridge.store, identity);
   const ids = new Set(projects.map(({ id }) => id));
   const wanted = named && new Set(named);
-  for (const id of wanted ?? []) if (!ids.has(id)) await bridge.withSession(identity, id, async () => {});
+  for (const id of wanted ?? []) {
+    if (ids.has(id) && (await readerOf(bridge.store, id, identity.account))) continue;
+    await bridge.withSession(identity, id, async (session) => session.beginReading());
+  }
   return projects.filter(({ id }) => wanted?.has(id) ?? true);
 }
 
@@ -25,7 +28,7 @@ export async function* scopesOf(
   only: Pick<Scope, "actor" | "runs"> = {},
 ): AsyncGenerator<Scope & { updatedAt: string }> {
   for (const { id, head, updatedAt } of projects) {
-    const reader = (await readProjectHeader(store, id, account))?.member;
+    const reader = await readerOf(store, id, account);
     if (reader) yield { store, project: id, head, updatedAt, reader, ...only };
   }
 }

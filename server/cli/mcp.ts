@@ -12,7 +12,7 @@ export async function relayMcp(api: Api, project: string | undefined): Promise<v
   const [only, other] = project || own ? [] : await api.projects();
   const id = project || own || (!other && only?.id);
   if (!id) throw new Error("This token is not for one project. Name it: pentimento mcp PROJECT.");
-  await api.standing(id);
+  await api.manifest(id);
 
   const upstream = new Client(PRODUCT, { versionNegotiation: { mode: "auto" } });
   const address = new URL(`${api.url}/mcp?project=${encodeURIComponent(id)}`);

@@ -34,16 +34,17 @@ export function needsApproval(canvas: Canvas, actor: string, { name, effects }: 
   return [name, ...effects].some((word) => asked.includes(word));
 }
 
+/** An MCP server's tools are unknown while it is down, so any name of their form passes. */
+export const isKnownTool = ({ tools, unavailable }: Pick<Registry, "tools" | "unavailable">, name: string): boolean =>
+  tools.has(name) || unavailable.has(name) || name.includes("__");
+
 /** A misspelt word in `approve` would match nothing, and what it was meant to hold up would go through unasked. */
 export function assertKnownApprovals(
-  { tools, unavailable }: Pick<Registry, "tools" | "unavailable">,
+  registry: Pick<Registry, "tools" | "unavailable">,
   approve: string[] = [],
   field = "grant.approve",
 ): void {
-  // An MCP server's tools are unknown while it is down.
-  const isKnown = (word: string): boolean =>
-    ToolEffect.safeParse(word).success || tools.has(word) || unavailable.has(word) || word.includes("__");
-  const unknown = approve.find((word) => !isKnown(word));
+  const unknown = approve.find((word) => !ToolEffect.safeParse(word).success && !isKnownTool(registry, word));
   if (unknown === undefined) return;
   throw new Refused(invalid(`${field}: "${unknown}" is neither a tool nor one of ${ToolEffect.options.join(", ")}.`));
 }

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { makeZip } from "client-zip";
+import { checkHasTool } from "../../../projections/rules/tool-grants.ts";
 import type { DatasetRequest } from "../../../schema/dataset.ts";
 import type { AssetFiles } from "../../core/assets/files.ts";
 import { readProjectHeader } from "../../core/projects/directory.ts";
@@ -26,7 +27,8 @@ async function* sourcesOf(scopes: AsyncIterable<Scope>, request: DatasetRequest,
   for await (const scope of scopes) {
     const { store, project, reader } = scope;
     const hasConsent = (await readProjectHeader(store, project, reader.actor))?.header.project.training;
-    const status = reader.role !== "owner" ? "unowned" : hasConsent ? "included" : "unconsented";
+    const mayExport = reader.role === "owner" && !checkHasTool(reader, "export_file", "A dataset");
+    const status = !mayExport ? "unowned" : hasConsent ? "included" : "unconsented";
     projects[status]++;
     if (status !== "included") continue;
     const filter = await ConsentFilter.open(scope, request);

@@ -5,7 +5,7 @@ import type { Member } from "../../../schema/member.ts";
 import { Refused } from "../../../schema/refusal.ts";
 import { type Subscription, Topic } from "../../../schema/stream.ts";
 import type { Identity } from "../../core/accounts/tokens.ts";
-import { readProjectHeader } from "../../core/projects/directory.ts";
+import { readerOf } from "../../core/projects/directory.ts";
 import { bodyOf } from "../../platform/streamed-body.ts";
 import { type RecordBatch, Tail } from "./tail.ts";
 
@@ -46,14 +46,12 @@ export class LiveStreams {
     const { topics = Topic.options, projects = scope === null ? undefined : [scope], after = {} } = subscription;
     const wanted = projects && new Set(projects);
     const positions = projects?.map((id) => [id, Object.hasOwn(after, id) ? (after[id] ?? 0) : 0] as const);
-    const readerOf = async ({ id, kind }: Stream): Promise<Member | undefined> =>
-      kind === "project" && (wanted?.has(id) ?? true)
-        ? (await readProjectHeader(this.#store, id, account))?.member
-        : undefined;
+    const readerOfStream = async ({ id, kind }: Stream): Promise<Member | undefined> =>
+      kind === "project" && (wanted?.has(id) ?? true) ? readerOf(this.#store, id, account) : undefined;
     const tail = new Tail(this.#store, {
       after: new Map(positions ?? Object.entries(after)),
       topics: [...new Set(topics)],
-      readerOf,
+      readerOf: readerOfStream,
       onFault: (stream, err) => this.#log.warn({ err, stream }, "A stream could not be read"),
       signal: stop.signal,
     });

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { mayCause } from "../../../projections/rules/grants.ts";
+import { checkHasTool, checkMayRead } from "../../../projections/rules/tool-grants.ts";
 import type { TakenBack } from "../../../schema/api.ts";
 import type { EventType } from "../../../schema/events.ts";
 import type { Member } from "../../../schema/member.ts";
@@ -23,6 +24,7 @@ export class ProjectSession {
   /** Proposals that have yet to reach the room, which must stay open for them. */
   readonly #unsubmitted = new Set<Promise<unknown>>();
   #unwatch?: () => void;
+  #isReading = false;
 
   constructor(lease: CacheHandle<Room>, actor: string) {
     this.#lease = lease;
@@ -45,6 +47,19 @@ export class ProjectSession {
   assertAllowed(type: EventType): void {
     const member = this.member();
     if (!mayCause(member, type)) throw new Refused(forbidden(`Your grant as ${member.role} does not include ${type}.`));
+  }
+
+  /** Refuses `what`, which a route does without an event, unless the grant has the tool that does the same. */
+  assertTool(tool: string, what: string): void {
+    const refusal = checkHasTool(this.member(), tool, what);
+    if (refusal) throw new Refused(refusal);
+  }
+
+  /** Refuses a member who may not read the project. From here on, `watch` also evicts one who loses that right. */
+  beginReading(): void {
+    this.#isReading = true;
+    const refusal = checkMayRead(this.member());
+    if (refusal) throw new Refused(refusal);
   }
 
   propose(input: unknown, lane: Lane = {}): Promise<Receipt> {
@@ -91,8 +106,9 @@ export class ProjectSession {
     const check = (): void => {
       clearTimeout(timer);
       const member = activeMember(this.canvas, this.actor, Date.now());
-      if (isRefusal(member)) evict(member);
-      else if (member.grant?.expiresAt) {
+      const refusal = isRefusal(member) ? member : this.#isReading && checkMayRead(member);
+      if (refusal) evict(refusal);
+      else if (!isRefusal(member) && member.grant?.expiresAt) {
         timer = setTimeout(check, Math.min(Date.parse(member.grant.expiresAt) - Date.now(), LONGEST_TIMER_MS));
       }
     };

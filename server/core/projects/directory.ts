@@ -4,6 +4,7 @@ import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { fold } from "../../../projections/canvas/fold.ts";
 import { memberOf } from "../../../projections/canvas/members.ts";
 import { hasExpired } from "../../../projections/rules/grants.ts";
+import { checkMayRead } from "../../../projections/rules/tool-grants.ts";
 import type { ProjectSummary } from "../../../schema/api.ts";
 import { ADMINISTRATOR, type Member } from "../../../schema/member.ts";
 import { isReadable } from "../../../schema/versions.ts";
@@ -35,4 +36,10 @@ export async function listProjects(store: Store, { account, project }: Identity)
   const streams = project === null ? await store.streams("project") : [(await store.stream(project)) ?? []].flat();
   const summaries = await Promise.all(streams.map((stream) => summarize(store, stream, account)));
   return summaries.flat().sort((a, b) => b.updatedAt.localeCompare(a.updatedAt));
+}
+
+/** The account's member record, if it may read the project now. */
+export async function readerOf(store: Store, project: string, account: string): Promise<Member | undefined> {
+  const member = (await readProjectHeader(store, project, account))?.member;
+  return member && !checkMayRead(member) ? member : undefined;
 }

@@ -89,6 +89,7 @@ export async function forkProject(
   at: number,
   name: string,
 ): Promise<ProjectSummary> {
+  session.assertTool("export_file", "A fork");
   const from = session.room.id;
   const seq = await proposalBoundary(store, from, at);
   if (seq === 0 && at > 0) {

@@ -1,6 +1,8 @@
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { chainOf } from "../../../projections/canvas/members.ts";
 import { ancestryOf } from "../../../projections/canvas/runs.ts";
+import { mayCause } from "../../../projections/rules/grants.ts";
+import { checkHasTool } from "../../../projections/rules/tool-grants.ts";
 import type { StrategyLog } from "../../../projections/strategies/strategy-log.ts";
 import type { Payload } from "../../../schema/events.ts";
 import { Report } from "../../../schema/evidence.ts";
@@ -68,6 +70,9 @@ export function sharingPractice(project: StrategyLog, canvas: Canvas): Sharing {
 /** The owner that the actor is, or acts for. */
 export function sharerBehind(canvas: Canvas, actor: string): string {
   const person = chainOf(canvas, actor).at(-1);
-  if (person?.role === "owner" && (person.grant?.events?.includes("strategy.saved") ?? true)) return person.actor;
-  throw new Refused(forbidden("Only an owner can share a project's strategies."));
+  if (person?.role !== "owner" || !mayCause(person, "strategy.saved"))
+    throw new Refused(forbidden("Only an owner can share a project's strategies."));
+  const refusal = checkHasTool(person, "save_strategy", "Sharing a strategy");
+  if (refusal) throw new Refused(refusal);
+  return person.actor;
 }

@@ -2,7 +2,9 @@ import type { RouteConfig } from "@asteasolutions/zod-to-openapi";
 import type { Context } from "hono";
 import * as z from "zod";
 import type { Store } from "../../../events/store.ts";
-import { parseOrRefuse } from "../../../schema/refusal.ts";
+import { checkMayRead } from "../../../projections/rules/tool-grants.ts";
+import type { Member } from "../../../schema/member.ts";
+import { parseOrRefuse, Refused } from "../../../schema/refusal.ts";
 import type { Runtime } from "../../agents/runtime.ts";
 import type { Analytics } from "../../analytics/analytics.ts";
 import type { Identity } from "../../core/accounts/tokens.ts";
@@ -43,6 +45,8 @@ interface Spec<Query, Body, Reply> {
   reply?: z.ZodType<Reply>;
   /** The media type of a reply that is not JSON. */
   replyType?: string;
+  /** A project's GET routes need a reading tool, unless they set this. */
+  needsNoReading?: true;
   /** Where else the token may be, when there is no Authorization header. */
   fallbackToken?(context: Context): string | undefined;
 }
@@ -103,7 +107,7 @@ type Around<Extra> = (
 ) => Promise<Response>;
 
 /** Who is asking, and whether they may enter, is settled before any of their input is read. */
-function definer<Extra>(around: Around<Extra>) {
+function definer<Extra>(around: Around<Extra>, memberIn?: (extra: Extra) => Member) {
   return <Query, Body, Reply = never>(
     spec: Spec<Query, Body, Reply>,
     handler: Handler<Call<Query, Body> & Extra, Reply>,
@@ -113,6 +117,8 @@ function definer<Extra>(around: Around<Extra>) {
       const token = bearerToken(context) ?? spec.fallbackToken?.(context);
       const identity = await services.identify(token, context.req.raw.headers);
       const answer = async (extra: Extra, readBody: ReadBody): Promise<Response> => {
+        const refusal = memberIn && spec.method === "get" && !spec.needsNoReading && checkMayRead(memberIn(extra));
+        if (refusal) throw new Refused(refusal);
         const query = parse(spec.query, context.req.query());
         const body = parse(spec.body, spec.body && (await readJson(readBody)));
         const param = (name: string): string => context.req.param(name) ?? "";
@@ -131,12 +137,17 @@ function definer<Extra>(around: Around<Extra>) {
 export const endpoint = definer<object>((_services, _identity, _context, work) => work({}));
 
 /** A route under `/projects/{id}`, for members only. */
-export const projectEndpoint = definer<{ session: ProjectSession }>(({ bridge }, identity, context, work) =>
-  bridge.withSession(identity, context.req.param("id") ?? "", (session) => work({ session })),
+export const projectEndpoint = definer<{ session: ProjectSession }>(
+  ({ bridge }, identity, context, work) =>
+    bridge.withSession(identity, context.req.param("id") ?? "", (session) => work({ session })),
+  ({ session }) => session.member(),
 );
 
 /** The same for a route that reads only the log. It leaves a closed project closed. */
-export const logEndpoint = definer<ProjectHead & { project: string }>(async ({ bridge }, identity, context, work) => {
-  const project = context.req.param("id") ?? "";
-  return work({ ...(await bridge.authorizeRead(identity, project)), project });
-});
+export const logEndpoint = definer<ProjectHead & { project: string }>(
+  async ({ bridge }, identity, context, work) => {
+    const project = context.req.param("id") ?? "";
+    return work({ ...(await bridge.authorizeRead(identity, project)), project });
+  },
+  ({ member }) => member,
+);

@@ -81,6 +81,7 @@ export class WebSocketGateway {
     const openSession = () => this.#bridge.openSession(identity, project);
     const session = await openSession();
     try {
+      if (outbox === undefined) session.beginReading();
       const channel = await (outbox === undefined
         ? this.#windows.acquire(project, () => EventWindow.open(this.#bridge.store, session.room))
         : this.#outboxes.acquire(`${session.actor}/${name}`, async () => new Outbox(name, await openSession())));

@@ -1,5 +1,5 @@
 import { cpSync, rmSync } from "node:fs";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { fold } from "../../../projections/canvas/fold.ts";
 import { ADMIN_IDENTITY } from "../../../server/core/accounts/tokens.ts";
 import { stateOf } from "../../support/canvas.ts";
@@ -116,7 +116,10 @@ test("edits made while a token expires offline wait until an owner extends it", 
 
   network.cut();
   const receipt = client.propose([create("a")]);
-  await expiring("2000-01-01T00:00:00Z");
+  vi.useFakeTimers({ toFake: ["Date"], shouldAdvanceTime: true });
+  onTestFinished(() => vi.useRealTimers());
+  await expiring(new Date(Date.now() + 60_000).toISOString());
+  vi.setSystemTime(Date.now() + 60_000);
   network.restore();
   await becomes(client, "denied");
   expect([client.denial.detail, client.pending, client.canvas.nodes.has("a")]).toEqual([
@@ -161,10 +164,10 @@ test("a change of role reaches `me`, online and across a disconnect, and binds t
   expect(await receipt).toMatchObject({ code: "forbidden" });
 
   network.cut();
-  await world.admin.setMember(world.id, client.me.actor, { role: "owner", grant: { nodes: ["a"] } });
+  await world.admin.setMember(world.id, client.me.actor, { role: "owner", grant: { nodes: [] } });
   network.restore();
   await expect.poll(() => announced).toContain("owner");
-  expect(client.me.grant).toEqual({ nodes: ["a"] });
+  expect(client.me.grant).toEqual({ nodes: [] });
 });
 
 test("a change of role while connecting reaches `me`", async () => {

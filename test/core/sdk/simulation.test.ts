@@ -3,6 +3,7 @@ import { verifyStream } from "../../../events/verify.ts";
 import { fold } from "../../../projections/canvas/fold.ts";
 import { flawsOf, stateOf } from "../../support/canvas.ts";
 import { networkTo } from "../../support/client-network.ts";
+import { create } from "../../support/drafts.ts";
 import { hocuspocus, yWebsocket } from "../../support/providers.ts";
 import { randomEdits } from "../../support/random-edits.ts";
 import { serve } from "../../support/server.ts";
@@ -59,6 +60,7 @@ async function simulate(seed) {
   const [random, storage] = [randomEdits(seed), faultyStorage()];
   const world = await serve(storage);
   const record = { flaws: [], receipts: [] };
+  await world.propose([create("a"), create("b"), create("c")]);
   const players = [];
   for (const terms of TERMS) players.push(await player(world, terms, record));
   const watchers = [hocuspocus(world), yWebsocket(world)];

@@ -5,6 +5,7 @@ import { clip, counted } from "../../../../projections/values/excerpt.ts";
 import { Budget } from "../../../../schema/budget.ts";
 import { MODEL, Words } from "../../../../schema/run.ts";
 import { Id, Name } from "../../../../schema/values.ts";
+import { assertKnownGrant } from "../../plugins/known-grant.ts";
 import { grantedTools } from "../../plugins/permission.ts";
 import { defineTool } from "../../plugins/tool.ts";
 import { needsModel, withDefaults } from "../../settings/settings.ts";
@@ -34,6 +35,7 @@ export const delegate = defineTool({
   input: z.strictObject({ tasks: z.array(Task).min(1).max(6) }),
   targets: ({ tasks }) => tasks.flatMap(({ mayChange }) => mayChange),
   async run({ tasks }, { run, canvas, settings, registry, maxResultBytes: maxBytes, startRuns, until }) {
+    for (const { tools } of tasks) assertKnownGrant(registry, canvas, { tools });
     const own = grantedTools(canvas, run.actor, registry.tools).map(({ name }) => name);
     const children = await startRuns(
       "start",

@@ -62,6 +62,8 @@ export const assetRoutes: Endpoint[] = [
       summary: "Download a file, a range of it, or a picture's thumbnail",
       query: z.object({ width: z.enum(THUMBNAIL_WIDTHS.map(String)).optional() }),
       replyType: "application/octet-stream",
+      // An agent that cannot read learns a hash only as the result of its own call.
+      needsNoReading: true,
       fallbackToken: (context) => getCookie(context, COOKIE),
     },
     async ({ files, session, context, query, param }) => {

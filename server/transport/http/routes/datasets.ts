@@ -73,6 +73,9 @@ export const datasetRoutes: Endpoint[] = [
       if (unowned[0] && (body.projects || unowned.length === projects.length)) {
         throw new Refused(forbidden(`Only an owner of project "${unowned[0].id}" can make a dataset of it.`));
       }
+      for (const id of body.projects ?? (identity.project ? [identity.project] : [])) {
+        await bridge.withSession(identity, id, async (session) => session.assertTool("export_file", "A dataset"));
+      }
       const known = secretsOf(runtime.services.settings);
       return new Response(datasetOf(scopesOf(store, identity, projects), body, { files, known }), {
         headers: { "content-type": "application/zip", "content-disposition": attachmentHeader("dataset.zip") },

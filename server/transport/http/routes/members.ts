@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { hashAt } from "../../../../events/read.ts";
 import { grantOf } from "../../../../projections/rules/grants.ts";
+import { checkMayRead } from "../../../../projections/rules/tool-grants.ts";
 import { Invitation, Invited, Standing, Terms } from "../../../../schema/api.ts";
 import { Manifest } from "../../../../schema/manifest.ts";
 import { Grant, Member } from "../../../../schema/member.ts";
-import { assertKnownApprovals } from "../../../agents/plugins/permission.ts";
+import { assertKnownGrant } from "../../../agents/plugins/known-grant.ts";
 import { accountOf } from "../../../core/accounts/accounts.ts";
 import { invite, revoke, setMember } from "../../../core/projects/members.ts";
 import { type Endpoint, logEndpoint, projectEndpoint, SeqParam } from "../../requests/endpoint.ts";
@@ -30,7 +31,8 @@ export const memberRoutes: Endpoint[] = [
       reply: Invited,
     },
     ({ bridge, runtime, session, body }) => {
-      assertKnownApprovals(runtime.services.registry, body.grant?.approve);
+      session.assertAllowed("member.added");
+      assertKnownGrant(runtime.services.registry, session.canvas, body.grant);
       return invite(bridge, session, body);
     },
   ),
@@ -45,7 +47,8 @@ export const memberRoutes: Endpoint[] = [
     },
     async ({ store, runtime, session, body, param }) => {
       session.assertAllowed("member.updated");
-      assertKnownApprovals(runtime.services.registry, body.grant?.approve);
+      const { canvas } = session;
+      assertKnownGrant(runtime.services.registry, canvas, body.grant, canvas.members.get(param("actor"))?.grant);
       return { actor: param("actor"), grant: await setMember(session, await accountOf(store, param("actor")), body) };
     },
   ),
@@ -66,9 +69,13 @@ export const memberRoutes: Endpoint[] = [
       path: "/projects/{id}/manifest",
       summary: "What the project offers, and the part of it that the caller may use",
       reply: z.object({ manifest: Manifest, grant: Grant }),
+      needsNoReading: true,
     },
     async ({ runtime, session }) => ({
-      manifest: { ...runtime.services.registry.manifest, artifacts: [...session.canvas.assets.values()] },
+      manifest: {
+        ...runtime.services.registry.manifest,
+        artifacts: checkMayRead(session.member()) ? [] : [...session.canvas.assets.values()],
+      },
       grant: grantOf(session.member()),
     }),
   ),

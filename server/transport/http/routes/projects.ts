@@ -73,7 +73,13 @@ export const projectRoutes: Endpoint[] = [
   ),
 
   projectEndpoint(
-    { method: "get", path: "/projects/{id}", summary: "Describe a project", reply: ProjectSummary },
+    {
+      method: "get",
+      path: "/projects/{id}",
+      summary: "Describe a project",
+      reply: ProjectSummary,
+      needsNoReading: true,
+    },
     async ({ store, session }) => {
       const [summary] = await listProjects(store, { account: session.actor, project: session.room.id });
       if (!summary) throw new Refused(notFound("This project has been deleted."));
@@ -122,9 +128,11 @@ export const projectRoutes: Endpoint[] = [
         at: SeqParam.optional(),
       }),
       replyType: "application/octet-stream",
+      needsNoReading: true,
     },
     async ({ store, files, runtime, session, context, query }) => {
       const { registry, settings, provided = [] } = runtime.services;
+      session.assertTool("export_file", "An export");
       const warnings: Warning[] = [];
       const format = formatNamed(registry, query.format);
       const canvas = await canvasAt(store, session, query.at);

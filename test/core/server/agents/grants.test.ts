@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import * as z from "zod";
 import { Api } from "../../../../client/sdk/index.ts";
 import { defineTool } from "../../../../server/agents/plugins/tool.ts";
@@ -72,7 +72,9 @@ test.each([
 ])("a limit on %s stops the call that could pass it, and caps each answer", async (limit, amount) => {
   const world = await serveWithModel();
   const usage = { prompt_tokens: 4_000, completion_tokens: 500 };
-  const { run, requests } = await world.perform(notes(30, { usage }), { grant: { budget: { [limit]: amount } } });
+  const { run, requests } = await world.perform(notes(30, { usage }), {
+    grant: { tools: ["create_nodes"], budget: { [limit]: amount } },
+  });
   expect(run).toMatchObject({ status: "failed", reason: expect.stringContaining("the budget has") });
   expect(run.spent[limit]).toBeLessThanOrEqual(amount);
   expect(run.spent.tokens).toBe(requests.length * 4_500);
@@ -198,8 +200,15 @@ test("narrowing whoever started a run binds its next call, and removing them end
 
 test("a run whose grant has expired ends, and a viewer cannot start one", async () => {
   const world = await serveWithModel();
-  const { run, requests } = await world.perform([say("Hi.")], { grant: { expiresAt: "2020-01-01T00:00:00Z" } });
-  expect([run.status, run.reason, requests]).toEqual(["failed", expect.stringContaining("expired"), []]);
+  vi.useFakeTimers({ toFake: ["Date"], shouldAdvanceTime: true });
+  onTestFinished(() => vi.useRealTimers());
+  const expiresAt = new Date(Date.now() + 60_000).toISOString();
+  const late = () => {
+    vi.setSystemTime(expiresAt);
+    return say("Hi.");
+  };
+  const { run } = await world.perform([late], { grant: { expiresAt } });
+  expect([run.status, run.reason, run.messages]).toEqual(["failed", expect.stringContaining("expired"), []]);
   const viewer = new Api({ url: world.url, token: (await world.invite({ role: "viewer" })).token });
   await expect(viewer.startRun(world.id, { request: "Go" })).rejects.toMatchObject({ code: "forbidden" });
 });

@@ -44,6 +44,7 @@ test("a project is forked from an earlier event", async () => {
 
 test("an invitation is a link with the terms that were asked for, until it is revoked", async () => {
   const { world, run, id } = await atTerminal();
+  await world.propose([create("a"), create("b")]);
   const terms = ["--events", "node.moved, node.updated", "--nodes", "a,b", "--expires", "2999-01-01T00:00:00Z"];
 
   const [page, token] = (await run("invite", id, "Ada", ...terms)).trim().split("#token=");

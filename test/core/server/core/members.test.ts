@@ -31,6 +31,7 @@ test.each([
 
 test("the manifest lists the vocabulary, and the caller's own grant", async () => {
   const world = await serve();
+  await world.propose([create("a")]);
   const grant = { events: ["node.moved"], nodes: ["a"] };
   const { token } = await world.invite({ grant });
 
@@ -58,6 +59,7 @@ test("a grant that names events outside its role is refused, and leaves no accou
 
 test("a narrowed owner can hand on only what they have, to others and to themselves", async () => {
   const world = await serve();
+  await world.propose([create("a"), create("b")]);
   const own = { events: ["member.added", "node.moved"], nodes: ["a"], expiresAt: "2999-01-01T00:00:00Z" };
   const owner = await world.invite({ role: "owner", grant: own });
   const asked = { events: ["node.moved", "node.deleted"], nodes: ["a", "b"], expiresAt: "3000-01-01T00:00:00Z" };

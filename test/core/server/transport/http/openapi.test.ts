@@ -52,7 +52,7 @@ test.each([
 ])("the reply to GET %s fits the schema that the document gives for it", async (path) => {
   const world = await serve();
   const { hash } = await world.admin.upload(world.id, "a file", "a.txt");
-  const { token } = await world.invite({ kind: "agent", grant: { nodes: ["b"] } });
+  const { token } = await world.invite({ kind: "agent", grant: { nodes: [] } });
   await world.propose([
     create("a", { params: { seed: 1 } }),
     create("b", { outputs: [hash] }),
