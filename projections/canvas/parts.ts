@@ -65,6 +65,8 @@ export interface NamedPicture {
   caption: string;
   /** What Markdown may call it. */
   names: string[];
+  /** It is shown only where a text names it. */
+  isByName?: true;
 }
 
 export function pictureOf(canvas: Canvas, node: Node, alias = node.id): NamedPicture | undefined {

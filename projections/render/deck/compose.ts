@@ -1,44 +1,60 @@
 import type { Style } from "../../../schema/theme.ts";
 import type { NamedPicture } from "../../canvas/parts.ts";
+import { clip } from "../../values/excerpt.ts";
 import { loneImage } from "../design/images.ts";
 import { themeOf } from "../design/theme.ts";
-import type { Slide } from "./content.ts";
 import { type DeckSource, imageBlock, isDesigned, readSlide, type SlideSource, writeSlide } from "./deck.ts";
 import { laySlide } from "./layout.ts";
-import { assertFewSlides, readOutline } from "./outline.ts";
+import { assertFewSlides } from "./members.ts";
+import { type OutlineSlide, readOutline } from "./outline.ts";
 import { repairSlide } from "./repair.ts";
 
 /** Pictures that the outline does not place: one for a bare cover, and the rest after the last slide. */
-function withExtra([cover, ...slides]: Slide[], extra: NamedPicture[]): Slide[] {
+function withExtra([cover, ...slides]: OutlineSlide[], extra: NamedPicture[]): OutlineSlide[] {
   if (!cover) return [];
   const [first, ...others] = extra;
-  const onCover = first && !cover.blocks.some(loneImage) ? [first] : [];
+  const onCover = first && cover.html === undefined && !cover.blocks.some(loneImage) ? [first] : [];
   const last = onCover.length > 0 ? others : extra;
   const appendix =
     last.length > 0 ? [{ title: cover.title, notes: "", pictures: cover.pictures, blocks: last.map(imageBlock) }] : [];
   return [{ ...cover, blocks: [...cover.blocks, ...onCover.map(imageBlock)] }, ...slides, ...appendix];
 }
 
-/** An outline as slides that fit. A `style` in its front matter adds to the brief. */
+/** The part of an outline that makes one slide, and the slides that it is spread over so that it fits. */
+export interface OutlineSection {
+  whole: SlideSource;
+  pieces: SlideSource[];
+}
+
+/** `brief` is the `style` of the outline's front matter. */
+export type ComposedDeck = DeckSource & { brief?: string; sections: OutlineSection[] };
+
+export const withBrief = (style: Style, own?: string): Style =>
+  own && !style.brief?.includes(own)
+    ? { ...style, brief: [own, style.brief].filter(Boolean).join(", ").slice(0, 2_000) }
+    : style;
+
+/** An outline as slides that fit. A `style` in its front matter adds to the brief. `drawnIn` overrides both for fitting. */
 export function slidesOf(
   text: string,
   name: string,
   named: NamedPicture[],
   extra: NamedPicture[],
   asked: Style,
-): DeckSource {
-  const { title, brief: own, slides: written } = readOutline(text, name, [...named, ...extra]);
-  const slides = withExtra(
-    written,
-    extra.filter(({ hash }) => !named.some((picture) => picture.hash === hash)),
-  );
-  const brief =
-    own && !asked.brief?.includes(own) ? [own, asked.brief].filter(Boolean).join(", ").slice(0, 2_000) : asked.brief;
-  const style = { ...asked, ...(brief && { brief }) };
-  const theme = themeOf(style);
-  const fitted = slides.flatMap((slide) => repairSlide(slide, theme));
-  assertFewSlides(fitted.length);
-  return { title, style, slides: fitted.map(writeSlide) };
+  drawnIn?: DeckSource["style"],
+): ComposedDeck {
+  const { slides: written, ...settings } = readOutline(text, name, [...named, ...extra]);
+  const style = withBrief(asked, settings.brief);
+  const theme = themeOf(drawnIn ?? style);
+  const unplaced = extra.filter(({ hash }) => !named.some((picture) => picture.hash === hash));
+  const sections = withExtra(written, unplaced).map(({ html, ...slide }): OutlineSection => {
+    if (html === undefined) return { whole: writeSlide(slide), pieces: repairSlide(slide, theme).map(writeSlide) };
+    const whole = { title: slide.title, text: html, pictures: slide.pictures };
+    return { whole, pieces: [whole] };
+  });
+  const slides = sections.flatMap(({ pieces }) => pieces);
+  assertFewSlides(slides.length);
+  return { ...settings, title: clip(settings.title, 200), style, slides, sections };
 }
 
 /** For each slide, the slides that should take its place, or none if it is best left as it is. */

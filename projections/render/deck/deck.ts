@@ -4,15 +4,15 @@ import { invalid, Refused } from "../../../schema/refusal.ts";
 import { SlideLayout } from "../../../schema/theme.ts";
 import { type BrandedStyle, brandedStyle } from "../../canvas/brand.ts";
 import type { Canvas } from "../../canvas/canvas.ts";
-import { type NamedPicture, pictureNamed, pictureOf, picturesFor } from "../../canvas/parts.ts";
+import { type NamedPicture, pictureNamed } from "../../canvas/parts.ts";
 import { liftImages, loneImage } from "../design/images.ts";
 import { type Block, paragraph, parseMarkdown, writeMarkdown } from "../design/markdown.ts";
 import { runsOf, wordsOf } from "../design/prose.ts";
 import { type Theme, themeOf } from "../design/theme.ts";
 import { type Slide, splitNotes } from "./content.ts";
 import { type LaidSlide, laySlide } from "./layout.ts";
-import { deckHolding, slidesIn } from "./members.ts";
-import { assertFewSlides } from "./outline.ts";
+import { assertFewSlides, deckHolding, slidesIn } from "./members.ts";
+import { picturesOfSlide } from "./pictures.ts";
 import { repairSlide } from "./repair.ts";
 
 /** What a slide node says, as plain data that can cross to another process. */
@@ -44,26 +44,12 @@ export const isDesigned = ({ text }: { text: string }): boolean =>
     text,
   );
 
-const FILE_NAME = /(?:\b(?:src|href|poster)\s*=|\burl\()\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>)]+))/gi;
-
-/** The linked pictures, then the newest picture on the canvas for each other name in the HTML and CSS. */
-function picturesNamed(canvas: Canvas, linked: NamedPicture[], markup: string): NamedPicture[] {
-  const names = Array.from(markup.matchAll(FILE_NAME), ([, ...name]) => name.slice(0, 3).join("")).filter(
-    (name) => !/^(?:#|[a-z]+:)/i.test(name) && !pictureNamed(linked, name),
-  );
-  if (names.length === 0) return linked;
-  const all = [...canvas.nodes.values()]
-    .reverse()
-    .flatMap((node) => (node.kind === "image" && pictureOf(canvas, node)) || []);
-  return [...linked, ...new Set(names.flatMap((name) => pictureNamed(all, name) ?? []))];
-}
-
 export const slideSource = (canvas: Canvas, { id, title, text, params }: Node, css = ""): SlideSource => ({
   id,
   title,
   text,
   layout: SlideLayout.safeParse(params?.layout).data,
-  pictures: picturesNamed(canvas, picturesFor(canvas, id), isDesigned({ text }) ? `${text}\n${css}` : ""),
+  pictures: picturesOfSlide(canvas, id, isDesigned({ text }) ? `${text}\n${css}` : text),
 });
 
 /** The deck that a node stands for: a deck's slides, or one slide in its deck's style. */
@@ -99,12 +85,10 @@ export const imageBlock = ({ names: [url = ""], title }: NamedPicture): Block =>
 /** A slide whose text begins with its title. Under a first-level heading, a few lines make a cover. */
 function titled(title: string, all: Block[]): Pick<Slide, "title" | "blocks"> & { isCover?: boolean } {
   const [first, ...blocks] = all;
-  if (
-    first?.type !== "heading" ||
-    first.depth > 2 ||
-    (title && title !== wordsOf(runsOf(first.children)) && first.depth > 1)
-  )
-    return { title, blocks: all };
+  if (first?.type !== "heading" || first.depth > 2) return { title, blocks: all };
+  // Under a title of the node's own, several second-level headings are those of columns.
+  const isColumn = first.depth === 2 && blocks.some((block) => block.type === "heading" && block.depth === 2);
+  if (isColumn && title && title !== wordsOf(runsOf(first.children))) return { title, blocks: all };
   const isCover =
     first.depth === 1 &&
     blocks.length <= 2 &&
@@ -118,7 +102,7 @@ export function readSlide({ text, ...slide }: SlideSource): Slide {
   const { notes, blocks: written } = splitNotes(liftImages(parseMarkdown(text)));
   const { title, blocks, isCover } = titled(slide.title, written);
   const placed = blocks.map((block) => pictureNamed(slide.pictures, loneImage(block)?.url ?? ""));
-  const unplaced = slide.pictures.filter((picture) => !placed.includes(picture)).map(imageBlock);
+  const unplaced = slide.pictures.filter((picture) => !picture.isByName && !placed.includes(picture)).map(imageBlock);
   return {
     ...slide,
     title,

@@ -103,6 +103,8 @@ export interface ToolContext extends PricingContext {
   startRuns(name: string, children: ChildRun[]): Promise<string[]>;
   /** Throws a conflict unless the agent has been shown these nodes as they are now. */
   assertSeen(nodes: string[]): Promise<void>;
+  /** @internal The canvas as it was after that event. */
+  canvasAt(seq: number): Promise<Canvas>;
   /** @internal */
   recordInAccount(account: string, change: Extract<Payload, { type: "memory.saved" }>): Promise<void>;
   /** @internal Fences writes to other streams than the project's. */

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { Effect, Either } from "effect";
 import { sha256 } from "../../../events/chain.ts";
 import { withClaim } from "../../../events/claims.ts";
+import { replay } from "../../../events/replay.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { nodeIn } from "../../../projections/canvas/graph.ts";
 import { deleteNode } from "../../../projections/editing/drafts.ts";
@@ -108,6 +109,7 @@ export function contextFor(
         for (const id of nodes) assertSeen(session, canvas, step, deleteNode(id));
         return [];
       }),
+    canvasAt: (seq) => replay(store, session.project, seq),
     recordInAccount: (account, change) =>
       withClaim(store, session.claim, (fenced) => recordInAccount(fenced, account, change, session.run.actor)),
     service: serviceFinder(provided),

@@ -7,7 +7,7 @@ import { conflict, invalid, Refused } from "../../../schema/refusal.ts";
 import { Id } from "../../../schema/values.ts";
 import { defineTool } from "../../agents/plugins/tool.ts";
 import { runInWorker } from "../../platform/workers/pool.ts";
-import { createSlide } from "./build.ts";
+import { createSlide } from "./create-slide.ts";
 import jobs from "./jobs.ts";
 
 export const designSlide = defineTool({
@@ -33,7 +33,7 @@ export const designSlide = defineTool({
           throw new Refused(conflict(`The slide "${slide.title}" has just changed. Try again.`));
         const box = { ...freeSpot(obstaclesOn(now), slide), width: slide.width, height: slide.height };
         return [
-          ...createSlide(now, made, designed, box, newId, slide.params?.from),
+          ...createSlide(now, made, designed, box, newId),
           connect(newId(), slide.id, made, "lineage"),
           ...select(now, slide.id).slice(0, -1),
           { type: "node.chosen", data: { id: made, choice: "selected" } },

@@ -9,7 +9,7 @@ import { conflict, Refused } from "../../../schema/refusal.ts";
 import { Id } from "../../../schema/values.ts";
 import { defineTool } from "../../agents/plugins/tool.ts";
 import { runInWorker } from "../../platform/workers/pool.ts";
-import { createSlide } from "./build.ts";
+import { createSlide } from "./create-slide.ts";
 import jobs from "./jobs.ts";
 
 export const fitSlides = defineTool({
@@ -45,7 +45,7 @@ export const fitSlides = defineTool({
           const created = parts.flatMap((part, index) => {
             const box = { ...freeSpot(taken, slide), width: slide.width, height: slide.height };
             taken.push(box);
-            return createSlide(now, ids[index] ?? "", part, box, newId, slide.params?.from);
+            return createSlide(now, ids[index] ?? "", part, box, newId);
           });
           const chosen: Draft = { type: "node.chosen", data: { id: first, choice: "selected" } };
           return [
@@ -62,7 +62,9 @@ export const fitSlides = defineTool({
           { type: "edge.updated", data: { id: edge.id, order: order++ } },
           ...idsFor(node.id)
             .slice(1)
-            .map((next) => connect(newId(), deck.id, next, "grouping", { order: order++ })),
+            .map((next) =>
+              connect(newId(), deck.id, next, "grouping", { order: order++, ...(edge.role && { role: edge.role }) }),
+            ),
         ]);
         return [...creations, ...ordering];
       },

@@ -1,4 +1,4 @@
-import { type DeckSource, deckSource, isDesigned } from "../../../projections/render/deck/deck.ts";
+import { type DeckSource, deckSource } from "../../../projections/render/deck/deck.ts";
 import { deckHolding, slidesIn } from "../../../projections/render/deck/members.ts";
 import type { NodeFormat } from "../../agents/plugins/extensions.ts";
 import { defineFormat } from "../../agents/plugins/plugin.ts";
@@ -12,10 +12,10 @@ const gather: NodeFormat<DeckSource>["gather"] = (canvas, node) => {
   const source = deckSource(canvas, node);
   const others =
     node.kind === "deck" ? slidesIn(canvas, node.id).map((part) => part.node) : [deckHolding(canvas, node.id) ?? node];
-  // A designed slide may name a picture that is not linked to it.
-  const named = source.slides
-    .filter(isDesigned)
-    .flatMap(({ pictures }) => pictures.flatMap(({ names: [id = ""] }) => canvas.nodes.get(id) ?? []));
+  // A slide may name a picture that is not linked to it.
+  const named = source.slides.flatMap(({ pictures }) =>
+    pictures.flatMap(({ names: [id = ""] }) => canvas.nodes.get(id) ?? []),
+  );
   return { source, parts: [...new Set([...withShown(canvas, [node, ...others]), ...named])] };
 };
 

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { sha256 } from "../../../events/chain.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { nodeIn } from "../../../projections/canvas/graph.ts";
+import { chosenFor } from "../../../projections/canvas/parts.ts";
 import type { Node } from "../../../schema/node.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import { Id, Label } from "../../../schema/values.ts";
@@ -33,7 +34,8 @@ function requestFor(maker: Maker, call: Call, { canvas, settings, registry, run 
   const { title, replaces, alternativeTo } = Common.parse(call);
   if (replaces && alternativeTo) throw new Refused(invalid("Give replaces or alternativeTo, and not both."));
   const earlierId = replaces ?? alternativeTo;
-  const earlier = earlierId === undefined ? undefined : nodeIn(canvas, earlierId);
+  const named = earlierId === undefined ? undefined : nodeIn(canvas, earlierId);
+  const earlier = named && replaces && maker.buildsOnSelected ? chosenFor(canvas, named) : named;
   const inputs = new Inputs(canvas, maker.slots, call, replaces ? earlier : undefined);
   const own = maker.settings.parse(call);
   const plan = maker.prepare(own, inputs, { canvas, settings, registry, profile: run?.models.media });

@@ -17,6 +17,8 @@ export interface Maker<Settings extends z.ZodObject = z.ZodObject, Job = unknown
   /** Besides writing. */
   effects?: ("costs" | "outside")[];
   kind: NodeKind;
+  /** Whichever version `replaces` names, the new one follows on from the selected one. */
+  buildsOnSelected?: true;
   slots: Slots;
   settings: Settings;
   /** Reads the canvas, cheaply. It throws `Refused` for a call that makes no sense, and then no node appears. */
@@ -42,6 +44,10 @@ export interface MakePlan<Job> {
 }
 
 export interface MakeContext extends ToolContext {
+  /** The node that the output is a new version of, or another candidate for. */
+  earlier?: Node;
+  /** The title that the call gave. */
+  title?: string;
   /** The provider's job that an earlier try at the same work began and did not see to its end. */
   unfinished?: string;
   /** Stores a provider's job id on the node. Without an argument, clears it. */
@@ -57,7 +63,9 @@ export interface Product {
   remark?: string;
   /** What the output does not keep. They stay on its node, and are about it unless they name another. */
   warnings?: Warning[];
+  /** For the caller alone. Unlike `facts` and `warnings`, these are not stored on the node. */
+  told?: { result?: Record<string, unknown>; warnings?: Warning[] };
   usd?: number;
   /** Other nodes that come with it, such as a deck's slides. */
-  more?(canvas: Canvas, node: Box & { id: string }): Payload[];
+  more?(canvas: Canvas, node: Box & Pick<Node, "id" | "params">): Payload[];
 }

@@ -96,7 +96,8 @@ function finishOutput(
       type: "node.updated",
       data: { id, ...fields, ...named, ...(asset && { outputs: [asset.hash] }), params, status: "ready", error: null },
     },
-    ...((box && product.more?.(canvas, { id, x: box.x, y: box.y, width: box.width, height: box.height })) ?? []),
+    ...((box && product.more?.(canvas, { id, params, x: box.x, y: box.y, width: box.width, height: box.height })) ??
+      []),
   ];
 }
 
@@ -137,6 +138,8 @@ export async function runMaker(
   );
 
   const makeContext: MakeContext = Object.assign(Object.create(context), {
+    earlier: request.earlier,
+    title: request.title,
     unfinished: abandoned && madeBy(abandoned)?.job,
     noteJob: (job?: string) =>
       context.commit(`job ${job}`, ({ nodes }) => {
@@ -151,15 +154,15 @@ export async function runMaker(
     // A refusal here is about the input files. It becomes a public failure, so that the failed node shows the reason.
     throw error instanceof Refused ? new ToolFailure(error.detail, { code: error.code, usd: 0 }) : error;
   });
-  const { asset, facts, remark, usd } = product;
+  const { asset, facts, remark, usd, warnings = [], told } = product;
   const text = product.fields?.text;
   const node = outputNodeId(canvas, id, context);
   const finished = { ...request, fields };
   return {
     summary:
       `Made "${clip(request.title ?? product.fields?.title ?? request.plan.title, 120)}". ${remark ?? ""}`.trim(),
-    result: { node, ...facts, ...(text && { text: clip(text, EXCERPT) }) },
-    warnings: product.warnings?.map((warning) => ({ ...warning, node: warning.node ?? node })),
+    result: { node, ...facts, ...told?.result, ...(text && { text: clip(text, EXCERPT) }) },
+    warnings: [...warnings, ...(told?.warnings ?? [])].map((warning) => ({ ...warning, node: warning.node ?? node })),
     images: asset?.width ? [asset.hash] : undefined,
     usd,
     changes: (now) => finishOutput(now, id, product, finished, context),

@@ -8,7 +8,7 @@ import type { SceneEdge } from "./scene.ts";
 const EdgeLine = memo(function EdgeLine({ edge, from, to, marked }: SceneEdge & { marked: boolean }): ReactElement {
   const workspace = useWorkspace();
   const { line, heads, middle } = curveOf(edge, from, to);
-  const label = edge.label ?? edge.role;
+  const label = edge.label ?? (edge.relation === "grouping" ? undefined : edge.role);
   return (
     <g
       className="edge"

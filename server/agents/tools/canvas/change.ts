@@ -2,7 +2,7 @@ import * as z from "zod";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
 import { branch, move, select } from "../../../../projections/editing/commands.ts";
 import { deleteNode } from "../../../../projections/editing/drafts.ts";
-import { counted } from "../../../../projections/values/excerpt.ts";
+import { clip, counted } from "../../../../projections/values/excerpt.ts";
 import { CommentAdded } from "../../../../schema/comment.ts";
 import type { Draft } from "../../../../schema/events.ts";
 import { invalid, Refused } from "../../../../schema/refusal.ts";
@@ -10,14 +10,15 @@ import { Coordinate, Id, Text } from "../../../../schema/values.ts";
 import { defineTool } from "../../plugins/tool.ts";
 import { NodeContent, revisionOf } from "./fields.ts";
 
-const Replacement = z.strictObject({ old: Text.min(1), new: Text });
+export const Replacement = z.strictObject({ old: Text.min(1), new: Text });
 
-function replaced(text: string, replacement: z.infer<typeof Replacement>): string {
+/** `field` names the replacement in a refusal. */
+export function replaced(text: string, replacement: z.infer<typeof Replacement>, field = "replace"): string {
   const [before, after, ...more] = text.split(replacement.old);
   if (after !== undefined && more.length === 0) return `${before}${replacement.new}${after}`;
   throw new Refused(
     invalid(
-      `replace.old must occur exactly once in the text, and occurs ${after === undefined ? 0 : more.length + 1} times.`,
+      `${field}.old must occur exactly once in the text, and occurs ${after === undefined ? 0 : more.length + 1} times: ${JSON.stringify(clip(replacement.old, 80))}`,
     ),
   );
 }
