@@ -67,8 +67,8 @@ test("steps run out in the middle of a turn, and the model is not called again",
 });
 
 test.each([
-  ["tokens", 40_000],
-  ["usd", 0.04],
+  ["tokens", 80_000],
+  ["usd", 0.08],
 ])("a limit on %s stops the call that could pass it, and caps each answer", async (limit, amount) => {
   const world = await serveWithModel();
   const usage = { prompt_tokens: 4_000, completion_tokens: 500 };
