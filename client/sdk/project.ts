@@ -157,8 +157,11 @@ export class Project extends ObservableV2<ProjectEvents> {
     return taken;
   }
 
-  /** With `undoStep`, `undo` takes the typing back too. Without it, only the editor's own `undoManager` does. */
-  editText(node: string, { undoStep }: Pick<ProposeOptions, "undoStep"> = {}): TextEditor {
+  /**
+   * With `undoStep`, `undo` takes the typing back too. Without it, only the editor's own `undoManager` does. The option
+   * is read at each edit, so changing it begins another step.
+   */
+  editText(node: string, options: Pick<ProposeOptions, "undoStep"> = {}): TextEditor {
     if (!this.canvas.nodes.has(node)) throw new Refused(notFound(`There is no node "${node}".`));
     const textIn = (canvas: Canvas): SharedText | undefined => {
       const found = canvas.nodes.get(node);
@@ -170,6 +173,7 @@ export class Project extends ObservableV2<ProjectEvents> {
       propose: (draft, typed) => {
         this.#storeTyped(node, typed);
         const made = this.#make([draft], {}, typed);
+        const { undoStep } = options;
         if (made.isUndoable && undoStep !== undefined) this.#stacks.record(made, undoStep);
         this.emit("change", []);
       },

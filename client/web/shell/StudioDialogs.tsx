@@ -1,5 +1,5 @@
 import { type ReactElement, useEffect } from "react";
-import { DeckStudio } from "../features/deck/DeckStudio.tsx";
+import { DeckStudio } from "../features/deck-studio/DeckStudio.tsx";
 import { FilmStudio } from "../features/film/FilmStudio.tsx";
 import { MakeDialog, RemakeDialog } from "../features/make/MakeDialog.tsx";
 import { MaskDialog } from "../features/make/MaskDialog.tsx";

@@ -24,12 +24,18 @@ function runOptionsIn(form: FormData, nodes: string[], { defaults }: ModelList):
   return { model: String(form.get("model")), nodes, grant };
 }
 
+interface RequestFormProps {
+  modelList?: ModelList;
+  /** A node to take the selection's place, and words about it that follow the request. */
+  about?: { node: string; words: string };
+}
+
 /** Starts a run, or steers the active one. It accepts typing before `modelList` has loaded. */
-export function RequestForm({ modelList }: { modelList?: ModelList }): ReactElement {
+export function RequestForm({ modelList, about }: RequestFormProps): ReactElement {
   const workspace = useWorkspace();
   const { api, id } = workspace.project;
   const optionsForm = useRef<HTMLFormElement>(null);
-  const selection = useWatch(({ selection }) => selection);
+  const selection = useWatch(({ selection }) => (about ? new Set([about.node]) : selection));
   const { current, externalAgent } = useWatch(() => {
     const runs = activeRuns(workspace.project.canvas).filter((run) => !run.parent && listens(run));
     const own = runs.findLast(({ driver }) => driver === MODEL);
@@ -55,7 +61,8 @@ export function RequestForm({ modelList }: { modelList?: ModelList }): ReactElem
       </div>
     );
   }
-  async function send(request: string): Promise<void> {
+  async function send(typed: string): Promise<void> {
+    const request = about ? `${typed}\n\n${about.words}` : typed;
     if (steers) await api.steer(id, current, request);
     else if (!modelList) await api.startRun(id, { request, nodes: [...selection] });
     else if (!optionsForm.current?.checkValidity())
@@ -76,7 +83,7 @@ export function RequestForm({ modelList }: { modelList?: ModelList }): ReactElem
           onChange={(choice) => setSwitched((choice === "steer") === steersAtFirst ? undefined : current)}
         />
       )}
-      {!steers && <NodeChips ids={selection} />}
+      {!steers && !about && <NodeChips ids={selection} />}
       <MessageField
         name="request"
         label="Request"

@@ -3,9 +3,9 @@ import { type Command, type CommandList, isAvailable, perform } from "../../stat
 import { useWatch, useWorkspace } from "../../state/context.ts";
 import type { Workspace } from "../../state/workspace.ts";
 import { IconButton } from "../../ui/Button.tsx";
+import { formatKeys } from "../../ui/keys.ts";
 import type { MenuItem } from "../../ui/Menu.tsx";
 import { commandById } from "./commands.ts";
-import { formatKeys } from "./keys.ts";
 
 export const shortcutOf = ({ keys }: Command): string | undefined => keys?.[0] && formatKeys(keys[0]);
 

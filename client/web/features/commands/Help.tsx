@@ -1,8 +1,8 @@
 import "./palette.css";
 import type { ReactElement } from "react";
 import { Dialog } from "../../ui/Dialog.tsx";
+import { formatKeys } from "../../ui/keys.ts";
 import { COMMANDS } from "./commands.ts";
-import { formatKeys } from "./keys.ts";
 
 const GESTURES: [string, string][] = [
   ["Select the next node", "Alt+Arrow"],

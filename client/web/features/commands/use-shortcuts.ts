@@ -2,12 +2,12 @@ import { useEffect } from "react";
 import { isAvailable, perform } from "../../state/command.ts";
 import type { Workspace } from "../../state/workspace.ts";
 import { focusEditor } from "../../ui/focus.ts";
+import { matches } from "../../ui/keys.ts";
 import { attempt } from "../../ui/notices.tsx";
 import { pressArrow, releaseArrows } from "../editing/arrow-keys.ts";
 import { copy, pasteIn } from "../editing/clipboard.ts";
 import { ALL_COMMANDS } from "./commands.ts";
 import { nodesToDelete } from "./edit-commands.ts";
-import { matches } from "./keys.ts";
 
 const FIELDS = "input:not([type=range]), textarea, select, [contenteditable], [role=dialog]";
 

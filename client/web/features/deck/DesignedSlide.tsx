@@ -16,7 +16,7 @@ export interface PlacedSlide {
   count: number;
 }
 
-export function framedSlide(project: string, { slide, ...place }: PlacedSlide): FramedDocument {
+function framedSlide(project: string, { slide, ...place }: PlacedSlide): FramedDocument {
   const fonts = fontsFor(slide.text + (place.deck.footer ?? place.deck.title));
   const addresses = new Set(fonts.map(({ address }) => address));
   const addressOf = ({ hash }: { hash: string }): string => {
@@ -49,13 +49,17 @@ export function Scaled({ children }: { children(scale: number): ReactNode }): Re
   );
 }
 
-type DesignedSlideProps = PlacedSlide & { runsScripts?: boolean };
-
-function SlideFrame({ runsScripts, ...placed }: DesignedSlideProps): ReactElement {
+export function useFramedSlide(placed: PlacedSlide): FramedDocument {
   const { project } = useWorkspace();
   // A change to one slide makes new objects of all the deck's slides.
   const json = JSON.stringify(placed);
-  const shown = useMemo(() => framedSlide(project.id, JSON.parse(json)), [project, json]);
+  return useMemo(() => framedSlide(project.id, JSON.parse(json)), [project, json]);
+}
+
+type DesignedSlideProps = PlacedSlide & { runsScripts?: boolean };
+
+function SlideFrame({ runsScripts, ...placed }: DesignedSlideProps): ReactElement {
+  const shown = useFramedSlide(placed);
   return <HtmlFrame shown={shown} title={placed.slide.title || "Slide"} runsScripts={runsScripts} />;
 }
 

@@ -5,6 +5,7 @@ import { Fragment, jsx, jsxs } from "react/jsx-runtime";
 import { type DeckSource, isDesigned, readSlide, type SlideSource } from "../../../../projections/render/deck/deck.ts";
 import { type LaidSlide, laySlide, visibleShapes } from "../../../../projections/render/deck/layout.ts";
 import { SLIDE } from "../../../../projections/render/deck/masters.ts";
+import type { Shape } from "../../../../projections/render/design/shapes.ts";
 import { svgOf } from "../../../../projections/render/design/svg.ts";
 import { themeOf } from "../../../../projections/render/design/theme.ts";
 import type { Style } from "../../../../schema/theme.ts";
@@ -34,14 +35,23 @@ interface SlideViewProps {
   number?: number;
   /** Lets a designed slide's scripts and animations run. Only for the one slide that a person asked to see that way. */
   runsScripts?: boolean;
+  /** Shapes of a Markdown slide to leave out, because a field is in their place. */
+  omitted?: Shape[];
 }
 
-function MarkdownSlide({ slide, deck, number }: PlacedSlide): ReactElement {
+function MarkdownSlide({ slide, deck, number, omitted }: PlacedSlide & Pick<SlideViewProps, "omitted">): ReactElement {
   const { project } = useWorkspace();
   const theme = themeOf(deck.style);
   const pen = { theme, addressOf: ({ hash }: { hash: string }) => assetUrl(project.id, hash, 1280) };
   const shapes = visibleShapes(cachedLayout(slide, deck.style), deck.footer ?? deck.title, number, theme);
-  return toJsxRuntime(svgOf(shapes, SLIDE, pen), { Fragment, jsx, jsxs, space: "svg" });
+  return toJsxRuntime(
+    svgOf(
+      shapes.filter((shape) => !omitted?.includes(shape)),
+      SLIDE,
+      pen,
+    ),
+    { Fragment, jsx, jsxs, space: "svg" },
+  );
 }
 
 /** A slide of either kind, filling its box. */
@@ -50,11 +60,16 @@ export const SlideView = memo(function SlideView({
   deck: { slides, ...deck },
   number = 0,
   runsScripts,
+  omitted,
 }: SlideViewProps): ReactElement {
   const placed = { slide, deck, number, count: deck.count ?? slides.length };
   return (
     <span className="slide" style={{ background: themeOf(deck.style).colors.background }}>
-      {isDesigned(slide) ? <DesignedSlide {...placed} runsScripts={runsScripts} /> : <MarkdownSlide {...placed} />}
+      {isDesigned(slide) ? (
+        <DesignedSlide {...placed} runsScripts={runsScripts} />
+      ) : (
+        <MarkdownSlide {...placed} omitted={omitted} />
+      )}
     </span>
   );
 });

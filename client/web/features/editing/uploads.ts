@@ -31,7 +31,7 @@ function measure(project: string, asset: Asset): Size | Promise<Size> {
   });
 }
 
-function sizeFor({ width, height }: Size): Size {
+export function sizeFor({ width, height }: Size): Size {
   if (!width || !height) return {};
   const scale = LONGEST_SIDE / Math.max(width, height);
   return { width: Math.max(48, Math.round(width * scale)), height: Math.max(48, Math.round(height * scale)) };

@@ -1,7 +1,7 @@
 import { type ReactElement, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { BASE_PATH } from "../../ui/mount.ts";
 import { filesAt, startingDocument } from "./files.ts";
-import type { FrameReport, FrameUpdate } from "./inside/messages.ts";
+import type { FrameEditing, FrameReport, FrameUpdate } from "./inside/messages.ts";
 
 /** A whole HTML document, and the addresses in it that the app fetches on its behalf. */
 export interface FramedDocument {
@@ -14,9 +14,12 @@ interface HtmlFrameProps {
   title: string;
   /** A script that loops stops every frame in the tab, and in some browsers the tab. So a person has to ask for this. */
   runsScripts?: boolean;
+  /** Lets a person point at elements and edit them. The HTML must be annotated. */
+  editing?: FrameEditing;
+  onReport?(report: FrameReport, frame: HTMLIFrameElement): void;
 }
 
-function Frame({ shown, title, runsScripts = false }: HtmlFrameProps): ReactElement {
+function Frame({ shown, title, runsScripts = false, editing, onReport }: HtmlFrameProps): ReactElement {
   const frame = useRef<HTMLIFrameElement>(null);
   // A frame loads again whenever it is moved in the DOM.
   const [loads, setLoads] = useState(0);
@@ -28,6 +31,7 @@ function Frame({ shown, title, runsScripts = false }: HtmlFrameProps): ReactElem
       if (source !== frame.current?.contentWindow) return;
       if (data === "preview-ready") void startingDocument(runsScripts).then(send);
       else if (data?.type === "ready") setLoads(loads + 1);
+      else onReport?.(data, frame.current);
     };
     addEventListener("message", receive);
     return () => removeEventListener("message", receive);
@@ -37,11 +41,11 @@ function Frame({ shown, title, runsScripts = false }: HtmlFrameProps): ReactElem
   useEffect(() => {
     if (loads === 0) return undefined;
     let isLatest = true;
-    void filesAt(shown.addresses).then((files) => isLatest && send({ html: shown.html, files, runsScripts }));
+    void filesAt(shown.addresses).then((files) => isLatest && send({ html: shown.html, files, runsScripts, editing }));
     return () => {
       isLatest = false;
     };
-  }, [loads, shown, runsScripts]);
+  }, [loads, shown, runsScripts, editing]);
 
   return <iframe ref={frame} src={`${BASE_PATH}/preview.html`} sandbox="allow-scripts" title={title} tabIndex={-1} />;
 }

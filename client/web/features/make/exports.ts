@@ -2,7 +2,7 @@ import { Download } from "lucide-react";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
 import { warningsInBrief } from "../../../../projections/values/warnings.ts";
 import type { Manifest } from "../../../../schema/manifest.ts";
-import { warningsOf } from "../../../../schema/warning.ts";
+import { type Warning, warningsOf } from "../../../../schema/warning.ts";
 import type { Node } from "../../../sdk/index.ts";
 import type { Command } from "../../state/command.ts";
 import type { Workspace } from "../../state/workspace.ts";
@@ -15,31 +15,32 @@ type ListedFormat = NonNullable<Manifest["formats"]>[number];
 export const formatsFor = ({ offered }: Workspace, node?: Node): ListedFormat[] =>
   (offered.manifest.formats ?? []).filter(({ kinds }) => (node ? kinds.includes(node.kind) : kinds.length === 0));
 
-async function exportAs({ project, state }: Workspace, format: ListedFormat, node?: Node): Promise<void> {
+async function exportAs({ project, state }: Workspace, format: ListedFormat, node?: Node): Promise<Warning[]> {
   const title = node ? nameOf(node).replace(/\.html?$/i, "") : project.canvas.project.name;
   const suffix = `.${format.extension}`;
   const name = title.toLowerCase().endsWith(suffix) ? title : title + suffix;
   notify({ id: "download", text: `Preparing “${name}”…` });
+  let warnings: Warning[];
   try {
     const at = state.past?.canvas.seq;
     const response = await project.api.export(project.id, { format: format.name, node: node?.id, at });
     await saveFile(response, name);
-    const warnings = warningsOf(response);
-    if (warnings.length > 0) notify({ text: `Saved ${name}. ${warningsInBrief(warnings)}` });
+    warnings = warningsOf(response);
   } finally {
     dismiss("download");
   }
-  notify({ id: "download", text: `Downloaded “${name}”.` });
+  notify({ id: "download", text: `Downloaded “${name}”. ${warningsInBrief(warnings)}`.trim() });
   if (format.name === "json-canvas" && [...state.canvas.nodes.values()].some(({ outputs }) => outputs?.length)) {
     notify({ text: "A .canvas file holds no pictures or other files. Export as a zip to include them." });
   }
+  return warnings;
 }
 
-/** Exports a node in the first of its formats. */
-export async function download(workspace: Workspace, node: Node): Promise<void> {
-  const [format] = formatsFor(workspace, node);
+/** Exports a node in the format of that name, or else in the first of its formats. */
+export async function download(workspace: Workspace, node: Node, name?: string): Promise<Warning[]> {
+  const format = formatsFor(workspace, node).find((each) => each.name === (name ?? each.name));
   if (!format) throw new Error(`This server has no export format for a ${node.kind} node.`);
-  await exportAs(workspace, format, node);
+  return exportAs(workspace, format, node);
 }
 
 export const exportCommands = (workspace: Workspace, node?: Node): Command[] =>

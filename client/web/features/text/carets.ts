@@ -5,7 +5,7 @@ import type { Peer, TextEditor } from "../../../sdk/index.ts";
 import type { Workspace } from "../../state/workspace.ts";
 
 /** A peer's position may be malformed, or lie in text that has not arrived yet. */
-function indexIn(text: Y.Text, position: object): number | undefined {
+export function indexIn(text: Y.Text, position: object): number | undefined {
   try {
     const relative = Y.createRelativePositionFromJSON(position);
     return text.doc ? Y.createAbsolutePositionFromRelativePosition(relative, text.doc)?.index : undefined;

@@ -5,7 +5,11 @@ import { yCollab, yUndoManagerKeymap } from "y-codemirror.next";
 import { carets } from "./carets.ts";
 import type { EditSession, TextField } from "./field.ts";
 
-function stateOf({ workspace, editor, source }: EditSession, selection?: TextField["selection"]): EditorState {
+function stateOf(
+  { workspace, editor, source }: EditSession,
+  selection: TextField["selection"] | undefined,
+  more: Extension,
+): EditorState {
   const doc = editor.text.toString();
   const extensions: Extension = [
     // Positions must count every character that Yjs counts, carriage returns included.
@@ -17,13 +21,18 @@ function stateOf({ workspace, editor, source }: EditSession, selection?: TextFie
     keymap.of([...yUndoManagerKeymap, ...standardKeymap]),
     yCollab(editor.text, null, { undoManager: editor.undoManager }),
     carets(workspace, editor),
+    more,
   ];
   return EditorState.create({ doc, extensions, selection: selection ?? { anchor: doc.length } });
 }
 
 /** CodeMirror, with everyone's carets. */
-export function codeField(session: EditSession, selection?: TextField["selection"]): TextField {
-  const view = new EditorView({ parent: session.parent, state: stateOf(session, selection) });
+export function codeField(
+  session: EditSession,
+  selection?: TextField["selection"],
+  extensions: Extension = [],
+): TextField {
+  const view = new EditorView({ parent: session.parent, state: stateOf(session, selection, extensions) });
   return {
     scroller: view.scrollDOM,
     get selection() {

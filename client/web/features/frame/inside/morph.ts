@@ -1,4 +1,4 @@
-function copyAttributes(shown: Element, next: Element): void {
+export function copyAttributes(shown: Element, next: Element): void {
   for (const { name } of [...shown.attributes]) if (!next.hasAttribute(name)) shown.removeAttribute(name);
   for (const attribute of next.attributes)
     if (shown.getAttribute(attribute.name) !== attribute.value) shown.setAttributeNode(attribute.cloneNode() as Attr);

@@ -1,7 +1,11 @@
 import type { FrameUpdate } from "./messages.ts";
-import { morph } from "./morph.ts";
+import { copyAttributes, morph } from "./morph.ts";
 
 const localAddresses = new Map<string, string>();
+
+/** The app's address of a file that this CSS value shows. */
+export const addressBehind = (css: string): string | undefined =>
+  [...localAddresses].find(([, url]) => css.includes(url))?.[0];
 
 export function parse({ html, files }: FrameUpdate): Document {
   let local = html;
@@ -18,7 +22,9 @@ export function parse({ html, files }: FrameUpdate): Document {
 
 /** Shows a document with every animation at its end, as an export does. */
 export function showStill(next: Document): void {
-  morph(document.documentElement, next.documentElement);
+  copyAttributes(document.documentElement, next.documentElement);
+  morph(document.head, next.head);
+  morph(document.body, next.body);
   for (const animation of document.getAnimations()) {
     if (animation.effect?.getComputedTiming().endTime === Infinity) animation.cancel();
     else animation.finish();

@@ -1,0 +1,39 @@
+import { type ComponentProps, type ReactElement, useLayoutEffect, useRef } from "react";
+import { replacement } from "../frame/inside/plain-text.ts";
+import type { Splice } from "../frame/source/markup.ts";
+
+interface LiveAreaProps extends ComponentProps<"textarea"> {
+  text: string;
+  /** Where the caret starts. With it, the field takes the focus. */
+  caret?: number;
+  onEdit(change: Splice): void;
+}
+
+/** A text area whose text others may change too, without that moving the caret. */
+export function LiveArea({ text, caret, onEdit, ...props }: LiveAreaProps): ReactElement {
+  const field = useRef<HTMLTextAreaElement>(null);
+  const shown = useRef("");
+  useLayoutEffect(() => {
+    const area = field.current;
+    if (!area) return;
+    const { from, to, insert } = replacement(area.value, text, 0);
+    if (from < to || insert) area.setRangeText(insert, from, to, "preserve");
+    shown.current = area.value;
+  });
+  useLayoutEffect(() => {
+    if (caret === undefined) return;
+    field.current?.focus();
+    field.current?.setSelectionRange(caret, caret);
+  }, [caret]);
+  return (
+    <textarea
+      {...props}
+      ref={field}
+      onInput={({ currentTarget: { value, selectionEnd } }) => {
+        const change = replacement(shown.current, value.toWellFormed(), selectionEnd);
+        shown.current = value;
+        onEdit(change);
+      }}
+    />
+  );
+}

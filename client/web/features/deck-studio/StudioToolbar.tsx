@@ -1,0 +1,86 @@
+import { ArrowDown, ArrowUp, CopyPlus, Download, Plus, Redo2, Trash2, Undo2 } from "lucide-react";
+import type { ReactElement } from "react";
+import type { Warning } from "../../../../schema/warning.ts";
+import { useWorkspace } from "../../state/context.ts";
+import { Button, IconButton } from "../../ui/Button.tsx";
+import { useAttempt } from "../../ui/use-attempt.ts";
+import { download } from "../make/exports.ts";
+import { addSlide, deleteSlide, mayArrange, moveSlide, takeBack } from "./slide-actions.ts";
+import type { OpenDeck } from "./use-open-deck.ts";
+
+interface StudioToolbarProps {
+  open: OpenDeck;
+  onExported(warnings: Warning[]): void;
+}
+
+/** What acts on the deck as a whole. */
+export function StudioToolbar({ open, onExported }: StudioToolbarProps): ReactElement {
+  const workspace = useWorkspace();
+  const attemptOnce = useAttempt();
+  const { deck, slides, index } = open;
+  const { canUndo, canRedo } = workspace.project;
+  const slide = slides[index];
+  const shift = (by: number): void => moveSlide(workspace, open, index, index + by);
+  const save = (format: string): Promise<void> => attemptOnce(() => download(workspace, deck, format).then(onExported));
+  return (
+    <div className="row wrap studio-toolbar">
+      {mayArrange(workspace, open) && (
+        <span className="row">
+          <IconButton icon={Plus} data-repeats label="Add a slide" onClick={() => addSlide(workspace, open)} />
+          <IconButton
+            icon={CopyPlus}
+            label="Duplicate the slide"
+            disabled={!slide}
+            onClick={() => addSlide(workspace, open, slide)}
+          />
+          <IconButton
+            icon={Trash2}
+            label="Delete the slide"
+            disabled={!slide}
+            onClick={() => deleteSlide(workspace, open)}
+          />
+          <IconButton
+            icon={ArrowUp}
+            data-repeats
+            label="Move earlier"
+            disabled={index <= 0}
+            onClick={() => shift(-1)}
+          />
+          <IconButton
+            icon={ArrowDown}
+            data-repeats
+            label="Move later"
+            disabled={index >= slides.length - 1}
+            onClick={() => shift(1)}
+          />
+        </span>
+      )}
+      {workspace.may("text.edited") && (
+        <span className="row">
+          <IconButton
+            icon={Undo2}
+            data-repeats
+            label="Undo"
+            disabled={!canUndo}
+            onClick={() => takeBack(workspace, open, "undo")}
+          />
+          <IconButton
+            icon={Redo2}
+            data-repeats
+            label="Redo"
+            disabled={!canRedo}
+            onClick={() => takeBack(workspace, open, "redo")}
+          />
+        </span>
+      )}
+      <span className="row wrap studio-outputs">
+        <Button icon={Download} aria-label="Download PDF" onClick={() => save("pdf")}>
+          PDF
+        </Button>
+        <Button tone="primary" icon={Download} aria-label="Download PPTX" onClick={() => save("pptx")}>
+          PPTX
+        </Button>
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,104 @@
+import { EditorSelection, EditorState, type Extension, Prec, StateField, Transaction } from "@codemirror/state";
+import { type Command, Decoration, EditorView, keymap, WidgetType } from "@codemirror/view";
+import { isDesigned } from "../../../../projections/render/deck/deck.ts";
+import type { Stretch } from "./markdown-parts.ts";
+
+const ITEM = /^(\s*)(?:([-*+])|(\d+)([.)])) /;
+
+class Bullet extends WidgetType {
+  override eq = (): boolean => true;
+  toDOM = (): HTMLElement => Object.assign(document.createElement("span"), { className: "bullet", textContent: "•" });
+}
+
+/** Enter continues a list, and on an empty item ends it. */
+const continueList: Command = (view) => {
+  const { from, text } = view.state.doc.lineAt(view.state.selection.main.head);
+  const [marker, indent, bullet, number, dot] = text.match(ITEM) ?? [];
+  const next = marker ? `\n${indent}${bullet ?? `${Number(number) + 1}${dot}`} ` : "\n\n";
+  const isInFigure = /^\s*\|/.test(text) || view.state.sliceDoc(0, from).split("```").length % 2 === 0;
+  const edit =
+    marker === text
+      ? { changes: { from, to: from + text.length, insert: "\n" }, selection: { anchor: from + 1 } }
+      : view.state.replaceSelection(isInFigure ? "\n" : next);
+  view.dispatch(edit, { userEvent: "input", scrollIntoView: true });
+  return true;
+};
+
+const indent =
+  (deeper: boolean): Command =>
+  (view) => {
+    const { from, text } = view.state.doc.lineAt(view.state.selection.main.head);
+    if (!ITEM.test(text)) return false;
+    const changes = deeper ? { from, insert: "  " } : { from, to: from + (text.startsWith("  ") ? 2 : 0) };
+    view.dispatch({ changes, userEvent: "input" });
+    return true;
+  };
+
+const wrap =
+  (mark: string): Command =>
+  (view) => {
+    const { from, to } = view.state.selection.main;
+    const { length } = mark;
+    const isMarked =
+      from >= length &&
+      view.state.sliceDoc(from - length, from) === mark &&
+      view.state.sliceDoc(to, to + length) === mark;
+    const changes = isMarked
+      ? [
+          { from: from - length, to: from },
+          { from: to, to: to + length },
+        ]
+      : [
+          { from, insert: mark },
+          { from: to, insert: mark },
+        ];
+    const shift = isMarked ? -length : length;
+    view.dispatch({ changes, selection: { anchor: from + shift, head: to + shift }, userEvent: "input" });
+    return true;
+  };
+
+/** Shows only a stretch of the text, and keeps the caret and the typing inside it. */
+export function bodyField(first: Stretch): Extension {
+  const shown = StateField.define<Stretch>({
+    create: () => first,
+    update: ({ from, to }, { changes }) => ({ from: changes.mapPos(from, -1), to: changes.mapPos(to, 1) }),
+  });
+  const decorations = EditorView.decorations.compute([shown], (state) => {
+    const { from, to } = state.field(shown);
+    const hidden = [
+      [0, from],
+      [to, state.doc.length],
+    ].flatMap(([start = 0, end = 0]) => (start < end ? Decoration.replace({}).range(start, end) : []));
+    const bullets = [...state.sliceDoc(from, to).matchAll(/(?<=^ *)[-*+] /gm)].map(({ index }) =>
+      Decoration.replace({ widget: new Bullet() }).range(from + index, from + index + 2),
+    );
+    return Decoration.set([...hidden, ...bullets], true);
+  });
+  return [
+    shown,
+    decorations,
+    EditorState.changeFilter.of((transaction) => {
+      const { from, to } = transaction.startState.field(shown);
+      return transaction.annotation(Transaction.userEvent) ? [0, from, to, transaction.startState.doc.length] : true;
+    }),
+    EditorState.transactionFilter.of((transaction) => {
+      const { from, to } = transaction.state.field(shown);
+      const { anchor, head } = transaction.newSelection.main;
+      const inside = (at: number): number => Math.min(to, Math.max(from, at));
+      const text = transaction.newDoc.toString();
+      // A tag that is typed first would make the whole slide HTML.
+      if (transaction.annotation(Transaction.userEvent) && isDesigned({ text }))
+        return [transaction, { changes: { from: text.indexOf("<"), insert: "\\" }, sequential: true }];
+      if (inside(anchor) === anchor && inside(head) === head) return transaction;
+      return [transaction, { selection: EditorSelection.single(inside(anchor), inside(head)), sequential: true }];
+    }),
+    Prec.high(
+      keymap.of([
+        { key: "Enter", run: continueList },
+        { key: "Tab", run: indent(true), shift: indent(false) },
+        { key: "Mod-b", run: wrap("**") },
+        { key: "Mod-i", run: wrap("_") },
+      ]),
+    ),
+  ];
+}
