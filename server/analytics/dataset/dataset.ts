@@ -33,7 +33,8 @@ async function* sourcesOf(scopes: AsyncIterable<Scope>, request: DatasetRequest,
     if (status !== "included") continue;
     const filter = await ConsentFilter.open(scope, request);
     const redactor = new Redactor(filter, redaction);
-    yield { scope, filter, redactor } satisfies Source;
+    // A dataset is for others, so it is read as any owner would read it: without its maker's personal memory.
+    yield { scope: { ...scope, reader: { ...reader, actor: "" } }, filter, redactor } satisfies Source;
     for (const { hash, type, licence } of filter.canvas.assets.values()) {
       if (redactor.used.has(hash)) assets.set(hash, { type, licence: redactor.clean(licence) });
     }

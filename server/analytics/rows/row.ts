@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { blobReader, type ReadBlob } from "../../../events/read.ts";
 import type { Store } from "../../../events/store.ts";
 import { labelsOf } from "../../../projections/canvas/runs.ts";
@@ -8,6 +9,7 @@ import type { Member } from "../../../schema/member.ts";
 import type { Observation } from "../../../schema/step.ts";
 import type { TrajectoryRow } from "../../../schema/trajectory.ts";
 import { Params } from "../../../schema/values.ts";
+import { personalMemories } from "../../agents/memory/personal.ts";
 import type { StepCall } from "../../agents/steps/step.ts";
 import { PERSONAL_TOOL } from "../../core/archive/personal-content.ts";
 import type { RefusedContent } from "../../core/bridge/batch.ts";
@@ -52,9 +54,8 @@ async function runAction(
   const { run, ended, reason, after = 0 } = step;
   const { kind, basedOn } = started;
   const code = ended ? ended.failure : "interrupted";
-  const mayReadPrivate = isTrusted && started.tool !== PERSONAL_TOOL;
-  const call = mayReadPrivate || !(code || ended?.private) ? await readBlob<StepCall>(started.call) : undefined;
-  const seen = mayReadPrivate || !ended?.private ? await readBlob<Observation>(ended?.observation) : undefined;
+  const call = isTrusted || !(code || ended?.private) ? await readBlob<StepCall>(started.call) : undefined;
+  const seen = isTrusted || !ended?.private ? await readBlob<Observation>(ended?.observation) : undefined;
   const summary = seen?.summary ?? ended?.summary ?? reason;
   return {
     request: run?.request ?? null,
@@ -72,6 +73,12 @@ async function runAction(
   };
 }
 
+/** Whether the account still has the memory that this call added. */
+async function stillKeeps(store: Store, account: string, call: StepCall | undefined): Promise<boolean> {
+  const stated = call && argumentsOf(call);
+  return (await personalMemories(store, account)).some(({ text }) => isDeepStrictEqual(stated, { text }));
+}
+
 export type RowMaker = (step: Step, reader: Member) => Promise<TrajectoryRow>;
 
 /** Makes a finished step's row, as far as the reader may see it. Rows that ran under one manifest share its object. */
@@ -82,7 +89,11 @@ export function rowMaker(store: Store, project: string): RowMaker {
     const { closing, run, grant, after = closing.seq } = step;
     const { actor, at, seq, manifest: hash } = closing;
     const started = closing.type === "step.started" ? closing.data : undefined;
-    const isTrusted = reader.role === "owner" || step.principals.includes(reader.actor);
+    const isOwn = step.principals.includes(reader.actor);
+    const isTrusted =
+      started?.tool === PERSONAL_TOOL
+        ? isOwn && (await stillKeeps(store, reader.actor, await readBlob<StepCall>(started.call)))
+        : isOwn || reader.role === "owner";
     const parts = await (started
       ? runAction(step, started, isTrusted, readBlob)
       : proposalAction(step, isTrusted, readBlob));

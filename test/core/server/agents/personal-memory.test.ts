@@ -46,15 +46,19 @@ test("the model and its person are told a personal memory, and the owner is not,
     expect((await api.prompt(world.id, run.id, last)).system).toContain(words);
   }
 
+  expect(JSON.stringify(await api.steps(world.id))).toContain(STATED);
   expect(await everythingFor(world.admin, world.id, run.id)).not.toMatch(MARKERS);
   expect(`${await archiveOf(world.admin, world.id)}`).not.toMatch(MARKERS);
   expect(JSON.stringify(await world.log())).not.toMatch(MARKERS);
 
   for (const [path, token] of [[`/projects/${world.id}`], ["/me"], ["/me", member.token]])
     await world.http("PUT", `${path}/consent`, { token, json: { training: true } });
-  const dataset = `${await bytesOf(world.admin.request("POST", ["datasets"], { json: {} }))}`;
-  expect(dataset).toMatch(/"tool":"remember_preference"/);
-  expect(dataset).not.toMatch(MARKERS);
+  await world.admin.setMember(world.id, member.actor, { role: "owner" });
+  for (const maker of [world.admin, api]) {
+    const dataset = `${await bytesOf(maker.request("POST", ["datasets"], { json: {} }))}`;
+    expect(dataset).toMatch(/"tool":"remember_preference"/);
+    expect(dataset).not.toMatch(MARKERS);
+  }
 
   let streamed = "";
   const stream = await world.admin.request("GET", ["projects", world.id, "stream"], {
