@@ -2,15 +2,25 @@ import { isAbsolute, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { resolve as resolveImport } from "import-meta-resolve";
 import * as z from "zod";
+import { EVENT_TYPES } from "../../../schema/events.ts";
 import { ToolListing } from "../../../schema/manifest.ts";
 import { NodeKind } from "../../../schema/node.ts";
 import { messageOf, parseOrRefuse } from "../../../schema/refusal.ts";
 import { Blueprint } from "../../../schema/strategy.ts";
 import { Id, Name } from "../../../schema/values.ts";
 import type { Plugin } from "./plugin.ts";
+import { jsonSchemaOf, TASK_TOOL_NAMES } from "./tool-listing.ts";
 
 const Run = z.custom<() => unknown>((value) => typeof value === "function", "must be a function");
-const Schema = z.custom((value) => value instanceof z.ZodType, "must be a zod schema");
+/** Models and MCP clients refuse a whole list of tools if one of them takes anything but an object. */
+const Schema = z.custom(
+  (value) => value instanceof z.ZodType && jsonSchemaOf(value).type === "object",
+  "must be a zod schema of an object",
+);
+const ToolName = z
+  .string()
+  .regex(/^[\w-]{1,64}$/, "must be up to 64 letters, digits, _ and -, as models require")
+  .refine((name) => !Object.values<string>(TASK_TOOL_NAMES).includes(name), "repeats the name of a tool that MCP has");
 const Kinds = z.array(NodeKind).min(1);
 const named = <Shape extends z.ZodRawShape>(shape: Shape) => z.array(z.object({ name: Id, ...shape })).optional();
 
@@ -20,11 +30,15 @@ const Script = z.object({ id: Id, name: Name, description: z.string(), input: Sc
 const PluginShape = z.strictObject({
   name: Id,
   tools: named({
-    name: z.string().regex(/^[\w-]{1,64}$/, "must be up to 64 letters, digits, _ and -, as models require"),
+    name: ToolName,
     description: z.string(),
     family: ToolListing.shape.family,
     effects: ToolListing.shape.effects,
+    needs: z.array(z.enum(EVENT_TYPES, { error: ({ input }) => `"${input}" is not a type of event` })).optional(),
     input: Schema,
+    lacks: Run.optional(),
+    targets: Run.optional(),
+    price: Run.optional(),
     run: Run,
   }),
   checks: named({ kinds: Kinds, run: Run }),

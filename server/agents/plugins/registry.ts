@@ -95,7 +95,8 @@ export async function openRegistry(
   settings: AgentSettings,
   warn: (message: string) => void,
 ): Promise<Registry> {
-  byName(plugins, "plugin", (plugin) => [plugin]);
+  const repeated = plugins.find(({ name }, index) => plugins.findIndex((other) => other.name === name) < index);
+  if (repeated) throw new Error(`Two plugins are named "${repeated.name}". Rename one, or list it only once.`);
   const tools = byName(plugins, "tool", (plugin) => plugin.tools);
   const unavailable = new Map<string, string>();
   for (const { name, lacks } of tools.values()) {

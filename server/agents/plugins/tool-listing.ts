@@ -3,6 +3,9 @@ import type { ToolListing } from "../../../schema/manifest.ts";
 import type { ActionKind } from "../../../schema/step.ts";
 import type { Tool } from "./tool.ts";
 
+/** MCP lists these beside the plugins' tools. */
+export const TASK_TOOL_NAMES = { begin: "begin_task", wait: "wait" } as const;
+
 /** Bounds that only guard the server are left out: they cost tokens, and llama.cpp cannot make a grammar of them. */
 export function jsonSchemaOf(schema: z.ZodType): ToolListing["input"] {
   const { $schema: _dialect, ...listed } = z.toJSONSchema(schema, {

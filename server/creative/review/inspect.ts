@@ -1,6 +1,7 @@
 import { distinctWarnings, warningsOn } from "../../../projections/values/warnings.ts";
 import type { Node } from "../../../schema/node.ts";
 import type { Warning } from "../../../schema/warning.ts";
+import { runCheck } from "../../agents/plugins/checks.ts";
 import type { NodeProblem } from "../../agents/plugins/extensions.ts";
 import type { ToolContext } from "../../agents/plugins/tool.ts";
 
@@ -8,7 +9,7 @@ import type { ToolContext } from "../../agents/plugins/tool.ts";
 export async function warningsAbout(node: Node, context: ToolContext): Promise<Warning[]> {
   const found: NodeProblem[] = [];
   for (const check of context.registry.checks.values()) {
-    if (check.kinds.includes(node.kind)) found.push(...(await check.run(node, context)));
+    if (check.kinds.includes(node.kind)) found.push(...(await runCheck(check, node, context)));
   }
   return distinctWarnings([
     ...warningsOn(node),

@@ -6,6 +6,7 @@ import { Refused } from "../../../schema/refusal.ts";
 import { MODEL, Words } from "../../../schema/run.ts";
 import { Id } from "../../../schema/values.ts";
 import { Wants } from "../../../schema/wants.ts";
+import { runCheck } from "../../agents/plugins/checks.ts";
 import type { ToolContext } from "../../agents/plugins/tool.ts";
 import { ToolFailure } from "../../agents/plugins/tool.ts";
 import { profileFor } from "../../agents/settings/settings.ts";
@@ -45,7 +46,7 @@ export interface CheckResult {
 async function runRegistered(context: ToolContext, node: string, name: string): Promise<Fault | undefined> {
   const registered = context.registry.checks.get(name);
   if (!registered) throw new ToolFailure(`This server has no check "${name}".`, { code: "unavailable" });
-  const seen = (await registered.run(context.node(node), context)).map(({ problem }) => problem).join(" ");
+  const seen = (await runCheck(registered, context.node(node), context)).map(({ problem }) => problem).join(" ");
   return seen ? { cause: `it failed the check ${name}`, remedy: "Mend what the check names.", seen } : undefined;
 }
 

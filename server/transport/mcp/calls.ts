@@ -8,7 +8,7 @@ import type { Observation } from "../../../schema/step.ts";
 import { personalMemories, personBehind } from "../../agents/memory/personal.ts";
 import { jpegOf } from "../../agents/models/exchange.ts";
 import { checkTool } from "../../agents/plugins/permission.ts";
-import { jsonSchemaOf } from "../../agents/plugins/tool-listing.ts";
+import { jsonSchemaOf, TASK_TOOL_NAMES } from "../../agents/plugins/tool-listing.ts";
 import { feedbackLines } from "../../agents/prompt/prompt-sections.ts";
 import type { Runtime } from "../../agents/runtime.ts";
 import type { RunSession } from "../../agents/session/run-session.ts";
@@ -28,13 +28,13 @@ const Wait = z.strictObject({ seconds: z.number().min(0).max(WAIT_SECONDS).defau
 /** What stands in, over MCP, for starting a run and for a call that blocks. */
 export const TASK_TOOLS = [
   {
-    name: "begin_task",
+    name: TASK_TOOL_NAMES.begin,
     description:
       "Call this first for each request. People see it, and can undo its work as one. Returns the canvas, memories and skills.",
     input: jsonSchemaOf(Task),
   },
   {
-    name: "wait",
+    name: TASK_TOOL_NAMES.wait,
     description: "Get the result of your last call, if it was still waiting for a person or a job.",
     input: jsonSchemaOf(Wait),
   },
@@ -120,11 +120,11 @@ async function dispatch(
   signal: AbortSignal,
 ): Promise<CallToolResult> {
   const project = session.room.id;
-  if (name === "begin_task") {
+  if (name === TASK_TOOL_NAMES.begin) {
     const run = await outsideRun(runtime, session, parseOrRefuse(Task, input).request);
     return runtime.follow(project, run, (followed) => begin(followed, session, signal));
   }
-  if (name !== "wait") {
+  if (name !== TASK_TOOL_NAMES.wait) {
     return runtime.follow(project, await outsideRun(runtime, session), (followed) =>
       take(followed, name, input, signal),
     );

@@ -19,7 +19,7 @@ function Control({ field, value, onChange }: FieldProps): ReactElement {
     const options = field.enum ?? [true, false];
     return (
       <select {...text} onChange={({ target }) => onChange(options.find((option) => `${option}` === target.value))}>
-        <option value="">{common.placeholder ?? ""}</option>
+        <option value="">{common.placeholder && `${common.placeholder} (default)`}</option>
         {options.map((option) => (
           <option key={`${option}`}>{`${option}`}</option>
         ))}

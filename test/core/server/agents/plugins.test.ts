@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import * as z from "zod";
+import { warningsOf } from "../../../../schema/warning.ts";
 import { agentSettings } from "../../../../server/agents/settings/settings.ts";
 import { create } from "../../../support/drafts.ts";
 import { picture } from "../../../support/media.ts";
@@ -61,6 +62,20 @@ describe("loading", () => {
     const error = await serve({ data, agents: agentSettings({ plugins: ["./a.mjs"] }) }).catch((error) => error);
     expect(error.message).toMatch('The plugin "./a.mjs" cannot be loaded.');
     expect(error.message).toMatch(cause);
+  });
+
+  test.for([
+    [{ name: "wait" }, "tools[0].name: repeats the name of a tool that MCP has"],
+    [{ name: "begin_task" }, "tools[0].name: repeats the name of a tool that MCP has"],
+    [{ needs: ["node.update"] }, 'tools[0].needs[0]: "node.update" is not a type of event'],
+    [{ input: z.string() }, "tools[0].input: must be a zod schema of an object"],
+    [{ targets: ["note"] }, "tools[0].targets: must be a function"],
+  ])("a tool that nobody could call stops the start (%#)", async ([fields, cause]) => {
+    await expect(withPlugin({ tools: [{ ...stamp, ...fields }] })).rejects.toThrow(cause);
+  });
+
+  test("a second plugin of one name stops the start", async () => {
+    await expect(withPlugin({ name: "canvas" })).rejects.toThrow('Two plugins are named "canvas".');
   });
 
   test.for([
@@ -164,6 +179,17 @@ test("a plugin's provider draws for generate_image, and is sent no other service
   expect([failed.reason, failed.spent.usd]).toEqual(["acme refused: … may not", 0]);
 });
 
+test.for([
+  ["throws", () => JSON.parse("{")],
+  ["returns nothing", () => undefined],
+])("a check that %s is named", async ([, run]) => {
+  const world = await withPlugin({ checks: [{ ...noFiller, run }] });
+  await world.propose([create("note", { text: "Fine" })]);
+  expect((await press(world, "verify", { nodes: ["note"] })).reason).toMatch(
+    'The check "no-filler" broke on node "note".',
+  );
+});
+
 test("a plugin's reader is asked before the built-in ones", async () => {
   const reader = {
     name: "Subtitles",
@@ -184,7 +210,10 @@ test("a plugin's format is in the manifest, and exports by route and by tool", a
     type: "text/plain",
     kinds: ["page"],
     gather: (_canvas, { text }) => ({ source: text }),
-    write: (text) => text.toUpperCase(),
+    write(text, { warn }) {
+      warn({ code: "approximated", detail: "Case is lost." });
+      return text.toUpperCase();
+    },
   };
   const world = await withPlugin({ formats: [format] });
   const { admin, id } = world;
@@ -201,6 +230,7 @@ test("a plugin's format is in the manifest, and exports by route and by tool", a
     "HELLO",
     expect.stringContaining("Home.txt"),
   ]);
+  expect(warningsOf(response)).toEqual([{ code: "approximated", detail: "Case is lost." }]);
   const { outputs } = await outputOf(world, await press(world, "export_file", { work: "page", format: "upper" }));
   expect(String(await bytesOf(admin.download(id, outputs[0])))).toBe("HELLO");
   await expect(admin.export(id, { format: "upper", node: "note" })).rejects.toThrow("not a page");
