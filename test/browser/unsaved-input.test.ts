@@ -30,7 +30,7 @@ test.each([
   },
 );
 
-test("a dialog asks before it discards typed text, and not once that has been submitted", async () => {
+test("a dialog asks before it discards typed text or a choice, and not once that has been submitted", async () => {
   const tab = await (await studio()).open({ token: ADMIN_TOKEN });
   const name = tab.dialog.getByRole("textbox", { name: "Name" });
   await tab.button("Share").click();
@@ -43,6 +43,9 @@ test("a dialog asks before it discards typed text, and not once that has been su
   await expect.poll(() => tab.dialog.count()).toBe(0);
 
   await tab.button("Share").click();
+  await tab.dialog.locator("select[name=role]").selectOption("viewer");
+  await tab.press("Escape");
+  await tab.button("Keep editing").click();
   await name.fill("Guest");
   await tab.button("Make a link").click();
   await tab.dialog.getByText("shown only this once").waitFor();

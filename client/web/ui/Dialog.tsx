@@ -6,7 +6,7 @@ import { Button } from "./Button.tsx";
 interface DialogProps {
   title: string;
   width?: number;
-  /** True while closing would lose edits. Text that is typed in a form is noticed without it. */
+  /** True while closing would lose edits. What is typed or chosen in a form is noticed without it. */
   unsaved?: boolean;
   onClose(): void;
   children: ReactNode;
@@ -19,16 +19,20 @@ interface DialogProps {
 export function Dialog({ title, width = 440, unsaved, onClose, children }: DialogProps): ReactElement {
   const popup = useRef<HTMLDivElement>(null);
   const typedIn = useRef(new Set<HTMLInputElement | HTMLTextAreaElement>());
+  const chosenIn = useRef(new Set<Element>());
   const [asking, setAsking] = useState(false);
 
-  function recordTyping({ target }: SyntheticEvent): void {
+  function recordInput({ target }: SyntheticEvent): void {
+    if (!(target instanceof Element) || !target.closest("form")) return;
     const isField = target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
-    if (isField && target.form && target.matches(":read-write")) typedIn.current.add(target);
+    if (isField && target.matches(":read-write")) typedIn.current.add(target);
+    else if (target.matches("select, input")) chosenIn.current.add(target);
   }
 
   function requestClose(): void {
     const hasText = [...typedIn.current].some((field) => field.isConnected && field.value.trim() !== "");
-    if (unsaved || hasText) setAsking(true);
+    const hasChoice = [...chosenIn.current].some((control) => control.isConnected);
+    if (unsaved || hasText || hasChoice) setAsking(true);
     else onClose();
   }
 
@@ -39,7 +43,8 @@ export function Dialog({ title, width = 440, unsaved, onClose, children }: Dialo
         <Base.Popup
           ref={popup}
           className="dialog"
-          onInput={recordTyping}
+          onInput={recordInput}
+          onSubmit={() => chosenIn.current.clear()}
           onReset={() => typedIn.current.clear()}
           style={{ "--width": `${width}px` }}
           initialFocus={() =>
