@@ -6,6 +6,7 @@ const Fraction = z.number().min(0).max(1);
 const Pin = z
   .strictObject({
     version: Seq.describe("The seq at which the author saw the node"),
+    digest: Id.describe("Of the content that the author saw, which tells when the node has that content again"),
     region: z.strictObject({ x: Fraction, y: Fraction, width: Fraction, height: Fraction }),
     time: z.number().nonnegative().describe("Seconds into a video or a sound"),
   })

@@ -1,6 +1,8 @@
 import * as z from "zod";
+import { Checkpoint } from "./checkpoint.ts";
 import { Comment } from "./comment.ts";
 import { Edge } from "./edge.ts";
+import { Memory } from "./memory.ts";
 import { Node } from "./node.ts";
 import { Id } from "./values.ts";
 
@@ -18,6 +20,8 @@ export const RESTORED_EVENTS = {
   "node.restored": z.strictObject({ ...Node.shape, shared: SharedTextState.optional() }),
   "edge.restored": Edge,
   "comment.restored": Comment,
+  "checkpoint.restored": Checkpoint,
+  "memory.restored": Memory,
   "lock.restored": z.strictObject({ id: Id, lockedBy: Id }),
   "reading.restored": z.strictObject({
     id: Id.describe("A dependency edge"),

@@ -1,4 +1,3 @@
-import type { Comment } from "../../schema/comment.ts";
 import { type Event, isOfLibrary } from "../../schema/events.ts";
 import type { Member } from "../../schema/member.ts";
 import { type Canvas, emptyCanvas } from "./canvas.ts";
@@ -24,11 +23,11 @@ function replace<Value>(table: Table<Value>, id: string, change: (value: Value) 
   if (value) table.set(id, change(value));
 }
 
-/** Comments are listed in the order in which they were made, so the later ones move behind a restored one. */
-function restoreComment(comments: Table<Comment>, comment: Comment): void {
-  for (const moved of [comment, ...[...comments.values()].filter(({ seq }) => seq > comment.seq)]) {
-    comments.delete(moved.id);
-    comments.set(moved.id, moved);
+/** Comments and memories are listed in the order in which they were made, so later ones move behind a restored one. */
+function restoreInOrder<Value extends { id: string; seq: number }>(table: Table<Value>, restored: Value): void {
+  for (const moved of [restored, ...[...table.values()].filter(({ seq }) => seq > restored.seq)]) {
+    table.delete(moved.id);
+    table.set(moved.id, moved);
   }
 }
 
@@ -94,7 +93,14 @@ export function apply(canvas: Canvas, event: Event): void {
       else canvas.readings.set(data.id, data.digest);
       break;
     case "comment.restored":
-      restoreComment(comments, data);
+      restoreInOrder(comments, data);
+      break;
+    case "checkpoint.restored":
+      canvas.checkpoints.set(data.id, data);
+      break;
+    case "memory.restored":
+      if (canvas.memories.has(data.id)) canvas.memories.set(data.id, data);
+      else restoreInOrder(canvas.memories, data);
       break;
     case "run.restored":
       replace(canvas.runs, data.id, (run) => patched(run, { undone: null }));

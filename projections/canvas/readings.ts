@@ -16,7 +16,7 @@ import { edgesOf } from "./graph.ts";
 export const READ_BY_CONSUMERS = ["title", "text", "url", "prompt", "params", "outputs"] as const;
 
 /** For a consumer whose `readAt` lies before the input's last revision. It equals no digest. */
-const EARLIER_CONTENT = "earlier";
+export const EARLIER_CONTENT = "earlier";
 
 const digests = new WeakMap<Node, string>();
 

@@ -1,4 +1,6 @@
 import type { Comment } from "../../schema/comment.ts";
+import type { Node } from "../../schema/node.ts";
+import { digestOf } from "./readings.ts";
 
 /** The id that replies to a comment's thread name. It stays the same after the first comment is deleted. */
 export const threadIdOf = ({ id, thread }: Comment): string => thread ?? id;
@@ -13,3 +15,7 @@ export function threadsOf(comments: Iterable<Comment>): Map<string, [Comment, ..
   }
   return threads;
 }
+
+/** Whether the node says something other than what the comment's author saw. */
+export const isOutdated = ({ pin = {} }: Comment, node: Node): boolean =>
+  pin.version !== undefined && node.revisedAt > pin.version && pin.digest !== digestOf(node);

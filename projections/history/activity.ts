@@ -17,6 +17,7 @@ const PHRASES = {
   "member.updated": "changed the access of _",
   "member.removed": "removed _",
   "checkpoint.created": "named the checkpoint _",
+  "checkpoint.restored": "brought back the checkpoint _",
   "checkpoint.deleted": "removed a checkpoint",
   "run.started": "set _ to work",
   "run.undone": "undid a run",
@@ -42,6 +43,7 @@ const PHRASES = {
   "comment.restored": "brought back a comment on _",
   "comment.resolved": "resolved a comment on _",
   "comment.deleted": "deleted a comment on _",
+  "memory.restored": "brought back something for agents to remember",
   "asset.added": "uploaded _",
   "asset.licensed": "changed the licence of a file",
   "asset.erased": "erased a file for good",
@@ -121,8 +123,6 @@ export function activityOf(events: Event[], canvas: Canvas): Activity[] {
     const lead = ofType.at(-1)?.event;
     if (!lead) continue;
     const phrase = phraseOf(lead as Parameters<typeof phraseOf>[0]);
-    // Selecting a version also deselects another, which is no part of what the summary says.
-    const leading = ofType.filter(({ event }) => choiceIn(event) === choiceIn(lead));
     // People who type at the same time keep one stretch each.
     const isTyping = phrase === PHRASES["text.edited"] || phrase === RESIZED;
     let stretch = stretches.findLast(
@@ -149,8 +149,12 @@ export function activityOf(events: Event[], canvas: Canvas): Activity[] {
     }
     Object.assign(stretch, { at, until: seq });
     for (const { nodes } of parts) for (const id of nodes) stretch.nodes.add(id);
-    for (const { event, nodes } of leading) {
-      for (const id of nodes) stretch.subjects.set(id, undefined);
+    for (const { event, nodes } of ofType) {
+      for (const id of nodes) {
+        // Selecting a version also deselects another, which the summary then no longer names.
+        if (choiceIn(event) === choiceIn(lead)) stretch.subjects.set(id, undefined);
+        else stretch.subjects.delete(id);
+      }
       if (nodes.length === 0) stretch.subjects.set(`event ${event.seq}`, namedIn(event) ?? "something");
     }
   }

@@ -101,6 +101,8 @@ const continues = (last: Transition<NodeState>, next: Transition<NodeState>): bo
 export class ChangeSet {
   /** Each node as it was when it was last deleted, by anyone, under its `creationKey`. */
   readonly deleted = new Map<string, NodeState>();
+  /** For each node, what it was before each stretch of revisions, and the `seq` of the first of them. */
+  readonly revisions = new Map<string, { node: Node; until: number }[]>();
   readonly #byKind = new Map<RecordKind, Map<string, Transition<unknown>[]>>();
 
   of<Kind extends RecordKind>(kind: Kind): Map<string, Transition<Undoable[Kind]>[]> {
@@ -118,7 +120,16 @@ export class ChangeSet {
       const ofNode = this.of("node").get(id) ?? [];
       const [last, next] = ofNode.slice(-2);
       if (last && next && continues(last, next)) ofNode.splice(-2, 2, { ...next, before: last.before });
+      this.#noteRevision(id, ofNode.at(-1), seq);
     }
     return this;
+  }
+
+  #noteRevision(id: string, transition: Transition<NodeState> | undefined, seq: number): void {
+    const node = transition?.before?.node;
+    if (!node || transition.after?.node.revisedAt !== seq) return;
+    const known = this.revisions.get(id) ?? [];
+    if (known.at(-1)?.node !== node) known.push({ node, until: seq });
+    this.revisions.set(id, known);
   }
 }

@@ -1,5 +1,6 @@
 import { LIMITS } from "../../schema/limits.ts";
 import { NODE_FIELDS, type Node } from "../../schema/node.ts";
+import { patched } from "../canvas/fold-nodes.ts";
 import { SharedText } from "../canvas/shared-text.ts";
 import { creationKey, isSameNode, type NodeState, type Transition } from "./changes.ts";
 import { agree, DELETED_SINCE, ID_TAKEN, type Rewound, rewindFields } from "./rewind-record.ts";
@@ -82,12 +83,27 @@ function obstacleToRemoval(
   return reason === undefined ? undefined : { reason, kept: whole };
 }
 
-/** Walks back through a node's transitions. `isKept` says that it was to be removed, and stays for someone's work. */
+interface RewoundNode extends Rewound<NodeTarget> {
+  /** It was to be removed, and stays for someone's work. */
+  isKept: boolean;
+  /**
+   * A state to pass through on the way to `target`. A node returns as it was last deleted, so the edits that are taken
+   * back with its removal or its return stay events of their own. Otherwise undoing an earlier deletion would redo them.
+   */
+  via?: NodeTarget;
+}
+
+function targetOf(state: Rewinding, isPreview?: boolean): NodeTarget {
+  const { text, update } = textOf(state, isPreview);
+  return { node: { ...state.node, text }, shared: state.shared, update };
+}
+
+/** Walks back through a node's transitions. */
 export function rewindNode(
   now: NodeState | undefined,
   transitions: readonly Transition<NodeState>[],
   rewind: NodeRewind,
-): Rewound<NodeTarget> & { isKept: boolean } {
+): RewoundNode {
   const reasons: string[] = [];
   let state = now && begin(now);
   // An earlier transition may bring a removed node back, so whether it can be removed is decided after the walk.
@@ -114,11 +130,18 @@ export function rewindNode(
     .find(Boolean);
   if (obstacle) reasons.splice(0, reasons.length, obstacle.reason);
   const [final, isKept] = [obstacle?.kept ?? state, obstacle !== undefined];
-  if (!final) return { reasons: transitions[0]?.before ? reasons : [], isKept };
-  const { text, update } = textOf(final, rewind.isPreview);
-  const { node, shared } = final;
-  if (text.length > LIMITS.textLength) {
+  if (!final) {
+    const removal = now && removed.get(creationKey(now.node));
+    const wasBroughtBack = removal && removal.after.node.provenance.seq < removal.seq;
+    const via = wasBroughtBack ? targetOf(removal.state, rewind.isPreview) : undefined;
+    return { reasons: transitions[0]?.before ? reasons : [], isKept, via };
+  }
+  const target = targetOf(final, rewind.isPreview);
+  const { node, shared, start } = final;
+  if (target.node.text.length > LIMITS.textLength) {
     return { target: { node, shared }, reasons: [...reasons, "its text would be too long"], isKept };
   }
-  return { target: { node: { ...node, text }, shared, update }, reasons, isKept };
+  if (now || rewind.owner === undefined) return { target, reasons, isKept };
+  const asDeleted = patched(start, { choice: node.choice ?? null, chosenAt: node.chosenAt ?? null });
+  return { target, reasons, isKept, via: { node: asDeleted, shared } };
 }

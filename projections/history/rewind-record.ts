@@ -1,3 +1,4 @@
+import type { Edge } from "../../schema/edge.ts";
 import { isSame } from "../values/equality.ts";
 import type { Transition } from "./changes.ts";
 
@@ -12,6 +13,9 @@ type FieldGroup<Value> = readonly (keyof Value & string)[];
 
 export const agree = <Value>(a: Value, b: Value, fields: readonly (keyof Value)[]): boolean =>
   fields.every((field) => isSame(a[field], b[field]));
+
+export const EDGE_IDENTITY = ["from", "to", "actor", "seq"] as const;
+export const isSameEdge = (a?: Edge, b?: Edge): boolean => !!a && !!b && agree(a, b, EDGE_IDENTITY);
 
 export const DELETED_SINCE = "it has been deleted since";
 export const ID_TAKEN = "something else has its id now";
@@ -45,9 +49,9 @@ export function rewindRecord<Value extends object>(
   transitions: readonly Transition<Value>[],
   identity: FieldGroup<Value>,
   fields: FieldGroup<Value>,
+  groups: readonly FieldGroup<Value>[] = fields.map((field) => [field]),
 ): Rewound<Value> {
   const isSameRecord = (a?: Value, b?: Value): boolean => !!a && !!b && agree(a, b, identity);
-  const groups = fields.map((field) => [field]);
   const reasons: string[] = [];
   let target = now;
   for (const { before, after } of transitions.toReversed()) {

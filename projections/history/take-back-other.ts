@@ -8,6 +8,8 @@ import { agree, rewindRecord } from "./rewind-record.ts";
 interface RecordRules<Value> {
   identity: (keyof Value & string)[];
   fields: (keyof Value & string)[];
+  /** The fields change as one, where otherwise each is taken back by itself. */
+  isIndivisible?: true;
   current(id: string): Value | undefined;
   name(value: Value, id: string): string;
   /** `exists` says that the record is there, and only its fields differ. */
@@ -19,11 +21,11 @@ function takeBackRecords<Value extends object>(
   plan: TakeBackPlan,
   kind: PlanSubject["kind"],
   records: Map<string, Transition<Value>[]>,
-  { identity, fields, current, name, put, removal }: RecordRules<Value>,
+  { identity, fields, isIndivisible, current, name, put, removal }: RecordRules<Value>,
 ): void {
   for (const [id, transitions] of records) {
     const now = current(id);
-    const { target, reasons } = rewindRecord(now, transitions, identity, fields);
+    const { target, reasons } = rewindRecord(now, transitions, identity, fields, isIndivisible && [fields]);
     const named = now ?? target ?? transitions[0]?.before;
     if (!named) continue;
     const subject = { kind, id, name: name(named, id) };
@@ -53,15 +55,16 @@ export function takeBackOtherRecords(plan: TakeBackPlan, changes: ChangeSet): vo
     fields: [],
     current: (id) => checkpoints.get(id),
     name: ({ name }) => `the checkpoint “${name}”`,
-    put: ({ id, name, seq }) => ({ type: "checkpoint.created", data: { id, name, seq } }),
+    put: (data) => ({ type: "checkpoint.restored", data }),
     removal: "checkpoint.deleted",
   });
   takeBackRecords(plan, "memory", changes.of("memory"), {
     identity: [],
-    fields: ["kind", "text"],
+    fields: ["text", "kind", "actor", "seq", "at"],
+    isIndivisible: true,
     current: (id) => memories.get(id),
     name: ({ text }) => `the memory “${clip(text, 80)}”`,
-    put: ({ id, kind, text }) => ({ type: "memory.saved", data: { id, kind, text } }),
+    put: (data) => ({ type: "memory.restored", data }),
     removal: "memory.forgotten",
   });
   takeBackRecords(plan, "run", changes.of("run"), {

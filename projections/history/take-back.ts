@@ -1,17 +1,16 @@
 import { EDGE_FIELDS, type Edge, isAcyclic } from "../../schema/edge.ts";
 import type { Payload } from "../../schema/events.ts";
 import type { Member } from "../../schema/member.ts";
-import type { Node } from "../../schema/node.ts";
 import type { Skipped } from "../../schema/restored.ts";
 import type { Canvas } from "../canvas/canvas.ts";
 import { edgesOf } from "../canvas/graph.ts";
 import { nameOf } from "../canvas/naming.ts";
-import { digestOf } from "../canvas/readings.ts";
-import { type ChangeSet, isSameNode, nodeStateOf, readingOf } from "./changes.ts";
+import { type ChangeSet, isSameNode, nodeStateOf } from "./changes.ts";
 import { fieldsToSet, nodeEvents } from "./node-events.ts";
 import { type PlanSubject, TakeBackPlan } from "./plan.ts";
+import { restoreReadings } from "./restore-readings.ts";
 import { rewindNode } from "./rewind-node.ts";
-import { agree, type Rewound, rewindRecord } from "./rewind-record.ts";
+import { EDGE_IDENTITY, isSameEdge, type Rewound, rewindRecord } from "./rewind-record.ts";
 import { takeBackOtherRecords } from "./take-back-other.ts";
 
 /**
@@ -34,11 +33,6 @@ export interface TakeBackOptions {
   /** A restore rolls back only nodes and edges, whatever is attached to them. `nodes` limits it to some. */
   restore?: { nodes?: ReadonlySet<string> };
 }
-
-const EDGE_IDENTITY = ["from", "to", "actor", "seq"] as const;
-const isSameEdge = (a?: Edge, b?: Edge): boolean => !!a && !!b && agree(a, b, EDGE_IDENTITY);
-const digestIn = (reading?: string | Node): string | undefined =>
-  typeof reading === "object" ? digestOf(reading) : reading;
 
 function rewindEdges(canvas: Canvas, changes: ChangeSet, only?: ReadonlySet<string>): Map<string, Rewound<Edge>> {
   const edges = new Map<string, Rewound<Edge>>();
@@ -64,27 +58,6 @@ function attachmentFinder(canvas: Canvas, edges: Map<string, Rewound<Edge>>) {
     if ((commented.get(id) ?? 0) > seq) return "it has been commented on since";
     if ((linked.get(id) ?? 0) > seq || edgesOf(canvas, id).some(stays)) return "it has been linked since";
   };
-}
-
-/** Taking work back does not count as reading an input, so each dependency keeps or regains the reading that it had. */
-function restoreReadings(plan: TakeBackPlan, canvas: Canvas, changes: ChangeSet, isRewound: (node: string) => boolean) {
-  const { readings, edges, nodes } = plan.canvas;
-  for (const id of new Set([...changes.of("reading").keys(), ...readings.touched(), ...edges.touched()])) {
-    const edge = edges.get(id);
-    const input = edge?.relation === "dependency" ? nodes.get(edge.from) : undefined;
-    if (!edge || !input) continue;
-    const existed = isSameEdge(canvas.edges.get(id), edge);
-    let digest = existed ? digestIn(readingOf(canvas, id)) : undefined;
-    const transitions = isRewound(edge.to) || digest === undefined ? (changes.of("reading").get(id) ?? []) : [];
-    const current = digest;
-    for (const { before, after } of transitions.toReversed()) {
-      if (digest === undefined || digest === digestIn(after)) digest = digestIn(before);
-    }
-    digest ??= current;
-    if (digest === undefined || digest === digestIn(readingOf(plan.canvas, id))) continue;
-    const subject = { kind: "edge", id, name: "a stale mark" } as const;
-    plan.add(subject, { type: "reading.restored", data: { id, digest: digest === digestOf(input) ? null : digest } });
-  }
 }
 
 export function takeBack(
@@ -125,10 +98,12 @@ export function takeBack(
       plan.add(edgeSubject(now), { type: "edge.updated", data: { id, relation: "reference" } });
     }
   }
-  for (const [id, { target, reasons }] of nodes) {
+  for (const [id, { target, reasons, via }] of nodes) {
     const subject = nodeSubject(id);
     plan.skip(subject, ...reasons);
-    for (const event of nodeEvents(plan.canvas, id, target, author.actor)) plan.add(subject, event);
+    for (const state of via ? [via, target] : [target]) {
+      for (const event of nodeEvents(plan.canvas, id, state, author.actor)) plan.add(subject, event);
+    }
   }
   for (const [id, { target }] of edges) {
     if (!target) continue;

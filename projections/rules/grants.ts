@@ -109,6 +109,10 @@ export function ordinaryFormOf(payload: Payload): Payload {
       return { type: "edge.created", data };
     case "comment.restored":
       return { type: "comment.added", data };
+    case "checkpoint.restored":
+      return { type: "checkpoint.created", data };
+    case "memory.restored":
+      return { type: "memory.saved", data };
     case "lock.restored":
       return { type: "node.locked", data };
     case "run.restored":

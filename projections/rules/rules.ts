@@ -110,6 +110,7 @@ export function checkRules(canvas: Canvas, payload: Payload): Refusal | undefine
     case "comment.deleted":
       return mustExist(canvas.comments, "Comment", data.id);
     case "checkpoint.created":
+    case "checkpoint.restored":
       return mustBeNew(canvas.checkpoints, "Checkpoint", data.id) ?? mustBePast(canvas, "seq", data.seq);
     case "checkpoint.deleted":
       return mustExist(canvas.checkpoints, "Checkpoint", data.id);

@@ -22,6 +22,8 @@ export async function undoRun(store: Store, session: ProjectSession, id: string)
   return session.takeBack((canvas, member) => {
     const { events, skipped } = takeBack(canvas, changes, member);
     const intent = `Undo the run "${clip(run.request, 200)}"`;
+    // What had to stay the first time can be tried again. If nothing is left, the rules refuse a second `run.undone`.
+    if (runIn(canvas, id).undone && events.length + skipped.length > 0) return { events, skipped, intent };
     return { events: [...events, { type: "run.undone", data: { run: id } }], skipped, intent };
   });
 }

@@ -54,7 +54,7 @@ test("a comment pins to a timecode, and choosing it goes there", async () => {
   await expect.poll(() => player.evaluate((audio) => audio.currentTime)).toBe(2.5);
 });
 
-test("a comment on an earlier version shows what its author saw", async () => {
+test("a comment on an earlier version shows what its author saw, until the node says that again", async () => {
   const world = await studio([create("note", { text: "First wording" })]);
   const tab = await world.open();
   await tab.select("note");
@@ -66,6 +66,9 @@ test("a comment on an earlier version shows what its author saw", async () => {
   await content.getByText("Second wording").waitFor();
   await tab.button("Earlier version").click();
   await content.getByText("First wording").waitFor();
+
+  await world.propose([update("note", { text: "First wording" })]);
+  await tab.button("Earlier version").waitFor({ state: "detached" });
 });
 
 test("a thread that was open when its node was deleted does not show an earlier version of the next node", async () => {

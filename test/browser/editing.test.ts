@@ -61,7 +61,7 @@ test("a link is drawn from a handle and given a relation, and one that would for
   await tab.button("Dependency").click();
   await expect.poll(() => world.edges()[1]).toMatchObject({ from: "a", to: "b", relation: "dependency" });
   await tab.button("Version").click();
-  await expect.poll(() => tab.page.getByRole("alert").textContent()).toMatch(/taken back.*cycle/);
+  await expect.poll(() => tab.page.getByRole("alert").textContent()).toMatch(/taken back.* from “.+” to “.+” .*cycle/);
   expect(await tab.button("Dependency").getAttribute("aria-pressed")).toBe("true");
 });
 

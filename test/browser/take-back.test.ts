@@ -34,6 +34,19 @@ test("an undo that would hide someone's comment keeps the note and says why", as
   expect(world.nodes()).toHaveLength(1);
 });
 
+test("an undo of what someone else has already taken back says so", async () => {
+  const world = await studio([create("a")]);
+  const tab = await world.open();
+  await tab.select("a");
+  await tab.press("ArrowDown");
+  await tab.saved();
+  await world.propose([move("a", 0, 0)]);
+
+  await tab.press("Control+z");
+
+  await tab.page.getByText("Nothing of that step was left to undo.").waitFor();
+});
+
 test("cut and paste moves the same node, with its links and comments", async () => {
   const world = await studio([create("a", { text: "A" }), create("b", { x: 400 }), link("a", "b"), comment("c", "a")]);
   const { provenance } = world.node("a");
@@ -47,13 +60,18 @@ test("cut and paste moves the same node, with its links and comments", async () 
 
   await expect.poll(() => world.node("a")?.y).toBeGreaterThan(0);
   expect([world.node("a").provenance, world.edges().length, world.nodes().length]).toEqual([provenance, 1, 2]);
+
+  await tab.press("Control+z", "Control+z");
+  await expect.poll(() => [world.node("a")?.x, world.node("a")?.y]).toEqual([0, 0]);
 });
 
-test("the slider stops only at whole proposals, and a restore can be undone", async () => {
+test("the slider and a link stop only at whole proposals, and a restore can be undone", async () => {
   const world = await studio(["a", "b", "c"].map((id, index) => create(id, { x: index * 300 })));
   await world.propose([move("a", 0, 200), move("b", 300, 200), remove("c")]);
-  const tab = await world.open({ query: "?at=9" });
+  const tab = await world.open({ query: "?at=7" });
   const slider = tab.page.getByRole("slider", { name: "Event" });
+  await expect.poll(() => slider.inputValue()).toBe("6");
+  await tab.button("Back to now").click();
 
   await slider.fill("8");
   await expect.poll(() => slider.inputValue()).toBe("6");

@@ -17,7 +17,7 @@ function goToLinkedPlace(workspace: Workspace): void {
   if (run && workspace.state.canvas.runs.has(run)) workspace.set({ panel: "agent", run });
   if (!/^\d+$/.test(at)) return;
   workspace.set(run ? { panel: "agent", run, step } : { panel: "history" });
-  void workspace.timeline.seek(Number(at));
+  void workspace.timeline.scrub(Math.min(Number(at), workspace.project.confirmed.seq));
 }
 
 const open = (project: string): Promise<Workspace> =>

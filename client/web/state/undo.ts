@@ -13,8 +13,11 @@ export function reportTakenBack(outcome: string, skipped: Skipped[]): void {
 /** A step that is taken back whole needs no notice. A refusal gets one like any other. */
 export async function stepBack(project: Project, direction: "undo" | "redo"): Promise<void> {
   const receipt = await project[direction]();
-  if (!receipt?.accepted || !receipt.skipped?.length) return;
-  reportTakenBack(`${receipt.unchanged ? "Nothing" : "Not everything"} could be ${direction}ne.`, receipt.skipped);
+  if (!receipt?.accepted) return;
+  const { unchanged, skipped = [] } = receipt;
+  if (skipped.length > 0)
+    reportTakenBack(`${unchanged ? "Nothing" : "Not everything"} could be ${direction}ne.`, skipped);
+  else if (unchanged) notify({ text: `Nothing of that step was left to ${direction}.` });
 }
 
 export async function undoRun(project: Project, run: string): Promise<void> {

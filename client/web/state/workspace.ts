@@ -13,6 +13,7 @@ import { Camera } from "./camera.ts";
 import { Collaborators } from "./collaborators.ts";
 import { finishUploads } from "./finish-uploads.ts";
 import { EventLog } from "./log.ts";
+import { refusalForPeople } from "./refusal.ts";
 import type { PastView, WorkspaceState } from "./state.ts";
 import { Timeline } from "./timeline.ts";
 import { TypingGuard } from "./typing-guard.ts";
@@ -66,7 +67,8 @@ export class Workspace {
     project.on("events", (events) => events.some(({ type }) => type !== "node.moved") && this.#findStale());
     project.on("rejected", ({ proposal, detail, words }) => {
       if (typing.holds(proposal)) return;
-      notify({ id: words ? proposal.id : detail, text: `Your change was taken back. ${detail}`, failed: true, words });
+      const text = `Your change was taken back. ${refusalForPeople(project.canvas, detail)}`;
+      notify({ id: words ? proposal.id : detail, text, failed: true, words });
     });
     project.on("unsaved", () => {
       notify({ text: "This browser's storage is full. Keep the tab open until your changes are saved.", failed: true });

@@ -1,6 +1,7 @@
 import { mapPaced } from "../../../events/event-loop.ts";
 import { jsonPaced } from "../../../events/json-chunks.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import { edgesInOrder, nodesInOrder } from "../../../projections/canvas/graph.ts";
 import { foreignKeys } from "../../../projections/values/foreign.ts";
 import type { Edge } from "../../../schema/edge.ts";
 import type { Node } from "../../../schema/node.ts";
@@ -56,10 +57,10 @@ export async function writeJsonCanvas(
   const isMembership = ({ relation, from }: Edge): boolean =>
     relation === "grouping" && canvas.nodes.get(from)?.kind === "group";
   // The canvas may be the live one, so all of it is read before the first `await`.
-  const links = [...canvas.edges.values()].filter((edge) => !isMembership(edge));
+  const links = edgesInOrder(canvas).filter((edge) => !isMembership(edge));
   const assets = new Map(canvas.assets);
   const outline = foreignKeys(canvas.project.foreign ?? '{"nodes":[],"edges":[]}');
-  const nodes = await mapPaced([...canvas.nodes.values()], (node) => writeNode(assets, node, paths));
+  const nodes = await mapPaced(nodesInOrder(canvas), (node) => writeNode(assets, node, paths));
   const edges = await mapPaced(links, writeEdge);
   return jsonPaced({ ...outline, ...(nodes.length > 0 && { nodes }), ...(edges.length > 0 && { edges }) }, "\t");
 }

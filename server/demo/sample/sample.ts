@@ -1,4 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { nodeIn } from "../../../projections/canvas/graph.ts";
+import { digestOf } from "../../../projections/canvas/readings.ts";
 import { connect, select } from "../../../projections/editing/commands.ts";
 import type { Relation } from "../../../schema/edge.ts";
 import type { DataOf, Draft } from "../../../schema/events.ts";
@@ -67,7 +69,8 @@ async function addContent({ files }: AgentServices, session: ProjectSession): Pr
   );
   await step("Outline the story", node("outline", "text", [1180, 670, 320, 230], { title: "Outline", text: OUTLINE }));
   await step("Mark the first draft", { type: "checkpoint.created", data: { id: randomUUID(), name: "First draft" } });
-  const pin = { version: session.canvas.seq, region: { x: 0.02, y: 0.76, width: 0.96, height: 0.22 } };
+  const digest = digestOf(nodeIn(session.canvas, "night"));
+  const pin = { version: session.canvas.seq, digest, region: { x: 0.02, y: 0.76, width: 0.96, height: 0.22 } };
   const text = "A comment can point at a region. The date could go across these stalls.";
   await step("Review the poster", { type: "comment.added", data: { id: randomUUID(), node: "night", text, pin } });
   await step("Sharpen the tagline", { type: "node.updated", data: { id: "tagline", text: TAGLINE } });

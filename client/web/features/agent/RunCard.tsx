@@ -57,6 +57,9 @@ export function RunCard({ id }: { id: string }): ReactElement | undefined {
   const { project } = workspace;
   const [run, ...helpers] = useWatch(() => familyOf(project.canvas, id));
   const mayStop = useWatch(() => workspace.hasPermission("run.stopped"));
+  const hasNodesLeft = useWatch(({ canvas }) =>
+    run?.outputs.some((output) => canvas.nodes.get(output)?.provenance.run === id),
+  );
   if (!run) return undefined;
   const { request, by, nodes, plan, messages, question, outputs, reason, spent, undone } = run;
   const active = isActive(run);
@@ -111,9 +114,9 @@ export function RunCard({ id }: { id: string }): ReactElement | undefined {
               Stop
             </Button>
           )}
-          {mayStop && !undone && (
+          {mayStop && (!undone || hasNodesLeft) && (
             <Button tone="quiet" icon={Undo2} onClick={() => attempt(() => undoRun(project, id))}>
-              Undo this run
+              {undone ? "Undo the rest" : "Undo this run"}
             </Button>
           )}
         </div>

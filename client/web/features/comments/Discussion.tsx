@@ -2,6 +2,8 @@ import { assetOf } from "../../../../projections/canvas/parts.ts";
 import "./comments.css";
 import { Scan, X } from "lucide-react";
 import { type ReactElement, useEffect, useRef, useState } from "react";
+import { digestOf } from "../../../../projections/canvas/readings.ts";
+import { isOutdated } from "../../../../projections/canvas/threads.ts";
 import type { Box } from "../../../../projections/values/geometry.ts";
 import type { Comment, Pin } from "../../../../schema/comment.ts";
 import type { Node } from "../../../sdk/index.ts";
@@ -13,7 +15,7 @@ import { useLoad } from "../../ui/use-load.ts";
 import { Content } from "../nodes/Content.tsx";
 import { Composer } from "./Composer.tsx";
 import { Regions, spotAt } from "./Regions.tsx";
-import { isOutdated, Threads } from "./Threads.tsx";
+import { Threads } from "./Threads.tsx";
 
 /** One node at full size beside its comments. Choosing a thread shows the version that its author saw. */
 export function Discussion({ node: latest, thread: first }: { node: Node; thread?: Comment }): ReactElement {
@@ -50,7 +52,8 @@ export function Discussion({ node: latest, thread: first }: { node: Node; thread
 
   function takePin(): Pin {
     setRegion(undefined);
-    return { version: version ?? project.confirmed.seq, ...(region && { region }), ...(plays && { time }) };
+    const seen = { version: version ?? project.confirmed.seq, digest: digestOf(node) };
+    return { ...seen, ...(region && { region }), ...(plays && { time }) };
   }
   // A copy, so that choosing the same thread again seeks again.
   const show = (thread: Comment): void => setCurrent({ ...thread });

@@ -1,10 +1,9 @@
-import { threadIdOf, threadsOf } from "../../../../projections/canvas/threads.ts";
+import { isOutdated, threadIdOf, threadsOf } from "../../../../projections/canvas/threads.ts";
 import "./comments.css";
 import { Check, Clock, History, RotateCcw, Scan, Sparkles, Trash2 } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
 import type { Comment } from "../../../../schema/comment.ts";
-import type { Node } from "../../../sdk/index.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
 import { Avatar } from "../../ui/Avatar.tsx";
 import { Button, IconButton } from "../../ui/Button.tsx";
@@ -12,10 +11,6 @@ import { timecode, When } from "../../ui/format.tsx";
 import { kindOf } from "../../ui/node-kinds.ts";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { Composer } from "./Composer.tsx";
-
-/** Whether the node has changed since the author saw it. */
-export const isOutdated = ({ pin }: Comment, node: Node): boolean =>
-  pin?.version !== undefined && node.revisedAt > pin.version;
 
 function CommentView({ comment, isFirst }: { comment: Comment; isFirst: boolean }): ReactElement {
   const workspace = useWorkspace();

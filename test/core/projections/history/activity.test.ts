@@ -67,9 +67,12 @@ test("a deleted note is named by what was typed in it", async () => {
   expect(summaries.at(-1)).toBe("deleted “Buy ink”");
 });
 
-test("a change of selection names only the version that is now selected", async () => {
+test.for([
+  [choose("a"), link("a", "b", "lineage"), choose("b")],
+  [link("a", "b", "lineage"), choose("a"), choose("b")],
+])("a change of selection names only the version that is now selected (%#)", async (drafts) => {
   const { summaries } = await activityAfter(async (writer) => {
-    for (const draft of [choose("a"), link("a", "b", "lineage"), choose("b")]) await writer.propose([draft]);
+    for (const draft of drafts) await writer.propose([draft]);
   });
   expect(summaries.at(-1)).toBe("selected “B”");
 });
