@@ -20,6 +20,7 @@ const ON_BOTH = [
   "events/store",
   "server/core/{commits,archive,backup,earlier-versions,erasure}",
   "server/transport/http/history",
+  "server/creative/publishing/links",
 ].map((name) => `test/core/${name}.test.ts`);
 
 const production = {

@@ -73,6 +73,13 @@ export interface TokenRecord {
   project: string | null;
 }
 
+/** The secret of a publication's link. It is kept as it is, since its publisher may ask for the link again. */
+export interface LinkRecord {
+  secret: string;
+  project: string;
+  publication: string;
+}
+
 /** The stream has moved on since the writer read it. */
 export class StaleHead extends Error {}
 
@@ -93,7 +100,7 @@ export const isStorageFault = (error: unknown): boolean =>
     /^(SQLITE_(FULL|IOERR|BUSY)|ENOSPC|EDQUOT|EFBIG|EIO)/.test(`${error.code}`));
 
 /**
- * The event log, with its snapshots, blobs, tokens and relay cursors. A write that has resolved survives a power cut.
+ * The event log, with its snapshots, blobs, tokens, links and relay cursors. A write that has resolved survives a power cut.
  */
 export interface Store {
   /** Set where other servers may share the store. */
@@ -146,6 +153,12 @@ export interface Store {
   addToken(token: TokenRecord): Promise<void>;
   /** Without `project`, all of the account's tokens. */
   removeTokens(account: string, project?: string): Promise<void>;
+
+  link(secret: string): Promise<LinkRecord | undefined>;
+  /** Without `project`, those of all projects. */
+  links(project?: string): Promise<LinkRecord[]>;
+  /** Does nothing if the publication has a link already. */
+  addLink(link: LinkRecord): Promise<void>;
 
   /**
    * Calls `listener` for each stream that is written or removed, until the returned function is called. Calls can be

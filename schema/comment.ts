@@ -1,14 +1,18 @@
 import * as z from "zod";
-import { Id, Note, Seq } from "./values.ts";
+import { boundedText, Id, Name, Note, Seq } from "./values.ts";
 
 const Fraction = z.number().min(0).max(1);
 
-const Pin = z
+export const Pin = z
   .strictObject({
     version: Seq.describe("The seq at which the author saw the node"),
     digest: Id.describe("Of the content that the author saw, which tells when the node has that content again"),
     region: z.strictObject({ x: Fraction, y: Fraction, width: Fraction, height: Fraction }),
     time: z.number().nonnegative().describe("Seconds into a video or a sound"),
+    part: z.int().positive().describe("The number of the slide or the page in a publication"),
+    spot: z
+      .strictObject({ selector: boundedText(1_000), x: Fraction, y: Fraction, quote: boundedText(200) })
+      .describe("On a page: an element, a point within it, and how its text begins"),
   })
   .partial();
 export type Pin = z.infer<typeof Pin>;
@@ -20,7 +24,21 @@ export const CommentAdded = z.strictObject({
   thread: Id.optional().describe("For a reply, the comment that began the thread"),
   pin: Pin.optional(),
 });
+
+export const GuestVerdict = z.enum(["approved", "changes"]);
+export type GuestVerdict = z.infer<typeof GuestVerdict>;
+
+/** Only the server sets `guest`, for a comment that came through a publication's link. */
+export const CommentRecorded = CommentAdded.extend({
+  guest: z.strictObject({ publication: Id, name: Name, verdict: GuestVerdict.optional() }).optional(),
+});
 export const CommentResolved = z.strictObject({ id: Id, resolved: z.boolean() });
 
-export const Comment = z.object({ ...CommentAdded.shape, resolved: z.boolean(), actor: Id, seq: Seq, at: z.string() });
+export const Comment = z.object({
+  ...CommentRecorded.shape,
+  resolved: z.boolean(),
+  actor: Id,
+  seq: Seq,
+  at: z.string(),
+});
 export type Comment = Readonly<z.infer<typeof Comment>>;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Asset } from "./asset.ts";
 import { CheckpointCreated } from "./checkpoint.ts";
-import { CommentAdded, CommentResolved } from "./comment.ts";
+import { CommentAdded, CommentRecorded, CommentResolved } from "./comment.ts";
 import { AssetLicensed, Consent } from "./dataset.ts";
 import { EdgeCreated, EdgeUpdated } from "./edge.ts";
 import { CURATING_EVENTS, LEARNING_EVENTS, LIBRARY_EVENTS } from "./evidence.ts";
@@ -9,6 +9,7 @@ import { FeedbackDecided, FeedbackGiven } from "./feedback.ts";
 import { AccountCreated, MemberAdded, MemberUpdated } from "./member.ts";
 import { MemorySaved } from "./memory.ts";
 import { NodeChosen, NodeCreated, NodeMoved, NodeUpdated, TextEdited, YjsUpdate } from "./node.ts";
+import { PUBLISHING_EVENTS } from "./publication.ts";
 import { RESTORED_EVENTS } from "./restored.ts";
 import { CONTROL_EVENTS, RUN_EVENTS } from "./run.ts";
 import { STEP_EVENTS } from "./step.ts";
@@ -49,6 +50,7 @@ const OF_RUNS = { ...BOOKKEEPING, ...CONTROL_EVENTS };
 const RECORDED = {
   ...PROPOSABLE,
   "node.updated": NodeUpdated.extend({ update: YjsUpdate.optional() }),
+  "comment.added": CommentRecorded,
   "project.created": z.strictObject({ name: Name, foreign: Foreign.optional() }),
   "project.forked": z.strictObject({ name: Name, from: Id, seq: Seq }),
   "project.deleted": z.strictObject({}),
@@ -67,6 +69,7 @@ const RECORDED = {
   ...OF_RUNS,
   "memory.saved": MemorySaved,
   "memory.forgotten": ById,
+  ...PUBLISHING_EVENTS,
   ...LIBRARY_EVENTS,
   "account.created": AccountCreated,
   "account.consented": Consent,
@@ -79,6 +82,7 @@ export type EventType = keyof typeof RECORDED;
 export const EVENT_TYPES = Object.keys(RECORDED) as EventType[];
 export const PROPOSABLE_TYPES = Object.keys(PROPOSABLE) as EventType[];
 export const CURATING_TYPES = Object.keys(CURATING_EVENTS) as EventType[];
+export const PUBLISHING_TYPES = Object.keys(PUBLISHING_EVENTS) as EventType[];
 export const CONTROL_TYPES = Object.keys(CONTROL_EVENTS) as EventType[];
 
 /** An event as its author proposes it. */

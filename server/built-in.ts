@@ -7,6 +7,7 @@ import { filesPlugin } from "./creative/files/plugin.ts";
 import { filmPlugin } from "./creative/film/plugin.ts";
 import { generationPlugin } from "./creative/generation/plugin.ts";
 import { imagesPlugin } from "./creative/images/plugin.ts";
+import { publishingPlugin } from "./creative/publishing/plugin.ts";
 import { reviewPlugin } from "./creative/review/plugin.ts";
 import { sitePlugin } from "./creative/site/plugin.ts";
 import { demoPlugin } from "./demo/plugin.ts";
@@ -23,6 +24,7 @@ export const BUILT_IN: Plugin[] = [
   sitePlugin,
   documentsPlugin,
   filesPlugin,
+  publishingPlugin,
   codePlugin,
   strategiesPlugin,
   demoPlugin,

@@ -12,6 +12,7 @@ import type { Plugin } from "./agents/plugins/plugin.ts";
 import { openRegistry } from "./agents/plugins/registry.ts";
 import { Runtime } from "./agents/runtime.ts";
 import { type AgentSettings, agentSettings, readAgentSettings } from "./agents/settings/settings.ts";
+import { serviceFinder } from "./agents/steps/tool-context.ts";
 import { type AnalyticsSettings, startAnalytics } from "./analytics/analytics.ts";
 import { readAnalyticsSettings } from "./analytics/settings.ts";
 import { BUILT_IN } from "./built-in.ts";
@@ -22,6 +23,7 @@ import type { CommitObserver } from "./core/bridge/room.ts";
 import { purgeLeftovers } from "./core/projects/deletion.ts";
 import { openStorage, type StorageSettings } from "./core/storage/open.ts";
 import { WarmBrowser } from "./creative/browser/browser.ts";
+import { Editions } from "./creative/publishing/editions.ts";
 import { builtIn } from "./strategies/library/built-in.ts";
 import { Library } from "./strategies/library/library.ts";
 import { libraryHooks } from "./strategies/plugin.ts";
@@ -138,6 +140,8 @@ async function assemble(options: InstanceOptions, closers: Closer[]): Promise<Om
   closers.push(() => browser.close());
   const runtime = new Runtime({ store, bridge, files, log, settings, registry, hooks, provided: [library, browser] });
   closers.push(() => runtime.close());
+  const editions = new Editions(store, { files, settings, service: serviceFinder([browser]) });
+  closers.push(() => editions.close());
 
   const addresses = { host, publicUrl, origins, basePath };
   const services = {
@@ -147,6 +151,7 @@ async function assemble(options: InstanceOptions, closers: Closer[]): Promise<Om
     runtime,
     library,
     analytics,
+    editions,
     addresses,
     bodyQuota: new BodyQuota(),
     identify: authenticator(store, addresses, options),

@@ -17,6 +17,7 @@ import type { Account, Member } from "../../schema/member.ts";
 import { ReceivedCode, Refused, unauthenticated } from "../../schema/refusal.ts";
 import { AgentApi } from "./agent-api.ts";
 import { LibraryApi } from "./library.ts";
+import { PublicationsApi } from "./publications.ts";
 import { fetchCanvas, type Replayed } from "./replay.ts";
 
 export interface ApiOptions {
@@ -53,6 +54,7 @@ const isPage = ({ headers }: Response): boolean =>
 export class Api extends AgentApi {
   readonly url: string;
   readonly library = new LibraryApi(this);
+  readonly publications = new PublicationsApi(this);
   token: string;
 
   constructor({ url, token = "" }: ApiOptions) {

@@ -22,6 +22,8 @@ export type { Memory } from "../../schema/memory.ts";
 export type { Node, NodeKind } from "../../schema/node.ts";
 export type { Presence } from "../../schema/presence.ts";
 export type { Proposal, Receipt } from "../../schema/proposal.ts";
+export type { Publication } from "../../schema/publication.ts";
+export type { PublicationChange, PublicationListing, PublicationRequest } from "../../schema/publication-api.ts";
 export { type Refusal, type RefusalCode, Refused } from "../../schema/refusal.ts";
 export type { Skipped } from "../../schema/restored.ts";
 export type { Run } from "../../schema/run.ts";

@@ -69,6 +69,14 @@ const MIGRATIONS: readonly string[] = [
   CREATE TABLE terms (id text PRIMARY KEY, server text NOT NULL, expires_at timestamptz NOT NULL);
   CREATE TABLE claims (job text PRIMARY KEY, term text NOT NULL REFERENCES terms ON DELETE CASCADE);
   `,
+  `
+  CREATE TABLE links (
+    secret text PRIMARY KEY,
+    project text NOT NULL REFERENCES streams (id) ON DELETE CASCADE,
+    publication text NOT NULL,
+    UNIQUE (project, publication)
+  );
+  `,
 ];
 
 /** The key of an advisory lock. It is arbitrary, but must be the same on every server. */

@@ -3,6 +3,7 @@ import type { Peers } from "../peers.ts";
 import {
   type BlobLink,
   type Commit,
+  type LinkRecord,
   type NewStream,
   type OpenRun,
   PAGE_BYTES,
@@ -195,6 +196,18 @@ export class PostgresStore implements Store {
 
   async removeTokens(account: string, project?: string): Promise<void> {
     await this.#sql.rows("DELETE FROM tokens WHERE account = $1 AND (project = $2 OR $2 IS NULL)", account, project);
+  }
+
+  async link(secret: string): Promise<LinkRecord | undefined> {
+    return (await this.#sql.rows<LinkRecord>("SELECT * FROM links WHERE secret = $1", secret))[0];
+  }
+
+  links(project?: string): Promise<LinkRecord[]> {
+    return this.#sql.rows("SELECT * FROM links WHERE project = $1 OR $1 IS NULL", project);
+  }
+
+  async addLink({ secret, project, publication }: LinkRecord): Promise<void> {
+    await this.#sql.rows("INSERT INTO links VALUES ($1, $2, $3) ON CONFLICT DO NOTHING", secret, project, publication);
   }
 
   watch(listener: (stream: string) => void): () => void {

@@ -64,6 +64,14 @@ const MIGRATIONS: readonly string[] = [
   CREATE TABLE relay_cursors (stream TEXT PRIMARY KEY, seq INTEGER NOT NULL) STRICT;
   CREATE TABLE doomed_files (hash TEXT PRIMARY KEY) STRICT;
   `,
+  `
+  CREATE TABLE links (
+    secret TEXT PRIMARY KEY,
+    project TEXT NOT NULL REFERENCES streams (id) ON DELETE CASCADE,
+    publication TEXT NOT NULL,
+    UNIQUE (project, publication)
+  ) STRICT;
+  `,
 ];
 
 export function checkVersion(db: Database, migrations = MIGRATIONS): number {

@@ -5,6 +5,7 @@ import { inChunks } from "../event-loop.ts";
 import {
   type BlobLink,
   type Commit,
+  type LinkRecord,
   type NewStream,
   type OpenRun,
   PAGE_BYTES,
@@ -130,6 +131,7 @@ export class SqliteStore implements Store {
     const temporaryId = randomUUID();
     this.#db.transaction(() => {
       this.#sql("DELETE FROM tokens WHERE project = ?").run(stream);
+      this.#sql("DELETE FROM links WHERE project = ?").run(stream);
       this.#sql("UPDATE streams SET id = ?, kind = ? WHERE id = ?").run(temporaryId, UNFINISHED, stream);
     })();
     this.#changed(stream);
@@ -296,6 +298,18 @@ export class SqliteStore implements Store {
 
   async removeTokens(account: string, project?: string): Promise<void> {
     this.#sql("DELETE FROM tokens WHERE account = ? AND project IS coalesce(?, project)").run(account, project ?? null);
+  }
+
+  async link(secret: string): Promise<LinkRecord | undefined> {
+    return this.#sql<LinkRecord>("SELECT * FROM links WHERE secret = ?").get(secret);
+  }
+
+  async links(project?: string): Promise<LinkRecord[]> {
+    return this.#sql<LinkRecord>("SELECT * FROM links WHERE project = coalesce(?, project)").all(project ?? null);
+  }
+
+  async addLink({ secret, project, publication }: LinkRecord): Promise<void> {
+    this.#sql("INSERT INTO links VALUES (?, ?, ?) ON CONFLICT DO NOTHING").run(secret, project, publication);
   }
 
   watch(listener: (stream: string) => void): () => void {

@@ -5,6 +5,7 @@ import type { Edge } from "../../schema/edge.ts";
 import type { Member } from "../../schema/member.ts";
 import type { Memory } from "../../schema/memory.ts";
 import type { Node } from "../../schema/node.ts";
+import type { Publication } from "../../schema/publication.ts";
 import type { Run } from "../../schema/run.ts";
 import type { SharedText } from "./shared-text.ts";
 import { Overlay, type Table } from "./table.ts";
@@ -25,6 +26,7 @@ interface Records {
   assets: Asset;
   runs: Run;
   memories: Memory;
+  publications: Publication;
 }
 
 export interface ProjectFacts {
@@ -59,6 +61,7 @@ export function emptyCanvas(): Canvas {
     assets: new Map(),
     runs: new Map(),
     memories: new Map(),
+    publications: new Map(),
   };
 }
 
@@ -77,6 +80,7 @@ export function overlayOn(base: Canvas): CanvasOverlay {
     assets: new Overlay(base.assets),
     runs: new Overlay(base.runs),
     memories: new Overlay(base.memories),
+    publications: new Overlay(base.publications),
     merge() {
       base.seq = this.seq;
       base.project = this.project;

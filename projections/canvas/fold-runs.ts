@@ -7,14 +7,19 @@ import { addFeedback, addOutputs, addWarnings, begin, change, charge, end, failU
 import { activeRuns, runsOn } from "./runs.ts";
 import { spendOf } from "./spend.ts";
 
-/** A person's comment goes to the runs at work on its node, or else to every run. A rejection goes only to the former. */
+/**
+ * A member's comment goes to the runs at work on its node, or else to every run. A rejection goes only to the former,
+ * and a guest's comment to those and to the runs at work on what was published.
+ */
 export function noticeFeedback(canvas: Canvas, { type, data, seq, actor }: Event): void {
   if (memberOf(canvas, actor)?.kind === "agent") return;
   const from = { source: "person", seq, actor } as const;
   if (type === "comment.added") {
-    const concerned = runsOn(canvas, data.node);
-    const runs = concerned.length > 0 ? concerned : activeRuns(canvas).filter(({ parent }) => !parent);
-    for (const { id } of runs) addFeedback(canvas, id, { ...from, node: data.node, text: data.text });
+    const published = canvas.publications.get(data.guest?.publication ?? "")?.node ?? data.node;
+    const concerned = [...new Set([...runsOn(canvas, data.node), ...runsOn(canvas, published)])];
+    const runs = concerned.length > 0 || data.guest ? concerned : activeRuns(canvas).filter(({ parent }) => !parent);
+    const verdict = data.guest?.verdict && ({ verdict: data.guest.verdict === "approved" ? "pass" : "fail" } as const);
+    for (const { id } of runs) addFeedback(canvas, id, { ...from, node: data.node, text: data.text, ...verdict });
   } else if (type === "node.chosen" && data.choice === "rejected") {
     for (const run of runsOn(canvas, data.id).filter((run) => run.actor !== actor)) {
       addFeedback(canvas, run.id, { ...from, node: data.id, verdict: "fail", text: "Rejected this candidate." });

@@ -1,5 +1,6 @@
 import { type Event, isOfLibrary } from "../../schema/events.ts";
 import type { Member } from "../../schema/member.ts";
+import type { Publication } from "../../schema/publication.ts";
 import { type Canvas, emptyCanvas } from "./canvas.ts";
 import {
   addEdge,
@@ -158,6 +159,7 @@ export function apply(canvas: Canvas, event: Event): void {
         training: null,
       });
       for (const member of [...members.values()]) members.set(member.actor, { ...member, removed: true });
+      for (const id of [...canvas.publications.keys()]) canvas.publications.delete(id);
       cancelOrphans(canvas, "The project was forked before it ended.", true);
       break;
     case "project.deleted":
@@ -168,6 +170,15 @@ export function apply(canvas: Canvas, event: Event): void {
       break;
     case "memory.forgotten":
       canvas.memories.delete(data.id);
+      break;
+    case "publication.created":
+      canvas.publications.set(data.id, { ...data, actor, at });
+      break;
+    case "publication.updated":
+      replace(canvas.publications, data.id, (publication) => ({ ...publication, ...data }));
+      break;
+    case "publication.revoked":
+      replace(canvas.publications, data.id, (publication): Publication => ({ ...publication, revoked: true }));
       break;
     case "step.refused":
     case "account.created":

@@ -5,6 +5,7 @@ import type { Edge } from "../../schema/edge.ts";
 import type { Member } from "../../schema/member.ts";
 import type { Memory } from "../../schema/memory.ts";
 import type { Node } from "../../schema/node.ts";
+import type { Publication } from "../../schema/publication.ts";
 import type { Run } from "../../schema/run.ts";
 import { type Canvas, emptyCanvas, type ProjectFacts } from "./canvas.ts";
 import { addEdge } from "./fold-nodes.ts";
@@ -29,6 +30,8 @@ export interface Snapshot {
   assets: Asset[];
   runs: Run[];
   memories: Memory[];
+  /** Absent if there are none. */
+  publications?: Publication[];
 }
 
 /** A snapshot as it is stored and sent. Released clients read it, so it may gain fields but never lose one. */
@@ -53,6 +56,7 @@ export function toSnapshot(canvas: Canvas): Snapshot {
     assets: [...canvas.assets.values()],
     runs: [...canvas.runs.values()],
     memories: [...canvas.memories.values()],
+    ...(canvas.publications.size > 0 && { publications: [...canvas.publications.values()] }),
   };
 }
 
@@ -68,5 +72,6 @@ export function fromSnapshot(snapshot: Snapshot): Canvas {
   for (const asset of snapshot.assets) canvas.assets.set(asset.hash, asset);
   for (const run of snapshot.runs) canvas.runs.set(run.id, run);
   for (const memory of snapshot.memories) canvas.memories.set(memory.id, memory);
+  for (const publication of snapshot.publications ?? []) canvas.publications.set(publication.id, publication);
   return canvas;
 }

@@ -19,6 +19,9 @@ const PHRASES = {
   "checkpoint.created": "named the checkpoint _",
   "checkpoint.restored": "brought back the checkpoint _",
   "checkpoint.deleted": "removed a checkpoint",
+  "publication.created": "published _",
+  "publication.updated": "changed the published link to _",
+  "publication.revoked": "revoked the published link to _",
   "run.started": "set _ to work",
   "run.undone": "undid a run",
   "run.stopped": "stopped a run",
@@ -68,6 +71,8 @@ export interface Activity {
 function phraseOf(event: Event & { type: keyof typeof PHRASES }): string {
   if (event.type === "node.chosen" && event.data.choice) return `${event.data.choice} _`;
   if (event.type === "comment.resolved" && !event.data.resolved) return "reopened a comment on _";
+  if (event.type === "comment.added" && event.data.guest?.verdict)
+    return event.data.guest.verdict === "approved" ? "approved _" : "asked for changes to _";
   if (event.type !== "node.updated") return PHRASES[event.type];
   const fields = Object.keys(event.data).filter((field) => field !== "id");
   const only = (...some: string[]): boolean => fields.every((field) => some.includes(field));
@@ -102,6 +107,7 @@ export function activityOf(events: Event[], canvas: Canvas): Activity[] {
     if (!("id" in data)) return [];
     const [family] = type.split(".");
     if (family === "node" || family === "text") return [data.id];
+    if (family === "publication") return [canvas.publications.get(data.id)?.node ?? ""];
     const [edge, comment] = [canvas.edges.get(data.id), canvas.comments.get(data.id)];
     const current =
       family === "edge" && edge ? [edge.from, edge.to] : family === "comment" && comment ? [comment.node] : [];

@@ -6,6 +6,7 @@ import {
   isBookkeeping,
   type Payload,
   PROPOSABLE_TYPES,
+  PUBLISHING_TYPES,
 } from "../../schema/events.ts";
 import type { Grant, Member, Narrowing, Role } from "../../schema/member.ts";
 import { forbidden, invalid, type Refusal } from "../../schema/refusal.ts";
@@ -19,6 +20,7 @@ const EDITING: EventType[] = [
   "asset.added",
   "memory.saved",
   "memory.forgotten",
+  ...PUBLISHING_TYPES,
 ];
 
 /** The events that decide whether the project's work may be used for training. */
@@ -87,6 +89,7 @@ const PROJECT_WIDE: readonly EventType[] = [
   "memory.saved",
   "memory.forgotten",
   ...CURATING_TYPES,
+  ...PUBLISHING_TYPES,
 ];
 
 /** Directing a run borrows its grant, so an agent or a member with a narrowed one directs only their own runs. */

@@ -66,6 +66,11 @@ function checkMember(canvas: Canvas, actor: string, expected: "present" | "absen
   if (present !== (expected === "present")) return conflict(`"${actor}" is ${present ? "already" : "not"} a member.`);
 }
 
+function checkUnrevoked({ publications }: Canvas, id: string): Refusal | undefined {
+  if (publications.get(id)?.revoked) return conflict(`Publication "${id}" has been revoked. Publish the work again.`);
+  return mustExist(publications, "Publication", id);
+}
+
 /** Whether the canvas can take this change, whoever asks. */
 export function checkRules(canvas: Canvas, payload: Payload): Refusal | undefined {
   if (isOfRun(payload)) return checkRunRules(canvas, payload);
@@ -118,6 +123,12 @@ export function checkRules(canvas: Canvas, payload: Payload): Refusal | undefine
       return mustExist(canvas.assets, "Asset", data.hash);
     case "memory.forgotten":
       return mustExist(canvas.memories, "Memory", data.id);
+    case "publication.created":
+      return mustBeNew(canvas.publications, "Publication", data.id) ?? mustBePast(canvas, "version", data.version);
+    case "publication.updated":
+      return checkUnrevoked(canvas, data.id) ?? mustBePast(canvas, "version", data.version);
+    case "publication.revoked":
+      return checkUnrevoked(canvas, data.id);
     case "member.added":
       return checkMember(canvas, data.actor, "absent");
     case "member.updated":

@@ -19,6 +19,9 @@ const TOOLS: Partial<Record<EventType, readonly string[]>> = {
   "asset.added": ["write_file"],
   "memory.saved": ["remember"],
   "memory.forgotten": ["forget"],
+  "publication.created": ["publish"],
+  "publication.updated": ["publish"],
+  "publication.revoked": ["publish"],
   "strategy.saved": ["save_strategy"],
 };
 

@@ -7,6 +7,7 @@ import { addArchiveCommands } from "./archive.ts";
 import { addLocalCommands } from "./local.ts";
 import { addLearningCommands } from "./practice.ts";
 import { addProjectCommands } from "./projects.ts";
+import { addPublishingCommands } from "./publishing.ts";
 import { addStrategyCommands } from "./strategies.ts";
 
 export function createProgram(): Command {
@@ -30,6 +31,7 @@ export function createProgram(): Command {
   };
   const groups = {
     "Projects:": [addProjectCommands, addArchiveCommands],
+    "Publishing:": [addPublishingCommands],
     "Agents:": [addAgentCommands],
     "Strategies:": [addStrategyCommands, addLearningCommands],
     "Analytics:": [addAnalyticsCommands],

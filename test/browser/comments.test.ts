@@ -112,17 +112,10 @@ test("an unsent comment stays on screen when someone deletes its node", async ()
   expect(await tab.page.getByRole("textbox", { name: "Your words" }).inputValue()).toBe("Half a thought");
 });
 
-test("a review link shows one deliverable on a phone, and takes a comment there", async () => {
+test("a member's link to one node shows it alone on a phone, and takes a comment there", async () => {
   const world = await showing("image", await picture());
-  const owner = await world.open({ role: "owner" });
-  await owner.select("work");
-  await owner.command("ask for a review");
-  await owner.dialog.getByLabel("Name").fill("Client");
-  await owner.press("Enter");
-  const { search: query, hash } = new URL(await owner.page.getByLabel("Link for Client").inputValue());
-
   const context = await newContext({ viewport: { width: 390, height: 780 }, isMobile: true, hasTouch: true });
-  const phone = await world.open({ token: hash.split("=")[1], query, context });
+  const phone = await world.open({ role: "commenter", query: "?review=work", context });
   await phone.page.locator(".regions").tap();
   await phone.page.getByRole("textbox", { name: "Comment" }).fill("More orange");
   await phone.button("Comment").tap();

@@ -5,7 +5,8 @@ import { Palette } from "../features/commands/Palette.tsx";
 import { Discussion } from "../features/comments/Discussion.tsx";
 import { Compare } from "../features/inspector/Compare.tsx";
 import { UseStrategy } from "../features/library/UseStrategy.tsx";
-import { ReviewLink, Share } from "../features/share/Share.tsx";
+import { Publications } from "../features/publishing/Publications.tsx";
+import { Share } from "../features/share/Share.tsx";
 import { useWatch, useWorkspace } from "../state/context.ts";
 import { Dialog } from "../ui/Dialog.tsx";
 
@@ -29,8 +30,8 @@ export default function Dialogs(): ReactElement | undefined {
       return <UseStrategy onClose={onClose} />;
     case "compare":
       return <Compare onClose={onClose} />;
-    case "review-link":
-      return node && <ReviewLink node={node} onClose={onClose} />;
+    case "publications":
+      return <Publications onClose={onClose} />;
     case "discussion":
       return (
         node && (

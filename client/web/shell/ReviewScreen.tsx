@@ -6,7 +6,7 @@ import { useWatch, useWorkspace } from "../state/context.ts";
 import { Avatar } from "../ui/Avatar.tsx";
 import { SyncBadge } from "./SyncBadge.tsx";
 
-/** What a review link opens: one node and its comments, without the canvas. */
+/** What a member's link with `?review=NODE` opens: one node and its comments, without the canvas. */
 export default function ReviewScreen({ id }: { id: string }): ReactElement {
   const workspace = useWorkspace();
   const { node, project, me } = useWatch(({ canvas, me }) => ({

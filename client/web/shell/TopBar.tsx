@@ -79,7 +79,7 @@ export function TopBar(): ReactElement {
       {PANELS.map((id) => (
         <CommandButton key={id} id={id} pressed={panel === id} />
       ))}
-      {workspace.hasPermission("member.added") && (
+      {(workspace.hasPermission("member.added") || workspace.hasPermission("publication.created")) && (
         <Button tone="primary" onClick={() => workspace.set({ dialog: "share" })}>
           Share
         </Button>

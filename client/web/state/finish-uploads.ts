@@ -1,10 +1,12 @@
 import { newId } from "../../sdk/index.ts";
 import { counted } from "../ui/format.tsx";
 import { dismiss, notify } from "../ui/notices.tsx";
+import { until } from "./until.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** For a project that the user has left. Shows a notice until its uploads have ended and their nodes have been sent. */
-export async function finishUploads({ store, state, project }: Workspace): Promise<void> {
+export async function finishUploads(workspace: Workspace): Promise<void> {
+  const { store, state, project } = workspace;
   const id = newId();
   const files = counted(state.uploads.length, "file");
   notify({
@@ -12,18 +14,8 @@ export async function finishUploads({ store, state, project }: Workspace): Promi
     text: `Still uploading ${files} to “${project.canvas.project.name}”. Keep this tab open.`,
     pending: true,
   });
-  const until = (done: () => boolean): Promise<void> =>
-    new Promise((resolve) => {
-      const check = (): void => {
-        if (!done()) return;
-        unsubscribe();
-        resolve();
-      };
-      const unsubscribe = store.subscribe(check);
-      check();
-    });
-  await until(() => store.getState().uploads.length === 0);
+  await until(workspace, () => store.getState().uploads.length === 0);
   // Offline, the nodes wait in local storage until the project is next opened.
-  await until(() => project.pending === 0 || project.status !== "online");
+  await until(workspace, () => project.pending === 0 || project.status !== "online");
   dismiss(id);
 }

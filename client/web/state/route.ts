@@ -4,7 +4,7 @@ import { BASE_PATH, SERVER_URL } from "../ui/mount.ts";
 
 export interface Route {
   project?: string;
-  /** The one node that a review link shows. */
+  /** With `?review=NODE`, a member is shown that node alone. */
   review?: string;
   /** The insights page, of one project or of all. */
   insights?: { project?: string };
@@ -42,7 +42,6 @@ interface Place {
   run?: string;
   step?: string;
   panel?: "agent";
-  review?: string;
   token?: string;
 }
 

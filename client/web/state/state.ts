@@ -9,7 +9,7 @@ export type PanelName = (typeof PANELS)[number];
 export const STUDIO_DIALOGS = ["make", "remake", "rebuild", "studio", "mask"] as const;
 type StudioName = (typeof STUDIO_DIALOGS)[number];
 type DialogName =
-  "palette" | "help" | "share" | "share-agent" | "compare" | "review-link" | "discussion" | "strategy" | StudioName;
+  "palette" | "help" | "share" | "share-agent" | "compare" | "publications" | "discussion" | "strategy" | StudioName;
 
 /** Nodes' temporary boxes during a drag or a resize, by id. Only the final box becomes an event. */
 export type BoxesById = ReadonlyMap<string, Box>;
@@ -39,6 +39,8 @@ export interface WorkspaceState {
   me: Member;
   status: Status;
   pending: number;
+  /** The publication that was last asked for, which the list of links shows first. */
+  publication?: string;
 
   /** In the order of selection. */
   selection: ReadonlySet<string>;

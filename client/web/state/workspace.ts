@@ -1,5 +1,6 @@
 import { createStore, type StoreApi } from "zustand";
 import { nodesOf } from "../../../projections/canvas/graph.ts";
+import { guestNameOf } from "../../../projections/canvas/publications.ts";
 import { inScope, mayCause } from "../../../projections/rules/grants.ts";
 import { areaOf, encloses, type Point } from "../../../projections/values/geometry.ts";
 import type { EventType } from "../../../schema/events.ts";
@@ -135,6 +136,8 @@ export class Workspace {
   }
 
   person(actor: string): Person {
+    const guest = guestNameOf(this.project.canvas, actor);
+    if (guest) return { actor, name: guest, kind: "human", color: "#6b6875" };
     const members = new Map([[ADMINISTRATOR.actor, ADMINISTRATOR], ...this.project.canvas.members]);
     const { name = "A former member", kind = "human" } = members.get(actor) ?? {};
     // Every run is a member too, and must not use up the people's colours.
@@ -187,7 +190,7 @@ export class Workspace {
       revision: revision + 1,
       selection: kept.size === selection.size ? selection : kept,
       // These dialogs show the selected node. Left open, they would reappear at the next selection.
-      dialog: kept.size === 0 && (dialog === "discussion" || dialog === "review-link") ? undefined : dialog,
+      dialog: kept.size === 0 && dialog === "discussion" ? undefined : dialog,
       edge: edge && canvas.edges.has(edge) ? edge : undefined,
     });
   }

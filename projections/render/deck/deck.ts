@@ -32,6 +32,8 @@ export interface DeckSource {
   css?: string;
   /** The footer's text. The default is the title. */
   footer?: string;
+  /** Leaves the speaker's notes out of a file that would otherwise keep them. */
+  omitsNotes?: true;
   /** For a part of a deck: the number of its first slide, and how many the whole deck has. */
   firstNumber?: number;
   count?: number;

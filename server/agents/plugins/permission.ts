@@ -29,7 +29,8 @@ export function checkTool(canvas: Canvas, actor: string, tool: Tool, targets: st
 export const grantedTools = (canvas: Canvas, actor: string, tools: ReadonlyMap<string, Tool>): Tool[] =>
   [...tools.values()].filter((tool) => !checkTool(canvas, actor, tool));
 
-export function needsApproval(canvas: Canvas, actor: string, { name, effects }: Tool): boolean {
+export function needsApproval(canvas: Canvas, actor: string, { name, effects, alwaysAsks }: Tool): boolean {
+  if (alwaysAsks) return true;
   const asked = chainOf(canvas, actor).flatMap(({ grant }) => grant?.approve ?? []);
   return [name, ...effects].some((word) => asked.includes(word));
 }

@@ -130,6 +130,8 @@ export interface Tool<Schema extends z.ZodType = z.ZodType, Result = unknown> {
   drivers?: string[];
   /** The tool mostly waits for people or other runs, so its time is neither limited nor charged to the budget. */
   waits?: true;
+  /** A person must approve every call, whatever the grant says. */
+  alwaysAsks?: true;
   /** Its arguments and result are not for every member. Its `summary` still is. */
   private?: true;
   /** If its program or key is missing, says what would enable it. It is then left out of the manifest. */

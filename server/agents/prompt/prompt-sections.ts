@@ -1,6 +1,7 @@
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { nodesOf } from "../../../projections/canvas/graph.ts";
 import { memberOf } from "../../../projections/canvas/members.ts";
+import { guestNameOf } from "../../../projections/canvas/publications.ts";
 import { isActive } from "../../../projections/canvas/runs.ts";
 import { allowanceOf } from "../../../projections/rules/budget.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
@@ -114,7 +115,7 @@ export function feedbackLines({ canvas }: RunSession, items: Feedback[], maxByte
   return items.map(({ seq, source, actor, node, verdict, text, suggestion, decision }) => ({
     id: seq,
     source,
-    by: source === "person" ? memberOf(canvas, actor)?.name : undefined,
+    by: source === "person" ? (guestNameOf(canvas, actor) ?? memberOf(canvas, actor)?.name) : undefined,
     node,
     verdict,
     text: cut(text),

@@ -77,6 +77,8 @@ export class ConsentFilter {
 
   #apply(event: LoggedEvent): void {
     const { type, data, actor, seq } = event;
+    // A guest has no account with which to consent.
+    if (type === "comment.added" && data.guest) this.#withheld.add(actor);
     if (type === "run.started" && this.isWithheld(actor)) this.#withheld.add(data.id);
     if (type === "run.started" && data.parent)
       this.#parents.set(data.id, this.#parents.get(data.parent) ?? data.parent);

@@ -34,6 +34,8 @@ export interface Submission {
   cost: number;
   /** Set by a run, which records its own refusals as steps. */
   ofRun?: boolean;
+  /** Stands in for the member, for a guest of a publication. `draft` must then check their access. */
+  guest?: Member;
   /** It is committed only while this server holds the claim. */
   claim?: Claim;
   /** Called during the commit, with the canvas as every earlier submission has left it. */
@@ -71,7 +73,7 @@ export class ProposalBatch {
   /** `acceptedAt` is the seq at which an earlier commit accepted the same proposal. */
   decide(submission: Submission, acceptedAt: number | undefined): Receipt {
     const { actor, id, lane = {}, cost } = submission;
-    const author = activeMember(this.overlay, actor, this.#now);
+    const author = submission.guest ?? activeMember(this.overlay, actor, this.#now);
     if (isRefusal(author)) return refuse(id, author);
     if (lane.blockedBy && lane.blockedBy.id !== id) return refuse(id, lane.blockedBy.refusal);
     lane.blockedBy = undefined;

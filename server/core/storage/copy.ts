@@ -52,6 +52,7 @@ export function copyStoredData(from: StoredData, to: Store, filesOn: (store: Sto
       // A server that was only started once has made an administrator's token, which is not this installation's.
       for (const { account } of await target.tokens()) await target.removeTokens(account);
       for (const token of await source.tokens()) await target.addToken(token);
+      for (const link of await source.links()) await target.addLink(link);
       await target.saveRelayCursors(await source.relayCursors());
       const files = filesOn(target);
       const lost: string[] = [];

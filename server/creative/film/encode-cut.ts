@@ -78,9 +78,14 @@ export async function encodeCut(
 export const SAMPLE = { width: 512, height: 288 };
 
 /** Frames from the middles of equal parts of a video. */
-export async function sampleFrames(video: MediaFile, count: number, workFolder: WorkFolder): Promise<Uint8Array[]> {
+export async function sampleFrames(
+  video: MediaFile,
+  count: number,
+  workFolder: WorkFolder,
+  { width, height } = SAMPLE,
+): Promise<Uint8Array[]> {
   const { seconds } = await probe(video, "video", workFolder);
-  const fit = `scale=${SAMPLE.width}:${SAMPLE.height}:force_original_aspect_ratio=decrease,format=rgb24,pad=${SAMPLE.width}:${SAMPLE.height}:-1:-1`;
+  const fit = `scale=${width}:${height}:force_original_aspect_ratio=decrease,format=rgb24,pad=${width}:${height}:-1:-1`;
   const frames: Uint8Array[] = [];
   for (let index = 0; index < count; index++) {
     const { input, filter } = playedFrom(video, (seconds * (index + 0.5)) / count);

@@ -17,6 +17,7 @@ import { logRoutes } from "./routes/log.ts";
 import { memberRoutes } from "./routes/members.ts";
 import { memoryRoutes } from "./routes/memories.ts";
 import { projectRoutes } from "./routes/projects.ts";
+import { publicationRoutes } from "./routes/publications.ts";
 import { rebuildRoutes } from "./routes/rebuild.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { strategyRoutes } from "./routes/strategies.ts";
@@ -39,6 +40,7 @@ const ENDPOINTS: Endpoint[] = [
   datasetRoutes,
   trajectoryRoutes,
   rebuildRoutes,
+  publicationRoutes,
 ].flat();
 
 function openApiDocument(url: string): object {

@@ -5,16 +5,19 @@ import { NewerData } from "../../../events/read.ts";
 import { isStorageFault } from "../../../events/store.ts";
 import { Refused } from "../../../schema/refusal.ts";
 import { serveMcp } from "../mcp/server.ts";
-import { checkAddress } from "../requests/addresses.ts";
+import { checkAddress, hostOf, PUBLISHED } from "../requests/addresses.ts";
 import type { Services } from "../requests/endpoint.ts";
 import { problem } from "../requests/problem.ts";
 import { createApi } from "./api.ts";
 import { scrape } from "./metrics.ts";
+import { createPublished } from "./published/routes.ts";
 import { createWeb } from "./web.ts";
 
 export function createApp(services: Services, log: Logger): Hono {
   const { addresses, hasHostUsers } = services;
   const app = new Hono({ getPath: (request) => getPath(request).slice(addresses.basePath.length) || "/" });
+  // Published pages have headers and an origin of their own, so none of what follows applies to them.
+  app.route(PUBLISHED, createPublished(services, log));
   app.use(async (context, next) => {
     await next();
     context.header("x-content-type-options", "nosniff");
@@ -29,8 +32,7 @@ export function createApp(services: Services, log: Logger): Hono {
   );
   app.get("/metrics", (context) => scrape(context, services));
   app.use(({ req }, next) => {
-    const host = req.header("host") ?? new URL(req.url).host;
-    const refusal = checkAddress(addresses, { host, origin: req.header("origin") });
+    const refusal = checkAddress(addresses, { host: hostOf(req.raw), origin: req.header("origin") });
     return refusal ? Promise.resolve(problem(refusal)) : next();
   });
   app.route("/api/v1", createApi(services));

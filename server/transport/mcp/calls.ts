@@ -40,7 +40,7 @@ export const TASK_TOOLS = [
   },
 ];
 
-const resultOf = (value: Record<string, unknown>, isError = false): CallToolResult => ({
+export const resultOf = (value: Record<string, unknown>, isError = false): CallToolResult => ({
   content: [{ type: "text", text: JSON.stringify(value) }],
   structuredContent: JSON.parse(JSON.stringify(value)),
   isError,

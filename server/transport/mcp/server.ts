@@ -9,11 +9,13 @@ import { listProjects } from "../../core/projects/directory.ts";
 import { PRODUCT } from "../../platform/package.ts";
 import { bearerToken, type Services } from "../requests/endpoint.ts";
 import { callTool, TASK_TOOLS } from "./calls.ts";
+import { withPublishedLink } from "./published-link.ts";
 
 const INSTRUCTIONS = `${GROUND_RULES}\n- Call begin_task first, and reply with done: true last.`;
 
 /** The low-level server, because validation is part of the step: a malformed call is in the trajectory too. */
-function serverFor({ bridge, runtime }: Services, identity: Identity, project: string): Server {
+function serverFor(services: Services, identity: Identity, project: string, request: Request): Server {
+  const { bridge, runtime } = services;
   const { registry } = runtime.services;
   const server = new Server(PRODUCT, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
   server.setRequestHandler("tools/list", () =>
@@ -36,9 +38,10 @@ function serverFor({ bridge, runtime }: Services, identity: Identity, project: s
     }),
   );
   server.setRequestHandler("tools/call", ({ params }, { mcpReq }) =>
-    bridge.withSession(identity, project, (session) =>
-      callTool(runtime, session, params.name, params.arguments ?? {}, mcpReq.signal),
-    ),
+    bridge.withSession(identity, project, async (session) => {
+      const told = await callTool(runtime, session, params.name, params.arguments ?? {}, mcpReq.signal);
+      return withPublishedLink(services, session, request, told);
+    }),
   );
   return server;
 }
@@ -56,7 +59,7 @@ export async function serveMcp(context: Context, services: Services): Promise<Re
   const identity = await services.identify(bearerToken(context), req.raw.headers);
   const project = await projectFor(services, identity, req.query("project"));
   (await services.bridge.openSession(identity, project)).close();
-  const handler = createMcpHandler(() => serverFor(services, identity, project), {
+  const handler = createMcpHandler(() => serverFor(services, identity, project, req.raw), {
     maxRequestBodySize: LIMITS.proposalBytes,
   });
   return services.bodyQuota.during(identity.account, req.raw, async (readBody) => {

@@ -44,3 +44,12 @@ export function checkAddress(addresses: Addresses, asked: { host?: string; origi
   if (isOwnOrigin(addresses, asked.host ?? "", origin)) return;
   return forbidden(`Pages on this origin may not call the server. Add it to ${originsSetting}.`);
 }
+
+/** The path under which publications are served. */
+export const PUBLISHED = "/p";
+
+export const hostOf = (request: Request): string => request.headers.get("host") ?? new URL(request.url).host;
+
+/** The whole address of a path under `PUBLISHED`, with a closing slash. */
+export const publishedUrl = ({ publicUrl, basePath }: Addresses, request: Request, name: string): string =>
+  `${publicUrl ?? new URL(`http://${hostOf(request)}`).origin}${basePath}${PUBLISHED}/${name}/`;

@@ -11,6 +11,7 @@ import type { Identity } from "../../core/accounts/tokens.ts";
 import type { AssetFiles } from "../../core/assets/files.ts";
 import type { Bridge, ProjectHead } from "../../core/bridge/bridge.ts";
 import type { ProjectSession } from "../../core/bridge/session.ts";
+import type { Editions } from "../../creative/publishing/editions.ts";
 import type { Library } from "../../strategies/library/library.ts";
 import type { Addresses } from "./addresses.ts";
 import type { Authenticate } from "./authenticate.ts";
@@ -24,6 +25,7 @@ export interface Services {
   runtime: Runtime;
   library: Library;
   analytics: Analytics;
+  editions: Editions;
   identify: Authenticate;
   /** Whether an embedding host signs people in. */
   hasHostUsers: boolean;

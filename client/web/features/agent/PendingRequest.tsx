@@ -57,6 +57,7 @@ function Approval({ run, approval }: { run: Run; approval: NonNullable<Run["appr
         </strong>
       </p>
       <NodeChips ids={nodes} />
+      {tool === "publish" && <p>Anyone who has the link will see this as it is now, without signing in.</p>}
       <details>
         <summary className="muted">Exactly what it asks for</summary>
         <pre className="verbatim">{approval.arguments}</pre>

@@ -89,6 +89,8 @@ export function SelectionBar(): ReactElement | undefined {
         "make",
         "studio",
         "download",
+        "publish",
+        "review-link",
         "rebuild",
         "restore-nodes",
         "bring-back",

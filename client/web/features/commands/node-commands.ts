@@ -2,6 +2,7 @@ import {
   Check,
   Columns2,
   GitBranch,
+  Globe,
   Group,
   Info,
   Lock,
@@ -18,6 +19,7 @@ import {
   X,
 } from "lucide-react";
 import { downstream } from "../../../../projections/canvas/graph.ts";
+import { PUBLISHABLE } from "../../../../projections/canvas/publications.ts";
 import { branch, group } from "../../../../projections/editing/commands.ts";
 import { deleteNode } from "../../../../projections/editing/drafts.ts";
 import type { Choice } from "../../../../schema/node.ts";
@@ -28,6 +30,7 @@ import type { Workspace } from "../../state/workspace.ts";
 import { isTypable, openNode, rename } from "../editing/creating.ts";
 import { link } from "../editing/linking.ts";
 import { candidatesOf, choose } from "../editing/versions.ts";
+import { mayPublish, publishOnce } from "../publishing/actions.ts";
 
 const mayConnect = (workspace: Workspace): boolean => workspace.may("node.created") && workspace.may("edge.created");
 
@@ -44,6 +47,12 @@ function ungroup(workspace: Workspace, groups: Node[]): void {
   void workspace.propose(withRegrouping(workspace, idsOf(groups).map(deleteNode), members));
   workspace.select(members);
 }
+
+const publishing = (terms: { comments: boolean }): Pick<Command, "when" | "run"> =>
+  onOne(
+    (workspace, { kind }) => PUBLISHABLE.includes(kind) && mayPublish(workspace),
+    (workspace, { id }) => publishOnce(workspace, id, terms),
+  );
 
 export const NODE: Command[] = [
   {
@@ -136,15 +145,8 @@ export const NODE: Command[] = [
       (workspace) => workspace.set({ panel: "inspector" }),
     ),
   },
-  {
-    id: "review-link",
-    title: "Ask for a review",
-    icon: Send,
-    ...onOne(
-      (workspace, { kind }) => kind !== "group" && workspace.may("member.added"),
-      (workspace) => workspace.set({ dialog: "review-link" }),
-    ),
-  },
+  { id: "publish", title: "Publish", icon: Globe, ...publishing({ comments: false }) },
+  { id: "review-link", title: "Ask for a review", icon: Send, ...publishing({ comments: true }) },
 ];
 
 function branchNode(workspace: Workspace, node: Node): void {

@@ -1,4 +1,14 @@
-import { ChartColumn, Flag, GitFork, GitPullRequestArrow, History, Route, TextCursorInput, Users } from "lucide-react";
+import {
+  ChartColumn,
+  Flag,
+  GitFork,
+  GitPullRequestArrow,
+  Globe,
+  History,
+  Route,
+  TextCursorInput,
+  Users,
+} from "lucide-react";
 import { type Command, type CommandList, idsOf, onEach } from "../../state/command.ts";
 import { insightsLink, navigate } from "../../state/route.ts";
 import type { Workspace } from "../../state/workspace.ts";
@@ -12,6 +22,12 @@ const nameOfProject = ({ project }: Workspace): string => project.canvas.project
 
 export const PROJECT: (Command | CommandList)[] = [
   { id: "share", title: "Share", icon: Users, run: (workspace) => workspace.set({ dialog: "share" }) },
+  {
+    id: "publications",
+    title: "Published links",
+    icon: Globe,
+    run: (workspace) => workspace.set({ dialog: "publications" }),
+  },
   {
     id: "rename-project",
     title: "Rename the project",

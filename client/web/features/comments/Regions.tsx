@@ -27,16 +27,22 @@ function fractionOf({ currentTarget, clientX, clientY }: PointerEvent): Box {
   return { x: clamped((clientX - left) / width), y: clamped((clientY - top) / height), width: 0, height: 0 };
 }
 
-interface RegionsProps {
-  threads: Comment[];
+interface RegionsProps<Thread> {
+  threads: Thread[];
   current?: string;
   draft?: Box;
   onDraw?(region: Box): void;
-  onShow(thread: Comment): void;
+  onShow(thread: NoInfer<Thread>): void;
 }
 
 /** An overlay on a picture that shows commented regions and lets the user draw one. Coordinates are fractions of it. */
-export function Regions({ threads, current, draft, onDraw, onShow }: RegionsProps): ReactElement {
+export function Regions<Thread extends Pick<Comment, "id" | "text" | "pin">>({
+  threads,
+  current,
+  draft,
+  onDraw,
+  onShow,
+}: RegionsProps<Thread>): ReactElement {
   const start = useRef<Box>(undefined);
   function press(event: PointerEvent): void {
     if (!onDraw || event.target !== event.currentTarget) return;

@@ -1,6 +1,6 @@
 import { isOutdated, threadIdOf, threadsOf } from "../../../../projections/canvas/threads.ts";
 import "./comments.css";
-import { Check, Clock, History, RotateCcw, Scan, Sparkles, Trash2 } from "lucide-react";
+import { Check, Clock, History, MapPin, Presentation, RotateCcw, Scan, Sparkles, Trash2 } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
 import type { Comment } from "../../../../schema/comment.ts";
@@ -11,6 +11,7 @@ import { timecode, When } from "../../ui/format.tsx";
 import { kindOf } from "../../ui/node-kinds.ts";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { Composer } from "./Composer.tsx";
+import { VerdictChip } from "./VerdictChip.tsx";
 
 function CommentView({ comment, isFirst }: { comment: Comment; isFirst: boolean }): ReactElement {
   const workspace = useWorkspace();
@@ -76,6 +77,8 @@ export function Threads({ node: wanted, current, onShow }: ThreadsProps): ReactE
     const node = nodes.get(thread.node);
     return [
       !wanted && node && { icon: kindOf(node).icon, label: nameOf(node) },
+      node?.kind === "deck" && pin.part && { icon: Presentation, label: `Slide ${pin.part}` },
+      pin.spot && { icon: MapPin, label: pin.spot.quote ? `“${pin.spot.quote}”` : "Spot" },
       pin.region && { icon: Scan, label: "Region" },
       pin.time !== undefined && { icon: Clock, label: timecode(pin.time) },
       node && isOutdated(thread, node) && { icon: History, label: "Earlier version" },
@@ -96,6 +99,7 @@ export function Threads({ node: wanted, current, onShow }: ThreadsProps): ReactE
                 Resolved
               </span>
             )}
+            {thread.guest?.verdict && <VerdictChip verdict={thread.guest.verdict} />}
             {pinsOf(thread).map(({ icon: Icon, label }) => (
               <button key={label} type="button" className="chip" data-tone="accent" onClick={() => onShow(thread)}>
                 <Icon /> <span className="clipped">{label}</span>
@@ -105,6 +109,9 @@ export function Threads({ node: wanted, current, onShow }: ThreadsProps): ReactE
           {byThread.get(threadIdOf(thread))?.map((comment) => (
             <CommentView key={comment.id} comment={comment} isFirst={comment === thread} />
           ))}
+          {!thread.resolved && byThread.get(threadIdOf(thread))?.some(({ guest }) => guest) && (
+            <p className="muted small">Anyone with the review link can read replies here.</p>
+          )}
           {!thread.resolved && <Composer node={thread.node} thread={threadIdOf(thread)} />}
         </article>
       ))}

@@ -51,18 +51,15 @@ function grantIn(form: FormData, isAgent: boolean, selection: Iterable<string>):
   return Object.keys(grant).length > 0 ? grant : undefined;
 }
 
-/**
- * Invites a member and shows their link or token. With `review`, the member is a commenter and the link opens that
- * node.
- */
-export function Invite({ kind, review }: { kind: "human" | "agent"; review?: string }): ReactElement {
+/** Invites a member and shows their link or token. */
+export function Invite({ kind }: { kind: "human" | "agent" }): ReactElement {
   const { project, state } = useWorkspace();
   const attemptOnce = useAttempt();
   const [made, setMade] = useState<{ label: string; value: string }>();
   const isAgent = kind === "agent";
   async function invite(form: FormData): Promise<void> {
     const name = String(form.get("name")).trim();
-    const role = review ? "commenter" : Role.parse(form.get("role") ?? "editor");
+    const role = Role.parse(form.get("role") ?? "editor");
     const { token } = await project.api.invite(project.id, {
       name,
       kind,
@@ -72,7 +69,7 @@ export function Invite({ kind, review }: { kind: "human" | "agent"; review?: str
     setMade(
       isAgent
         ? { label: `Token for ${name}`, value: token }
-        : { label: `Link for ${name}`, value: projectLink(project.id, { review, token }) },
+        : { label: `Link for ${name}`, value: projectLink(project.id, { token }) },
     );
   }
   /** An `action` would reset the form, and so lose what was chosen when the server refuses. */
@@ -89,7 +86,7 @@ export function Invite({ kind, review }: { kind: "human" | "agent"; review?: str
             Name
             <input name="name" required pattern=".*\S.*" maxLength={200} autoComplete="off" />
           </label>
-          {!isAgent && !review && (
+          {!isAgent && (
             <label className="field">
               Role
               <select name="role" defaultValue="editor">

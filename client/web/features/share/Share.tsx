@@ -1,14 +1,13 @@
 import "./share.css";
-import { UserMinus } from "lucide-react";
+import { Globe, UserMinus } from "lucide-react";
 import { type ReactElement, useState } from "react";
-import { nameOf } from "../../../../projections/canvas/naming.ts";
 import { hasExpired } from "../../../../projections/rules/grants.ts";
 import { Role } from "../../../../schema/member.ts";
-import type { Member, Node } from "../../../sdk/index.ts";
+import type { Member } from "../../../sdk/index.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
 import { Avatar } from "../../ui/Avatar.tsx";
 import { confirmed } from "../../ui/ask.tsx";
-import { IconButton } from "../../ui/Button.tsx";
+import { Button, IconButton } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { capitalized, counted } from "../../ui/format.tsx";
 import { attempt } from "../../ui/notices.tsx";
@@ -86,6 +85,12 @@ export function Share({ first, onClose }: { first: Member["kind"]; onClose(): vo
       ) : (
         <p className="muted">Only an owner can invite others.</p>
       )}
+      <div className="row wrap">
+        <p className="grow muted">Members see the whole project. To show one piece of work alone, publish it.</p>
+        <Button icon={Globe} onClick={() => workspace.set({ dialog: "publications" })}>
+          Publish or ask for a review
+        </Button>
+      </div>
       {members.length > 0 && (
         <ul className="members" aria-label="Members">
           {members.map((member) => (
@@ -93,18 +98,6 @@ export function Share({ first, onClose }: { first: Member["kind"]; onClose(): vo
           ))}
         </ul>
       )}
-    </Dialog>
-  );
-}
-
-export function ReviewLink({ node, onClose }: { node: Node; onClose(): void }): ReactElement {
-  return (
-    <Dialog title={`Ask for a review of “${nameOf(node)}”`} width={520} onClose={onClose}>
-      <p className="muted">
-        The link opens this node alone, on a phone too. Its holder joins as a commenter, and so could also read the rest
-        of the project.
-      </p>
-      <Invite kind="human" review={node.id} />
     </Dialog>
   );
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { versions } from "../../../../projections/canvas/graph.ts";
+import { guestNameOf } from "../../../../projections/canvas/publications.ts";
 import { search, termsOf } from "../../../../projections/canvas/search.ts";
 import { clip, counted } from "../../../../projections/values/excerpt.ts";
 import { NodeKind } from "../../../../schema/node.ts";
@@ -61,12 +62,16 @@ export const readNodes = defineTool({
       const comments = open
         .filter((comment) => comment.node === node.id)
         .slice(-5)
-        .map(({ id, thread = id, actor, text, pin }) => ({
+        .map(({ id, thread = id, actor, text, pin, guest }) => ({
           thread,
-          by: canvas.members.get(actor)?.name,
+          by: guestNameOf(canvas, actor) ?? canvas.members.get(actor)?.name,
+          verdict: guest?.verdict,
           text: clip(text, 400),
           pin,
         }));
+      const publications = [...canvas.publications.values()]
+        .filter((publication) => !publication.revoked && candidates.includes(publication.node))
+        .map(({ id, title, version }) => ({ id, title, version }));
       const more = {
         ...(end < node.text.length && { nextOffset: end }),
         ...(!follows && {
@@ -74,6 +79,7 @@ export const readNodes = defineTool({
         }),
         ...(candidates.length > 1 && { versions: candidates.slice(-12) }),
         ...(comments.length > 0 && { comments }),
+        ...(publications.length > 0 && { publications }),
       };
       return { id: node.id, follows, whole, end, view: { ...view, ...more } };
     });

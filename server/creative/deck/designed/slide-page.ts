@@ -37,6 +37,18 @@ const SECONDS = 15;
 export const addressOf = ({ hash }: Picture): string => `${ORIGIN}/pictures/${hash}`;
 export const fontAddress = (file: string): string => `${ORIGIN}/fonts/${file}`;
 
+/** The font or the picture that a slide's document names at this path of `ORIGIN`. */
+export async function slideFile(pathname: string, paths: Paths): Promise<{ body: Buffer; contentType: string }> {
+  const font = pathname.match(/^\/fonts\/(.+)$/)?.[1] ?? "";
+  if (isShippedFile(font)) return { body: await readFile(resolveFont(font)), contentType: "font/woff2" };
+  const hash = pathname.match(/^\/(?:pictures|fonts)\/([0-9a-f]+)$/)?.[1] ?? "";
+  const file = paths[hash];
+  if (!file) throw new Error(`The slide names the file "${pathname.slice(1, 200)}", which is not linked to it.`);
+  if (font) return { body: await readFile(file), contentType: "application/octet-stream" };
+  const { bytes, format } = await portableCopy(file, hash.slice(0, 8), 2400);
+  return { body: Buffer.from(bytes), contentType: `image/${format}` };
+}
+
 /** A call of a self-contained function, for the page. A TypeScript loader may have added calls of `__name` to its source. */
 export const callOf = (work: (input: never) => unknown, input?: unknown): string =>
   `((__name) => (${work})(${JSON.stringify(input) ?? ""}))((value) => value)`;
@@ -46,7 +58,7 @@ export class SlideViewer {
   readonly documents = new Map([["/", "<!doctype html>"]]);
   readonly #context: BrowserContext;
   readonly #job: SlideJob;
-  readonly #pictures = new Map<string, ReturnType<typeof portableCopy>>();
+  readonly #files = new Map<string, ReturnType<typeof slideFile>>();
   #page?: Page;
   #visit = { warnings: [] as Warning[], fail: (_: Error): void => {} };
 
@@ -139,17 +151,10 @@ export class SlideViewer {
     const { warnings } = this.#visit;
     const html = this.documents.get(pathname);
     if (html !== undefined) return { body: html, contentType: "text/html; charset=utf-8" };
-    const font = pathname.match(/^\/fonts\/(.+)$/)?.[1] ?? "";
-    const hash = pathname.match(/^\/(?:pictures|fonts)\/([0-9a-f]+)$/)?.[1] ?? "";
-    const file = this.#job.paths[hash];
+    const file = this.#files.get(pathname) ?? slideFile(pathname, this.#job.paths);
+    this.#files.set(pathname, file);
     try {
-      if (isShippedFile(font)) return { body: await readFile(resolveFont(font)), contentType: "font/woff2" };
-      if (!file) throw new Error(`The slide names the file "${pathname.slice(1, 200)}", which is not linked to it.`);
-      if (font) return { body: await readFile(file), contentType: "application/octet-stream" };
-      const copy = this.#pictures.get(hash) ?? portableCopy(file, hash.slice(0, 8), 2400);
-      this.#pictures.set(hash, copy);
-      const { bytes, format } = await copy;
-      return { body: Buffer.from(bytes), contentType: `image/${format}` };
+      return await file;
     } catch (error) {
       warnings.push({ code: "missing-file", detail: messageOf(error) });
     }

@@ -100,7 +100,7 @@ export async function writePptx(
       typeOf("slide"),
       xml`<p:sld${PRESENTATION}><p:cSld>${background && xml`<p:bg><p:bgPr>${fillOf(background)}<a:effectLst/></p:bgPr></p:bg>`}${tree}</p:cSld>${INHERITED_COLORS}</p:sld>`,
     );
-    if (notes) addNotes(notes, part);
+    if (notes && !source.omitsNotes) addNotes(notes, part);
     return xml`<p:sldId id="${256 + index}" r:id="${file.relate(MAIN, "slide", part.path)}"/>`;
   });
   file.put(

@@ -1,8 +1,4 @@
-import { createReadStream } from "node:fs";
-import { stat } from "node:fs/promises";
-import { Readable } from "node:stream";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
-import parseRange from "range-parser";
 import * as z from "zod";
 import { Asset } from "../../../../schema/asset.ts";
 import { LIMITS } from "../../../../schema/limits.ts";
@@ -13,6 +9,7 @@ import { upload } from "../../../core/assets/upload.ts";
 import type { Addresses } from "../../requests/addresses.ts";
 import { attachmentHeader } from "../../requests/body.ts";
 import { bearerToken, type Endpoint, logEndpoint, projectEndpoint } from "../../requests/endpoint.ts";
+import { sendFile } from "../../requests/send-file.ts";
 
 const COOKIE = "pentimento_media";
 const cookiePath = ({ basePath }: Addresses, project: string): string =>
@@ -23,20 +20,6 @@ const INERT = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src d
 
 /** Whether a still, smaller copy can stand in for the picture. */
 const hasThumbnails = ({ type, width }: Asset): boolean => width !== undefined && type !== "image/svg+xml";
-
-async function sendFile(request: Request, path: string, headers: Headers): Promise<Response> {
-  const { size } = await stat(path);
-  // A suffix that is longer than the file means all of it (RFC 9110, 14.1.2), and `range-parser` would refuse it.
-  const asked = request.headers.get("range")?.replace(/(?<=^bytes=-)\d+$/, (suffix) => `${Math.min(+suffix, size)}`);
-  const ranges = asked?.startsWith("bytes=") ? parseRange(size, asked, { combine: true }) : undefined;
-  if (ranges === -1) return new Response(null, { status: 416, headers: { "content-range": `bytes */${size}` } });
-  // A malformed Range, or one with several parts, may be answered with the whole file (RFC 9110, 14.2).
-  const range = Array.isArray(ranges) && ranges.length === 1 ? ranges[0] : undefined;
-  if (range) headers.set("content-range", `bytes ${range.start}-${range.end}/${size}`);
-  headers.set("content-length", String(range ? range.end - range.start + 1 : size));
-  const body = request.method === "HEAD" ? null : (Readable.toWeb(createReadStream(path, range)) as ReadableStream);
-  return new Response(body, { status: range ? 206 : 200, headers });
-}
 
 export const assetRoutes: Endpoint[] = [
   projectEndpoint(

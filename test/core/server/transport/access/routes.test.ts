@@ -4,6 +4,7 @@ import { ADMIN_IDENTITY } from "../../../../../server/core/accounts/tokens.ts";
 import { createApp } from "../../../../../server/transport/http/app.ts";
 import { SILENT } from "../../../../support/backend.ts";
 import { call, serveWithModel } from "../../../../support/model.ts";
+import { publishPage, secretOf } from "../../../../support/publishing.ts";
 import { settled } from "../../../../support/runs.ts";
 import { ADMIN_TOKEN, serve } from "../../../../support/server.ts";
 import { saved, tried } from "../../../../support/strategy-events.ts";
@@ -31,14 +32,17 @@ function things(world, id) {
     memory: () => commit({ type: "memory.saved", data: { id: "m", kind: "decision", text: "So" } }).then(() => "m"),
     strategy: () => commit(saved("s")).then(() => "s"),
     attempt: () => commit(tried("s", "fail", { id: "a" })).then(() => "a"),
+    page: async () => (await publishPage(world, id)).node,
+    publication: async () => (await publishPage(world, id)).id,
+    secret: async () => secretOf(await publishPage(world, id, { comments: true })),
     run,
     step: async () => `${await run()}.1`,
   };
 }
 
 /** Makes what the row names, and returns a function that sends its request with a token. */
-async function prepare(world, id, route, { query = "", json, body }) {
-  const [method, path] = route.replace("ALL", "POST").replace("~", "/api/v1").split(/,? /);
+async function prepare(world, id, route, { query = "", path: rest = "*", json, body }) {
+  const [method, path] = route.replace("ALL", "POST").replace("~", "/api/v1").replace("*", rest).split(/,? /);
   const [makers, parts] = [things(world, id), [`${path}?${query}`, JSON.stringify(json) ?? body]];
   const values = {};
   for (const name of Object.keys(makers)) if (parts.join().match(`:${name}\\b`)) values[name] = await makers[name]();

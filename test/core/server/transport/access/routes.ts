@@ -21,6 +21,11 @@ export const ROUTES = {
   "GET /projects/*": [ANYONE, PAGE],
   "GET /static/*": [ANYONE, PAGE],
   "GET /preview.html": [ANYONE, PAGE],
+  // The secret in the path is all that these ask for. A token adds nothing to it, and no other route takes it.
+  "GET /p/static/*": [ANYONE, PAGE],
+  "GET /p/:secret/*": [ANYONE, { path: "" }],
+  "GET /p/:secret/comments": [ANYONE],
+  "POST /p/:secret/comments": [ANYONE, json({ name: "Guest", version: 0, text: "Late" }, { answer: [409] })],
   "ALL /mcp": [MEMBER, json({ jsonrpc: "2.0", id: 1, method: "tools/list" }, { query: "project=:id" })],
 
   "GET ~/openapi.json": [ANYONE],
@@ -83,6 +88,11 @@ export const ROUTES = {
   "PUT ~/projects/:id/assets/:hash/licence": [OWNER, json({ licence: "CC0-1.0" })],
   "POST ~/projects/:id/media-cookie": [MEMBER],
   "DELETE ~/projects/:id/media-cookie": [MEMBER],
+
+  "GET ~/projects/:id/publications": [MEMBER],
+  "POST ~/projects/:id/publications": [EDITOR, json({ node: ":page" })],
+  "PUT ~/projects/:id/publications/:publication": [EDITOR, json({ downloads: true })],
+  "DELETE ~/projects/:id/publications/:publication": [EDITOR],
 
   "GET ~/projects/:id/memories": [MEMBER],
   "POST ~/projects/:id/memories": [EDITOR, json(MEMORY)],

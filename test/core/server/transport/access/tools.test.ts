@@ -21,7 +21,7 @@ const ROWS = [
      generate_video generate_speech transform_image compose_images render_markup draw_chart draw_diagram
      check_pictures build_deck edit_deck resolve_conflicts fit_slides design_slide build_page propose_styles plan_shots make_clip cut_film read_document
      write_file export_file fetch_page search_web screenshot_page run_code look_at use_strategy save_strategy
-     comfyui_run`,
+     comfyui_run publish`,
   ],
   // Only the server's own scripts call these.
   [
@@ -38,7 +38,14 @@ async function serveInertTools() {
   const { tools } = world.server.runtime.services.registry;
   for (const tool of TOOLS) {
     const run = async () => reached.push(tool.name) && { summary: "Reached" };
-    tools.set(tool.name, { ...tool, input: z.object({}), targets: undefined, price: () => 0, run });
+    tools.set(tool.name, {
+      ...tool,
+      input: z.object({}),
+      targets: undefined,
+      alwaysAsks: undefined,
+      price: () => 0,
+      run,
+    });
   }
   world.server.runtime.services.settings.defaults.approve = [];
   return { world, reached };

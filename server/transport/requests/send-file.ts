@@ -1,0 +1,19 @@
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { Readable } from "node:stream";
+import parseRange from "range-parser";
+
+/** Answers with a file on disk, or with the range of it that was asked for. */
+export async function sendFile(request: Request, path: string, headers: Headers): Promise<Response> {
+  const { size } = await stat(path);
+  // A suffix that is longer than the file means all of it (RFC 9110, 14.1.2), and `range-parser` would refuse it.
+  const asked = request.headers.get("range")?.replace(/(?<=^bytes=-)\d+$/, (suffix) => `${Math.min(+suffix, size)}`);
+  const ranges = asked?.startsWith("bytes=") ? parseRange(size, asked, { combine: true }) : undefined;
+  if (ranges === -1) return new Response(null, { status: 416, headers: { "content-range": `bytes */${size}` } });
+  // A malformed Range, or one with several parts, may be answered with the whole file (RFC 9110, 14.2).
+  const range = Array.isArray(ranges) && ranges.length === 1 ? ranges[0] : undefined;
+  if (range) headers.set("content-range", `bytes ${range.start}-${range.end}/${size}`);
+  headers.set("content-length", String(range ? range.end - range.start + 1 : size));
+  const body = request.method === "HEAD" ? null : (Readable.toWeb(createReadStream(path, range)) as ReadableStream);
+  return new Response(body, { status: range ? 206 : 200, headers });
+}

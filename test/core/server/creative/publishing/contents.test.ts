@@ -1,0 +1,123 @@
+import sharp from "sharp";
+import { expect, test } from "vitest";
+import { comment, create, link, update } from "../../../../support/drafts.ts";
+import { photo, serveCreative, unzipped } from "../../../../support/making.ts";
+import { deckOf } from "../../../../support/publishing.ts";
+import { bytesOf } from "../../../../support/server.ts";
+
+/** Follows every address below the link that a reply names, and opens zip files. */
+async function crawl({ url }) {
+  const files = new Map();
+  for (const queue = new Set(["", "preview.jpg"]); files.size < queue.size; ) {
+    const path = [...queue][files.size];
+    const response = await fetch(url + path);
+    expect([path, response.status]).toEqual([path, 200]);
+    expect(response.headers.get("content-security-policy")).toMatch(/^sandbox(?!.*allow-same-origin)/);
+    const bytes = await bytesOf(response);
+    const isZip = /zip|presentation/.test(response.headers.get("content-type"));
+    const text = isZip ? Object.values(unzipped(bytes)).join() : `${bytes}`;
+    files.set(path, { bytes, text });
+    if (!/html/.test(response.headers.get("content-type"))) continue;
+    const local = text.replaceAll(url, "").replaceAll("&#x22;", '"');
+    for (const [, named] of local.matchAll(/(?:src=|href=|"file":)"([\w./-]+)"/g)) queue.add(named);
+  }
+  return Object.assign(files, { text: [...files.values()].map(({ text }) => text).join() });
+}
+
+const located = async () =>
+  sharp(await photo())
+    .withExif({ IFD0: { ImageDescription: "PRIVATE place" } })
+    .toBuffer();
+
+async function serveProject() {
+  const world = await serveCreative();
+  await world.upload("used", "image", await located(), "hills.jpg", { prompt: "PRIVATE prompt" });
+  await world.upload("unused", "image", await photo({ hue: 20 }), "PRIVATE.jpg");
+  await world.put({ type: "project.renamed", data: { name: "PRIVATE" } }, create("note", { text: "PRIVATE note" }));
+  const publish = (node, terms) => world.admin.publications.create(world.id, { node, downloads: true, ...terms });
+  return Object.assign(world, { publish });
+}
+
+test("a deck's link and its PowerPoint file hold the slides of one version, and no notes", async () => {
+  const world = await serveProject();
+  const slides = [
+    { title: "First", text: "Shown words\n\n<!-- PRIVATE aside -->\n\nNotes: PRIVATE notes" },
+    { title: "Second", text: "![Hills](hills.jpg)" },
+  ];
+  await world.put(...deckOf('Plan "A" <b>', ...slides), link("used", "slide2"), link("note", "slide1"));
+  await world.put(comment("c", "slide1", { text: "PRIVATE comment" }));
+  const publication = await world.publish("deck");
+  await world.put(update("slide1", { text: "PRIVATE draft" }));
+
+  const files = await crawl(publication);
+
+  expect(files.text).not.toContain("PRIVATE");
+  for (const path of ["slide-1.html", "download.pptx"]) expect(files.get(path).text).toContain("Shown words");
+  expect(files.get("").text).toContain('<meta property="og:title" content="Plan &#x22;A&#x22; <b>">');
+  expect(files.get("").text).toContain(`<meta property="og:image" content="${publication.url}preview.jpg`);
+  expect(await sharp(files.get("preview.jpg").bytes).metadata()).toMatchObject({ format: "jpeg", width: 1200 });
+});
+
+test("a designed slide loses its notes and comments, and only the pictures that it shows can be fetched", async () => {
+  const world = await serveProject();
+  const text = `<section><h1>Shown</h1><!-- PRIVATE --><template><!-- PRIVATE --></template><img src="hills.jpg">
+    <aside class="notes">PRIVATE <img src="PRIVATE.jpg"></aside><img src="lost.png"></section>`;
+  await world.put(...deckOf("Plan", { title: "PRIVATE title", text }), link("unused", "slide1"));
+  const publication = await world.publish("deck");
+
+  const files = await crawl(publication);
+
+  expect(files.text).not.toContain("PRIVATE");
+  expect(publication.warnings).toMatchObject([{ code: "missing-file", node: "slide1" }]);
+  const [used, unused] = [(await world.node("used")).outputs[0], (await world.node("unused")).outputs[0]];
+  expect(files.has(`pictures/${used}`)).toBe(true);
+  for (const path of [`pictures/${unused}`, "slide-2.html", "fonts/..%2F..%2Fpackage.json", "constructor"])
+    expect((await fetch(publication.url + path)).status, path).toBe(404);
+});
+
+test("a site is served as its own pages, without their comments", async () => {
+  const world = await serveProject();
+  const script = '<script>const kept = "<!-- code -->"</script>';
+  await world.put(
+    create("home", { kind: "page", title: "Home", text: "# Welcome\n\n<!-- PRIVATE -->\n\n![Hills](hills.jpg)" }),
+    create("about", { kind: "page", title: "About", text: `<!doctype html><!-- PRIVATE --><h1>Us</h1>${script}` }),
+    link("home", "about", "continuation"),
+    link("used", "home"),
+    link("note", "home"),
+  );
+
+  const [offered, bare] = [await crawl(await world.publish("home")), await world.publish("home", { downloads: false })];
+
+  expect(offered.text).not.toContain("PRIVATE");
+  expect(offered.get("download.zip").text).toContain(`<!doctype html><h1>Us</h1>${script}`);
+  expect(await (await fetch(bare.url)).text()).toMatch(/og:title[\s\S]*Welcome/);
+  expect((await fetch(`${bare.url}download.zip`)).status).toBe(404);
+});
+
+test("a picture is served without its metadata, until its file is erased", async () => {
+  const world = await serveProject();
+  const publication = await world.publish("used");
+
+  const files = await crawl(publication);
+  expect(files.text).not.toContain("PRIVATE");
+  expect(await sharp(files.get("download.jpg").bytes).metadata()).toMatchObject({ width: 900, height: 600 });
+
+  await world.http("DELETE", `/projects/${world.id}/assets/${(await world.node("used")).outputs[0]}`);
+  for (const path of files.keys()) {
+    const response = await fetch(publication.url + path);
+    expect([response.status, await response.text()]).toEqual([404, expect.stringContaining("no longer available")]);
+  }
+});
+
+test("a film is served in ranges, and has a card for chat apps even if no frame can be taken", async () => {
+  const world = await serveProject();
+  const film = Buffer.concat([Buffer.from("\0\0\0\x18ftypmp42\0\0\0\0mp42isom"), Buffer.alloc(100)]);
+  await world.upload("film", "video", film, "Teaser");
+  const { url } = await world.publish("film");
+
+  const part = await fetch(`${url}film`, { headers: { range: "bytes=4-7" } });
+
+  expect([part.status, await part.text()]).toEqual([206, "ftyp"]);
+  expect(await bytesOf(fetch(`${url}download.mp4`))).toEqual(film);
+  expect(await sharp(await bytesOf(fetch(`${url}preview.jpg`))).metadata()).toMatchObject({ width: 1200, height: 630 });
+});
