@@ -35,6 +35,7 @@ function drawProse(paragraphs: Paragraph[], box: Box, sizes: Sizes, look: TextSt
 const together = (...drawings: Drawing[]): Drawing => ({
   shapes: drawings.flatMap(({ shapes }) => shapes),
   load: Math.max(...drawings.map(({ load }) => load)),
+  problems: drawings.flatMap(({ problems = [] }) => problems),
 });
 
 /** Columns share one size of text. Columns with headings are drawn as cards, unless a template has frames for them. */
@@ -152,12 +153,12 @@ export function drawWithPhotos(paragraphs: Paragraph[], photos: ShownPicture[], 
 }
 
 /** Moves a short table or listing, with its lead-in, down from the title toward the middle of the slide. */
-function settled({ shapes, load }: Drawing, area: Box): Drawing {
+function settled({ shapes, ...rest }: Drawing, area: Box): Drawing {
   const last = shapes.at(-1);
   const isTopAligned =
     last?.kind === "grid" || (last?.kind === "panel" && last.text?.face.kind === "mono" && !last.key);
   const drop = isTopAligned && shapes.length <= 2 ? Math.max(0, area.y + area.height - last.y - last.height) / 3 : 0;
-  return { shapes: shapes.map((shape) => (shape.kind === "line" ? shape : { ...shape, y: shape.y + drop })), load };
+  return { shapes: shapes.map((shape) => (shape.kind === "line" ? shape : { ...shape, y: shape.y + drop })), ...rest };
 }
 
 /** A sentence or two goes above the figure. More goes beside it, if the figure can spare the width. */

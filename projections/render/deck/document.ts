@@ -1,5 +1,5 @@
 import type { Element, ElementContent, Root } from "hast";
-import { select, selectAll } from "hast-util-select";
+import { matches, select, selectAll } from "hast-util-select";
 import { toHtml } from "hast-util-to-html";
 import { h } from "hastscript";
 import rehypeParse from "rehype-parse";
@@ -8,14 +8,15 @@ import { SKIP, visit } from "unist-util-visit";
 import type { Warning } from "../../../schema/warning.ts";
 import { brandPictures } from "../../canvas/brand.ts";
 import { pictureNamed } from "../../canvas/parts.ts";
+import { figureWarning } from "../design/figure-warning.ts";
 import type { SlideFont } from "../design/font-faces.ts";
 import { formulaElement } from "../design/math.ts";
 import { splitFormulas } from "../design/math-syntax.ts";
 import type { Picture } from "../design/shapes.ts";
 import { svgOf } from "../design/svg.ts";
 import { themeOf } from "../design/theme.ts";
-import { chartElement, textOfElement } from "./chart-markup.ts";
 import { type DeckSource, isDesigned, readSlide, type SlideSource } from "./deck.ts";
+import { chartElement, diagramElement, textOfElement } from "./figure-markup.ts";
 import { type LaidSlide, laySlide, visibleShapes } from "./layout.ts";
 import { SLIDE } from "./masters.ts";
 import { baseStylesheet } from "./stylesheet.ts";
@@ -54,11 +55,13 @@ function take(tree: Root, selector: string): Element[] {
   return found;
 }
 
-/** Replaces formulas in text, and tables that are marked as charts, with their drawings. */
+/** Replaces formulas in text, tables that are marked as charts, and Mermaid diagrams with their drawings. */
 function drawMarkup(body: Element, context: DocumentContext): void {
   const drawn = (node: ElementContent): ElementContent[] => {
     if (node.type === "element" && node.tagName === "table" && node.properties.dataChart !== undefined)
       return [chartElement(node, themeOf(context.deck.style))];
+    if (node.type === "element" && matches(":is(pre, div).mermaid", node))
+      return [diagramElement(node, themeOf(context.deck.style))];
     if (node.type !== "text") return [node];
     return splitFormulas(node.value).map((part) =>
       typeof part === "string" ? { type: "text", value: part } : formulaElement(part),
@@ -154,7 +157,7 @@ export const layoutWarnings = ({ problems }: Pick<LaidSlide, "problems">): Warni
       ? "missing-file"
       : /^The (?:title is|content overflows)/.test(detail)
         ? "clipped-text"
-        : "approximated",
+        : figureWarning(detail).code,
     detail,
   }));
 

@@ -3,7 +3,7 @@ import { select } from "hast-util-select";
 import rehypeParse from "rehype-parse";
 import { unified } from "unified";
 import type { Block } from "../design/markdown.ts";
-import { textOfElement } from "./chart-markup.ts";
+import { textOfElement } from "./figure-markup.ts";
 
 /** The parts of an outline that are not Markdown. They are taken out first, so that they stay exactly as written. */
 

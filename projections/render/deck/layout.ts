@@ -27,7 +27,7 @@ export interface LaidSlide extends Drawing {
   problems: string[];
 }
 
-type Body = Drawing & { layout: SlideLayout; problem?: string };
+type Body = Drawing & { layout: SlideLayout };
 
 /** The most characters in a sentence that is set large. */
 const STATEMENT = 70;
@@ -68,7 +68,7 @@ function layBody(content: Content, asked: SlideLayout | undefined, theme: Theme)
     if (!(error instanceof Refused)) throw error;
     // What cannot be drawn is shown as it was written.
     const layout = figure.type === "table" ? "table" : "code";
-    return { layout, problem: error.detail, ...crowded(drawWithFigure(paragraphs, figure, layout, theme)) };
+    return { layout, ...crowded(drawWithFigure(paragraphs, figure, layout, theme)), problems: [error.detail] };
   }
 }
 
@@ -109,9 +109,12 @@ export function laySlide(slide: Slide, theme: Theme): LaidSlide {
   const content = contentOf(slide);
   const isDivider = slide.layout === "section" || (!slide.layout && slide.blocks.length === 0);
   const opening = slide.layout === "title" ? "cover" : isDivider ? "section" : undefined;
-  const { layout, shapes, load, problem } = opening
-    ? layOpening(opening, content, theme)
-    : layBody(content, slide.layout, theme);
+  const {
+    layout,
+    shapes,
+    load,
+    problems: inBody = [],
+  } = opening ? layOpening(opening, content, theme) : layBody(content, slide.layout, theme);
   const master = opening ?? masterFor({ shapes, load });
   const { box, look, size } = framesOf(master, theme).title;
   const sizes = [Math.round(size), Math.min(Math.round(size), opening && !theme.brand?.template ? 24 : 19)] as const;
@@ -121,7 +124,7 @@ export function laySlide(slide: Slide, theme: Theme): LaidSlide {
   const problems = [
     ...(titleFits ? [] : ["The title is too long for the slide."]),
     ...(load > 1 ? ["The content overflows the slide."] : []),
-    ...(problem ? [problem] : []),
+    ...inBody,
     ...formulaProblems(slide.blocks),
     ...content.missing.map((url) => `No picture named "${url}" is linked to the slide.`),
   ];

@@ -154,13 +154,16 @@ function tableHtml(grid: Grid, theme: Theme): string[] {
   ];
 }
 
-function chartHtml({ type, subject, categories, series, prefix, suffix, x, y, width, height }: Chart): string[] {
+function chartHtml(chart: Chart): string[] {
+  const { type, title, xTitle, yTitle, subject, categories, series, prefix, suffix, x, y, width, height } = chart;
+  const options = `data-chart="${type}" data-x-title="${escaped(xTitle)}" data-y-title="${escaped(yTitle)}" data-decimal="."`;
   const row = (tag: string, cells: string[]): string =>
     `<tr>${cells.map((cell) => `<${tag}>${escaped(cell)}</${tag}>`).join("")}</tr>`;
   const amount = (value?: number | null): string => (typeof value === "number" ? `${prefix}${value}${suffix}` : "");
   return [
-    `<table data-chart="${type}" width="${Math.round(pixels(width))}" height="${Math.round(pixels(height))}"${styled({ left: px(x), top: px(y) })}>`,
+    `<table ${options} width="${Math.round(pixels(width))}" height="${Math.round(pixels(height))}"${styled({ left: px(x), top: px(y) })}>`,
     ...indented([
+      ...(title ? [`<caption>${escaped(title)}</caption>`] : []),
       row("th", [subject, ...series.map(({ name }) => name)]),
       ...categories.map((name, index) => row("td", [name, ...series.map(({ values }) => amount(values[index]))])),
     ]),

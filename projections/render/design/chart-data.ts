@@ -1,64 +1,108 @@
-import Papa from "papaparse";
 import { invalid, Refused } from "../../../schema/refusal.ts";
+import { chooseColumns, MOST_SERIES, nameOfColumn } from "./chart-columns.ts";
+import type { ChartOptions } from "./chart-options.ts";
+import { type Column, tableOf } from "./chart-table.ts";
+import { decimalMarkOf, readAmounts, type Unit } from "./numbers.ts";
+import type { Rows } from "./rows.ts";
 import type { ChartData } from "./shapes.ts";
 
-export const CHART_TYPES = ["bar", "line", "pie"] as const;
-const MOST = { categories: 60, series: 6, slices: 12 };
+type Plotted = Pick<ChartData, "categories" | "series">;
 
-const NUMBER =
-  /^([-+−]?)(\p{Sc}?)\s?(-?(?:[1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.\d+)?(?:e[-+]?\d+)?)\s?(%|\p{Sc}|\p{L}{0,3})$/iu;
-/** A comma that cannot be a mark between thousands. */
-const DECIMAL_COMMA = /\.\d{3},\d|(?:\d{4}|\b0),\d|\d,(?!\d{3}(?!\d))\d/;
-const MISSING = /^(?:[-–—]|n\/?a)?$/i;
+const MOST = { categories: 2_000, slices: 12 };
 
 const refuse = (detail: string): never => {
   throw new Refused(invalid(detail));
 };
 
-/** Rows of comma, semicolon, tab or bar separated values, without the empty ones. */
-export function readRows(text: string): string[][] {
-  const rows = text.replace(/^\uFEFF?sep=.\r?\n/, "");
-  // A title above the headings has no separator, and would mislead the guess.
-  const { delimiter } = Papa.parse(rows.replace(/^(?:[^,;\t|\n]*\n)+/, ""), {
-    preview: 10,
-    skipEmptyLines: "greedy",
-  }).meta;
-  const { data, errors } = Papa.parse<string[]>(rows, { delimiter, skipEmptyLines: "greedy" });
-  const broken = errors.find(({ type }) => type === "Quotes");
-  if (broken) refuse(`Row ${(broken.row ?? 0) + 1} has a quotation mark that is not closed.`);
-  return data.map((row) => row.map((cell) => cell.trim()));
+const withUnit = (name: string, { prefix, suffix }: Unit): string =>
+  name.includes(prefix + suffix) ? name : `${name} (${prefix}${suffix})`.trim();
+
+function sampleOf({ cells }: Column): string {
+  const values = [...new Set(cells.filter(Boolean))];
+  const shown = [...values.slice(0, 3).map((value) => value.slice(0, 30)), ...(values.length > 3 ? ["…"] : [])];
+  return shown.length > 0 ? ` (${shown.join(", ")})` : "";
 }
 
-/** The first row names the series, and the first column the categories. */
-export function chartOf(type: ChartData["type"], [[subject = "", ...names] = [], ...rows]: string[][]): ChartData {
-  if (names.length === 0 || rows.length === 0)
-    refuse("A chart needs a row of headings, a column of names and a column of numbers.");
-  if (names.length > (type === "pie" ? 1 : MOST.series)) {
-    refuse(`A ${type} chart shows at most ${type === "pie" ? 1 : MOST.series} series, and this has ${names.length}.`);
-  }
-  const most = type === "pie" ? MOST.slices : MOST.categories;
-  if (rows.length > most) refuse(`A ${type} chart shows at most ${most} rows, and this has ${rows.length}.`);
-  const long = rows.find((row) => row.slice(names.length + 1).some(Boolean));
-  if (long)
-    refuse(`The row "${long[0]}" has more values than there are headings. Put a number with a comma in quotes.`);
+/** Makes a series of each value in `by`. Points of a scatter chart keep their own rows, since they may share an x. */
+function pivot({ categories: names, series: [only] }: Plotted, by: Column, isScatter: boolean): Plotted {
+  const categories = isScatter ? names : [...new Set(names)];
+  const groups = [...new Set(by.cells)];
+  if (groups.length > MOST_SERIES)
+    refuse(`A chart shows at most ${MOST_SERIES} series, and "${nameOfColumn(by)}" has ${groups.length} values.`);
+  const series = groups.map((name) => {
+    const found = new Map<number, number | null>();
+    for (const [row, category] of names.entries()) {
+      if (by.cells[row] !== name) continue;
+      const at = isScatter ? row : categories.indexOf(category);
+      if (found.has(at)) refuse(`Two rows are for "${category}" and "${name}". Add them up, or choose other columns.`);
+      found.set(at, only?.values[row] ?? null);
+    }
+    return { name, values: categories.map((_, at) => found.get(at) ?? null) };
+  });
+  return { categories, series };
+}
 
-  const units = new Map<string, [string, string]>();
-  const hasDecimalCommas = rows.some((row) => row.slice(1).some((cell) => DECIMAL_COMMA.test(cell)));
-  const withPoint = (cell: string): string =>
-    hasDecimalCommas ? cell.replace(/[.,]/g, (mark) => (mark === "," ? "." : ",")) : cell;
-  const numberIn = (row: string[], column: number): number | null => {
-    const cell = (row[column + 1] ?? "").normalize("NFKC");
-    if (MISSING.test(cell)) return null;
-    const [, sign = "", prefix = "", digits = "", suffix = ""] = withPoint(cell).match(NUMBER) ?? [];
-    const value = Number.parseFloat(digits.replaceAll(",", "")) * (/[-−]/.test(sign) ? -1 : 1);
-    if (!Number.isFinite(value))
-      refuse(`"${cell}" in the row "${row[0]}" is not a number. Write all numbers like 1234.5, or all like 1234,5.`);
-    if (type === "pie" && value < 0) refuse(`A pie cannot show the negative value in the row "${row[0]}".`);
-    if (prefix || suffix) units.set(prefix + suffix, [prefix, suffix]);
-    return value;
+function assertFits(type: ChartData["type"], { categories, series }: Plotted): void {
+  const [mostSeries, mostRows] = type === "pie" ? [1, MOST.slices] : [MOST_SERIES, MOST.categories];
+  if (series.length > mostSeries)
+    refuse(
+      `A ${type} chart shows at most ${mostSeries} series. Set y to choose from ${series.map(({ name }) => name).join(", ")}.`,
+    );
+  if (categories.length > mostRows)
+    refuse(`A ${type} chart shows at most ${mostRows} rows, and this has ${categories.length}.`);
+  const negative = series[0]?.values.findIndex((value) => (value ?? 0) < 0) ?? -1;
+  if (type === "pie" && negative >= 0)
+    refuse(`A pie cannot show the negative value in the row "${categories[negative]}".`);
+}
+
+/** A table's chart, with a remark on each thing that was left out or assumed. Throws `Refused` rather than guess a number. */
+export function chartOf({ rows, delimiter }: Rows, options: ChartOptions): ChartData & { remarks: string[] } {
+  const { type } = options;
+  const isScatter = type === "scatter";
+  const { title, columns, remarks } = tableOf(rows, options);
+  const { x, ys, by } = chooseColumns(columns, options);
+  for (const unused of type === "pie" ? [options.xTitle, options.yTitle] : [])
+    if (unused) remarks.push(`The axis title "${unused}" was left out, since a pie has no axes.`);
+  // Whoever sets y knows what it leaves out.
+  for (const column of options.y ? [] : columns)
+    if (![x, by, ...ys].includes(column))
+      remarks.push(`The column "${nameOfColumn(column)}"${sampleOf(column)} was left out of the chart.`);
+
+  const numbers = [...ys, ...(isScatter ? [x] : [])].flatMap(({ cells }) => cells);
+  const { mark, remark } = options.decimal ? { mark: options.decimal } : decimalMarkOf(numbers, delimiter === ";");
+  if (remark) remarks.push(remark);
+  const amounts = readAmounts(
+    ys.map(({ cells }) => cells),
+    x.cells,
+    mark,
+  );
+  const isOneUnit = new Set(amounts.map(({ prefix, suffix }) => prefix + suffix)).size === 1;
+  const { prefix = "", suffix = "" } = (isOneUnit && amounts[0]) || {};
+  const series = amounts.map((column, index) => {
+    const name = ys[index]?.heading || (ys.length > 1 ? (ys[index]?.letter ?? "") : "");
+    return { name: isOneUnit ? name : withUnit(name, column), values: column.values };
+  });
+
+  const [across] = isScatter ? readAmounts([x.cells], x.cells, mark) : [];
+  const categories = across?.values.map(
+    (value, row) => `${value ?? refuse(`Row ${row + 1} has no "${nameOfColumn(x)}".`)}`,
+  );
+  const wide = { categories: categories ?? x.cells, series };
+  const plotted = by ? pivot(wide, by, isScatter) : wide;
+  assertFits(type, plotted);
+  const subject = across ? withUnit(x.heading, across) : x.heading;
+  const measure = series.length === 1 ? (series[0]?.name ?? "") : "";
+  const titles =
+    type === "pie"
+      ? { title: title || measure, xTitle: "", yTitle: "" }
+      : { title, xTitle: options.xTitle ?? subject, yTitle: options.yTitle ?? measure };
+  return {
+    type,
+    subject: by?.heading ? `${subject} / ${by.heading}` : subject,
+    ...titles,
+    ...plotted,
+    prefix,
+    suffix,
+    remarks,
   };
-  const series = names.map((name, column) => ({ name, values: rows.map((row) => numberIn(row, column)) }));
-  if (units.size > 1) refuse(`One chart cannot mix the units ${[...units.keys()].join(" and ")}.`);
-  const [[prefix, suffix] = ["", ""]] = units.values();
-  return { type, subject, categories: rows.map(([name = ""]) => name), series, prefix, suffix };
 }

@@ -1,11 +1,13 @@
 import type { Code, Table } from "mdast";
 import type { Box } from "../../values/geometry.ts";
 import { placeChart } from "./chart.ts";
-import { CHART_TYPES, chartOf, readRows } from "./chart-data.ts";
+import { chartOf } from "./chart-data.ts";
+import { crowdingOf } from "./chart-marks.ts";
+import { type ChartOptions, fenceOptions } from "./chart-options.ts";
 import { drawCode } from "./code.ts";
 import { drawDiagram } from "./diagram.ts";
-import { isFlowchart, readFlowchart } from "./flowchart.ts";
 import { runsOf, wordsOf } from "./prose.ts";
+import { type Rows, readRows } from "./rows.ts";
 import type { Drawing } from "./shapes.ts";
 import { drawTable } from "./table.ts";
 import type { Theme } from "./theme.ts";
@@ -13,23 +15,33 @@ import type { Theme } from "./theme.ts";
 export type Figure = Code | Table;
 export type FigureKind = "table" | "chart" | "diagram" | "code";
 
-/** A fence marked `chart bar`, `chart line` or `chart pie` holds CSV; one marked `mermaid` holds a flowchart. */
+/** A fence marked `chart` holds CSV, and one marked `mermaid` a diagram. */
 export function kindOf(figure: Figure): FigureKind {
   if (figure.type === "table") return "table";
   if (figure.lang === "chart") return "chart";
-  return figure.lang === "diagram" || (figure.lang === "mermaid" && isFlowchart(figure.value)) ? "diagram" : "code";
+  return figure.lang === "diagram" || figure.lang === "mermaid" ? "diagram" : "code";
 }
 
-export const rowsOf = ({ children }: Table): string[][] =>
-  children.map((row) => row.children.map((cell) => wordsOf(runsOf(cell.children))));
+export const rowsOf = (figure: Figure): Rows =>
+  figure.type === "code"
+    ? readRows(figure.value)
+    : { rows: figure.children.map((row) => row.children.map((cell) => wordsOf(runsOf(cell.children)))) };
 
-/** Throws `Refused` for a chart or a diagram that cannot be read. */
+export function drawChart(rows: Rows, options: ChartOptions, box: Box, theme: Theme): Drawing {
+  const { remarks, ...data } = chartOf(rows, options);
+  const chart = placeChart(data, box);
+  return { shapes: [chart], load: 0, problems: [...remarks, ...crowdingOf(chart, theme)] };
+}
+
+/** Throws `Refused` for a chart or a diagram that cannot be read, and `Pending` while a diagram's code is loading. */
 export function drawFigure(figure: Figure, kind: FigureKind, box: Box, theme: Theme): Drawing {
-  if (kind === "chart") {
-    const type = CHART_TYPES.find((name) => figure.type === "code" && figure.meta?.includes(name)) ?? "bar";
-    const rows = figure.type === "table" ? rowsOf(figure) : readRows(figure.value);
-    return { shapes: [placeChart(chartOf(type, rows), box)], load: 0 };
-  }
+  if (kind === "chart")
+    return drawChart(
+      rowsOf(figure),
+      fenceOptions(figure.type === "code" ? (figure.meta ?? "") : "headings=yes"),
+      box,
+      theme,
+    );
   if (figure.type === "table") return drawTable(figure, box, theme);
-  return kind === "diagram" ? drawDiagram(readFlowchart(figure.value), box, theme) : drawCode(figure, box);
+  return kind === "diagram" ? drawDiagram(figure.value, box, theme) : drawCode(figure, box);
 }

@@ -1,4 +1,5 @@
 import { type Box, boundsOf, type Point } from "../../values/geometry.ts";
+import type { ChartOptions } from "./chart-options.ts";
 import type { Font } from "./fonts.ts";
 import type { Paint, Theme } from "./theme.ts";
 
@@ -139,6 +140,8 @@ export interface TextLayout extends TextStyle {
   insets?: Sides<number>;
   formulas?: PlacedFormula[];
   isJustified?: boolean;
+  /** Its lines break only at line feeds, however narrow its shape is. */
+  isUnwrapped?: boolean;
   width: number;
   height: number;
 }
@@ -169,7 +172,6 @@ export interface Line extends MeasuredStroke {
   weight: number;
   opacity?: number;
   arrow?: boolean;
-  dashed?: boolean;
   joins?: [{ key: string; side: ShapeSide }, { key: string; side: ShapeSide }];
 }
 
@@ -205,9 +207,14 @@ export interface Grid extends Box {
 }
 
 export interface ChartData {
-  type: "bar" | "line" | "pie";
-  /** The heading of the first column. */
+  type: ChartOptions["type"];
+  /** The heading of the categories. */
   subject: string;
+  /** Each of the three is empty if there is none. */
+  title: string;
+  xTitle: string;
+  yTitle: string;
+  /** A scatter chart has each point's x here. */
   categories: string[];
   series: { name: string; values: (number | null)[] }[];
   prefix: string;
@@ -243,11 +250,16 @@ export const label = (box: Box, text: TextLayout): Panel => ({ kind: "panel", ..
 export interface Drawing {
   shapes: Shape[];
   load: number;
+  /** What it left out or had to assume, in words for the author. */
+  problems?: string[];
 }
 
 export const extentOf = (shapes: Shape[]): Box =>
   boundsOf(
-    shapes.flatMap((shape) =>
-      shape.kind === "line" ? shape.points.map((point) => ({ ...point, width: 0, height: 0 })) : shape,
-    ),
+    shapes.flatMap((shape) => {
+      if (shape.kind === "line") return shape.points.map((point) => ({ ...point, width: 0, height: 0 }));
+      if (shape.kind !== "panel" || Math.abs(shape.rotation ?? 0) !== 90) return shape;
+      const { x, y, width, height } = shape;
+      return { x: x + (width - height) / 2, y: y + (height - width) / 2, width: height, height: width };
+    }),
   );

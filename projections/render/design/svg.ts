@@ -1,7 +1,7 @@
 import type { Element } from "hast";
 import { s } from "hastscript";
 import { type Box, centreOf } from "../../values/geometry.ts";
-import { chartMarks } from "./chart.ts";
+import { chartMarks } from "./chart-marks.ts";
 import { FONTS } from "./fonts.ts";
 import { typesetFormula } from "./math.ts";
 import type { Grid, Line, Panel, Photo, Picture, Shape, TextLayout, TextRun, Wedge } from "./shapes.ts";
@@ -18,6 +18,7 @@ export interface SvgContext {
 }
 
 export const CORNER = 8;
+const COMMANDS = { move: "M", line: "L", curve: "C", close: "Z" };
 
 const round = (value: number): number => Math.round(value * 100) / 100;
 const rounded = ({ x, y, width, height }: Box): Box => ({
@@ -95,8 +96,16 @@ function drawOutline(panel: Panel, context: SvgContext): Element {
     fill: colorOf(context, panel.fill) ?? "none",
     fillOpacity: panel.opacity,
     stroke: colorOf(context, panel.stroke),
-    strokeWidth: panel.stroke && 1.5,
+    strokeWidth: panel.stroke && round(panel.weight ?? 1.5),
+    strokeDasharray: panel.dash?.map(round).join(" "),
   };
+  if (panel.path) {
+    const steps = panel.path.map(
+      ({ command, points }) =>
+        COMMANDS[command] + points.flatMap(({ x, y }) => [panel.x + x, panel.y + y].map(round)).join(" "),
+    );
+    return s("path", { d: steps.join(""), ...look });
+  }
   const { x, y } = centreOf(panel);
   const { width, height, outline } = panel;
   if (outline === "ellipse")
@@ -109,29 +118,37 @@ function drawOutline(panel: Panel, context: SvgContext): Element {
   }
   return s("rect", {
     ...rounded(panel),
-    rx: outline === "pill" ? height / 2 : outline === "rounded" ? CORNER : undefined,
+    rx: outline === "pill" ? height / 2 : outline === "rounded" ? round(panel.radius ?? CORNER) : undefined,
     ...look,
   });
 }
 
-function drawLine({ points, paint, weight, opacity, arrow, dashed }: Line, context: SvgContext): Element[] {
+function drawLine({ points, paint, weight, opacity, arrow, dash, isRound }: Line, context: SvgContext): Element[] {
   const stroke = colorOf(context, paint);
-  const path = points.flatMap(({ x, y }) => [x, y].map(round)).join(" ");
+  const [from, tip] = points.slice(-2);
+  const hasHead = arrow && from && tip;
+  const angle = hasHead ? Math.atan2(tip.y - from.y, tip.x - from.x) : 0;
+  const head = round(4 + 2.5 * weight);
+  // The line stops under its arrowhead, whose tip it would blunt.
+  const shaft = hasHead
+    ? points.with(-1, { x: tip.x - (head / 2) * Math.cos(angle), y: tip.y - (head / 2) * Math.sin(angle) })
+    : points;
+  const path = shaft.flatMap(({ x, y }) => [x, y].map(round)).join(" ");
   const line = s("polyline", {
     points: path,
     fill: "none",
     stroke,
-    strokeWidth: weight,
+    strokeWidth: round(weight),
+    strokeLinejoin: isRound ? "round" : undefined,
     opacity,
-    strokeDasharray: dashed ? "6 4" : undefined,
+    strokeDasharray: dash?.map(round).join(" "),
   });
-  const [from, tip] = points.slice(-2);
-  if (!arrow || !from || !tip) return [line];
-  const degrees = round((Math.atan2(tip.y - from.y, tip.x - from.x) * 180) / Math.PI);
+  if (!hasHead) return [line];
+  const degrees = round((angle * 180) / Math.PI);
   return [
     line,
     s("path", {
-      d: "M0 0L-8 -4V4Z",
+      d: `M0 0L${-head} ${-head / 2}v${head}Z`,
       fill: stroke,
       transform: `translate(${round(tip.x)} ${round(tip.y)}) rotate(${degrees})`,
     }),
@@ -174,8 +191,16 @@ const drawPhoto = (photo: Photo, context: SvgContext): Element =>
 
 export function drawShape(shape: Shape | Wedge, context: SvgContext): Element[] {
   switch (shape.kind) {
-    case "panel":
-      return [...(shape.fill || shape.stroke ? [drawOutline(shape, context)] : []), ...drawTexts(shape, context)];
+    case "panel": {
+      const parts = [
+        ...(shape.fill || shape.stroke ? [drawOutline(shape, context)] : []),
+        ...drawTexts(shape, context),
+      ];
+      const { x, y } = centreOf(shape);
+      return shape.rotation
+        ? [s("g", { transform: `rotate(${shape.rotation} ${round(x)} ${round(y)})` }, parts)]
+        : parts;
+    }
     case "line":
       return drawLine(shape, context);
     case "wedge":

@@ -64,8 +64,13 @@ function figureOf(code: Code, { theme }: PageContext): Element {
   );
   if (kind === "code") return listing;
   try {
-    const { shapes } = drawFigure(code, kind, { x: 0, y: 0, width: 720, height: kind === "chart" ? 380 : 720 }, theme);
-    return h("figure.drawing", svgOf(shapes, padded(extentOf(shapes), 8), { theme, addressOf: () => "" }));
+    const box = { x: 0, y: 0, width: 720, height: kind === "chart" ? 400 : 1200 };
+    const { shapes, problems = [] } = drawFigure(code, kind, box, theme);
+    const view = padded(extentOf(shapes), 8);
+    // On a phone a wide figure scrolls, rather than shrink until it cannot be read.
+    const style = `--least:${Math.round(view.width * 0.7)}px`;
+    const properties = { style, tabIndex: 0, dataProblem: problems.join(" ") || undefined };
+    return h("figure.drawing", properties, svgOf(shapes, view, { theme, addressOf: () => "" }));
   } catch (error) {
     if (error instanceof Refused) return h("div", { dataProblem: error.detail }, listing);
     throw error;

@@ -60,7 +60,8 @@ table{width:100%;border-collapse:collapse;font-size:1rem;overflow-wrap:normal}
 th,td{padding:.6em .9em;border-bottom:1px solid var(--rule)}
 th{border-bottom:2px solid var(--accent1)}
 th:not([align]){text-align:left}
-.drawing{margin:2rem 0}
+.drawing{margin:2rem 0;overflow-x:auto}
+.drawing>svg{min-width:var(--least);margin-inline:auto}
 dialog{width:100vw;height:100vh;max-width:none;max-height:none;padding:3rem 1rem 1rem;border:0;background:#0b0b0cf5;color:#fff;text-align:center}
 dialog img{width:100%;height:calc(100% - 3.5rem);object-fit:contain}
 dialog button{position:absolute;top:calc(50% - 1.5rem);right:.6rem;width:3rem;height:3rem;border:0;border-radius:50%;background:#0009;color:#fff;font-size:1.8rem;cursor:pointer}

@@ -1,12 +1,12 @@
-import { decodeBuffer } from "encoding-sniffer";
 import mammoth from "mammoth";
-import { readRows } from "../../../projections/render/design/chart-data.ts";
-import { paragraph, table, writeMarkdown } from "../../../projections/render/design/markdown.ts";
+import { type Block, heading, paragraph, table, writeMarkdown } from "../../../projections/render/design/markdown.ts";
+import { readRows, splitTitles } from "../../../projections/render/design/rows.ts";
 import { invalid, messageOf, Refused } from "../../../schema/refusal.ts";
 import type { DocumentLabel, DocumentText } from "../../agents/plugins/extensions.ts";
 import { markdownOf, parseHtml } from "./html.ts";
 import { readPdf } from "./pdf.ts";
 import { assertShort } from "./read.ts";
+import { decode } from "./text.ts";
 import { assertZipSize } from "./zip-size.ts";
 
 /** Word's built-in styles that mammoth does not know. */
@@ -18,16 +18,6 @@ const WORD_STYLES = [
     `p[style-name='List Number ${level}'] => ${"ul|ol > li > ".repeat(level - 1)}ol > li:fresh`,
   ]),
 ];
-
-/** What was fetched is decoded as a browser would. A file must be UTF-8. */
-function decode(bytes: Buffer, { address, charset }: DocumentLabel): string {
-  if (address) return decodeBuffer(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: "utf-8" });
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new Refused(invalid("The text is not in UTF-8. Save it again with that encoding."));
-  }
-}
 
 async function readDocx(buffer: Buffer): Promise<DocumentText> {
   assertZipSize(buffer);
@@ -46,20 +36,29 @@ async function readDocx(buffer: Buffer): Promise<DocumentText> {
   return { text: markdownOf(parseHtml(value)).text, pictures: pictures.filter(({ bytes }) => bytes.length > 0) };
 }
 
-/** Lines above the headings that fill only one cell are a title, as spreadsheets often have. */
+function tableBlocks(rows: string[][]): Block[] {
+  const { titles, body } = splitTitles(rows);
+  const width = body.reduce((widest, row) => Math.max(widest, row.findLastIndex(Boolean) + 1), 0);
+  return [
+    ...titles.map(paragraph),
+    ...(width > 0 ? [table(body.map((row) => row.slice(0, width).map((cell) => cell.replaceAll("\n", " "))))] : []),
+  ];
+}
+
 function readCsv(text: string): string {
   assertShort(text.length);
-  const rows = readRows(text);
-  // The headings of two columns fill only one cell too, if the corner is empty.
-  const isHeadings = (row: string[]): boolean => row.filter(Boolean).length > 1 || (row.length === 2 && !row[0]);
-  const start = Math.max(0, rows.findIndex(isHeadings));
-  const body = rows.slice(start);
-  const width = body.reduce((widest, row) => Math.max(widest, row.findLastIndex(Boolean) + 1), 0);
-  const titles = rows.slice(0, start).map((row) => paragraph(row.join("")));
-  return writeMarkdown([
-    ...titles,
-    ...(width > 0 ? [table(body.map((row) => row.slice(0, width).map((cell) => cell.replaceAll("\n", " "))))] : []),
-  ]);
+  return writeMarkdown(tableBlocks(readRows(text).rows));
+}
+
+/** Each sheet that Excel shows is a table under its name. */
+async function readXlsx(bytes: Buffer, { name }: DocumentLabel): Promise<DocumentText> {
+  const { readWorkbook } = await import("./workbook.ts");
+  const sheets = (await readWorkbook(bytes, name)).filter(({ rows }) => rows.length > 0);
+  assertShort(sheets.flatMap(({ rows }) => rows.flat()).join("|").length);
+  const blocks = sheets.flatMap(({ name, isHidden, rows }) =>
+    isHidden ? paragraph(`The hidden sheet "${name}" was left out.`) : [heading(2, name), ...tableBlocks(rows)],
+  );
+  return { text: writeMarkdown(blocks) };
 }
 
 const textOf = (bytes: Buffer, label: DocumentLabel): string => decode(bytes, label).replace(/\r\n?/g, "\n");
@@ -67,6 +66,7 @@ const textOf = (bytes: Buffer, label: DocumentLabel): string => decode(bytes, la
 const CONVERTERS = {
   pdf: async (bytes) => ({ text: await readPdf(bytes) }),
   docx: readDocx,
+  xlsx: readXlsx,
   csv: (bytes, label) => ({ text: readCsv(textOf(bytes, label)) }),
   html: (bytes, label) => markdownOf(parseHtml(textOf(bytes, label)), label.address),
   text: (bytes, label) => ({ text: textOf(bytes, label) }),

@@ -19,7 +19,7 @@ const MOST_PICTURES = 100;
 
 export const readDocument = defineMaker({
   name: "read_document",
-  description: "Read a PDF, DOCX, Markdown, CSV or HTML file into a Markdown note.",
+  description: "Read a PDF, DOCX, XLSX, Markdown, CSV or HTML file into a Markdown note.",
   family: "native",
   kind: "text",
   slots: { file: { kinds: ["file"], about: "The uploaded file", required: true } },

@@ -2,22 +2,10 @@ import { toHtml } from "hast-util-to-html";
 import { h } from "hastscript";
 import sharp from "sharp";
 import { type NamedPicture, pictureNamed } from "../../../projections/canvas/parts.ts";
-import { placeChart } from "../../../projections/render/design/chart.ts";
-import { chartOf, readRows } from "../../../projections/render/design/chart-data.ts";
-import { drawDiagram } from "../../../projections/render/design/diagram.ts";
-import { rowsOf } from "../../../projections/render/design/figure.ts";
-import { readFlowchart } from "../../../projections/render/design/flowchart.ts";
-import { parseMarkdown } from "../../../projections/render/design/markdown.ts";
-import { type ChartData, extentOf, label, type Shape } from "../../../projections/render/design/shapes.ts";
-import { svgOf } from "../../../projections/render/design/svg.ts";
-import { themeOf } from "../../../projections/render/design/theme.ts";
-import { fit, plain } from "../../../projections/render/design/typeset.ts";
-import { padded } from "../../../projections/values/geometry.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
-import type { Style } from "../../../schema/theme.ts";
 import type { Paths } from "../../core/assets/paths.ts";
 import { dataUrlOf } from "./pictures.ts";
-import { renderHtml, renderSvg, type Size, spellSvg } from "./raster.ts";
+import { renderHtml, renderSvg, type Size } from "./raster.ts";
 
 /** An address in quotes runs to the same quote, since a file's name may hold the other one, or brackets. */
 const ADDRESS = /(?<=(?:<im(?:g|age)\b[^<>]*\b(?:src|href)=|\burl\()(["']))(?:(?!\1).)+|(?<=\burl\()[^"')]+/gs;
@@ -56,42 +44,6 @@ export async function renderMarkup(
   if (Math.max(width, height) > 8192)
     throw new Refused(invalid(`The picture would be ${width} by ${height} pixels, and a side is at most 8192.`));
   return renderSvg(svg, { width, height });
-}
-
-/** `source` may be bare, or a note with a table or a fenced block in it. */
-export function renderFigure(
-  kind: ChartData["type"] | "diagram",
-  source: string,
-  title: string,
-  style: Style,
-): Promise<Uint8Array> {
-  const theme = themeOf(style);
-  const block = parseMarkdown(source).find((each) => each.type === "table" || (each.type === "code" && each.lang));
-  const bare = block?.type === "code" ? block.value : source;
-  const figure: Shape[] =
-    kind === "diagram"
-      ? drawDiagram(readFlowchart(bare), { x: 0, y: 0, width: 3000, height: 3000 }, theme).shapes
-      : [
-          placeChart(chartOf(kind, block?.type === "table" ? rowsOf(block) : readRows(bare)), {
-            x: 0,
-            y: 0,
-            width: 760,
-            height: 400,
-          }),
-        ];
-  const { x, y, width } = extentOf(figure);
-  const above = { x, y: y - 68, width: Math.max(width, 320), height: 56 };
-  const heading = label(
-    above,
-    fit(plain(title), above, [24, 10], { face: theme.headings, paint: "ink", bold: true, anchor: "middle" }),
-  );
-  const shapes = title ? [heading, ...figure] : figure;
-  const view = padded(extentOf(shapes), 24);
-  const scale = Math.min(2, 4096 / Math.max(view.width, view.height));
-  return renderSvg(spellSvg(svgOf(shapes, view, { theme, addressOf: () => "" })), {
-    width: Math.ceil(view.width * scale),
-    height: Math.ceil(view.height * scale),
-  });
 }
 
 /**

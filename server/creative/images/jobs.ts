@@ -4,7 +4,8 @@ export default {
   module: import.meta.url,
   load: {
     renderMarkup: async () => (await import("./drawings.ts")).renderMarkup,
-    renderFigure: async () => (await import("./drawings.ts")).renderFigure,
+    renderChart: async () => (await import("./figures.ts")).renderChart,
+    renderDiagram: async () => (await import("./figures.ts")).renderDiagram,
     renderCaption: async () => (await import("./drawings.ts")).renderCaption,
   },
 } satisfies Jobs;

@@ -1,7 +1,8 @@
 import type { Plugin } from "../../agents/plugins/plugin.ts";
 import { checkPictures } from "./check.ts";
 import { composeImages } from "./compose.ts";
-import { drawChart, drawDiagram, renderMarkup } from "./render.ts";
+import { drawChart, drawDiagram } from "./draw.ts";
+import { renderMarkup } from "./render.ts";
 import { transformImage } from "./transform.ts";
 
 /** Pictures that are drawn or changed on this server. */

@@ -1,10 +1,11 @@
+import { whenReady } from "../../../projections/values/pending.ts";
 import { messageOf, type Refusal, Refused } from "../../../schema/refusal.ts";
 
 /** The main module of a worker process. */
 
 /**
  * A feature's heavy work: the default export of a module that imports nothing, so that a worker loads only the
- * libraries of the job that it is given. Jobs take and return plain data.
+ * libraries of the job that it is given. Jobs take and return plain data. One that throws `Pending` is run again.
  */
 export interface Jobs {
   /** The module's own `import.meta.url`. */
@@ -23,7 +24,8 @@ export type JobReply = { value: unknown } | { refusal: Refusal } | { error: stri
 async function answer({ module, name, args }: JobRequest): Promise<JobReply> {
   try {
     const { default: jobs } = await import(module);
-    return { value: await Reflect.apply(await jobs.load[name](), undefined, args) };
+    const job = await jobs.load[name]();
+    return { value: await whenReady(() => Reflect.apply(job, undefined, args)) };
   } catch (error) {
     if (error instanceof Refused) return { refusal: { code: error.code, detail: error.detail } };
     return { error: messageOf(error) };

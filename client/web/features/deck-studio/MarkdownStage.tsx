@@ -6,6 +6,7 @@ import { clip } from "../../../../projections/values/excerpt.ts";
 import { SlideLayout } from "../../../../schema/theme.ts";
 import { useWorkspace } from "../../state/context.ts";
 import { Button } from "../../ui/Button.tsx";
+import { useLibraries } from "../../ui/loading-libraries.ts";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { cachedLayout, SlideView } from "../deck/SlideView.tsx";
 import { useSourceText } from "../frame/shared-source.ts";
@@ -68,6 +69,7 @@ export function MarkdownStage({
   const [opened, setOpened] = useState<{ part: "title" | "body"; caret?: number; hasHeading: boolean }>();
   const editing = mayEdit ? opened : undefined;
   useEffect(() => () => onPoint(undefined), [onPoint]);
+  useLibraries();
   const areas = textAreasOf(cachedLayout(slide, deck.style), themeOf(deck.style));
   const heading = editing?.hasHeading ? headingIn(text) : undefined;
   const title = heading ? text.slice(heading.from, heading.to) : node.title;

@@ -5,6 +5,7 @@ import type { Warning } from "../../../../schema/warning.ts";
 import type { Node } from "../../../sdk/index.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
+import { useLibraries } from "../../ui/loading-libraries.ts";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { cachedLayout, SlideView } from "../deck/SlideView.tsx";
 import type { SharedSource } from "../frame/shared-source.ts";
@@ -40,6 +41,7 @@ export function SlideEditor({
   const mayEdit = useWatch(() => workspace.mayChange(node, "text.edited"));
   const { source: deck, slides, index } = open;
   const slide = deck.slides[index];
+  useLibraries();
   if (!slide) return undefined;
   const laid = isDesigned(slide) ? undefined : cachedLayout(slide, deck.style);
   const Stage = laid ? MarkdownStage : DesignedStage;

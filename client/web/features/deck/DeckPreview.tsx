@@ -3,6 +3,7 @@ import { deckSource } from "../../../../projections/render/deck/deck.ts";
 import type { Node } from "../../../sdk/index.ts";
 import { useSource } from "../../state/use-source.ts";
 import { counted } from "../../ui/format.tsx";
+import { useLibraries } from "../../ui/loading-libraries.ts";
 import { problemsOf, SlideView } from "./SlideView.tsx";
 
 const MAX_ON_A_CARD = 12;
@@ -10,6 +11,7 @@ const MAX_ON_A_CARD = 12;
 /** A slide, or the first slides of a deck, on its card. */
 export function DeckPreview({ node }: { node: Node }): ReactElement {
   const deck = useSource((canvas) => deckSource(canvas, node), node);
+  useLibraries();
   const { style, slides } = deck;
   const [first] = slides;
   if (!first) return <p className="placeholder">{node.status === "ready" ? "Link slides to this deck" : ""}</p>;

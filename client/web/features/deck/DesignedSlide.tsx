@@ -3,6 +3,7 @@ import type { DeckSource, SlideSource } from "../../../../projections/render/dec
 import { slideDocument } from "../../../../projections/render/deck/document.ts";
 import { VIEWPORT } from "../../../../projections/render/deck/stylesheet.ts";
 import { useWorkspace } from "../../state/context.ts";
+import { unlessPending, useLibraries } from "../../ui/loading-libraries.ts";
 import { assetUrl } from "../../ui/urls.ts";
 import { type FramedDocument, HtmlFrame } from "../frame/HtmlFrame.tsx";
 import { fontsFor } from "./fonts.ts";
@@ -24,7 +25,9 @@ function framedSlide(project: string, { slide, ...place }: PlacedSlide): FramedD
     addresses.add(address);
     return address;
   };
-  return { html: slideDocument(slide, { ...place, fonts, addressOf }).html, addresses: [...addresses] };
+  const htmlOf = (shown: SlideSource): string => slideDocument(shown, { ...place, fonts, addressOf }).html;
+  const html = unlessPending(() => htmlOf(slide)) ?? htmlOf({ ...slide, text: "*Drawing the diagram…*" });
+  return { html, addresses: [...addresses] };
 }
 
 /** Scales its content from 1280 × 720 to its own width. The content exists only once it has come into view. */
@@ -52,8 +55,8 @@ export function Scaled({ children }: { children(scale: number): ReactNode }): Re
 export function useFramedSlide(placed: PlacedSlide): FramedDocument {
   const { project } = useWorkspace();
   // A change to one slide makes new objects of all the deck's slides.
-  const json = JSON.stringify(placed);
-  return useMemo(() => framedSlide(project.id, JSON.parse(json)), [project, json]);
+  const json = JSON.stringify([placed, useLibraries()]);
+  return useMemo(() => framedSlide(project.id, JSON.parse(json)[0]), [project, json]);
 }
 
 type DesignedSlideProps = PlacedSlide & { runsScripts?: boolean };

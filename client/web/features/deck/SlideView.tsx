@@ -10,6 +10,7 @@ import { svgOf } from "../../../../projections/render/design/svg.ts";
 import { themeOf } from "../../../../projections/render/design/theme.ts";
 import type { Style } from "../../../../schema/theme.ts";
 import { useWorkspace } from "../../state/context.ts";
+import { unlessPending, useLibraries } from "../../ui/loading-libraries.ts";
 import { assetUrl } from "../../ui/urls.ts";
 import { DesignedSlide, type PlacedSlide } from "./DesignedSlide.tsx";
 
@@ -22,10 +23,10 @@ const layouts = new Map<string, LaidSlide>();
 export function cachedLayout(slide: SlideSource, style: Style): LaidSlide {
   const key = JSON.stringify([slide, style]);
   if (layouts.size > MAX_CACHED_LAYOUTS) layouts.clear();
-  const known =
-    layouts.get(key) ?? laySlide(readSlide({ ...slide, text: slide.text.slice(0, LONGEST_TEXT) }), themeOf(style));
-  layouts.set(key, known);
-  return known;
+  const lay = (text: string): LaidSlide => laySlide(readSlide({ ...slide, text }), themeOf(style));
+  const known = layouts.get(key) ?? unlessPending(() => lay(slide.text.slice(0, LONGEST_TEXT)));
+  if (known) layouts.set(key, known);
+  return known ?? lay("*Drawing the diagram…*");
 }
 
 interface SlideViewProps {
@@ -41,6 +42,7 @@ interface SlideViewProps {
 
 function MarkdownSlide({ slide, deck, number, omitted }: PlacedSlide & Pick<SlideViewProps, "omitted">): ReactElement {
   const { project } = useWorkspace();
+  useLibraries();
   const theme = themeOf(deck.style);
   const pen = { theme, addressOf: ({ hash }: { hash: string }) => assetUrl(project.id, hash, 1280) };
   const shapes = visibleShapes(cachedLayout(slide, deck.style), deck.footer ?? deck.title, number, theme);

@@ -3,9 +3,15 @@ import { frontmatter, frontmatterHtml } from "micromark-extension-frontmatter";
 import { gfm, gfmHtml } from "micromark-extension-gfm";
 import { memo, type ReactElement } from "react";
 import { capNesting } from "../../../../projections/values/nesting.ts";
+import { noteLibraryLoaded, useLibraries } from "../../ui/loading-libraries.ts";
+import { onDemand } from "../../ui/on-demand.ts";
 import { safeUrl } from "../../ui/urls.ts";
 
 const SYNTAX = { extensions: [gfm(), frontmatter()], htmlExtensions: [gfmHtml(), frontmatterHtml()] };
+const FIGURES = onDemand(() => import("./note-figures.ts"));
+const MAY_HAVE_FIGURES = /\$\$|\$[^\s$][^$]*(?<!\s)\$(?!\d)|(?:```|~~~) *(?:chart|mermaid|diagram)/;
+/** An escaped `<sup>` or `<sub>` with its text. Code and tags match too, so that what is inside them is passed over. */
+const SCRIPT = /<code[\s\S]*?<\/code>|<[^>]*>|&lt;(su[pb])&gt;((?:[^<]|<\/?(?:em|strong)>)*?)&lt;\/\1&gt;/g;
 /** Parsing holds up the whole canvas, and a card has room for far less than this. */
 const MAX_CHARACTERS = 20_000;
 
@@ -24,8 +30,14 @@ export function OutLink({ href }: { href?: string }): ReactElement {
 }
 
 /** micromark escapes any HTML in the text. A template's content is inert, so nothing is fetched before it is vetted. */
-function render(markdown: string): DocumentFragment {
-  const innerHTML = micromark(capNesting(markdown), SYNTAX);
+function render(markdown: string, figures: typeof FIGURES.loaded): DocumentFragment {
+  const html = figures
+    ? micromark(capNesting(figures.joinDisplayLines(markdown)), {
+        extensions: [...SYNTAX.extensions, figures.mathSyntax],
+        htmlExtensions: [...SYNTAX.htmlExtensions, figures.figureHtml],
+      })
+    : micromark(capNesting(markdown), SYNTAX);
+  const innerHTML = html.replace(SCRIPT, (whole, tag, text) => (tag ? `<${tag}>${text}</${tag}>` : whole));
   const { content } = Object.assign(document.createElement("template"), { innerHTML });
   for (const element of content.querySelectorAll("a, img")) {
     const url = safeUrl(element.getAttribute("href") ?? element.getAttribute("src") ?? "");
@@ -41,13 +53,20 @@ function render(markdown: string): DocumentFragment {
     const ariaLabel = box.checked ? "Done" : "To do";
     box.replaceWith(Object.assign(document.createElement("span"), { className: "task", role: "img", ariaLabel }));
   }
+  figures?.drawFigures(content);
   for (const block of content.children) block.setAttribute("dir", "auto");
   return content;
 }
 
 export const Markdown = memo(function Markdown({ text }: { text: string }): ReactElement {
   const rest = text.length > MAX_CHARACTERS ? "\n\n*The text goes on. Edit it to read the rest.*" : "";
-  const fill = (element: HTMLDivElement | null): void =>
-    element?.replaceChildren(render(text.slice(0, MAX_CHARACTERS) + rest));
+  const shown = text.slice(0, MAX_CHARACTERS) + rest;
+  const hasFigures = MAY_HAVE_FIGURES.test(shown);
+  useLibraries((count) => hasFigures && count);
+  const fill = (element: HTMLDivElement | null): void => {
+    // Without the server, the note still shows its formulas and figures as they were written.
+    if (element && hasFigures && !FIGURES.loaded) FIGURES.load().then(noteLibraryLoaded, () => {});
+    element?.replaceChildren(render(shown, hasFigures ? FIGURES.loaded : undefined));
+  };
   return <div ref={fill} className="prose" />;
 });

@@ -1,6 +1,7 @@
-import { type ReactElement, useMemo } from "react";
+import type { ReactElement } from "react";
 import { renderPage } from "../../../../projections/render/site/page.ts";
 import { picturesIn, type SiteSource } from "../../../../projections/render/site/site.ts";
+import { whenReady } from "../../../../projections/values/pending.ts";
 import { useWorkspace } from "../../state/context.ts";
 import { assetUrl } from "../../ui/urls.ts";
 import { useLoad } from "../../ui/use-load.ts";
@@ -27,11 +28,11 @@ export function SiteView({ site, page: id }: { site: SiteSource; page: string })
     );
     return new Map((await Promise.all(urls)).map((url, index) => [hashes[index], url]));
   }, [project, hashes.join()]);
-  const html = useMemo(
-    () =>
-      page && addresses && renderPage(site, page, { inline: true, addressOf: ({ hash }) => addresses.get(hash) ?? "" }),
-    [site, page, addresses],
-  );
+  const { value: html, error } = useLoad(async () => {
+    const addressOf = ({ hash }: { hash: string }): string => addresses?.get(hash) ?? "";
+    return page && addresses && whenReady(() => renderPage(site, page, { inline: true, addressOf }));
+  }, [site, page, addresses]);
+  if (error) throw error;
   return html ? (
     <PagePreview html={html} title={`Preview of ${page?.title || "the page"}`} />
   ) : (

@@ -1,9 +1,10 @@
 import { SLIDE } from "../../../../projections/render/deck/masters.ts";
+import { boundsOfPoints } from "../../../../projections/render/design/path.ts";
 import { isWebAddress } from "../../../../projections/render/design/prose.ts";
 import type { ParagraphLayout } from "../../../../projections/render/design/shapes.ts";
 import { encloses, type Point } from "../../../../projections/values/geometry.ts";
 import { borderWidths, colorIn, inset, lengthOf, radiiOf, readGradient, split } from "./css.ts";
-import { apply, boundsOfPoints, clipPolygon, flatten, multiply, roundedPath } from "./geometry.ts";
+import { apply, clipPolygon, flatten, multiply, roundedPath } from "./geometry.ts";
 import { type ElementScope, isElement, selectorOf, warn } from "./scene.ts";
 import type { ElementSnapshot, Matrix } from "./snapshot.ts";
 

@@ -1,6 +1,6 @@
-import svgpath from "svgpath";
+import { boundsOfPoints, readPath } from "../../../../projections/render/design/path.ts";
 import type { PathStep } from "../../../../projections/render/design/shapes.ts";
-import { type Box, boundsOf, centreOf, type Point } from "../../../../projections/values/geometry.ts";
+import { type Box, centreOf, type Point } from "../../../../projections/values/geometry.ts";
 import type { Matrix } from "./snapshot.ts";
 
 export const multiply = ([a, b, c, d, e, f]: Matrix, [g, h, i, j, k, l]: Matrix): Matrix => [
@@ -38,9 +38,6 @@ export const cornersOf = ({ x, y, width, height }: Box): Point[] => [
   { x, y: y + height },
 ];
 
-export const boundsOfPoints = (points: Point[]): Box =>
-  boundsOf(points.map((point) => ({ ...point, width: 0, height: 0 })));
-
 export const boundsUnder = (box: Box, matrix: Matrix): Box =>
   boundsOfPoints(cornersOf(box).map((point) => apply(matrix, point)));
 
@@ -48,30 +45,6 @@ export function intersection(a: Box, b: Box): Box {
   const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
   const [right, bottom] = [Math.min(a.x + a.width, b.x + b.width), Math.min(a.y + a.height, b.y + b.height)];
   return { x, y, width: Math.max(0, right - x), height: Math.max(0, bottom - y) };
-}
-
-/** Reads SVG path data into moves, lines and cubic curves. */
-export function readPath(data: string): PathStep[] {
-  const steps: PathStep[] = [];
-  svgpath(data)
-    .abs()
-    .unshort()
-    .unarc()
-    .iterate(([command, ...numbers], _, x, y) => {
-      const [first = 0] = numbers;
-      const points = numbers.flatMap((value, index) => (index % 2 ? { x: numbers[index - 1] ?? 0, y: value } : []));
-      const [control = { x, y }, end = control] = points;
-      const toward = (from: Point): Point => ({ x: (from.x + 2 * control.x) / 3, y: (from.y + 2 * control.y) / 3 });
-      if (command === "H" || command === "V")
-        steps.push({ command: "line", points: [command === "H" ? { x: first, y } : { x, y: first }] });
-      else if (command === "Q") steps.push({ command: "curve", points: [toward({ x, y }), toward(end), end] });
-      else
-        steps.push({
-          command: command === "M" ? "move" : command === "L" ? "line" : command === "C" ? "curve" : "close",
-          points,
-        });
-    });
-  return steps;
 }
 
 /** The radii run clockwise from the top left corner. */

@@ -1,5 +1,6 @@
 import { SLIDE } from "../../../../projections/render/deck/masters.ts";
 import { POINTS_PER_PIXEL } from "../../../../projections/render/deck/stylesheet.ts";
+import { glueConnectors } from "../../../../projections/render/design/connectors.ts";
 import type { Fill, Picture, Shape } from "../../../../projections/render/design/shapes.ts";
 import type { Theme } from "../../../../projections/render/design/theme.ts";
 import { encloses, padded } from "../../../../projections/values/geometry.ts";
@@ -8,7 +9,6 @@ import { alphaOf } from "./css.ts";
 import { checkLegibility } from "./legibility.ts";
 import { type Capture, elementsIn, type SlideScene, textIn, warn } from "./scene.ts";
 import type { PageSnapshot } from "./snapshot.ts";
-import { glueConnectors } from "./svg.ts";
 import { stackAll, withTextBoxes } from "./text-boxes.ts";
 import { elementItems } from "./walk.ts";
 

@@ -1,5 +1,6 @@
 import { SLIDE } from "../../../../projections/render/deck/masters.ts";
 import { POINTS_PER_PIXEL } from "../../../../projections/render/deck/stylesheet.ts";
+import { boundsOfPoints } from "../../../../projections/render/design/path.ts";
 import type {
   Color,
   Gradient,
@@ -16,7 +17,6 @@ import { areaOf, type Box, type Point, padded } from "../../../../projections/va
 import type { Warning, WarningCode } from "../../../../schema/warning.ts";
 import {
   apply,
-  boundsOfPoints,
   boundsUnder,
   clipPolygon,
   cornersOf,

@@ -1,18 +1,17 @@
 import { SLIDE } from "../../../../projections/render/deck/masters.ts";
+import { boundsOfPoints, readPath } from "../../../../projections/render/design/path.ts";
 import type {
   Arrowhead,
   Fill,
-  Line,
   MeasuredStroke,
   Panel,
   PathStep,
   Shape,
 } from "../../../../projections/render/design/shapes.ts";
 import { type Box, boundsOf, centreOf, encloses, type Point, padded } from "../../../../projections/values/geometry.ts";
-import { colorIn, evenStops, faded, lengthOf, SIDES } from "./css.ts";
+import { colorIn, evenStops, faded, lengthOf } from "./css.ts";
 import {
   apply,
-  boundsOfPoints,
   clipPolygon,
   cornersOf,
   flatten,
@@ -21,7 +20,6 @@ import {
   mapPath,
   multiply,
   polygonPath,
-  readPath,
   roundedPath,
   scaleOf,
 } from "./geometry.ts";
@@ -258,28 +256,4 @@ export function svgItems(element: ElementSnapshot, outer: ElementScope): SceneIt
     "50% 50%",
   );
   return croppedPhoto(picture, whole, element.box, [], scope);
-}
-
-/** Glues each connector whose two ends are at the middles of shapes' sides, so that it follows them when they move. */
-export function glueConnectors(shapes: Shape[]): void {
-  const siteAt = ({ x, y }: Point): NonNullable<Line["joins"]>[number] | undefined => {
-    for (const [index, shape] of shapes.entries()) {
-      if (shape.kind !== "panel" || shape.path || shape.rotation || !shape.text) continue;
-      const centre = centreOf(shape);
-      const sites = [
-        { x: centre.x, y: shape.y },
-        { x: shape.x + shape.width, y: centre.y },
-        { x: centre.x, y: shape.y + shape.height },
-        { x: shape.x, y: centre.y },
-      ];
-      const side = SIDES[sites.findIndex((site) => Math.hypot(site.x - x, site.y - y) < 2)];
-      if (!side) continue;
-      shape.key = `shape${index}`;
-      return { key: shape.key, side };
-    }
-  };
-  for (const shape of shapes) {
-    const [from, to] = shape.kind === "line" ? shape.points.map(siteAt) : [];
-    if (shape.kind === "line" && from && to) shape.joins = [from, to];
-  }
 }

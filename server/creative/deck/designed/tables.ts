@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { placeChart } from "../../../../projections/render/design/chart.ts";
-import { CHART_TYPES, chartOf } from "../../../../projections/render/design/chart-data.ts";
+import { chartOf } from "../../../../projections/render/design/chart-data.ts";
+import { ChartOptions } from "../../../../projections/render/design/chart-options.ts";
 import { FONTS } from "../../../../projections/render/design/fonts.ts";
 import type { Cell, Chart, Grid } from "../../../../projections/render/design/shapes.ts";
 import { type Box, boundsOf } from "../../../../projections/values/geometry.ts";
@@ -11,16 +12,16 @@ import { type ElementScope, isElement, type SceneItem } from "./scene.ts";
 import type { ElementSnapshot } from "./snapshot.ts";
 import { layoutWithin, stackAll } from "./text-boxes.ts";
 
-const ChartMarkup = z.object({ type: z.enum(CHART_TYPES), rows: z.array(z.array(z.string())) });
+const ChartMarkup = z.object({ options: ChartOptions, rows: z.array(z.array(z.string())) });
 
 /** The native chart for the drawing that `chartElement` made. */
 export function chartShape(element: ElementSnapshot, { matrix, scene }: ElementScope): Chart {
   const { attributes } = element;
-  const { type, rows } = ChartMarkup.parse(JSON.parse(attributes["data-chart"] ?? ""));
+  const { options, rows } = ChartMarkup.parse(JSON.parse(attributes["data-chart"] ?? ""));
   const drawn = { hash: "", width: Number(attributes.width), height: Number(attributes.height) };
   const box = boundsUnder(fitted(drawn, contentBox(element), "contain", "50% 50%"), matrix);
   const colors = Object.keys(scene.theme.colors).map((name) => [name, colorIn(attributes[`--${name}`] ?? "")]);
-  return { ...placeChart(chartOf(type, rows), box), colors: Object.fromEntries(colors) };
+  return { ...placeChart(chartOf({ rows }, options), box), colors: Object.fromEntries(colors) };
 }
 
 interface TableCell {

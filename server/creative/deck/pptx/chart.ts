@@ -1,22 +1,24 @@
-import { CHART_TEXT, plotArea, scaleOf } from "../../../../projections/render/design/chart.ts";
+import {
+  CHART_TITLE,
+  dotSize,
+  hasDots,
+  hasLegend,
+  isArea,
+  isBars,
+  isStacked,
+  plotArea,
+} from "../../../../projections/render/design/chart.ts";
+import { areaOpacity, BAR_SHARE } from "../../../../projections/render/design/chart-series.ts";
+import { letterAt } from "../../../../projections/render/design/chart-table.ts";
 import type { Chart } from "../../../../projections/render/design/shapes.ts";
-import type { Paint, Theme } from "../../../../projections/render/design/theme.ts";
-import { accentAt } from "../../../../projections/render/design/theme.ts";
+import { accentAt, type Theme } from "../../../../projections/render/design/theme.ts";
+import { axesXml } from "./chart-axes.ts";
+import { formatOf, paintOf, textStyleOf, titleXml } from "./chart-style.ts";
 import { OFFICE, type Package } from "./package.ts";
-import { fillOf } from "./paint.ts";
-import { columnAt, workbookOf } from "./workbook.ts";
+import { workbookOf } from "./workbook.ts";
 import { DRAWING, emu, SCHEMAS, type Xml, xml } from "./xml.ts";
 
 /** A native chart. The schema fixes the order of every element here, and PowerPoint refuses any other. */
-
-function formatOf({ prefix, suffix, series }: Chart): string {
-  const decimals = series.flatMap(({ values }) => values.map((value) => `${value}`.split(".")[1]?.length ?? 0));
-  const places = Math.min(6, Math.max(...decimals));
-  const literal = (text: string): string => text && `"${text}"`;
-  return `${literal(prefix)}#,##0${places > 0 ? `.${"0".repeat(places)}` : ""}${literal(suffix)}`;
-}
-
-const paintOf = ({ colors }: Chart, paint: Paint, opacity?: number): Xml => fillOf(colors?.[paint] ?? paint, opacity);
 
 const points = (values: (string | number | null)[]): Xml =>
   xml`<c:ptCount val="${values.length}"/>${values.map((value, index) => value !== null && xml`<c:pt idx="${index}"><c:v>${value}</c:v></c:pt>`)}`;
@@ -24,55 +26,58 @@ const points = (values: (string | number | null)[]): Xml =>
 const strings = (range: string, values: string[]): Xml =>
   xml`<c:strRef><c:f>Sheet1!${range}</c:f><c:strCache>${points(values)}</c:strCache></c:strRef>`;
 
-function seriesXml(chart: Chart, { name, values }: Chart["series"][number], index: number): Xml {
-  const column = columnAt(index + 1);
-  const last = chart.categories.length + 1;
+const numbers = (range: string, values: (string | number | null)[]): Xml =>
+  xml`<c:numRef><c:f>Sheet1!${range}</c:f><c:numCache><c:formatCode>General</c:formatCode>${points(values)}</c:numCache></c:numRef>`;
+
+function lookXml(chart: Chart, index: number): Xml {
   const fill = paintOf(chart, accentAt(index));
-  const slice = (at: number): Xml =>
-    xml`<c:dPt><c:idx val="${at}"/><c:bubble3D val="0"/><c:spPr>${paintOf(chart, accentAt(at))}<a:ln w="${emu(2)}">${paintOf(chart, "background")}</a:ln></c:spPr></c:dPt>`;
-  const look = {
-    bar: xml`<c:spPr>${fill}</c:spPr><c:invertIfNegative val="0"/>`,
-    line: xml`<c:spPr><a:ln w="${emu(2.5)}">${fill}</a:ln></c:spPr><c:marker><c:symbol val="circle"/><c:size val="7"/><c:spPr>${fill}<a:ln><a:noFill/></a:ln></c:spPr></c:marker>`,
-    pie: xml`${values.map((_, at) => slice(at))}`,
-  }[chart.type];
-  const labels = xml`<c:dLbls><c:numFmt formatCode="${formatOf(chart)}" sourceLinked="0"/><c:spPr><a:noFill/></c:spPr>${textStyleOf(chart)}<c:dLblPos val="${chart.type === "line" ? "t" : "outEnd"}"/>
+  if (isBars(chart)) return xml`<c:spPr>${fill}</c:spPr><c:invertIfNegative val="0"/>`;
+  if (isArea(chart))
+    return xml`<c:spPr>${paintOf(chart, accentAt(index), areaOpacity(chart))}${!isStacked(chart) && xml`<a:ln w="${emu(1.5)}">${fill}</a:ln>`}</c:spPr>`;
+  if (chart.type === "pie")
+    return xml`${chart.categories.map(
+      (_, at) =>
+        xml`<c:dPt><c:idx val="${at}"/><c:bubble3D val="0"/><c:spPr>${paintOf(chart, accentAt(at))}<a:ln w="${emu(2)}">${paintOf(chart, "background")}</a:ln></c:spPr></c:dPt>`,
+    )}`;
+  const dot = hasDots(chart)
+    ? xml`<c:symbol val="circle"/><c:size val="${dotSize(chart)}"/><c:spPr>${fill}<a:ln><a:noFill/></a:ln></c:spPr>`
+    : xml`<c:symbol val="none"/>`;
+  return xml`<c:spPr><a:ln w="${emu(hasDots(chart) ? 2.5 : 1.75)}">${chart.type === "line" ? fill : xml`<a:noFill/>`}<a:round/></a:ln></c:spPr><c:marker>${dot}</c:marker>`;
+}
+
+function labelsXml(chart: Chart): Xml {
+  const place = isStacked(chart) ? "ctr" : chart.type === "line" ? "t" : "outEnd";
+  return xml`<c:dLbls><c:numFmt formatCode="${formatOf(chart)}" sourceLinked="0"/><c:spPr><a:noFill/></c:spPr>${textStyleOf(chart, isStacked(chart) ? "background" : "ink")}<c:dLblPos val="${place}"/>
     <c:showLegendKey val="0"/><c:showVal val="1"/><c:showCatName val="0"/><c:showSerName val="0"/><c:showPercent val="0"/><c:showBubbleSize val="0"/></c:dLbls>`;
+}
+
+function seriesXml(chart: Chart, { name, values }: Chart["series"][number], index: number): Xml {
+  const { type, categories } = chart;
+  const column = letterAt(index + 1);
+  const under = (letter: string): string => `$${letter}$2:$${letter}$${categories.length + 1}`;
+  const data =
+    type === "scatter"
+      ? xml`<c:xVal>${numbers(under("A"), categories)}</c:xVal><c:yVal>${numbers(under(column), values)}</c:yVal>`
+      : xml`<c:cat>${strings(under("A"), categories)}</c:cat><c:val>${numbers(under(column), values)}</c:val>`;
   return xml`<c:ser>
-    <c:idx val="${index}"/><c:order val="${index}"/><c:tx>${strings(`$${column}$1`, [name])}</c:tx>${look}${(chart.labelled || chart.type === "pie") && labels}
-    <c:cat>${strings(`$A$2:$A$${last}`, chart.categories)}</c:cat>
-    <c:val><c:numRef><c:f>Sheet1!${`$${column}$2:$${column}$${last}`}</c:f><c:numCache><c:formatCode>General</c:formatCode>${points(values)}</c:numCache></c:numRef></c:val>
-    ${chart.type === "line" && xml`<c:smooth val="0"/>`}
+    <c:idx val="${index}"/><c:order val="${index}"/><c:tx>${strings(`$${column}$1`, [name])}</c:tx>
+    ${lookXml(chart, index)}${(chart.labelled || type === "pie") && labelsXml(chart)}${data}
+    ${(type === "line" || type === "scatter") && xml`<c:smooth val="0"/>`}
   </c:ser>`;
 }
 
-const textStyleOf = (chart: Chart): Xml =>
-  xml`<c:txPr><a:bodyPr wrap="none"/><a:lstStyle/><a:p><a:pPr><a:defRPr sz="${CHART_TEXT * 100}">${paintOf(chart, "ink")}</a:defRPr></a:pPr><a:endParaRPr/></a:p></c:txPr>`;
-
-/** The value axis starts at zero as the preview's does, and is otherwise left free to follow edited data. */
-function axesXml(chart: Chart): Xml {
-  const { horizontal } = chart;
-  const ticks = xml`<c:majorTickMark val="none"/><c:minorTickMark val="none"/>`;
-  const rule = (opacity: number): Xml =>
-    xml`<c:spPr><a:ln w="${emu(0.75)}">${paintOf(chart, "muted", opacity)}</a:ln></c:spPr>`;
-  const format = chart.prefix || chart.suffix || scaleOf(chart).high >= 1000 ? formatOf(chart) : "General";
-  return xml`<c:catAx>
-      <c:axId val="1"/><c:scaling><c:orientation val="${horizontal ? "maxMin" : "minMax"}"/></c:scaling><c:delete val="0"/><c:axPos val="${horizontal ? "l" : "b"}"/>
-      ${ticks}<c:tickLblPos val="low"/>${rule(1)}<c:crossAx val="2"/><c:crosses val="autoZero"/>
-    </c:catAx><c:valAx>
-      <c:axId val="2"/><c:scaling><c:orientation val="minMax"/>${scaleOf(chart).low === 0 && xml`<c:min val="0"/>`}</c:scaling><c:delete val="0"/><c:axPos val="${horizontal ? "b" : "l"}"/>
-      <c:majorGridlines>${rule(0.25)}</c:majorGridlines><c:numFmt formatCode="${format}" sourceLinked="0"/>${ticks}<c:tickLblPos val="nextTo"/>
-      <c:spPr><a:ln><a:noFill/></a:ln></c:spPr><c:crossAx val="1"/><c:crosses val="${horizontal ? "max" : "autoZero"}"/><c:crossBetween val="between"/>
-    </c:valAx>`;
-}
-
 function plotXml(chart: Chart): Xml {
-  const series = chart.series.map((one, index) => seriesXml(chart, one, index));
+  const { type, horizontal } = chart;
+  const series = xml`<c:varyColors val="${Number(type === "pie")}"/>${chart.series.map((one, index) => seriesXml(chart, one, index))}`;
   const axes = xml`<c:axId val="1"/><c:axId val="2"/>`;
-  if (chart.type === "pie")
-    return xml`<c:pieChart><c:varyColors val="1"/>${series}<c:firstSliceAng val="0"/></c:pieChart>`;
-  if (chart.type === "line")
-    return xml`<c:lineChart><c:grouping val="standard"/><c:varyColors val="0"/>${series}<c:marker val="1"/>${axes}</c:lineChart>${axesXml(chart)}`;
-  return xml`<c:barChart><c:barDir val="${chart.horizontal ? "bar" : "col"}"/><c:grouping val="clustered"/><c:varyColors val="0"/>${series}<c:gapWidth val="${Math.round(47 * chart.series.length)}"/>${axes}</c:barChart>${axesXml(chart)}`;
+  const grouping = xml`<c:grouping val="${isStacked(chart) ? "stacked" : isBars(chart) ? "clustered" : "standard"}"/>`;
+  if (type === "pie") return xml`<c:pieChart>${series}<c:firstSliceAng val="0"/></c:pieChart>`;
+  if (type === "line") return xml`<c:lineChart>${grouping}${series}<c:marker val="1"/>${axes}</c:lineChart>`;
+  if (type === "scatter")
+    return xml`<c:scatterChart><c:scatterStyle val="lineMarker"/>${series}${axes}</c:scatterChart>`;
+  if (isArea(chart)) return xml`<c:areaChart>${grouping}${series}${axes}</c:areaChart>`;
+  const gap = Math.round((100 / BAR_SHARE - 100) * (isStacked(chart) ? 1 : chart.series.length));
+  return xml`<c:barChart><c:barDir val="${horizontal ? "bar" : "col"}"/>${grouping}${series}<c:gapWidth val="${gap}"/>${isStacked(chart) && xml`<c:overlap val="100"/>`}${axes}</c:barChart>`;
 }
 
 /** Puts the plot where the preview has it. */
@@ -93,8 +98,9 @@ export function addChart(chart: Chart, file: Package, theme: Theme): string {
     `${OFFICE}.drawingml.chart+xml`,
     xml`<c:chartSpace xmlns:c="${SCHEMAS}/drawingml/2006/chart"${DRAWING}><c:roundedCorners val="0"/>
       <c:chart>
-        <c:autoTitleDeleted val="1"/><c:plotArea>${layoutXml(chart, theme)}${plotXml(chart)}<c:spPr><a:noFill/></c:spPr></c:plotArea>
-        <c:legend><c:legendPos val="${chart.type === "pie" ? "r" : "b"}"/><c:overlay val="0"/></c:legend><c:plotVisOnly val="1"/><c:dispBlanksAs val="gap"/>
+        ${titleXml(chart, chart.title, { size: CHART_TITLE, isBold: true })}<c:autoTitleDeleted val="${Number(!chart.title)}"/>
+        <c:plotArea>${layoutXml(chart, theme)}${plotXml(chart)}${chart.type !== "pie" && axesXml(chart, theme)}<c:spPr><a:noFill/></c:spPr></c:plotArea>
+        ${hasLegend(chart) && xml`<c:legend><c:legendPos val="${chart.type === "pie" ? "r" : "b"}"/><c:overlay val="0"/></c:legend>`}<c:plotVisOnly val="1"/><c:dispBlanksAs val="gap"/>
       </c:chart>
       <c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>${textStyleOf(chart)}
       <c:externalData r:id="${file.relate(path, "package", data)}"><c:autoUpdate val="0"/></c:externalData>

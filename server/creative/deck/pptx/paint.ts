@@ -39,10 +39,10 @@ function arrowheadXml(end: "head" | "tail", arrowhead: Arrowhead | undefined): X
   return xml`<a:${end}End type="${arrowhead.type}" w="${size}" len="${size}"/>`;
 }
 
-export function strokeXml(fill: Xml, weight: number, { dash, isRound, head, tail }: MeasuredStroke, preset?: Xml): Xml {
+export function strokeXml(fill: Xml, weight: number, { dash, isRound, head, tail }: MeasuredStroke): Xml {
   const [length, gap] = (dash ?? []).map((points) => within((points / weight) * 100_000, 1_000, 2 ** 31 - 1));
   return xml`<a:ln w="${within(emu(weight), 0, 20_116_800)}"${isRound && xml` cap="rnd"`}>
-    ${fill}${dash ? xml`<a:custDash><a:ds d="${length}" sp="${gap}"/></a:custDash>` : preset}
+    ${fill}${dash && xml`<a:custDash><a:ds d="${length}" sp="${gap}"/></a:custDash>`}
     ${isRound ? xml`<a:round/>` : xml`<a:miter lim="400000"/>`}${arrowheadXml("head", head)}${arrowheadXml("tail", tail)}
   </a:ln>`;
 }

@@ -12,7 +12,7 @@ import type {
 import { type Box, boundsOf } from "../../../../projections/values/geometry.ts";
 import { addChart } from "./chart.ts";
 import { EQUATIONS } from "./equation.ts";
-import { geometryXml, placeXml, presetXml } from "./geometry.ts";
+import { connectorGeometry, geometryXml, placeXml } from "./geometry.ts";
 import { formulaPhoto, formulasIn, type Media } from "./media.ts";
 import { fillOf, shadowXml, strokeXml } from "./paint.ts";
 import { tableXml } from "./table.ts";
@@ -42,14 +42,13 @@ function panelXml(panel: Panel, id: number, part: PartContext): Xml {
   </p:sp>`;
 }
 
-/** A straight line is a connector that follows its boxes when they are moved. One that bends is a free form. */
+/** A line that is straight, or joins two boxes, is a connector that follows them when they are moved. Others are free forms. */
 function lineXml(line: Line, id: number, shapes: Shape[]): Xml {
   const box = boundsOf(line.points.map((point) => ({ ...point, width: 0, height: 0 })));
   const tail = line.arrow ? { type: "triangle" as const, size: 3 } : line.tail;
-  const dashes = line.dashed ? xml`<a:prstDash val="dash"/>` : undefined;
-  const stroke = strokeXml(fillOf(line.paint, line.opacity), line.weight, { ...line, tail }, dashes);
-  const [from, to, bend] = line.points;
-  if (bend || !from || !to) {
+  const stroke = strokeXml(fillOf(line.paint, line.opacity), line.weight, { ...line, tail });
+  const connector = (line.joins || line.points.length === 2) && connectorGeometry(line.points);
+  if (!connector) {
     const path = line.points.map(
       ({ x, y }, index): PathStep => ({ command: index ? "line" : "move", points: [{ x: x - box.x, y: y - box.y }] }),
     );
@@ -63,7 +62,7 @@ function lineXml(line: Line, id: number, shapes: Shape[]): Xml {
   });
   return xml`<p:cxnSp>
     <p:nvCxnSpPr><p:cNvPr id="${id}" name="arrow ${id}"/><p:cNvCxnSpPr>${start && xml`<a:stCxn ${start}/><a:endCxn ${end}/>`}</p:cNvCxnSpPr><p:nvPr/></p:nvCxnSpPr>
-    <p:spPr><a:xfrm flipH="${Number(to.x < from.x)}" flipV="${Number(to.y < from.y)}">${placeXml(box)}</a:xfrm>${presetXml("straightConnector1")}${stroke}</p:spPr>
+    <p:spPr>${connector}${stroke}</p:spPr>
   </p:cxnSp>`;
 }
 

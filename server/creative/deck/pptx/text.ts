@@ -119,7 +119,10 @@ export function paragraphsXml(text: TextLayout, part: PartContext): Xml[] {
   });
 }
 
-export function bodyProperties({ anchor = "top", insets }: Pick<TextLayout, "anchor" | "insets">, padding = 0): Xml {
+export function bodyProperties(
+  { anchor = "top", insets, isUnwrapped }: Pick<TextLayout, "anchor" | "insets" | "isUnwrapped">,
+  padding = 0,
+): Xml {
   const { left = padding, top = padding, right = padding, bottom = padding } = insets ?? {};
-  return xml`<a:bodyPr wrap="square" lIns="${emu(left)}" tIns="${emu(top)}" rIns="${emu(right)}" bIns="${emu(bottom)}" anchor="${ANCHOR[anchor]}"><a:noAutofit/></a:bodyPr>`;
+  return xml`<a:bodyPr wrap="${isUnwrapped ? "none" : "square"}" lIns="${emu(left)}" tIns="${emu(top)}" rIns="${emu(right)}" bIns="${emu(bottom)}" anchor="${ANCHOR[anchor]}"><a:noAutofit/></a:bodyPr>`;
 }

@@ -1,21 +1,22 @@
+import { letterAt } from "../../../../projections/render/design/chart-table.ts";
 import type { ChartData } from "../../../../projections/render/design/shapes.ts";
 import { OFFICE, Package } from "./package.ts";
 import { RELATIONSHIPS, SCHEMAS, xml } from "./xml.ts";
 
 const SPREADSHEET = `${SCHEMAS}/spreadsheetml/2006/main`;
 
-/** A chart has too few series to pass column Z. */
-export const columnAt = (index: number): string => String.fromCharCode(65 + index);
-
 /** The workbook that "Edit data" opens. Names are stored as strings, so one that begins with `=` is no formula. */
-export function workbookOf({ subject, categories, series }: ChartData): Uint8Array {
+export function workbookOf({ type, subject, categories, series }: ChartData): Uint8Array {
   const table = [
     [subject, ...series.map(({ name }) => name)],
-    ...categories.map((name, row) => [name, ...series.map(({ values }) => values[row] ?? null)]),
+    ...categories.map((name, row) => [
+      type === "scatter" ? Number(name) : name,
+      ...series.map(({ values }) => values[row] ?? null),
+    ]),
   ];
   const rows = table.map((values, row) => {
     const cells = values.map((value, column) => {
-      const at = `${columnAt(column)}${row + 1}`;
+      const at = `${letterAt(column)}${row + 1}`;
       if (typeof value === "string") return xml`<c r="${at}" t="inlineStr"><is><t>${value}</t></is></c>`;
       return value !== null && xml`<c r="${at}"><v>${value}</v></c>`;
     });

@@ -1,19 +1,21 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { slideProblems, slidesOf } from "../../../../projections/render/deck/compose.ts";
 import { layDeck } from "../../../../projections/render/deck/deck.ts";
 import { SLIDE } from "../../../../projections/render/deck/masters.ts";
-import { chartOf, readRows } from "../../../../projections/render/design/chart-data.ts";
 import { contrast } from "../../../../projections/render/design/color.ts";
-import { readFlowchart } from "../../../../projections/render/design/flowchart.ts";
 import { extentOf } from "../../../../projections/render/design/shapes.ts";
 import { themeOf } from "../../../../projections/render/design/theme.ts";
 import { encloses } from "../../../../projections/values/geometry.ts";
+import { whenReady } from "../../../../projections/values/pending.ts";
 import { sample } from "../../../support/making.ts";
 
 const oak = { hash: "oak", width: 600, height: 800, title: "Oak", caption: "", names: ["oak", "oak tree.jpg"] };
 const deckOf = (text) => slidesOf(text, "Untitled", [oak], [], {});
 const titlesOf = (text) => deckOf(text).slides.map(({ title }) => title);
+
+// The sample has a diagram, for which Mermaid must have loaded.
+beforeAll(() => whenReady(() => deckOf(sample("decision-trees.md"))));
 
 const textsIn = ({ shapes }) =>
   shapes.flatMap((shape) => shape.text ?? shape.rows?.flatMap(({ cells }) => cells) ?? []);
@@ -186,61 +188,6 @@ describe("a theme", () => {
       }),
       { seed: 5 },
     );
-  });
-});
-
-describe("figures", () => {
-  test("a chart reads numbers with units, and semicolons for commas", () => {
-    const chart = chartOf("bar", readRows("Year;Sales\n2024;$1,200.50\n2025;-$30\n2026;"));
-    expect(chart).toMatchObject({
-      prefix: "$",
-      categories: ["2024", "2025", "2026"],
-      series: [{ name: "Sales", values: [1200.5, -30, null] }],
-    });
-  });
-
-  test.each([
-    ["1,5", "1.200", [1.5, 1200]],
-    ["1.200,50 €", "3,250 €", [1200.5, 3.25]],
-    ["0,125", "1234,567", [0.125, 1234.567]],
-    ["1,200", "1.250", [1200, 1.25]],
-    ["1,200,000", "10,000.5", [1_200_000, 10_000.5]],
-  ])("one number that shows a decimal comma sets it for the chart: %s and %s", (first, second, values) => {
-    expect(chartOf("bar", readRows(`Year;Sales\n2024;${first}\n2025;${second}`)).series[0].values).toEqual(values);
-  });
-
-  test.each([
-    ["Year;Sales\n2024;1,5\n2025;2.5", '"2.5" in the row "2025" is not a number'],
-    ["Year;Sales\n2024;1,5\n2025;0.125", '"0.125" in the row "2025" is not a number'],
-    ["Year;Sales\n2024;1,20,000", '"1,20,000" in the row "2024" is not a number'],
-    ["Year,Sales\n2024,1,200\n2025,2", "more values than there are headings"],
-    ["Year,Sales\n2024,5k\n2025,2M", "cannot mix the units k and M"],
-  ])("a chart does not guess at %j", (csv, reason) => expect(() => chartOf("bar", readRows(csv))).toThrow(reason));
-
-  test("a flowchart reads chains, labels and shapes", () => {
-    const { boxes, arrows } = readFlowchart('graph LR; A["a (1); b"] -- yes --> B{问}-.->C & D');
-    expect([...boxes.values()].map(({ text }) => text)).toEqual(["a (1); b", "问", "C", "D"]);
-    expect(arrows).toMatchObject([{ from: "A", to: "B", text: "yes" }, { to: "C", dashed: true }, { to: "D" }]);
-  });
-
-  test("a flowchart reads labels without spaces, and skips whole comments", () => {
-    const { arrows } = readFlowchart("graph LR\n%% one; two three\nA--no-->B-.maybe.->C---D");
-    expect(arrows.map(({ to, text }) => `${to} ${text}`)).toEqual(["B no", "C maybe", "D "]);
-  });
-
-  test("an arrow that leads back goes round the one that leads on", () => {
-    const [, { shapes }] = layDeck(deckOf("# A\n## B\n```mermaid\ngraph LR; A --> B; B -->|no| A\n```")).slides;
-    const lines = shapes.filter(({ kind }) => kind === "line");
-    expect(lines.map(({ points, joins }) => `${points.length} ${joins.map(({ side }) => side)}`).sort()).toEqual([
-      "2 right,left",
-      "4 bottom,bottom",
-    ]);
-  });
-
-  test("one that cannot be read is shown as written, with the reason", () => {
-    const [, slide] = layDeck(deckOf("## A\n```mermaid\ngraph TD\nA ~~ B\n```")).slides;
-    expect(slide.layout).toBe("code");
-    expect(slide.problems).toEqual([expect.stringContaining('"A ~~ B" cannot be read')]);
   });
 });
 

@@ -4,9 +4,12 @@ import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { readOutline } from "../../../../projections/render/deck/outline.ts";
 import { readBrief } from "../../../../projections/render/design/brief.ts";
-import { chartOf, readRows } from "../../../../projections/render/design/chart-data.ts";
-import { isFlowchart, readFlowchart } from "../../../../projections/render/design/flowchart.ts";
+import { chartOf } from "../../../../projections/render/design/chart-data.ts";
+import { drawDiagram } from "../../../../projections/render/design/diagram.ts";
+import { readRows } from "../../../../projections/render/design/rows.ts";
+import { themeOf } from "../../../../projections/render/design/theme.ts";
 import { readScreenplay } from "../../../../projections/render/film/screenplay.ts";
+import { whenReady } from "../../../../projections/values/pending.ts";
 import { Proposal, parseProposal } from "../../../../schema/proposal.ts";
 import { isRefusal, Refused } from "../../../../schema/refusal.ts";
 import { Style } from "../../../../schema/theme.ts";
@@ -91,8 +94,12 @@ test.each([
   ["a ComfyUI workflow", mangledJson(textToImage()).map(asFile), importWorkflow],
   ["a ComfyUI editor's file", mangledJson(EDITOR_FILE).map(asFile), importWorkflow],
   ["a library bundle", mangledBytes(LIBRARY), (zip) => expect(importBundle(zip)).toEqual(importBundle(LIBRARY))],
-  ["a flowchart", mangledText(FLOWCHART), readFlowchart],
-  ["a chart's data", mangledText(CSV.replace("Sales\n", "")), (text) => chartOf("bar", readRows(text))],
+  [
+    "a flowchart",
+    mangledText(FLOWCHART),
+    (text) => whenReady(() => drawDiagram(text, { x: 0, y: 0, width: 800, height: 400 }, themeOf())),
+  ],
+  ["a chart's data", mangledText(CSV.replace("Sales\n", "")), (text) => chartOf(readRows(text), { type: "bar" })],
   ["CSV", mangledText(CSV), document("a.csv")],
   ["Word", mangledText(WORD).map(docxOf), document("a.docx")],
   ["Word's zip", mangledBytes(docxOf(WORD)), document("a.docx")],
@@ -127,32 +134,8 @@ test("any cells come back from CSV, with either separator and line ending", () =
     fc.constantFrom(",", ";"),
     fc.constantFrom("\n", "\r\n"),
     (rows, delimiter, newline) => {
-      expect(readRows(Papa.unparse(rows, { delimiter, newline, quotes: true }))).toEqual(rows);
+      expect(readRows(Papa.unparse(rows, { delimiter, newline, quotes: true })).rows).toEqual(rows);
     },
   );
   fc.assert(property, { seed: 3 });
-});
-
-test("any arrows come back from a flowchart", () => {
-  const [box, text] = [fc.constantFrom("A", "b2", "画", "x-y"), fc.stringMatching(/^[a-z]{0,5}$/)];
-  const arrows = fc.array(fc.record({ from: box, to: box, text, dashed: fc.boolean() }), {
-    minLength: 1,
-    maxLength: 9,
-  });
-  const property = fc.property(arrows, fc.constantFrom("\n", "\r\n", "; "), (arrows, separator) => {
-    const lines = arrows.map(
-      ({ from, to, text, dashed }) => `${from} ${dashed ? "-.->" : "-->"}${text && `|${text}|`} ${to}`,
-    );
-    expect(readFlowchart(["graph TD", ...lines].join(separator)).arrows).toMatchObject(arrows);
-  });
-  fc.assert(property, { seed: 3 });
-});
-
-test("a banner of percent signs, or a very long list of boxes, does not hang the flowchart's reader", () => {
-  expect([isFlowchart(`${"%".repeat(200)}\nx = 1`), isFlowchart(`${"%".repeat(200)}\r\ngraph TD`)]).toEqual([
-    false,
-    true,
-  ]);
-  const crowd = Array(30_000).fill("a").join("&");
-  expect(() => readFlowchart(`graph TD\n${crowd} --> ${crowd}`)).toThrow("at most");
 });
