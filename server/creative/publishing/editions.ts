@@ -80,7 +80,8 @@ export class Editions {
   }
 
   async of(room: Room, pin: Pick<Publication, "node" | "version">): Promise<Edition> {
-    const key = JSON.stringify([room.id, pin.node, pin.version]);
+    // The client id changes when an erasure rewrites the history.
+    const key = JSON.stringify([room.id, room.clientId, pin.node, pin.version]);
     if (this.#used.get(key)?.assets.some((hash) => !room.canvas.assets.has(hash))) this.#drop(key);
     const edition = await remembered(this.#opening, key, () => this.#open(room, pin));
     this.#used.delete(key);
