@@ -4,6 +4,8 @@ import { centre, newContext, studio } from "../support/browser.ts";
 import { choose, create, link, update } from "../support/drafts.ts";
 import { photo, serveCreative } from "../support/making.ts";
 import { picture } from "../support/media.ts";
+import { say, serveWithModel, wholePrompt } from "../support/model.ts";
+import { ADMIN_TOKEN } from "../support/server.ts";
 
 const DESIGNED = `<style>section { padding: 60px } li { margin: 10px }</style>
 <section>
@@ -22,7 +24,7 @@ const held = (deck, id, order) => ({
   data: { id: `${deck}-${id}`, from: deck, to: id, relation: "grouping", order },
 });
 
-async function deckOf(slides) {
+async function deckOf(slides, start = serveCreative) {
   const world = await studio(
     [
       create("deck", { kind: "deck", title: "Trees", width: 400, height: 300 }),
@@ -31,7 +33,7 @@ async function deckOf(slides) {
         held("deck", id, order),
       ]),
     ],
-    serveCreative,
+    start,
   );
   return Object.assign(world, {
     text: (id) => world.node(id).text,
@@ -82,6 +84,7 @@ test("two people type on a designed slide at once, and only their words change i
   await ann.press("Enter");
   await ann.type("each");
   await ann.press("Shift+Home", "Control+b");
+  await bob.frame.locator("b").waitFor();
   await bob.clickIn("li");
   await bob.press("Enter");
   await bob.type("Stems");
@@ -247,4 +250,25 @@ test("at 390 px the studio and the Make form fit, and an export's warnings show 
   await tab.press("m");
   expect(await widthOf(tab.dialog.locator(".make form"))).toBeGreaterThan(300);
   expect(await overflow()).toBe(0);
+});
+
+test("an agent is asked about one element, a picture is uploaded, and scripts run only on request", async () => {
+  const text = '<h1>Oaks</h1><p>Old</p><script>document.querySelector("p").append(" and wise")</script>';
+  const world = await deckOf({ one: text }, serveWithModel);
+  const requests = world.model.plays([say("Shortened.")]);
+  const tab = await world.enter({ token: ADMIN_TOKEN });
+  await tab.clickIn("p");
+  expect(await tab.frame.locator("p").textContent()).toBe("Old");
+  await tab.button("Ask the agent about this").click();
+  await tab.dialog.getByRole("textbox", { name: "Request" }).fill("Shorter");
+  await tab.press("Enter");
+  await tab.dialog.getByText("Shortened.").waitFor();
+  expect(wholePrompt(requests[0])).toMatch(/Shorter.*one part of slide one.*<p>Old<\/p>/s);
+
+  await tab.button("Add a picture").click();
+  const [chooser] = await Promise.all([tab.page.waitForEvent("filechooser"), tab.button("Upload a picture").click()]);
+  await chooser.setFiles({ name: "hill.jpg", mimeType: "image/jpeg", buffer: await photo() });
+  await expect.poll(() => tab.frame.locator("img").evaluate(({ naturalWidth }) => naturalWidth)).toBe(900);
+  await tab.button("Run its scripts").click();
+  await tab.frame.getByText("Old and wise").waitFor();
 });

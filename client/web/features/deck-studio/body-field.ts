@@ -1,14 +1,10 @@
 import { EditorSelection, EditorState, type Extension, Prec, StateField, Transaction } from "@codemirror/state";
-import { type Command, Decoration, EditorView, keymap, WidgetType } from "@codemirror/view";
+import { type Command, EditorView, keymap } from "@codemirror/view";
 import { isDesigned } from "../../../../projections/render/deck/deck.ts";
+import { bodyLook } from "./body-look.ts";
 import type { Stretch } from "./markdown-parts.ts";
 
 const ITEM = /^(\s*)(?:([-*+])|(\d+)([.)])) /;
-
-class Bullet extends WidgetType {
-  override eq = (): boolean => true;
-  toDOM = (): HTMLElement => Object.assign(document.createElement("span"), { className: "bullet", textContent: "•" });
-}
 
 /** Enter continues a list, and on an empty item ends it. */
 const continueList: Command = (view) => {
@@ -63,20 +59,9 @@ export function bodyField(first: Stretch): Extension {
     create: () => first,
     update: ({ from, to }, { changes }) => ({ from: changes.mapPos(from, -1), to: changes.mapPos(to, 1) }),
   });
-  const decorations = EditorView.decorations.compute([shown], (state) => {
-    const { from, to } = state.field(shown);
-    const hidden = [
-      [0, from],
-      [to, state.doc.length],
-    ].flatMap(([start = 0, end = 0]) => (start < end ? Decoration.replace({}).range(start, end) : []));
-    const bullets = [...state.sliceDoc(from, to).matchAll(/(?<=^ *)[-*+] /gm)].map(({ index }) =>
-      Decoration.replace({ widget: new Bullet() }).range(from + index, from + index + 2),
-    );
-    return Decoration.set([...hidden, ...bullets], true);
-  });
   return [
     shown,
-    decorations,
+    EditorView.decorations.compute([shown, "selection"], (state) => bodyLook(state, state.field(shown))),
     EditorState.changeFilter.of((transaction) => {
       const { from, to } = transaction.startState.field(shown);
       return transaction.annotation(Transaction.userEvent) ? [0, from, to, transaction.startState.doc.length] : true;

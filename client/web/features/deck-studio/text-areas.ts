@@ -31,7 +31,8 @@ function areaOf(shapes: Shape[], empty: TextFrame, theme: Theme): TextArea {
     font: `${look.bold ? 700 : 400} ${length(size)} / ${length(leading)} ${look.face.stack}`,
     textAlign: look.align ?? "start",
     alignContent: { top: "start", middle: "safe center", bottom: "safe end" }[look.anchor ?? "top"],
-    "--gap": length(text?.paragraphs[1]?.before ?? 0),
+    "--lead": length(text?.paragraphs[0]?.before ?? 0),
+    "--gap": length(text?.paragraphs.slice(1).find(({ depth = 0 }) => depth <= 1)?.before ?? 0),
     "--bullet": theme.colors.accent1,
   } as const;
   return { shapes, style };

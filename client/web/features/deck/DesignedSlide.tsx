@@ -7,6 +7,7 @@ import { unlessPending, useLibraries } from "../../ui/loading-libraries.ts";
 import { assetUrl } from "../../ui/urls.ts";
 import { type FramedDocument, HtmlFrame } from "../frame/HtmlFrame.tsx";
 import { fontsFor } from "./fonts.ts";
+import { turn } from "./turns.ts";
 
 /** A slide and its place in a deck. */
 export interface PlacedSlide {
@@ -30,6 +31,9 @@ function framedSlide(project: string, { slide, ...place }: PlacedSlide): FramedD
   return { html, addresses: [...addresses] };
 }
 
+/** A slide that takes this much of the window is the one being looked at, and does not wait for its turn. */
+const PROMINENT = 0.4;
+
 /** Scales its content from 1280 × 720 to its own width. The content exists only once it has come into view. */
 export function Scaled({ children }: { children(scale: number): ReactNode }): ReactElement {
   const box = useRef<HTMLSpanElement>(null);
@@ -38,7 +42,13 @@ export function Scaled({ children }: { children(scale: number): ReactNode }): Re
   useLayoutEffect(() => {
     const observers = [
       new ResizeObserver(([entry]) => setScale((entry?.contentRect.width ?? 0) / VIEWPORT.width)),
-      new IntersectionObserver((entries) => entries.some(({ isIntersecting }) => isIntersecting) && setSeen(true)),
+      new IntersectionObserver((entries, observer) => {
+        const { width } = entries.find(({ isIntersecting }) => isIntersecting)?.boundingClientRect ?? {};
+        if (width === undefined) return;
+        observer.disconnect();
+        if (width > innerWidth * PROMINENT) setSeen(true);
+        else void turn().then(() => setSeen(true));
+      }),
     ];
     for (const observer of observers) if (box.current) observer.observe(box.current);
     return () => {

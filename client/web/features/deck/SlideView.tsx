@@ -56,6 +56,13 @@ function MarkdownSlide({ slide, deck, number, omitted }: PlacedSlide & Pick<Slid
   );
 }
 
+/** A key that is typed on one slide makes new objects of all the deck's, and must not draw them all again. */
+function isSameView(former: SlideViewProps, next: SlideViewProps): boolean {
+  const json = ({ deck, slide, number, runsScripts }: SlideViewProps): string =>
+    JSON.stringify([{ ...deck, slides: deck.slides.length }, slide, number, runsScripts]);
+  return former.omitted === next.omitted && json(former) === json(next);
+}
+
 /** A slide of either kind, filling its box. */
 export const SlideView = memo(function SlideView({
   slide,
@@ -74,7 +81,7 @@ export const SlideView = memo(function SlideView({
       )}
     </span>
   );
-});
+}, isSameView);
 
 /** What is wrong with a Markdown slide. Those of a designed slide are found in the server's browser. */
 export const problemsOf = (slide: SlideSource, style: Style): string[] =>

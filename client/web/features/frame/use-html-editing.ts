@@ -70,6 +70,7 @@ export function useHtmlEditing(shared: SharedSource): HtmlEditing {
   const [pointing, setPointing] = useState<Pointing>({});
   // Several gestures may arrive before the next render.
   const latest = useRef(pointing);
+  const frameElement = useRef<HTMLIFrameElement>(undefined);
   const peers = usePeerMarks(shared, markup);
   useEffect(() => () => collaborators.show({ caret: undefined }), [collaborators]);
 
@@ -117,6 +118,7 @@ export function useHtmlEditing(shared: SharedSource): HtmlEditing {
     frame: useMemo(() => ({ seen, selected: pointing, peers }), [seen, pointing, peers]),
     selected: element && { ...element, ...measured },
     onReport(report, frame) {
+      frameElement.current = frame;
       // A key that the frame has no use for goes on as if it had been pressed on the frame's element.
       if (report.type === "key")
         frame.dispatchEvent(new KeyboardEvent("keydown", { ...report.press, bubbles: true, cancelable: true }));
@@ -134,6 +136,7 @@ export function useHtmlEditing(shared: SharedSource): HtmlEditing {
     add(html, isTyping) {
       const splice = appending(current(), html);
       shared.splice([splice]);
+      frameElement.current?.focus();
       point({ id: shared.idAt(splice.from + splice.insert.indexOf("<")), isTyping });
     },
   };

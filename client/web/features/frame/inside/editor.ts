@@ -72,7 +72,9 @@ export class FrameEditor {
       this.#selected = elementWith(selected.id);
       return this.#selected ?? document.body;
     };
-    if (typed && this.#typing) this.#typing.across(typed, show);
+    // A list item that Enter has just made has no id yet.
+    if (typed && this.#typing && ["", selected.id].includes(idOf(this.#typing.element)))
+      this.#typing.across(typed, show);
     else {
       this.#endTyping();
       const element = show();

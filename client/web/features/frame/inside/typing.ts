@@ -1,6 +1,6 @@
 import type { Point } from "../../../../../projections/values/geometry.ts";
 import { leavesOf, offsetOf, padLastLine, pointAt, spellOut, textIn } from "./dom-text.ts";
-import type { Gesture, TextRange } from "./messages.ts";
+import { type Gesture, SOURCE, type TextRange } from "./messages.ts";
 import { movedCaret, survivors } from "./offsets.ts";
 import { replacement } from "./plain-text.ts";
 import { createStandIn, placeStandIn } from "./stand-in.ts";
@@ -134,6 +134,7 @@ export class Typing {
     rest.selectNodeContents(this.element);
     rest.setStart(...pointAt(this.element, range.from));
     const item = this.element.cloneNode() as Element;
+    item.removeAttribute(SOURCE);
     item.append(rest.extractContents());
     this.element.after(item);
     if (leavesOf(item).every((leaf) => leaf instanceof Text && !leaf.data))
