@@ -1,26 +1,69 @@
+import * as z from "zod";
 import type { Node } from "../../../schema/node.ts";
 import type { Canvas } from "../../canvas/canvas.ts";
 import { inputsOf, nodesOf, upstream, versions } from "../../canvas/graph.ts";
+import { nameOf } from "../../canvas/naming.ts";
 import { madeBy } from "../../canvas/rebuild.ts";
-import { secondsIn, type Trim, Trims, voiceOverrun } from "./timing.ts";
+import { FilmSettings, Resolution, ShotEdit, ShotParams, UNSTATED_SETTINGS } from "./edit.ts";
+import type { Edit, EditedShot } from "./timeline.ts";
+import { secondsIn, type Trim, voiceOverrun } from "./timing.ts";
 
 export const isCut = (node: Node): boolean => madeBy(node)?.tool === "cut_film";
 
-/** A trim stays with its shot when the shot gets a new version. */
-export const trimFor = (canvas: Canvas, trims: Record<string, Trim>, shot: string): Trim =>
+/** What a cut says of a shot, such as its trim, stays with the shot when it gets a new version. */
+export const entryFor = <Entry>(canvas: Canvas, entries: Record<string, Entry>, shot: string): Entry | undefined =>
   [shot, ...versions(canvas, shot).map(({ id }) => id)]
-    .map((id) => (Object.hasOwn(trims, id) ? trims[id] : undefined))
-    .find(Boolean) ?? {};
+    .map((id) => (Object.hasOwn(entries, id) ? entries[id] : undefined))
+    .find(Boolean);
+
+/** The fields of `params` that the schema knows and that are valid. The others are ignored. */
+function readFields<Shape extends z.ZodRawShape>(schema: z.ZodObject<Shape>, params: Node["params"] = {}): object {
+  const entries = Object.entries(params).filter(
+    ([name, value]) => Object.hasOwn(schema.shape, name) && z.safeParse(schema.shape[name] ?? z.never(), value).success,
+  );
+  return Object.fromEntries(entries);
+}
+
+export const shotParamsOf = (shot: Node | undefined): ShotParams =>
+  ShotParams.parse(readFields(ShotParams, shot?.params));
+
+export const settingsOf = (cut: Node): FilmSettings =>
+  FilmSettings.parse({ ...UNSTATED_SETTINGS, ...readFields(FilmSettings, cut.params) });
+
+/** The inputs of a cut, without those that it only names, such as sound effects. */
+const linkedTo = (canvas: Canvas, cut: Node): Node[] =>
+  inputsOf(canvas, cut.id).flatMap(
+    ({ from, relation, role }) => (relation === "dependency" && role !== "part" && canvas.nodes.get(from)) || [],
+  );
+
+export const musicOf = (canvas: Canvas, cut: Node): Node | undefined =>
+  linkedTo(canvas, cut).findLast(({ kind }) => kind === "audio");
 
 export function shotsIn(canvas: Canvas, cut: Node): { node: Node; trim: Trim }[] {
-  const trims = Trims.safeParse(cut.params?.trims).data ?? {};
-  const linked = inputsOf(canvas, cut.id).filter(({ relation }) => relation === "dependency");
-  return nodesOf(
-    canvas,
-    linked.map(({ from }) => from),
-  )
+  const { trims = {} } = settingsOf(cut);
+  return linkedTo(canvas, cut)
     .filter(({ kind }) => kind === "video" || kind === "image")
-    .map((node) => ({ node, trim: trimFor(canvas, trims, node.id) }));
+    .map((node) => ({ node, trim: entryFor(canvas, trims, node.id) ?? {} }));
+}
+
+/** A clip or a still with what its shot and the cut say of it. */
+export const editedShot = (canvas: Canvas, node: Node, { trims = {}, edits = {} }: FilmSettings): EditedShot => ({
+  ...ShotEdit.safeParse(node.params?.edit).data,
+  ...entryFor(canvas, edits, node.id),
+  node: node.id,
+  name: nameOf(node),
+  isStill: node.kind === "image",
+  words: node.text,
+  length: node.kind === "video" ? secondsIn(node, "duration") : undefined,
+  spoken: secondsIn(node, "spoken"),
+  resolution: madeBy(node) && Resolution.safeParse(node.params?.resolution).data,
+  trim: entryFor(canvas, trims, node.id) ?? {},
+});
+
+/** The edit that a cut's edges and `params` describe now, which may be ahead of its file. */
+export function editOf(canvas: Canvas, cut: Node): Edit {
+  const settings = settingsOf(cut);
+  return { settings, shots: shotsIn(canvas, cut).map(({ node }) => editedShot(canvas, node, settings)) };
 }
 
 /** For a cut or a single clip, each shot whose voice does not fit. */

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import * as z from "zod";
 import { nameOf } from "../../../projections/canvas/naming.ts";
-import { trimFor } from "../../../projections/render/film/cut.ts";
+import { entryFor } from "../../../projections/render/film/cut.ts";
 import {
   type Cue,
   cuesOf,
@@ -42,7 +42,7 @@ export const cutFilm = defineMaker({
       label: nameOf(node),
       words: node.text,
       spoken: secondsIn(node, "spoken"),
-      trim: trimFor(canvas, trims, node.id),
+      trim: entryFor(canvas, trims, node.id) ?? {},
     }));
     return {
       title: canvas.project.name,
