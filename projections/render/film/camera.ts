@@ -1,8 +1,8 @@
-import type { Motion, NamedMotion, View } from "./edit.ts";
+import type { CameraView, Motion, NamedMotion } from "./edit.ts";
 
 export interface CameraMove {
-  from: View;
-  to: View;
+  from: CameraView;
+  to: CameraView;
   /** Whether it starts and stops gently. The named moves are slow, and run at one speed from cut to cut. */
   isEased: boolean;
 }
@@ -10,9 +10,9 @@ export interface CameraMove {
 const PUSH = 1.07;
 const PAN = 1.15;
 const EDGE = 0.5 / PAN;
-const view = (zoom: number, x = 0.5, y = 0.5): View => ({ x, y, zoom });
+const view = (zoom: number, x = 0.5, y = 0.5): CameraView => ({ x, y, zoom });
 
-const NAMED: Record<NamedMotion, [View, View]> = {
+const NAMED: Record<NamedMotion, [CameraView, CameraView]> = {
   none: [view(1), view(1)],
   push: [view(1), view(PUSH)],
   pull: [view(PUSH), view(1)],
@@ -23,7 +23,7 @@ const NAMED: Record<NamedMotion, [View, View]> = {
 };
 
 /** Moves a view's centre until it shows nothing beyond the picture. Any view between two such views is inside too. */
-function inside({ x, y, zoom }: View): View {
+function inside({ x, y, zoom }: CameraView): CameraView {
   const clamp = (centre: number): number => Math.min(Math.max(centre, 0.5 / zoom), 1 - 0.5 / zoom);
   return { x: clamp(x), y: clamp(y), zoom };
 }

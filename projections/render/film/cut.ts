@@ -4,7 +4,7 @@ import type { Canvas } from "../../canvas/canvas.ts";
 import { inputsOf, nodesOf, upstream, versions } from "../../canvas/graph.ts";
 import { nameOf } from "../../canvas/naming.ts";
 import { madeBy } from "../../canvas/rebuild.ts";
-import { FilmSettings, Resolution, ShotEdit, ShotParams, UNSTATED_SETTINGS } from "./edit.ts";
+import { FilmResolution, FilmSettings, ShotEdit, ShotParams, UNSTATED_SETTINGS } from "./edit.ts";
 import type { Edit, EditedShot } from "./timeline.ts";
 import { secondsIn, type Trim, voiceOverrun } from "./timing.ts";
 
@@ -17,7 +17,7 @@ export const entryFor = <Entry>(canvas: Canvas, entries: Record<string, Entry>, 
     .find(Boolean);
 
 /** The fields of `params` that the schema knows and that are valid. The others are ignored. */
-function readFields<Shape extends z.ZodRawShape>(schema: z.ZodObject<Shape>, params: Node["params"] = {}): object {
+function readFields(schema: z.ZodObject, params: Node["params"] = {}): object {
   const entries = Object.entries(params).filter(
     ([name, value]) => Object.hasOwn(schema.shape, name) && z.safeParse(schema.shape[name] ?? z.never(), value).success,
   );
@@ -56,7 +56,7 @@ export const editedShot = (canvas: Canvas, node: Node, { trims = {}, edits = {} 
   words: node.text,
   length: node.kind === "video" ? secondsIn(node, "duration") : undefined,
   spoken: secondsIn(node, "spoken"),
-  resolution: madeBy(node) && Resolution.safeParse(node.params?.resolution).data,
+  resolution: madeBy(node) && FilmResolution.safeParse(node.params?.resolution).data,
   trim: entryFor(canvas, trims, node.id) ?? {},
 });
 

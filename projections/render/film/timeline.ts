@@ -1,10 +1,10 @@
 import { type CameraMove, moveOf } from "./camera.ts";
 import {
+  type FilmOverlay,
+  FilmResolution,
   type FilmSettings,
-  type Frame,
+  type FrameSize,
   frameOf,
-  type Overlay,
-  Resolution,
   type ShotEdit,
   type Sound,
   type TransitionKind,
@@ -31,7 +31,7 @@ export interface EditedShot extends ShotEdit {
   length?: number;
   /** The length of a clip's voice. */
   spoken?: number;
-  resolution?: Resolution;
+  resolution?: FilmResolution;
   trim: Trim;
 }
 
@@ -57,13 +57,13 @@ export interface TimedShot<Shot extends EditedShot = EditedShot> extends Span {
   transition?: Span & { kind: Exclude<TransitionKind, "cut"> };
 }
 
-export type TimedOverlay = Omit<Overlay, "at" | "seconds"> & Span;
+export type TimedOverlay = Omit<FilmOverlay, "at" | "seconds"> & Span;
 /** Unless it loops, it stops at its own end if that comes before `to`. */
 export type TimedSound = Span & { node: string; volume: number; loops: boolean };
 
-export interface Timeline<Shot extends EditedShot = EditedShot> {
+export interface FilmTimeline<Shot extends EditedShot = EditedShot> {
   seconds: number;
-  frame: Frame;
+  frame: FrameSize;
   shots: TimedShot<Shot>[];
   cues: Cue[];
   overlays: TimedOverlay[];
@@ -72,7 +72,7 @@ export interface Timeline<Shot extends EditedShot = EditedShot> {
   speech: Span[];
   fadeOut?: Span;
   /** Overlays and sounds that begin after their shot or the film has ended, and so are left out. */
-  late: { shot?: Shot; item: Overlay | Sound }[];
+  late: { shot?: Shot; item: FilmOverlay | Sound }[];
 }
 
 export const TRANSITION_SECONDS = 0.75;
@@ -107,7 +107,7 @@ function transitionInto(shot: TimedShot, before: TimedShot | undefined, film: Fi
   return to > from ? { kind: before || isDip(kind) ? kind : "fade", from, to } : undefined;
 }
 
-export function timelineOf<Shot extends EditedShot>({ shots: sources, settings }: Edit<Shot>): Timeline<Shot> {
+export function timelineOf<Shot extends EditedShot>({ shots: sources, settings }: Edit<Shot>): FilmTimeline<Shot> {
   const shots: TimedShot<Shot>[] = [];
   const cues: Cue[] = [];
   const speech: Span[] = [];
@@ -126,8 +126,8 @@ export function timelineOf<Shot extends EditedShot>({ shots: sources, settings }
   }
 
   const seconds = shots.at(-1)?.to ?? 0;
-  const made = Resolution.options.findLast((each) => sources.some(({ resolution }) => resolution === each));
-  const timeline: Timeline<Shot> = {
+  const made = FilmResolution.options.findLast((each) => sources.some(({ resolution }) => resolution === each));
+  const timeline: FilmTimeline<Shot> = {
     seconds,
     frame: frameOf(settings.shape, settings.resolution ?? made),
     shots,
@@ -145,7 +145,7 @@ export function timelineOf<Shot extends EditedShot>({ shots: sources, settings }
 
 /** An overlay ends with its shot unless it states a length. A sound rings on into the next shots. */
 function place<Shot extends EditedShot>(
-  timeline: Timeline<Shot>,
+  timeline: FilmTimeline<Shot>,
   { overlays = [], sounds = [] }: Pick<ShotEdit, "overlays" | "sounds">,
   span: Span,
   shot?: Shot,
