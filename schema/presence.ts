@@ -17,6 +17,8 @@ const Presence = z.object({
   view: lenient(Point.extend({ zoom: z.number().positive() })),
   /** Yjs relative positions, as JSON, in a node's text. */
   caret: lenient(z.object({ node: z.string(), anchor: z.looseObject({}), head: z.looseObject({}) })),
+  /** The slide that the peer is showing to an audience. */
+  presenting: lenient(z.object({ deck: z.string(), slide: z.string() })),
   /** An agent's run, and the reply that its model is still writing. */
   run: lenient(z.object({ id: z.string(), text: z.string() })),
   /** One browser tab or program, across its reconnections. */

@@ -175,8 +175,8 @@ test("a deck of both kinds is checked, shown and exported through the server, wi
     { verdict: "fail", text: expect.stringContaining("is 9 px") },
   ]);
   await press(world, "look_at", { node: deck.id });
-  // Four slides of 800 × 450, in two rows.
-  expect([...(await world.canvas()).assets.values()].at(-1)).toMatchObject({ width: 1624, height: 924 });
+  // Each slide is whole, with a margin.
+  expect([...(await world.canvas()).assets.values()].at(-1)).toMatchObject({ width: 1296, height: 736 });
   const folder = scratchFolder();
   writeFileSync(join(folder, "deck.pdf"), await world.export("pdf"));
   const texts = (await pdfPages(join(folder, "deck.pdf"), folder)).map(({ text }) => text);

@@ -14,7 +14,7 @@ const LibraryPage = lazy(() => import("../features/library/LibraryPage.tsx"));
 const Insights = lazy(() => import("../features/insights/Insights.tsx"));
 
 function Page(): ReactElement {
-  const { project, review, insights, library } = useRoute();
+  const { project, review, speaker, insights, library } = useRoute();
   const [token, setToken] = useState(takeLinkToken);
   useEffect(() => {
     // A link pasted into a tab that already shows its page changes only the hash.
@@ -27,7 +27,7 @@ function Page(): ReactElement {
   if (signedIn.loading) return <LoadingPage />;
   if (insights) return <Insights {...insights} />;
   if (library) return <LibraryPage />;
-  return project ? <OpenProject key={project} id={project} review={review} /> : <ProjectList />;
+  return project ? <OpenProject key={project} id={project} review={review} speaker={speaker} /> : <ProjectList />;
 }
 
 export function App(): ReactElement {

@@ -8,6 +8,7 @@ import { withAccess } from "../state/tokens.ts";
 import { Workspace } from "../state/workspace.ts";
 
 const ReviewScreen = lazy(() => import("../shell/ReviewScreen.tsx"));
+const SpeakerWindow = lazy(() => import("../features/presenting/SpeakerWindow.tsx"));
 
 function goToLinkedPlace(workspace: Workspace): void {
   const { at = "", node = "", panel, run, step } = Object.fromEntries(new URLSearchParams(location.search));
@@ -33,7 +34,15 @@ const open = (project: string): Promise<Workspace> =>
     return workspace;
   });
 
-export default function OpenProject({ id, review }: { id: string; review?: string }): ReactElement {
+export default function OpenProject({
+  id,
+  review,
+  speaker,
+}: {
+  id: string;
+  review?: string;
+  speaker?: string;
+}): ReactElement {
   const [{ workspace, error }, setOutcome] = useState<{ workspace?: Workspace; error?: unknown }>({});
   useEffect(() => {
     const opening = open(id);
@@ -49,5 +58,9 @@ export default function OpenProject({ id, review }: { id: string; review?: strin
   }, [id]);
   if (error) return <FallbackPage error={error} />;
   if (!workspace) return <LoadingPage />;
-  return <WorkspaceContext value={workspace}>{review ? <ReviewScreen id={review} /> : <Screen />}</WorkspaceContext>;
+  return (
+    <WorkspaceContext value={workspace}>
+      {speaker ? <SpeakerWindow id={speaker} /> : review ? <ReviewScreen id={review} /> : <Screen />}
+    </WorkspaceContext>
+  );
 }

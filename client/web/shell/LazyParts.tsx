@@ -1,6 +1,7 @@
 import { type ComponentType, type ReactElement, Suspense, useEffect } from "react";
 import { activeRuns } from "../../../projections/canvas/runs.ts";
 import { DESIGNER } from "../../../schema/demo.ts";
+import { presenterIn } from "../features/presenting/presenters.ts";
 import { CODE_FIELD } from "../features/text/edit-session.ts";
 import { useWatch, useWorkspace } from "../state/context.ts";
 import { STUDIO_DIALOGS } from "../state/state.ts";
@@ -14,6 +15,8 @@ const PANEL = onDemand(() => import("./Panel.tsx"));
 export const TIMELINE = onDemand(() => import("./TimelineBar.tsx"));
 const DIALOGS = onDemand(() => import("./Dialogs.tsx"));
 const STUDIO = onDemand(() => import("./StudioDialogs.tsx"));
+const PRESENTING = onDemand(() => import("../features/presenting/Presenting.tsx"));
+const INVITATION = onDemand(() => import("../features/presenting/Invitation.tsx"));
 const PENDING_REQUEST = onDemand(() => import("../features/agent/PendingRequestBanner.tsx"));
 
 /**
@@ -38,7 +41,7 @@ function Failure({ error }: { error: unknown }): undefined {
   const workspace = useWorkspace();
   useEffect(() => {
     notify({ text: messageOf(error), failed: true });
-    workspace.set({ panel: undefined, dialog: undefined });
+    workspace.set({ panel: undefined, dialog: undefined, presentation: undefined });
   }, [workspace, error]);
 }
 
@@ -63,7 +66,7 @@ export function LazyPart<Props extends object>({
   );
 }
 
-/** The lazily loaded parts of the screen: the open panel, the open dialog and a run's pending request. */
+/** The lazily loaded parts of the screen: the open panel, the open dialog, a presentation and a run's pending request. */
 export function LazyParts(): ReactElement {
   const { panel, dialog } = useWatch(({ panel, dialog }) => ({ panel, dialog }));
   const workspace = useWorkspace();
@@ -74,11 +77,15 @@ export function LazyParts(): ReactElement {
           ({ question, approval, driver }) => (question ?? approval) && !(panel === "demo" && driver === DESIGNER),
         ),
   );
+  const presentation = useWatch((state) => state.presentation);
+  const presenter = useWatch((state) => (state.presentation ? undefined : presenterIn(state)));
   usePrefetch(workspace);
   return (
     <>
       {panel && <LazyPart of={PANEL} props={{ name: panel }} />}
       {waiting && <LazyPart of={PENDING_REQUEST} props={{ run: waiting }} />}
+      {presentation && <LazyPart of={PRESENTING} props={{ presentation }} />}
+      {presenter && <LazyPart key={presenter.user.actor} of={INVITATION} props={{ presenter }} />}
       {dialog && (
         <LazyPart key={dialog} of={STUDIO_DIALOGS.some((name) => name === dialog) ? STUDIO : DIALOGS} props={{}} />
       )}

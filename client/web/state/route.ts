@@ -6,6 +6,8 @@ export interface Route {
   project?: string;
   /** With `?review=NODE`, a member is shown that node alone. */
   review?: string;
+  /** The deck that a speaker's window shows. */
+  speaker?: string;
   /** The insights page, of one project or of all. */
   insights?: { project?: string };
   library: boolean;
@@ -16,7 +18,13 @@ function read(): Route {
   const project = path.match(/^\/projects\/([\w-]+)/)?.[1];
   const query = new URLSearchParams(location.search);
   const insights = path === "/insights" ? { project: query.get("project") || undefined } : undefined;
-  return { project, insights, library: path === "/library", review: query.get("review") ?? undefined };
+  return {
+    project,
+    insights,
+    library: path === "/library",
+    review: query.get("review") ?? undefined,
+    speaker: query.get("speaker") ?? undefined,
+  };
 }
 
 export const useRoute = create<Route>(read);
@@ -42,6 +50,7 @@ interface Place {
   run?: string;
   step?: string;
   panel?: "agent";
+  speaker?: string;
   token?: string;
 }
 

@@ -29,6 +29,17 @@ export interface PastView {
   changes: Diff;
 }
 
+/** A deck that fills the window. */
+export interface Presentation {
+  deck: string;
+  /** The slide that it opens on. */
+  slide?: string;
+  /** The presenter, if that is someone else. */
+  follows?: string;
+  /** The studio opens again when it ends. */
+  isFromStudio?: boolean;
+}
+
 /** What one tab shows of a project. */
 export interface WorkspaceState {
   /** The live canvas, or the past one. The live one changes in place, and `revision` counts its changes. */
@@ -55,6 +66,7 @@ export interface WorkspaceState {
   peers: Peer[];
   peerBoxes: BoxesById;
   following?: string;
+  presentation?: Presentation;
 
   tool: "select" | "hand";
   panel?: PanelName;

@@ -1,10 +1,14 @@
 import type { Style } from "../../../schema/theme.ts";
+import type { Warning } from "../../../schema/warning.ts";
 import type { NamedPicture } from "../../canvas/parts.ts";
 import { clip } from "../../values/excerpt.ts";
 import { loneImage } from "../design/images.ts";
 import { themeOf } from "../design/theme.ts";
 import { type DeckSource, imageBlock, isDesigned, readSlide, type SlideSource, writeSlide } from "./deck.ts";
+import { layoutWarnings } from "./document.ts";
 import { laySlide } from "./layout.ts";
+import { legibilityWarnings } from "./legibility.ts";
+import { decorOf } from "./masters.ts";
 import { assertFewSlides } from "./members.ts";
 import { type OutlineSlide, readOutline } from "./outline.ts";
 import { repairSlide } from "./repair.ts";
@@ -69,5 +73,11 @@ export function mendSlides({ style, slides }: DeckSource): SlideSource[][] {
 }
 
 /** Designed slides have none here, since theirs are found in a browser. */
-export const slideProblems = ({ style, slides }: DeckSource): string[][] =>
-  slides.map((slide) => (isDesigned(slide) ? [] : laySlide(readSlide(slide), themeOf(style)).problems));
+export function slideWarnings({ style, slides }: DeckSource): Warning[][] {
+  const theme = themeOf(style);
+  return slides.map((slide) => {
+    if (isDesigned(slide)) return [];
+    const laid = laySlide(readSlide(slide), theme);
+    return [...layoutWarnings(laid), ...legibilityWarnings(laid.shapes, decorOf(laid.master, theme), theme)];
+  });
+}

@@ -151,7 +151,7 @@ export function laidDocument(laid: LaidSlide, context: DocumentContext): SlideDo
   return { html: serialize(h(null, page), addresses, context), notes: laid.notes, warnings: layoutWarnings(laid) };
 }
 
-export const layoutWarnings = ({ problems }: Pick<LaidSlide, "problems">): Warning[] =>
+export const layoutWarnings = ({ problems }: LaidSlide): Warning[] =>
   problems.map((detail) => ({
     code: detail.startsWith("No picture")
       ? "missing-file"

@@ -11,9 +11,9 @@ const PICTURE_SIDE = 1_024;
 const APIS: Record<Profile["api"], (exchange: Exchange) => Promise<ModelAnswer>> = { chat, responses: respond };
 
 /** A picture as a model is shown it, in base64. JPEG, because llama.cpp reads no WebP. */
-export async function jpegOf(files: AssetFiles, hash: string): Promise<string> {
+export async function jpegOf(files: AssetFiles, hash: string, side = PICTURE_SIDE): Promise<string> {
   const jpeg = await sharp(await files.pathOf(hash), { autoOrient: true })
-    .resize(PICTURE_SIDE, PICTURE_SIDE, { fit: "inside", withoutEnlargement: true })
+    .resize(side, side, { fit: "inside", withoutEnlargement: true })
     .flatten({ background: "white" })
     .jpeg()
     .toBuffer();

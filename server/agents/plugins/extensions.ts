@@ -31,8 +31,11 @@ export interface NodeCheck {
 export interface Previewer {
   name: string;
   kinds: NodeKind[];
-  /** Returns none if the program that takes them is missing. A caption says what was noticed in taking one. */
-  run(node: Node, context: ToolContext): Promise<{ bytes: Uint8Array; caption: string }[]>;
+  /**
+   * Returns none if the program that takes them is missing. A caption says what was noticed in taking one.
+   * `parts` are the numbers, from 1, of the only parts that are wanted.
+   */
+  run(node: Node, context: ToolContext, parts?: number[]): Promise<{ bytes: Uint8Array; caption: string }[]>;
 }
 
 export interface DocumentLabel {

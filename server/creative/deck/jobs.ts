@@ -6,9 +6,9 @@ export default {
     writePptx: async () => (await import("./pptx/write.ts")).writePptx,
     slidesOf: async () => (await import("../../../projections/render/deck/compose.ts")).slidesOf,
     mendSlides: async () => (await import("../../../projections/render/deck/compose.ts")).mendSlides,
-    slideProblems: async () => (await import("../../../projections/render/deck/compose.ts")).slideProblems,
+    slideWarnings: async () => (await import("../../../projections/render/deck/compose.ts")).slideWarnings,
     pagesOf: async () => (await import("./designed/documents.ts")).pagesOf,
     toDesigned: async () => (await import("../../../projections/render/deck/to-designed.ts")).toDesigned,
-    previewDeck: async () => (await import("./preview.ts")).previewDeck,
+    previewSlides: async () => (await import("./preview.ts")).previewSlides,
   },
 } satisfies Jobs;

@@ -24,11 +24,11 @@ export interface Preview {
 }
 
 /** Pictures of a node that is not one itself, stored as assets. */
-export async function previewsOf(node: Node, context: ToolContext): Promise<Preview[]> {
+export async function previewsOf(node: Node, context: ToolContext, parts?: number[]): Promise<Preview[]> {
   const previews: Preview[] = [];
   for (const previewer of context.registry.previews.values()) {
     if (!previewer.kinds.includes(node.kind)) continue;
-    for (const { bytes, caption } of await previewer.run(node, context)) {
+    for (const { bytes, caption } of await previewer.run(node, context, parts)) {
       previews.push({ hash: (await context.saveAsset(bytes)).hash, caption });
     }
   }

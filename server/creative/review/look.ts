@@ -11,10 +11,18 @@ export const lookAt = defineTool({
   family: "native",
   effects: [],
   needs: ["asset.added"],
-  input: z.strictObject({ node: Id.meta({ "x-kinds": ["deck", "slide", "page", "video"] }) }),
+  input: z.strictObject({
+    node: Id.meta({ "x-kinds": ["deck", "slide", "page", "video"] }),
+    parts: z
+      .array(z.int().min(1))
+      .min(1)
+      .max(300)
+      .optional()
+      .describe("Of a deck, only the slides with these numbers. Up to six are shown at full size"),
+  }),
   async run(input, context) {
     const node = context.node(input.node);
-    const previews = await previewsOf(node, context);
+    const previews = await previewsOf(node, context, input.parts);
     if (previews.length === 0) {
       throw new Refused(
         invalid(

@@ -21,6 +21,8 @@ import { latestRunOf, outsideRun, submit } from "./outside-run.ts";
 const WAIT_SECONDS = 45;
 const FEEDBACK_BYTES = 8_000;
 const MOST_PICTURES = 6;
+/** Large enough that the smallest type on a sheet of four slides can be read. */
+const PICTURE_SIDE = 1_568;
 
 const Task = z.strictObject({ request: Words.describe("What you were asked to do") });
 const Wait = z.strictObject({ seconds: z.number().min(0).max(WAIT_SECONDS).default(WAIT_SECONDS) });
@@ -72,7 +74,9 @@ async function report(
     { ...(failure ? { error: failure, detail: summary } : { done: summary }), result, warnings, feedback, ...more },
     failure !== undefined,
   );
-  const pictures = await Promise.allSettled(images.slice(0, MOST_PICTURES).map((hash) => jpegOf(services.files, hash)));
+  const pictures = await Promise.allSettled(
+    images.slice(0, MOST_PICTURES).map((hash) => jpegOf(services.files, hash, PICTURE_SIDE)),
+  );
   for (const picture of pictures) {
     told.content.push(
       picture.status === "fulfilled"

@@ -1,8 +1,9 @@
-import { Brush, Clapperboard, Download, Hammer, RefreshCw, Repeat2 } from "lucide-react";
+import { Brush, Clapperboard, Download, Hammer, Presentation, RefreshCw, Repeat2 } from "lucide-react";
 import type { NodeKind } from "../../../../schema/node.ts";
 import type { Node } from "../../../sdk/index.ts";
 import { type Command, type CommandList, onOne } from "../../state/command.ts";
 import type { Workspace } from "../../state/workspace.ts";
+import { present } from "../presenting/presenters.ts";
 import { download, exportCommands, formatsFor } from "./exports.ts";
 
 const HAVE_STUDIOS: NodeKind[] = ["deck", "slide", "page", "video"];
@@ -31,6 +32,15 @@ export const MAKE: (Command | CommandList)[] = [
     ...onOne(
       (_, { kind, outputs }) => HAVE_STUDIOS.includes(kind) && (kind !== "video" || outputs !== undefined),
       (workspace) => workspace.set({ dialog: "studio" }),
+    ),
+  },
+  {
+    id: "present",
+    title: "Present",
+    icon: Presentation,
+    ...onOne(
+      (_, { kind }) => kind === "deck",
+      (workspace, { id }) => present(workspace, id),
     ),
   },
   { id: "download", title: "Download as a file", icon: Download, ...onOne(isDeliverable, download) },

@@ -1,3 +1,4 @@
+import { neededContrast, SMALLEST_PIXELS } from "../../../../projections/render/deck/legibility.ts";
 import { SLIDE } from "../../../../projections/render/deck/masters.ts";
 import { POINTS_PER_PIXEL } from "../../../../projections/render/deck/stylesheet.ts";
 import { contrast, mix } from "../../../../projections/render/design/color.ts";
@@ -19,8 +20,6 @@ import {
 import { type SceneItem, type SlideScene, type TextBlock, warn } from "./scene.ts";
 
 /** Finds text that an audience cannot read: clipped, overlapping, covered, faint or tiny. */
-
-const SMALLEST_PIXELS = 14;
 
 function quote({ paragraphs }: TextBlock): string {
   const words = paragraphs
@@ -109,7 +108,7 @@ function checkContrast(block: TextBlock, under: Shape[], over: Shape[], scene: S
     : []) {
     const [color, behind] = [hexOf(paint, scene.theme), highlight ?? background ?? ""];
     const ratio = contrast(mix(behind, color, alphaOf(color)), behind);
-    const needed = size * scaleOf(block.scope.matrix) >= (bold ? 14 : 18) ? 3 : 4.5;
+    const needed = neededContrast(size * scaleOf(block.scope.matrix), bold);
     if (gap || !/[\p{L}\p{N}\ufffc]/u.test(text) || ratio >= needed) continue;
     warn(
       scene,

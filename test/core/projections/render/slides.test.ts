@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
-import { slideProblems, slidesOf } from "../../../../projections/render/deck/compose.ts";
+import { slidesOf, slideWarnings } from "../../../../projections/render/deck/compose.ts";
 import { layDeck } from "../../../../projections/render/deck/deck.ts";
 import { SLIDE } from "../../../../projections/render/deck/masters.ts";
 import { contrast } from "../../../../projections/render/design/color.ts";
@@ -100,7 +100,9 @@ describe("overflow", () => {
         pictures: [],
       },
     ];
-    expect(slideProblems({ title: "", style: {}, slides })).toEqual([["The content overflows the slide."]]);
+    expect(slideWarnings({ title: "", style: {}, slides })).toEqual([
+      [{ code: "clipped-text", detail: "The content overflows the slide." }],
+    ]);
   });
 
   test("continues a numbered list's count, and repeats a table's headings", () => {

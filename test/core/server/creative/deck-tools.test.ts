@@ -1,9 +1,15 @@
+import sharp from "sharp";
 import { expect, test } from "vitest";
 import { inputsOf } from "../../../../projections/canvas/graph.ts";
-import { slidesOf } from "../../../../projections/render/deck/compose.ts";
+import { slidesOf, slideWarnings } from "../../../../projections/render/deck/compose.ts";
 import { deckSource, readSlide } from "../../../../projections/render/deck/deck.ts";
+import { legibilityWarnings } from "../../../../projections/render/deck/legibility.ts";
+import { label } from "../../../../projections/render/design/shapes.ts";
+import { themeOf } from "../../../../projections/render/design/theme.ts";
+import { fit, plain } from "../../../../projections/render/design/typeset.ts";
+import { Direction } from "../../../../schema/theme.ts";
 import { create, link, update } from "../../../support/drafts.ts";
-import { photo, serveCreative, unzipped } from "../../../support/making.ts";
+import { photo, sample, serveCreative, unzipped } from "../../../support/making.ts";
 import { outsideAgent } from "../../../support/mcp.ts";
 
 const fence = (html) => `\`\`\`slide\n${html}\n\`\`\`\n`;
@@ -130,4 +136,37 @@ test("a picture and a title that are typed on a slide are found", async () => {
   expect(`${unzipped(await world.export("pptx"))["ppt/slides/slide1.xml"]}`).toContain("<p:pic>");
   const { slides } = deckSource(await world.canvas(), await world.node("deck"));
   expect(readSlide(slides[0])).toMatchObject({ title: "Typed", blocks: [{ type: "paragraph" }] });
+});
+
+test("look_at shows a few slides whole and a long deck on sheets, and names those that it leaves out", async () => {
+  const { client, use } = await outsideAgent(await serveCreative());
+  const slides = Array.from({ length: 26 }, (_, index) => ({ text: `## Slide ${index + 1}` }));
+  const { node } = (await use("edit_deck", { slides })).result;
+  async function look(parts) {
+    const [{ text }, ...pictures] = (await client.callTool({ name: "look_at", arguments: { node, parts } })).content;
+    const sizes = await Promise.all(pictures.map(({ data }) => sharp(Buffer.from(data, "base64")).metadata()));
+    return [sizes.map(({ width }) => width), JSON.parse(text).result.pictures.at(-1)];
+  }
+  expect(await look()).toEqual([Array(6).fill(1_560), expect.stringMatching(/^Slides 21 .*leaves out 2 slides/)]);
+  expect(await look([25, 26])).toEqual([[1_296, 1_296], expect.stringMatching(/^Slide 26 /)]);
+  expect((await use("look_at", { node, parts: [27] })).detail).toContain("has 26 slides");
+});
+
+test("text on a Markdown slide is checked for size, contrast and glyphs", () => {
+  const theme = themeOf({});
+  const box = { x: 0, y: 0, width: 300, height: 100 };
+  const text = (words, size, paint) => label(box, fit(plain(words), box, [size, size], { face: theme.body, paint }));
+  const codes = (...shapes) => legibilityWarnings(shapes, [], theme).map(({ code }) => code);
+  expect(codes(text("Plain نص 字 😀", 12, "ink"))).toEqual([]);
+  expect(codes(text("Small", 9, "ink"))).toEqual(["tiny-type"]);
+  expect(codes({ kind: "panel", ...box, fill: "#222222" }, text("Faint", 20, "ink"))).toEqual(["low-contrast"]);
+  expect(slideWarnings(slidesOf("# A\n## B\n- \uf0b7 pasted", "", [], [], {}))).toEqual([
+    [],
+    [{ code: "missing-glyph", detail: "No font has the characters U+F0B7." }],
+  ]);
+});
+
+test.each(Direction.options)("the layouts give no warning of their own in the style %s", (direction) => {
+  const outline = sample("decision-trees.md").replace(/!\[.*/g, "");
+  expect(slideWarnings(slidesOf(outline, "", [], [], { direction })).flat()).toEqual([]);
 });

@@ -56,9 +56,11 @@ export class DeckViewer {
   readonly #closing = new AbortController();
   readonly #resizing: ResizeObserver;
   #index = -1;
+  #count: number;
 
   constructor(options: DeckViewerOptions) {
     this.#options = options;
+    this.#count = options.count;
     const [stage, frame, controls] = [part("stage"), part("frame"), part("controls")];
     frame.append(this.#scaled, this.overlay);
     stage.append(frame);
@@ -88,12 +90,12 @@ export class DeckViewer {
     return this.#index;
   }
 
-  /** An index beyond either end shows the slide at that end. */
-  show(wanted: number): void {
-    const { count, slideAt, onShow } = this.#options;
+  /** An index beyond either end shows the slide at that end. Give `count` if the deck has grown or shrunk. */
+  show(wanted: number, count = this.#count): void {
+    const { slideAt, onShow } = this.#options;
     const index = Math.max(0, Math.min(count - 1, wanted));
-    if (index === this.#index) return;
-    this.#index = index;
+    if (index === this.#index && count === this.#count) return;
+    [this.#index, this.#count] = [index, count];
     for (const near of [index, index + 1, index - 1]) {
       if (near >= 0 && near < count && !this.#slides.has(near))
         this.#slides.set(near, this.#scaled.appendChild(slideAt(near)));
