@@ -31,7 +31,7 @@ export const noConflicts: NodeCheck = {
 export const resolveConflicts = defineTool({
   name: "resolve_conflicts",
   description: "Settle the conflicts that rebuilding left in a deck, by keeping the hand's side or the outline's.",
-  family: "recovery",
+  family: "native",
   effects: ["writes"],
   needs: ["node.updated", "node.chosen"],
   input: z.strictObject({

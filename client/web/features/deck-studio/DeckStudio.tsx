@@ -1,10 +1,11 @@
 import "./studio.css";
-import { type KeyboardEvent, type ReactElement, useState } from "react";
+import { type KeyboardEvent, type ReactElement, useEffect, useState } from "react";
 import type { Warning } from "../../../../schema/warning.ts";
 import type { Node } from "../../../sdk/index.ts";
 import { useWorkspace } from "../../state/context.ts";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { matches } from "../../ui/keys.ts";
+import { linkTypedPictures } from "../deck/typed-pictures.ts";
 import { useSharedSource } from "../frame/shared-source.ts";
 import { SidePanel, type SideTab } from "./SidePanel.tsx";
 import { SlideEditor } from "./SlideEditor.tsx";
@@ -32,6 +33,13 @@ export function DeckStudio({ node, onClose }: { node: Node; onClose(): void }): 
   const { slides, source, index, show } = open;
   const slide = slides[index];
   const shared = useSharedSource(workspace.state.past ? undefined : slide?.id);
+  useEffect(() => {
+    const opening = shared?.lastStep;
+    return () => {
+      if (shared && shared.lastStep !== opening)
+        linkTypedPictures(workspace.project, shared.editor.node, shared.lastStep);
+    };
+  }, [workspace, shared]);
   const [tab, setTab] = useState<SideTab>("style");
   const [pointed, setPointed] = useState<Pointed>();
   const [exported, setExported] = useState({ warnings: [] as Warning[], slides });

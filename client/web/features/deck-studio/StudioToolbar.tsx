@@ -4,7 +4,9 @@ import type { Warning } from "../../../../schema/warning.ts";
 import { useWorkspace } from "../../state/context.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { useAttempt } from "../../ui/use-attempt.ts";
+import { Conflicts } from "../deck-conflicts/Conflicts.tsx";
 import { download } from "../make/exports.ts";
+import { PresentButton } from "../presenting/PresentButton.tsx";
 import { addSlide, deleteSlide, mayArrange, moveSlide, takeBack } from "./slide-actions.ts";
 import type { OpenDeck } from "./use-open-deck.ts";
 
@@ -74,6 +76,8 @@ export function StudioToolbar({ open, onExported }: StudioToolbarProps): ReactEl
         </span>
       )}
       <span className="row wrap studio-outputs">
+        <Conflicts deck={deck} />
+        <PresentButton deck={deck.id} slide={slide?.id} />
         <Button icon={Download} aria-label="Download PDF" onClick={() => save("pdf")}>
           PDF
         </Button>

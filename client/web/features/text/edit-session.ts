@@ -3,6 +3,7 @@ import { type EditSession, plainField, type TextField } from "./field.ts";
 
 /** CodeMirror is not part of the first load. */
 export const CODE_FIELD = onDemand(() => import("./code-field.ts"));
+const TYPED_PICTURES = onDemand(() => import("../deck/typed-pictures.ts"));
 
 const MAX_HEIGHT = 720;
 /** A note that already overflows by more than this when editing starts was made small on purpose, and does not grow. */
@@ -40,6 +41,8 @@ export function beginEditing(session: EditSession, undoStep: symbol): () => void
     CODE_FIELD.load().then(upgrade, () => undefined);
   }
 
+  if (project.canvas.nodes.get(editor.node)?.kind === "slide") TYPED_PICTURES.load().catch(() => undefined);
+
   const grows = hiddenIn(field) < MAX_HIDDEN_PX;
   let frame = 0;
   function grow(): void {
@@ -60,7 +63,9 @@ export function beginEditing(session: EditSession, undoStep: symbol): () => void
     cancelAnimationFrame(frame);
     project.off("change", measure);
     editor.off("restart", reopen);
+    const hasTyped = editor.undoManager.canUndo();
     field.destroy();
     editor.close();
+    if (hasTyped) TYPED_PICTURES.loaded?.linkTypedPictures(project, editor.node, undoStep);
   };
 }

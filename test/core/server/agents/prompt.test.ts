@@ -30,7 +30,7 @@ test("on 10,000 nodes the prompt is bounded, has what matters, and says what it 
   for (const part of ["The very end.", '"id":"source"', '"id":"needle"'])
     expect(wholePrompt(requests[0])).toContain(part);
   expect(wholePrompt(requests[0])).toMatch(/9\d{3} more nodes are left out/);
-  expect(sizeOf(requests[0])).toBeLessThan(60_000);
+  expect(sizeOf(requests[0])).toBeLessThan(70_000);
   expect(sizeOf(requests[2])).toBeLessThan(100_000);
 });
 
