@@ -55,6 +55,12 @@ function take(tree: Root, selector: string): Element[] {
   return found;
 }
 
+const takeNotes = (tree: Root): string => take(tree, "aside.notes").map(textOfElement).join("\n");
+
+/** The speaker's notes of either kind of slide, without laying it out. */
+export const notesOf = (slide: SlideSource): string =>
+  isDesigned(slide) ? takeNotes(parser.parse(slide.text)) : readSlide(slide).notes;
+
 /** Replaces formulas in text, tables that are marked as charts, and Mermaid diagrams with their drawings. */
 function drawMarkup(body: Element, context: DocumentContext): void {
   const drawn = (node: ElementContent): ElementContent[] => {
@@ -118,7 +124,7 @@ function serialize(tree: Root, addresses: string[], { fonts }: DocumentContext):
 function designedDocument(slide: SlideSource, context: DocumentContext): SlideDocument {
   const { deck, fonts, addressOf } = context;
   const tree = parser.parse(slide.text);
-  const notes = take(tree, "aside.notes").map(textOfElement).join("\n");
+  const notes = takeNotes(tree);
   const body = select("body", tree) ?? h("body");
   drawMarkup(body, context);
   fillFooter(body, context);

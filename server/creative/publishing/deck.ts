@@ -1,5 +1,6 @@
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { type DeckSource, deckSource, isDesigned } from "../../../projections/render/deck/deck.ts";
+import { VIEWPORT } from "../../../projections/render/deck/stylesheet.ts";
 import type { Node } from "../../../schema/node.ts";
 import { runInWorker } from "../../platform/workers/pool.ts";
 import { WarmBrowser } from "../browser/browser.ts";
@@ -43,7 +44,8 @@ async function build(deck: DeckSource, context: PublishingContext): Promise<Publ
   async function cover(): Promise<Uint8Array | undefined> {
     const first = { ...deck, slides: deck.slides.slice(0, 1) };
     const job = await slideJob(first, context);
-    if (!first.slides.some(isDesigned)) return runInWorker(deckJobs, "previewDeck", [first, job.paths], signal);
+    if (!first.slides.some(isDesigned))
+      return (await runInWorker(deckJobs, "previewSlides", [first, [0], VIEWPORT, job.paths], signal)).get(0);
     return hasBrowser ? (await photographSlides(pages.slice(0, 1), job))[0]?.bytes : undefined;
   }
   return {

@@ -1,7 +1,7 @@
 import "./presenting.css";
 import { type ReactElement, useMemo } from "react";
 import type { DeckSource } from "../../../../projections/render/deck/deck.ts";
-import { slideDocument } from "../../../../projections/render/deck/document.ts";
+import { notesOf } from "../../../../projections/render/deck/document.ts";
 import { useWorkspace } from "../../state/context.ts";
 import { SlideView } from "../deck/SlideView.tsx";
 import { Stage } from "./Stage.tsx";
@@ -13,10 +13,7 @@ function Desk({ id, deck }: { id: string; deck: DeckSource }): ReactElement {
   const { project } = useWorkspace();
   const { index, show } = useShownSlide(deck, undefined, channelOf(project.id, id));
   const [slide, next] = deck.slides.slice(index);
-  const notes = useMemo(
-    () => slide && slideDocument(slide, { deck, number: 0, count: 0, fonts: [], addressOf: () => "" }).notes,
-    [slide, deck],
-  );
+  const notes = useMemo(() => slide && notesOf(slide), [slide]);
   return (
     <main className="speaker-window">
       <title>{`Speaker · ${deck.title}`}</title>

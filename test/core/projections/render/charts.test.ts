@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { slideProblems } from "../../../../projections/render/deck/compose.ts";
+import { slideWarnings } from "../../../../projections/render/deck/compose.ts";
 import { placeChart, scaleOf } from "../../../../projections/render/design/chart.ts";
 import { chartOf } from "../../../../projections/render/design/chart-data.ts";
 import { chartMarks } from "../../../../projections/render/design/chart-marks.ts";
@@ -122,7 +122,9 @@ describe("drawing", () => {
     ["bar colour=red", 'A chart has no option "colour"'],
   ])("the fence `chart %s` is a problem, and no bar chart", (meta, problem) => {
     const slide = { title: "A", text: `\`\`\`chart ${meta}\na,b\nx,1\n\`\`\``, pictures: [] };
-    expect(slideProblems({ style: {}, slides: [slide] })).toEqual([[expect.stringContaining(problem)]]);
+    expect(slideWarnings({ style: {}, slides: [slide] })).toMatchObject([
+      [{ detail: expect.stringContaining(problem) }],
+    ]);
   });
 
   test("stacked bars stand on each other, and negative ones hang from zero", () => {
