@@ -3,7 +3,7 @@ import { type EditSession, plainField, type TextField } from "./field.ts";
 
 /** CodeMirror is not part of the first load. */
 export const CODE_FIELD = onDemand(() => import("./code-field.ts"));
-const TYPED_PICTURES = onDemand(() => import("../deck/typed-pictures.ts"));
+const TYPED_PICTURES = onDemand(() => import("./typed-pictures.ts"));
 
 const MAX_HEIGHT = 720;
 /** A note that already overflows by more than this when editing starts was made small on purpose, and does not grow. */
