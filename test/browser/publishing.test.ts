@@ -42,7 +42,8 @@ test("a deck is sent for review, and a guest on a phone pins a comment, gets a r
   await owner.page.getByRole("textbox", { name: "Reply" }).fill("Made it louder");
   await owner.press("Enter");
   await world.propose([update("slide2", { text: "<h1>DESIGNED!</h1>" })]);
-  await owner.command("published links");
+  await owner.button("Share").click();
+  await owner.button("Publish or ask for a review").click();
   await owner.button("Update the link").click();
   await owner.button("Update the link").waitFor({ state: "detached" });
 
