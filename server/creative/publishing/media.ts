@@ -1,12 +1,15 @@
+import { openAsBlob } from "node:fs";
 import { getExtension } from "hono/utils/mime";
 import sharp from "sharp";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import type { Node } from "../../../schema/node.ts";
+import type { StoredFiles } from "../../agents/plugins/extensions.ts";
 import { sampleFrames } from "../film/encode-cut.ts";
 import { inWorkFolder } from "../film/ffmpeg.ts";
 import { lacksFfmpeg } from "../film/footage.ts";
 import { portableCopy, within } from "../images/pictures.ts";
+import { withoutMetadata } from "./film-metadata.ts";
 import { type MakeFile, mediaOf, type PublishedFile, type Work } from "./work.ts";
 
 /** The longest side of a picture on its page. */
@@ -15,15 +18,17 @@ const COVER = { width: 1280, height: 720 };
 
 export function filmWork(canvas: Canvas, node: Node): Work {
   const { hash, type } = mediaOf(canvas, node, "video");
-  const make: MakeFile = async () => ({ type, asset: hash });
+  const fileIn =
+    (files: StoredFiles): MakeFile =>
+    async () => ({ type, asset: hash, open: async () => withoutMetadata(await openAsBlob(await files.pathOf(hash))) });
   const extension = type === "video/quicktime" ? "mov" : (getExtension(type) ?? "mkv");
   return {
     kind: "film",
     source: hash,
     build: async ({ files, settings, signal }) => ({
       parts: [{ file: "film", title: "Film" }],
-      files: new Map([["film", make]]),
-      downloads: [{ title: "Film", extension, make }],
+      files: new Map([["film", fileIn(files)]]),
+      downloads: [{ title: "Film", extension, make: fileIn(files) }],
       warnings: [],
       async cover() {
         if (lacksFfmpeg(settings)) return undefined;

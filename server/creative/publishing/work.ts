@@ -12,8 +12,8 @@ import { blobOfContent } from "../files/export.ts";
 
 export type PublishingContext = Omit<ExportContext, "warn">;
 
-/** A file that is made in memory, or an asset that is served as it is stored. */
-export type PublishedFile = { type: string } & ({ bytes: Uint8Array } | { asset: string });
+/** A file that is made in memory, or one that is read from an asset on each request. */
+export type PublishedFile = { type: string } & ({ bytes: Uint8Array } | { asset: string; open(): Promise<Blob> });
 export type MakeFile = () => Promise<PublishedFile>;
 
 export interface Download {

@@ -3,9 +3,14 @@ import { stat } from "node:fs/promises";
 import { Readable } from "node:stream";
 import parseRange from "range-parser";
 
-/** Answers with a file on disk, or with the range of it that was asked for. */
-export async function sendFile(request: Request, path: string, headers: Headers): Promise<Response> {
-  const { size } = await stat(path);
+const streamOf = (file: string | Blob, range?: { start: number; end: number }): ReadableStream =>
+  typeof file === "string"
+    ? (Readable.toWeb(createReadStream(file, range)) as ReadableStream)
+    : file.slice(range?.start ?? 0, range ? range.end + 1 : file.size).stream();
+
+/** Answers with a blob or the file at a path, or with the range of it that was asked for. */
+export async function sendFile(request: Request, file: string | Blob, headers: Headers): Promise<Response> {
+  const { size } = typeof file === "string" ? await stat(file) : file;
   // A suffix that is longer than the file means all of it (RFC 9110, 14.1.2), and `range-parser` would refuse it.
   const asked = request.headers.get("range")?.replace(/(?<=^bytes=-)\d+$/, (suffix) => `${Math.min(+suffix, size)}`);
   const ranges = asked?.startsWith("bytes=") ? parseRange(size, asked, { combine: true }) : undefined;
@@ -14,6 +19,6 @@ export async function sendFile(request: Request, path: string, headers: Headers)
   const range = Array.isArray(ranges) && ranges.length === 1 ? ranges[0] : undefined;
   if (range) headers.set("content-range", `bytes ${range.start}-${range.end}/${size}`);
   headers.set("content-length", String(range ? range.end - range.start + 1 : size));
-  const body = request.method === "HEAD" ? null : (Readable.toWeb(createReadStream(path, range)) as ReadableStream);
+  const body = request.method === "HEAD" ? null : streamOf(file, range);
   return new Response(body, { status: range ? 206 : 200, headers });
 }

@@ -4,7 +4,6 @@ import { ORIGIN } from "../../../creative/deck/designed/slide-page.ts";
 import type { Edition } from "../../../creative/publishing/editions.ts";
 import type { Download, PublishedContents } from "../../../creative/publishing/work.ts";
 import { attachmentHeader } from "../../requests/body.ts";
-import type { Services } from "../../requests/endpoint.ts";
 import { sendFile } from "../../requests/send-file.ts";
 import { viewerPage, withFrameScript, withLinksInTabs, withPreviewTags } from "./pages.ts";
 import { authoredPolicy, viewerPolicy } from "./policy.ts";
@@ -34,7 +33,6 @@ const htmlReply = (html: string, policy: string): Response =>
 
 /** Answers with a file of the published version, or with nothing if it has none at this path. */
 export async function servePublished(
-  { files }: Services,
   publication: Publication,
   edition: Edition,
   { request, url, statics, path: asked }: LinkRequest,
@@ -65,5 +63,5 @@ export async function servePublished(
   if (download) headers.set("content-disposition", attachmentHeader(`${view.title}.${download.extension}`));
   if ("bytes" in file) return new Response(Buffer.from(file.bytes), { headers });
   headers.set("accept-ranges", "bytes");
-  return sendFile(request, await files.pathOf(file.asset), headers);
+  return sendFile(request, await file.open(), headers);
 }

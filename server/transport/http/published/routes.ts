@@ -81,7 +81,7 @@ export function createPublished(services: Services, log: Logger): Hono {
       if (below === undefined) return context.redirect(url);
       const serving = editions
         .of(room, publication)
-        .then((edition) => servePublished(services, publication, edition, { request, url, statics, path: below }));
+        .then((edition) => servePublished(publication, edition, { request, url, statics, path: below }));
       return (await withoutReasons(serving)) ?? Promise.reject(new Refused(NO_SUCH_PAGE));
     }),
   );

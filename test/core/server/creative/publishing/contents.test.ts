@@ -109,15 +109,17 @@ test("a picture is served without its metadata, until its file is erased", async
   }
 });
 
-test("a film is served in ranges, and has a card for chat apps even if no frame can be taken", async () => {
+test("a film is served in ranges without its tags, and has a card for chat apps even if no frame can be taken", async () => {
   const world = await serveProject();
-  const film = Buffer.concat([Buffer.from("\0\0\0\x18ftypmp42\0\0\0\0mp42isom"), Buffer.alloc(100)]);
-  await world.upload("film", "video", film, "Teaser");
+  const box = (type, inside) => `\0\0\0${String.fromCharCode(8 + inside.length)}${type}${inside}`;
+  const filmWith = (tags) =>
+    Buffer.from(box("ftyp", "mp42\0\0\0\0mp42isom") + box("mdat", "udta") + box("moov", box("trak", tags) + tags));
+  await world.upload("film", "video", filmWith(box("udta", "PRIVATE")), "Teaser");
   const { url } = await world.publish("film");
 
   const part = await fetch(`${url}film`, { headers: { range: "bytes=4-7" } });
 
   expect([part.status, await part.text()]).toEqual([206, "ftyp"]);
-  expect(await bytesOf(fetch(`${url}download.mp4`))).toEqual(film);
+  expect(await bytesOf(fetch(`${url}download.mp4`))).toEqual(filmWith(box("free", "\0".repeat(7))));
   expect(await sharp(await bytesOf(fetch(`${url}preview.jpg`))).metadata()).toMatchObject({ width: 1200, height: 630 });
 });
