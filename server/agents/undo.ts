@@ -5,6 +5,7 @@ import { takeBack } from "../../projections/history/take-back.ts";
 import { clip } from "../../projections/values/excerpt.ts";
 import type { TakenBack } from "../../schema/api.ts";
 import type { Event } from "../../schema/events.ts";
+import { conflict } from "../../schema/refusal.ts";
 import type { ProjectSession } from "../core/bridge/session.ts";
 
 /** Stops the run, then takes back what it and its subagents did. Whatever others have changed or built on stays. */
@@ -22,8 +23,11 @@ export async function undoRun(store: Store, session: ProjectSession, id: string)
   return session.takeBack((canvas, member) => {
     const { events, skipped } = takeBack(canvas, changes, member);
     const intent = `Undo the run "${clip(run.request, 200)}"`;
-    // What had to stay the first time can be tried again. If nothing is left, the rules refuse a second `run.undone`.
-    if (runIn(canvas, id).undone && events.length + skipped.length > 0) return { events, skipped, intent };
-    return { events: [...events, { type: "run.undone", data: { run: id } }], skipped, intent };
+    if (!runIn(canvas, id).undone) {
+      return { events: [...events, { type: "run.undone", data: { run: id } }], skipped, intent };
+    }
+    // What had to stay the first time may be free to go now.
+    if (events.length > 0) return { events, skipped, intent };
+    return conflict(clip(["This run has already been undone.", ...skipped.map(({ detail }) => detail)].join(" "), 500));
   });
 }

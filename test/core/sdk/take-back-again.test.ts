@@ -43,7 +43,8 @@ test("what an undone run had to leave can be taken back once nothing keeps it", 
   const { world, a, synced } = await team();
   const run = await press(world, "create_nodes", { nodes: [{ id: "n", text: "One" }] });
   await a.propose([comment("c", "n")]);
-  for (const _ of ["first", "second"]) expect((await a.api.undoRun(world.id, run.id)).skipped).toHaveLength(1);
+  expect((await a.api.undoRun(world.id, run.id)).skipped).toHaveLength(1);
+  await expect(a.api.undoRun(world.id, run.id)).rejects.toThrow(/already been undone.*commented on since/);
   await a.undo();
 
   await a.api.undoRun(world.id, run.id);
