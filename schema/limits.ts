@@ -16,6 +16,7 @@ export const LIMITS = {
   uploadBytes: 1024 * MiB,
   bodyBytesPerAccount: 128 * MiB,
   imagePixels: 120_000_000,
+  fontBytes: 32 * MiB,
   documentBytes: 256 * MiB,
   archiveBytes: 16_384 * MiB,
   archivePageBytes: 128 * MiB,

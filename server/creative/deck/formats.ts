@@ -1,10 +1,12 @@
 import { type DeckSource, deckSource } from "../../../projections/render/deck/deck.ts";
 import { deckHolding, slidesIn } from "../../../projections/render/deck/members.ts";
+import { themeOf } from "../../../projections/render/design/theme.ts";
 import type { NodeFormat } from "../../agents/plugins/extensions.ts";
 import { defineFormat } from "../../agents/plugins/plugin.ts";
 import { runInWorker } from "../../platform/workers/pool.ts";
 import { withShown } from "../files/parts.ts";
 import { printSlides } from "./designed/render.ts";
+import { fontWarnings } from "./font-warnings.ts";
 import jobs from "./jobs.ts";
 import { measureDeck, slideJob } from "./measure-deck.ts";
 
@@ -29,7 +31,7 @@ export const pptx = defineFormat<DeckSource>({
   async write(deck, context) {
     const job = await slideJob(deck, context);
     const { measured, warnings } = await measureDeck(deck, job);
-    for (const warning of warnings) context.warn(warning);
+    for (const warning of [...warnings, ...fontWarnings(themeOf(deck.style))]) context.warn(warning);
     return runInWorker(jobs, "writePptx", [deck, job.paths, measured], context.signal);
   },
 });

@@ -22,7 +22,7 @@ export const within = (side: number) =>
 
 /** A copy that any program shows the same: upright, in sRGB, a JPEG or a PNG, and without the camera's metadata. */
 export const portableCopy = (
-  file: string,
+  file: string | Uint8Array,
   name: string,
   side: number,
 ): Promise<{ bytes: Uint8Array; format: "png" | "jpeg" }> =>

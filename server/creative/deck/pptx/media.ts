@@ -54,7 +54,7 @@ export async function addMedia(
 ): Promise<Media> {
   const media = new Map<string, string>();
   const add = (hash: string, bytes: Uint8Array, format = "png"): void => {
-    const path = `ppt/media/image${media.size + 1}.${format}`;
+    const path = file.nextPath(`ppt/media/image#.${format}`);
     file.put(path, `image/${format}`, bytes);
     media.set(hash, path);
   };

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { zipSync } from "fflate";
+import type { Relationship } from "../template/presentation.ts";
 import { RELATIONSHIPS, SCHEMAS, type Xml, xml } from "./xml.ts";
 
 /** An Office file: a zip of parts, their types, and the relationships between them (ECMA-376, part 2). */
@@ -19,9 +20,22 @@ function uriOf({ href, origin }: URL): string {
 export class Package {
   readonly #parts = new Map<string, { type: string; bytes: Uint8Array }>();
   readonly #relationships = new Map<string, Xml[]>();
+  readonly #targets = new Map<string, string[]>();
 
   put(path: string, type: string, content: Xml | Uint8Array): void {
     this.#parts.set(path, { type, bytes: content instanceof Uint8Array ? content : bytesOf(content) });
+  }
+
+  has(path: string): boolean {
+    return this.#parts.has(path);
+  }
+
+  /** Replaces the XML of the parts that `from` has this kind of relationship to. */
+  rewriteRelated(from: string, kind: string, change: (bytes: Uint8Array) => Xml): void {
+    for (const path of this.#targets.get(`${from} ${kind}`) ?? []) {
+      const part = this.#parts.get(path);
+      if (part) this.put(path, part.type, change(part.bytes));
+    }
   }
 
   /** A path that no part has yet, such as `ppt/charts/chart3.xml` for `ppt/charts/chart#.xml`. */
@@ -40,7 +54,16 @@ export class Package {
         ? xml`Target="${uriOf(to)}" TargetMode="External"`
         : xml`Target="${posix.relative(posix.dirname(`/${from}`), `/${to}`)}"`;
     this.#relationships.set(from, [...known, xml`<Relationship Id="${id}" Type="${type}" ${target}/>`]);
+    if (typeof to === "string")
+      this.#targets.set(`${from} ${kind}`, [...(this.#targets.get(`${from} ${kind}`) ?? []), to]);
     return id;
+  }
+
+  /** Adds a relationship of a copied part under the id that its XML uses. */
+  keepRelationship(from: string, { id, type, target, isExternal }: Relationship): void {
+    const to = isExternal ? target : posix.relative(posix.dirname(`/${from}`), `/${target}`);
+    const entry = xml`<Relationship Id="${id}" Type="${type}" Target="${to}"${isExternal && xml` TargetMode="External"`}/>`;
+    this.#relationships.set(from, [...(this.#relationships.get(from) ?? []), entry]);
   }
 
   zip(): Uint8Array {

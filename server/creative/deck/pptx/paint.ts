@@ -2,7 +2,7 @@ import type { Arrowhead, Color, Fill, MeasuredStroke, Shadow } from "../../../..
 import { angleOf, emu, percentOf, within, type Xml, xml } from "./xml.ts";
 
 /** The theme's colours are referred to by role, so that changing the theme in PowerPoint restyles the deck. */
-const SCHEME: Record<string, string> = { background: "bg1", ink: "tx1", surface: "bg2", muted: "tx2" };
+export const SCHEME: Record<string, string> = { background: "bg1", ink: "tx1", surface: "bg2", muted: "tx2" };
 
 export function colorXml(color: Color, opacity = 1): Xml {
   const isHex = color.startsWith("#");

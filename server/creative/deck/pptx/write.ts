@@ -1,7 +1,12 @@
+import { readFile } from "node:fs/promises";
 import { type DeckSource, layDeck } from "../../../../projections/render/deck/deck.ts";
 import { decorOf, SLIDE } from "../../../../projections/render/deck/masters.ts";
 import type { Fill, Shape } from "../../../../projections/render/design/shapes.ts";
+import type { Theme } from "../../../../projections/render/design/theme.ts";
+import { TemplateRole } from "../../../../schema/brand.ts";
 import type { Paths } from "../../../core/assets/paths.ts";
+import { Presentation } from "../template/presentation.ts";
+import { fitToTemplate } from "./inherit.ts";
 import {
   addMasters,
   addNotesMaster,
@@ -20,10 +25,9 @@ import { addMedia } from "./media.ts";
 import { OFFICE, Package } from "./package.ts";
 import { fillOf } from "./paint.ts";
 import { treeXml } from "./shapes.ts";
+import { addMain, copyMasters, MAIN } from "./template.ts";
 import type { PartContext } from "./text.ts";
 import { emu, PRESENTATION, SCHEMAS, xml } from "./xml.ts";
-
-const MAIN = "ppt/presentation.xml";
 
 function addNotes(notes: string, { file, path: slide, theme }: PartContext): void {
   const path = file.nextPath("ppt/notesSlides/notesSlide#.xml");
@@ -65,6 +69,19 @@ export interface MeasuredSlide {
   captures: Record<string, Uint8Array>;
 }
 
+/** A designed slide that shows a layout's artwork gets that layout in place of the picture. Any other hides the template's. */
+function onLayout(slide: MeasuredSlide, { brand }: Theme): MeasuredSlide & { role?: TemplateRole } {
+  if (!brand?.template) return slide;
+  const [first, ...shapes] = slide.shapes;
+  const isWhole = first?.kind === "photo" && first.width >= SLIDE.width - 1 && first.height >= SLIDE.height - 1;
+  const role = (["figure", ...TemplateRole.options] as const).find(
+    (each) => isWhole && brand.template?.layouts[each].backdrop.hash === first.picture.hash,
+  );
+  return role
+    ? { ...slide, shapes, background: undefined, role }
+    : { ...slide, background: slide.background ?? "background" };
+}
+
 /** `measured` holds each designed slide, by its index in the source. */
 export async function writePptx(
   source: DeckSource,
@@ -75,42 +92,39 @@ export async function writePptx(
   const slides = laid.map((slide) => {
     const own = measured[slide.from];
     if (slide.master === "designed" && !own) throw new Error(`Designed slide ${slide.from + 1} has not been measured.`);
-    return { ...slide, background: undefined, ...own };
+    return slide.master === "designed" && own
+      ? { ...slide, ...onLayout(own, theme) }
+      : { ...slide, background: undefined, role: slide.master === "designed" ? undefined : slide.master };
   });
   const file = new Package();
+  const template = theme.brand?.template;
+  const masters = template && new Presentation(await readFile(paths[template.file] ?? ""));
+  const copied = masters && copyMasters(masters, file);
   const captures = Object.fromEntries(Object.values(measured).flatMap((slide) => Object.entries(slide.captures)));
-  const media = await addMedia(
-    [...slides.flatMap(({ shapes }) => shapes), ...decorOf("cover", theme)],
-    paths,
-    captures,
-    file,
-    theme,
-  );
+  const pictured = [...slides.flatMap(({ shapes }) => shapes), ...(template ? [] : decorOf("cover", theme))];
+  const media = await addMedia(pictured, paths, captures, file, theme);
 
   const footer = source.footer ?? title;
-  file.relate("", "officeDocument", MAIN);
-  file.relate(MAIN, "theme", addMasters(footer, file, theme, media));
+  if (!copied) file.relate(MAIN, "theme", addMasters(footer, file, theme, media));
   addNotesMaster(file);
-  const listed = slides.map(({ master, shapes, notes, background }, index) => {
+  const listed = slides.map(({ master, shapes, notes, background, role }, index) => {
     const part = { file, theme, path: `ppt/slides/slide${index + 1}.xml` };
-    file.relate(part.path, "slideLayout", layoutPath(master));
+    const frames = template?.layouts[role ?? "figure"];
+    file.relate(part.path, "slideLayout", frames?.part ?? layoutPath(master));
     const tree = treeXml(shapes, master === "designed" ? [] : footerXml(master, footer, index + 1, theme), part, media);
-    file.put(
-      part.path,
-      typeOf("slide"),
-      xml`<p:sld${PRESENTATION}><p:cSld>${background && xml`<p:bg><p:bgPr>${fillOf(background)}<a:effectLst/></p:bgPr></p:bg>`}${tree}</p:cSld>${INHERITED_COLORS}</p:sld>`,
-    );
+    const ground = background && xml`<p:bg><p:bgPr>${fillOf(background)}<a:effectLst/></p:bgPr></p:bg>`;
+    const slide = xml`<p:sld${PRESENTATION}${template && !role && xml` showMasterSp="0"`}><p:cSld>${ground}${tree}</p:cSld>${INHERITED_COLORS}</p:sld>`;
+    file.put(part.path, typeOf("slide"), masters && frames ? fitToTemplate(slide, frames, masters, part) : slide);
     if (notes && !source.omitsNotes) addNotes(notes, part);
     return xml`<p:sldId id="${256 + index}" r:id="${file.relate(MAIN, "slide", part.path)}"/>`;
   });
-  file.put(
-    MAIN,
-    typeOf("presentation.main"),
-    xml`<p:presentation${PRESENTATION}>
-      <p:sldMasterIdLst><p:sldMasterId id="${MASTER_ID}" r:id="${file.relate(MAIN, "slideMaster", MASTER)}"/></p:sldMasterIdLst>
-      <p:notesMasterIdLst><p:notesMasterId r:id="${file.relate(MAIN, "notesMaster", NOTES_MASTER)}"/></p:notesMasterIdLst>
-      <p:sldIdLst>${listed}</p:sldIdLst><p:sldSz cx="${emu(SLIDE.width)}" cy="${emu(SLIDE.height)}"/><p:notesSz cx="${emu(540)}" cy="${emu(720)}"/>
-    </p:presentation>`,
+  addMain(
+    copied ?? {
+      masters: xml`<p:sldMasterId id="${MASTER_ID}" r:id="${file.relate(MAIN, "slideMaster", MASTER)}"/>`,
+      size: { width: emu(SLIDE.width), height: emu(SLIDE.height) },
+    },
+    file,
+    xml`<p:notesMasterIdLst><p:notesMasterId r:id="${file.relate(MAIN, "notesMaster", NOTES_MASTER)}"/></p:notesMasterIdLst><p:sldIdLst>${listed}</p:sldIdLst>`,
   );
   addProperties(title, file);
   return file.zip();
