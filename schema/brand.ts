@@ -91,5 +91,3 @@ export const Brand = z
   })
   .partial();
 export type Brand = z.infer<typeof Brand>;
-
-export const BRAND_CARD = { width: 360, height: 300 };

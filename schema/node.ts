@@ -90,3 +90,5 @@ export const DEFAULT_SIZE: Record<NodeKind, { width: number; height: number }> =
   link: { width: 280, height: 110 },
   group: { width: 600, height: 400 },
 };
+
+export const BRAND_CARD = { width: 360, height: 260 };

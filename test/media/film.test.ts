@@ -198,3 +198,14 @@ test("ffmpeg is found by a relative path, though it runs in another folder", () 
   const path = findProgram("ffmpeg", process.env);
   expect(findProgram("ffmpeg", { PENTIMENTO_FFMPEG: relative(".", path) })).toBe(path);
 });
+
+test("a cut shows its brand's logo, and a new logo makes it stale until it is rebuilt", async () => {
+  const world = await serveCreative();
+  for (const color of ["red", "blue", "white"]) await world.upload(color, "image", await picture(color));
+  const brand = await world.make("set_brand", { logo: "blue", body: "Lora" });
+  const cut = await world.make("cut_film", { shots: ["red"], trims: { red: { end: 0.3 } }, brand: brand.id });
+  const corner = async (node) => colorAt(await played(await world.export("mp4", node.id)), 0.1, 0.96, 0.07);
+  expect(await corner(cut)).toBe(BLUE);
+  await press(world, "set_brand", { brand: brand.id, logo: "white" });
+  expect(await corner(cutIn(await world.follow("rebuild-stale")))).toBe(WHITE);
+});

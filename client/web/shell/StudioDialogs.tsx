@@ -1,4 +1,6 @@
 import { type ReactElement, useEffect } from "react";
+import { isBrand } from "../../../projections/canvas/parts.ts";
+import { BrandStudio } from "../features/brand/BrandStudio.tsx";
 import { DeckStudio } from "../features/deck-studio/DeckStudio.tsx";
 import { FilmStudio } from "../features/film/FilmStudio.tsx";
 import { MakeDialog, RemakeDialog } from "../features/make/MakeDialog.tsx";
@@ -22,6 +24,7 @@ export default function StudioDialogs(): ReactElement | undefined {
   const props = { node, onClose };
   if (dialog === "remake") return <RemakeDialog {...props} />;
   if (dialog === "mask") return <MaskDialog {...props} />;
+  if (isBrand(node)) return <BrandStudio {...props} />;
   if (node.kind === "page") return <SiteStudio {...props} />;
   return node.kind === "video" ? <FilmStudio {...props} /> : <DeckStudio {...props} />;
 }

@@ -1,3 +1,4 @@
+import { SHIPPED_FAMILIES, type ShippedFamily } from "./fonts.ts";
 import type { Theme } from "./theme.ts";
 
 /** A font file that slides and pages may use. The optional fields are descriptors of `@font-face`. */
@@ -24,4 +25,24 @@ export function uploadedFonts({ headings, body }: Theme, addressOf: (hash: strin
     ({ family, files = [] }) =>
       files.map(({ hash, weight, style }) => ({ family, weight, style, address: addressOf(hash) })),
   );
+}
+
+/** The shipped typefaces that a theme's text needs, beyond Arial, Georgia and Courier New. */
+export const themeFamilies = ({ headings, body }: Theme): ShippedFamily[] =>
+  SHIPPED_FAMILIES.filter((family) =>
+    [headings, body].some(({ stack, files }) => !files?.length && stack.startsWith(`'${family}'`)),
+  );
+
+/** Matches text that has a character in this `unicode-range`. */
+export const coverageOf = (unicodeRange: string): RegExp =>
+  new RegExp(`[${unicodeRange.replace(/(?:U\+)?([\dA-F]+)(?:, ?)?/gi, "\\u{$1}")}]`, "u");
+
+/** The shipped typefaces that a slide may use: the theme's, the three that stand in for Office's, and those that it names. */
+export function shippedIn(theme: Theme, markup: string): ShippedFamily[] {
+  const named = `${themeFamilies(theme)} Arimo Gelasio Cousine ${markup}`
+    .toLowerCase()
+    .replaceAll("calibri", "carlito");
+  const isUploaded = (family: string): boolean =>
+    [theme.headings, theme.body].some((font) => font.files?.length && font.family === family);
+  return SHIPPED_FAMILIES.filter((family) => named.includes(family.toLowerCase()) && !isUploaded(family));
 }

@@ -2,7 +2,9 @@ import type { Element, ElementContent } from "hast";
 import { toHtml } from "hast-util-to-html";
 import { h } from "hastscript";
 import { toString as textOf } from "mdast-util-to-string";
+import { brandPictures } from "../../canvas/brand.ts";
 import { type NamedPicture, pictureNamed } from "../../canvas/parts.ts";
+import type { SlideFont } from "../design/font-faces.ts";
 import type { Block } from "../design/markdown.ts";
 import { themeOf } from "../design/theme.ts";
 import { htmlOf, imageOf, type PageContext } from "./blocks.ts";
@@ -20,6 +22,8 @@ export interface PageTarget {
   addressOf: PageContext["addressOf"];
   /** A preview has no other files, so it carries the style and the script itself. */
   inline?: boolean;
+  /** Those of the style that a preview carries. */
+  fonts?: SlideFont[];
 }
 
 /** Hand-written HTML is kept as it is, except for the addresses of the pictures that it names. */
@@ -77,11 +81,13 @@ export function renderPage(site: SiteSource, page: PageSource, delivery: PageTar
   const theme = themeOf(site.style);
   const context = { theme, pages: site.pages, addressOf: delivery.addressOf };
   const shared = delivery.inline
-    ? [h("style", stylesheetOf(theme)), h("script", SCRIPT + PREVIEW_SCRIPT)]
+    ? [h("style", stylesheetOf(theme, delivery.fonts)), h("script", SCRIPT + PREVIEW_SCRIPT)]
     : [h("link", { rel: "stylesheet", href: SHARED_FILES.style }), h("script", { src: SHARED_FILES.script })];
   const sections = sectionsOf(page);
+  const branded = brandPictures({ logo: theme.brand?.logo });
+  const logo = branded.map((picture) => h("img", { src: delivery.addressOf(picture, "small"), alt: "" }));
   if (isHtml(page.text) && page.sections.length === 0) {
-    const html = withPictures(page.text, page.pictures, delivery);
+    const html = withPictures(page.text, [...page.pictures, ...branded], delivery);
     return delivery.inline ? html.replace(/<link[^>]*href=["']style\.css["'][^>]*>/, () => toHtml(shared)) : html;
   }
 
@@ -95,7 +101,7 @@ export function renderPage(site: SiteSource, page: PageSource, delivery: PageTar
       "section",
       { id, className: [section.layout, ...(section.title.length > WORDY ? ["wordy"] : [])] },
       section.layout === "html"
-        ? { type: "raw", value: withPictures(section.html, section.pictures, delivery) }
+        ? { type: "raw", value: withPictures(section.html, [...section.pictures, ...branded], delivery) }
         : contentOf(section, context),
     ),
   );
@@ -122,9 +128,9 @@ export function renderPage(site: SiteSource, page: PageSource, delivery: PageTar
     ...shared,
   ]);
   const body = h("body", { className: theme.direction }, [
-    h("header", h("a.name", { href: "index.html" }, site.title), links.length > 0 ? h("nav", links) : undefined),
+    h("header", h("a.name", { href: "index.html" }, logo, site.title), links.length > 0 ? h("nav", links) : undefined),
     h("main", main),
-    h("footer", h("span", site.title), h("a", { href: "#", ariaLabel: "Back to the top" }, "↑")),
+    h("footer", h("span", theme.brand?.footer ?? site.title), h("a", { href: "#", ariaLabel: "Back to the top" }, "↑")),
   ]);
   const document = h(
     null,

@@ -1,7 +1,7 @@
 import type { Node } from "../../../schema/node.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import { SectionLayout } from "../../../schema/theme.ts";
-import { type BrandedStyle, brandedStyle } from "../../canvas/brand.ts";
+import { type BrandedStyle, brandedStyle, brandFiles } from "../../canvas/brand.ts";
 import type { Canvas } from "../../canvas/canvas.ts";
 import { edgesOf, nodesOf, versions } from "../../canvas/graph.ts";
 import { chosenFor, membersOf, type NamedPicture, partsHeld, picturesFor } from "../../canvas/parts.ts";
@@ -104,7 +104,9 @@ export function siteSource(canvas: Canvas, page: Node): SiteSource {
   return { title: home.title || "Untitled", style: brandedStyle(canvas, home), pages };
 }
 
-export function picturesIn(pages: PageSource[]): NamedPicture[] {
-  const all = pages.flatMap((page) => [page, ...page.sections]).flatMap(({ pictures }) => pictures);
+/** The pictures and the uploaded fonts that the site shows. */
+export function filesIn({ pages, style: { brand } }: SiteSource): { hash: string }[] {
+  const shown = pages.flatMap((page) => [page, ...page.sections]).flatMap(({ pictures }) => pictures);
+  const all = [...brandFiles({ ...brand, template: undefined }).map((hash) => ({ hash })), ...shown];
   return [...new Map(all.map((picture) => [picture.hash, picture])).values()];
 }

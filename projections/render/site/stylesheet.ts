@@ -1,4 +1,5 @@
 import type { Direction } from "../../../schema/theme.ts";
+import { fontFace, type SlideFont } from "../design/font-faces.ts";
 import { FONTS } from "../design/fonts.ts";
 import type { Theme } from "../design/theme.ts";
 
@@ -17,6 +18,8 @@ img,svg{display:block;max-width:100%;height:auto}
 header,section,footer{padding-inline:max(1.25rem,4vw,50vw - 38rem)}
 header{position:sticky;top:0;z-index:2;display:flex;flex-wrap:wrap;gap:.2rem 2rem;align-items:baseline;justify-content:space-between;padding-block:1rem;background:color-mix(in srgb,var(--background) 90%,transparent);backdrop-filter:blur(12px)}
 .name{font:var(--weight) 1.2rem var(--headings);color:inherit;text-decoration:none;max-width:min(100%,26em);overflow:hidden;white-space:nowrap;text-overflow:ellipsis}
+header:has(.name img){align-items:center}
+.name img{display:inline-block;height:2rem;width:auto;max-width:11rem;object-fit:contain;margin-right:.7rem;vertical-align:middle}
 nav{display:flex;flex-wrap:wrap;gap:.2rem 1.6rem;font-size:.95rem}
 nav a{color:var(--muted);text-decoration:none;padding-block:.2rem;background:linear-gradient(var(--accent1) 0 0) 0 100%/0 2px no-repeat;transition:background-size .3s,color .3s}
 nav a:hover,nav a[aria-current]{color:var(--ink);background-size:100% 2px}
@@ -110,9 +113,13 @@ nav{text-transform:uppercase;letter-spacing:.12em;font-size:.8rem}
 ${FULL_BLEED}`,
 };
 
-export function stylesheetOf({ colors, dark, direction, headings, body, boldHeadings }: Theme): string {
+export function stylesheetOf(
+  { colors, dark, direction, headings, body, boldHeadings, brandColor }: Theme,
+  fonts: SlideFont[] = [],
+): string {
   const variables = {
     ...colors,
+    brand: brandColor,
     rule: "color-mix(in srgb,var(--ink) 14%,transparent)",
     headings: headings.stack,
     body: body.stack,
@@ -121,6 +128,7 @@ export function stylesheetOf({ colors, dark, direction, headings, body, boldHead
   };
   const declared = Object.entries(variables).map(([name, value]) => `--${name}:${value}`);
   return [
+    ...fonts.map(fontFace),
     `:root{color-scheme:${dark ? "dark" : "light"};${declared.join(";")}}`,
     BASE,
     CHARACTER[direction],

@@ -1,7 +1,9 @@
 import { createReadStream } from "node:fs";
 import * as z from "zod";
+import { brandFiles, readBrand } from "../../../projections/canvas/brand.ts";
 import { nameOf } from "../../../projections/canvas/naming.ts";
 import { entryFor } from "../../../projections/render/film/cut.ts";
+import { isBrand } from "../../../projections/canvas/parts.ts";
 import {
   type Cue,
   cuesOf,
@@ -14,6 +16,7 @@ import {
   Trims,
 } from "../../../projections/render/film/timing.ts";
 import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
+import { pathsOf } from "../../core/assets/paths.ts";
 import { defineMaker } from "../makers/define.ts";
 import { encodeCut } from "./encode-cut.ts";
 import { FRAMES, type Take } from "./encode-take.ts";
@@ -29,6 +32,7 @@ export const cutFilm = defineMaker({
   slots: {
     shots: { kinds: ["video", "image"], about: "In order", required: true, most: MOST_SHOTS },
     music: { kinds: ["audio"], about: "Looped under the film, and faded out" },
+    brand: { kinds: ["text"], accepts: isBrand, about: "A brand, for its logo and the subtitles' font" },
   },
   settings: z.object({
     trims: Trims.optional().describe("By node id: the seconds at which a shot starts and ends"),
@@ -44,14 +48,23 @@ export const cutFilm = defineMaker({
       spoken: secondsIn(node, "spoken"),
       trim: entryFor(canvas, trims, node.id) ?? {},
     }));
+    const branded = inputs.one("brand");
+    const { logo, body } = branded ? readBrand(canvas, branded).brand : {};
     return {
       title: canvas.project.name,
-      job: { shots, music: inputs.file("music"), musicVolume, ...look },
+      job: { shots, music: inputs.file("music"), musicVolume, ...look, ...(branded && { brand: { logo, body } }) },
       size: { width: 640, height: 360 },
     };
   },
-  make: ({ shots, music, musicVolume, subtitles, shape }, { files, settings, signal, saveAsset, progress }) =>
+  make: ({ shots, music, musicVolume, subtitles, shape, brand }, { files, settings, signal, saveAsset, progress }) =>
     inWorkFolder({ env: settings.env, signal }, async (workFolder) => {
+      const branding = brand && {
+        brand,
+        paths: await pathsOf(
+          files,
+          brandFiles(brand).map((hash) => ({ hash })),
+        ),
+      };
       const takes: Take[] = [];
       const track: Cue[] = [];
       let duration = 0;
@@ -71,6 +84,7 @@ export const cutFilm = defineMaker({
           seconds,
           frame: FRAMES[shape],
           pushesIn: true,
+          branding,
           cues: subtitles === "burned" ? cues : [],
         });
         if (subtitles === "track") track.push(...cuesWithin(cues, -duration, Infinity));

@@ -2,6 +2,8 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import sharp from "sharp";
 import { type Cue, FRAME_RATE } from "../../../projections/render/film/timing.ts";
+import type { Brand } from "../../../schema/brand.ts";
+import type { Paths } from "../../core/assets/paths.ts";
 import { runInWorker } from "../../platform/workers/pool.ts";
 import jobs from "../images/jobs.ts";
 import { withPicture } from "../images/pictures.ts";
@@ -27,6 +29,7 @@ export interface Take {
   voice?: MediaFile;
   /** To burn into the picture. */
   cues: Cue[];
+  branding?: { brand: Brand; paths: Paths };
 }
 
 /** The same inputs give the same bytes, so an unchanged shot keeps its hash. */
@@ -34,6 +37,7 @@ export const EXACT = ["-map_metadata", "-1", "-fflags", "+bitexact", "-flags", "
 export const AAC = ["-c:a", "aac", "-b:a", "160k", "-movflags", "+faststart"];
 const H264 = ["-c:v", "libx264", "-preset", "veryfast", "-crf", "19", "-threads", "2", "-colorspace", "smpte170m"];
 const PUSH_IN = 0.07;
+const LOGO = { width: 180, height: 56 };
 
 /** A picture of about the frame's shape fills it. Any other is shown whole, on a blur of itself. */
 const framed = ({ path, name }: MediaFile, size: Size): Promise<Buffer> =>
@@ -87,23 +91,40 @@ async function pictureOf(
  * Encodes one shot, always with an audio track, as `file` in the work folder: an MP4 to keep, or a MOV to be joined.
  */
 export async function encodeTake(take: Take, file: string, workFolder: WorkFolder): Promise<void> {
-  const { footage, voice, cues, seconds, frame } = take;
+  const { footage, voice, cues, seconds, frame, branding } = take;
   const picture = await pictureOf(take, workFolder);
   const subtitles =
     cues.length > 0
-      ? await runInWorker(jobs, "renderCaption", ["subtitle", cues.map(({ text }) => text), frame], workFolder.signal)
+      ? await runInWorker(
+          jobs,
+          "renderCaption",
+          ["subtitle", cues.map(({ text }) => text), frame, branding],
+          workFolder.signal,
+        )
       : [];
   await Promise.all(subtitles.map((bytes, index) => writeFile(join(workFolder.folder, `cue${index}.png`), bytes)));
+  const logo = branding?.paths[branding.brand.logo?.hash ?? ""];
+  if (logo) {
+    const mark = await withPicture(logo, "Logo", (image) =>
+      image
+        .resize({ ...LOGO, fit: "inside" })
+        .png()
+        .toBuffer(),
+    );
+    await writeFile(join(workFolder.folder, "logo.png"), mark);
+  }
+  const corner = logo ? `[bare];[bare][${cues.length + 2}:v]overlay=W-w-32:32` : "";
   const overlays = cues.map(
     ({ from, to }, index) =>
       `[under${index}];[under${index}][${index + 2}:v]overlay=enable='gte(t,${from})*lt(t,${to})'`,
   );
   const sound = !voice && footage.kind === "video" && footage.hasSound ? 0 : 1;
-  const graph = `[0:v]${picture.filter},setsar=1${overlays.join("")},format=yuv420p[v];[${sound}:a:0]aresample=48000,aformat=channel_layouts=stereo,apad,atrim=start=0[a]`;
+  const graph = `[0:v]${picture.filter},setsar=1${overlays.join("")}${corner},format=yuv420p[v];[${sound}:a:0]aresample=48000,aformat=channel_layouts=stereo,apad,atrim=start=0[a]`;
   const inputs = [
     picture.input,
     voice ? inputArguments(voice) : ["-f", "lavfi", "-i", "anullsrc"],
     ...cues.map((_, index) => ["-i", `cue${index}.png`]),
+    logo ? ["-i", "logo.png"] : [],
   ];
   // Compressed sound is padded at both ends, which would add up to a drift when the parts are joined.
   const audio = file.endsWith(".mp4") ? AAC : ["-c:a", "pcm_s16le"];

@@ -2,8 +2,11 @@ import { toHtml } from "hast-util-to-html";
 import { h } from "hastscript";
 import sharp from "sharp";
 import { type NamedPicture, pictureNamed } from "../../../projections/canvas/parts.ts";
+import { fontOf } from "../../../projections/render/design/fonts.ts";
+import type { Brand } from "../../../schema/brand.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import type { Paths } from "../../core/assets/paths.ts";
+import { drawable } from "./fonts.ts";
 import { dataUrlOf } from "./pictures.ts";
 import { renderHtml, renderSvg, type Size } from "./raster.ts";
 
@@ -50,7 +53,13 @@ export async function renderMarkup(
  * Renders film frames that hold only text: subtitles on a transparent background, or title cards that replace a
  * picture.
  */
-export async function renderCaption(kind: "subtitle" | "card", texts: string[], frame: Size): Promise<Uint8Array[]> {
+export async function renderCaption(
+  kind: "subtitle" | "card",
+  texts: string[],
+  frame: Size,
+  branding?: { brand: Brand; paths: Paths },
+): Promise<Uint8Array[]> {
+  const font = branding?.brand.body && (await drawable(fontOf(branding.brand.body), branding.paths));
   const centred = "display:flex;width:100%;height:100%;box-sizing:border-box;justify-content:center;text-align:center";
   const frames: Uint8Array[] = [];
   for (const text of texts) {
@@ -67,7 +76,11 @@ export async function renderCaption(kind: "subtitle" | "card", texts: string[], 
     const tree = h(
       "div",
       { style: `${centred};${outer}` },
-      h("div", { style: `${inner};overflow-wrap:anywhere;text-wrap:balance` }, text.slice(0, 400)),
+      h(
+        "div",
+        { style: `${inner};${font ? `font-family:${font.stack};` : ""}overflow-wrap:anywhere;text-wrap:balance` },
+        text.slice(0, 400),
+      ),
     );
     frames.push(await renderHtml(toHtml(tree), frame));
   }

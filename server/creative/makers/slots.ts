@@ -11,6 +11,8 @@ import { Id, Label } from "../../../schema/values.ts";
 export interface MakerSlot {
   kinds: NodeKind[];
   about: string;
+  /** Narrows the kinds, such as notes to brands. */
+  accepts?(node: Node): boolean;
   required?: true;
   /** Makes it an ordered list. */
   most?: number;
@@ -56,7 +58,7 @@ export class Inputs {
   constructor(canvas: Canvas, slots: Slots, given: Record<string, unknown>, replaced?: Node) {
     const own = new Set(replaced ? versions(canvas, replaced.id) : []);
     this.#canvas = canvas;
-    this.all = Object.entries(slots).flatMap(([slot, { kinds }]) =>
+    this.all = Object.entries(slots).flatMap(([slot, { kinds, accepts, about }]) =>
       Items.parse(given[slot]).map((item) => {
         const named = nodeIn(canvas, typeof item === "string" ? item : item.node);
         const node = replaced && !own.has(named) ? chosenFor(canvas, named) : named;
@@ -64,6 +66,7 @@ export class Inputs {
           throw new Refused(
             invalid(`${slot} takes ${kinds.join(" or ")} nodes, and "${nameOf(node)}" is ${node.kind}.`),
           );
+        if (accepts && !accepts(node)) throw new Refused(invalid(`"${nameOf(node)}" does not fit ${slot}: ${about}.`));
         return { slot, node, role: typeof item === "string" ? slot : item.role };
       }),
     );
@@ -103,9 +106,11 @@ export function slotsOf(canvas: Canvas, slots: Slots, id: string): Record<string
   const filled: Record<string, unknown> = {};
   const lists = new Map<string, unknown[]>();
   for (const { from, role, relation } of inputsOf(canvas, id)) {
-    const kind = canvas.nodes.get(from)?.kind;
-    if (relation !== "dependency" || !kind || role === READ) continue;
-    const fitting = Object.entries(slots).filter(([, { kinds }]) => kinds.includes(kind));
+    const node = canvas.nodes.get(from);
+    if (relation !== "dependency" || !node || role === READ) continue;
+    const fitting = Object.entries(slots).filter(
+      ([, { kinds, accepts }]) => kinds.includes(node.kind) && (accepts?.(node) ?? true),
+    );
     const [name, slot] =
       fitting.find(([name]) => name === role) ??
       fitting.find(([, { most }]) => most) ??

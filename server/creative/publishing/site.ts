@@ -1,7 +1,7 @@
 import { getMimeType } from "hono/utils/mime";
 import sharp from "sharp";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
-import { picturesIn, type SiteSource, siteSource } from "../../../projections/render/site/site.ts";
+import { filesIn, type SiteSource, siteSource } from "../../../projections/render/site/site.ts";
 import type { Node } from "../../../schema/node.ts";
 import { pathsOf } from "../../core/assets/paths.ts";
 import { runInWorker } from "../../platform/workers/pool.ts";
@@ -15,7 +15,7 @@ import { exported, type MakeFile, type PublishedContents, type PublishingContext
 async function build(written: SiteSource, context: PublishingContext): Promise<PublishedContents> {
   const { signal } = context;
   const site = await runInWorker(jobs, "siteWithoutComments", [written], signal);
-  const paths = await pathsOf(context.files, picturesIn(site.pages));
+  const paths = await pathsOf(context.files, filesIn(site));
   const files = new Map<string, MakeFile>();
   for (const [path, bytes] of await runInWorker(siteJobs, "siteFiles", [site, paths], signal))
     files.set(path, async () => ({ type: getMimeType(path) ?? "application/octet-stream", bytes }));

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { zipSync } from "fflate";
 import type { NamedPicture } from "../../../projections/canvas/parts.ts";
 import { themeOf } from "../../../projections/render/design/theme.ts";
@@ -8,6 +9,7 @@ import { stylesheetOf } from "../../../projections/render/site/stylesheet.ts";
 import { Refused, tooLarge } from "../../../schema/refusal.ts";
 import type { Paths } from "../../core/assets/paths.ts";
 import { within, withPicture } from "../images/pictures.ts";
+import { siteFonts } from "./fonts.ts";
 
 const SIDES = { small: 900, large: 2000 };
 const MOST_PICTURES = 500;
@@ -47,6 +49,10 @@ export async function siteFiles(site: SiteSource, paths: Paths): Promise<Map<str
   const files = new Map<string, Uint8Array>(
     Array.from(texts, ([path, text]) => [path, Buffer.from(marked(path, text))]),
   );
+  const theme = themeOf(site.style);
+  const { fonts, sources } = siteFonts(theme, [...texts.values()].join(), paths);
+  files.set(SHARED_FILES.style, Buffer.from(stylesheetOf(theme, fonts)));
+  for (const [path, source] of sources) files.set(path, await readFile(source));
   for (const [path, { picture, side }] of pictures) {
     const file = paths[picture.hash] ?? "";
     files.set(

@@ -1,6 +1,6 @@
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { membersOf } from "../../../projections/canvas/parts.ts";
-import { homeOf, pagesOf, picturesIn, siteSource } from "../../../projections/render/site/site.ts";
+import { filesIn, homeOf, pagesOf, siteSource } from "../../../projections/render/site/site.ts";
 import type { Node } from "../../../schema/node.ts";
 import { defineFormat } from "../../agents/plugins/plugin.ts";
 import { pathsOf } from "../../core/assets/paths.ts";
@@ -23,5 +23,5 @@ export const siteZip = defineFormat({
   isWhole: (canvas, node) => homeOf(canvas, node) === node,
   gather: (canvas, node) => ({ source: siteSource(canvas, node), parts: partsOfSite(canvas, node) }),
   write: async (site, { files, signal }) =>
-    runInWorker(jobs, "writeSite", [site, await pathsOf(files, picturesIn(site.pages))], signal),
+    runInWorker(jobs, "writeSite", [site, await pathsOf(files, filesIn(site))], signal),
 });

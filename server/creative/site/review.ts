@@ -1,4 +1,4 @@
-import { picturesIn, siteSource } from "../../../projections/render/site/site.ts";
+import { filesIn, siteSource } from "../../../projections/render/site/site.ts";
 import type { NodeCheck, Previewer } from "../../agents/plugins/extensions.ts";
 import { pathsOf } from "../../core/assets/paths.ts";
 import { runInWorker } from "../../platform/workers/pool.ts";
@@ -18,7 +18,7 @@ export const pagePreviews: Previewer = {
     const site = siteSource(canvas, page);
     const browser = service(WarmBrowser);
     if (!browser.isInstalled) return [];
-    const subject = { site, page: page.id, paths: await pathsOf(files, picturesIn(site.pages)) };
+    const subject = { site, page: page.id, paths: await pathsOf(files, filesIn(site)) };
     const shots = await screenshots(subject, ["desktop", "phone"], browser, signal);
     return shots.map(({ bytes, device, problems }) => ({
       bytes,

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { nameOf } from "../../../projections/canvas/naming.ts";
-import { picturesIn, siteSource } from "../../../projections/render/site/site.ts";
+import { filesIn, siteSource } from "../../../projections/render/site/site.ts";
 import { pathsOf } from "../../core/assets/paths.ts";
 import { adviceOn } from "../../platform/programs.ts";
 import { WarmBrowser } from "../browser/browser.ts";
@@ -46,7 +46,7 @@ export const screenshotPage = defineMaker({
     const subject =
       "url" in job
         ? { url: job.url, allowed: settings.web.allow }
-        : { ...job, paths: await pathsOf(files, picturesIn(job.site.pages)) };
+        : { ...job, paths: await pathsOf(files, filesIn(job.site)) };
     const [shot] = await screenshots(subject, [job.device], service(WarmBrowser), signal);
     const warnings = shot?.problems.map((detail) => ({ code: "check", detail }));
     return { asset: shot && (await saveAsset(shot.bytes, `${job.device}.png`)), warnings };

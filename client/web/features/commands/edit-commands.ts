@@ -1,4 +1,15 @@
-import { BoxSelect, ClipboardPaste, Copy, CopyPlus, Redo2, Scissors, Trash2, Undo2, Upload } from "lucide-react";
+import {
+  BoxSelect,
+  ClipboardPaste,
+  Copy,
+  CopyPlus,
+  Redo2,
+  Scissors,
+  SwatchBook,
+  Trash2,
+  Undo2,
+  Upload,
+} from "lucide-react";
 import { copyNodes } from "../../../../projections/editing/clipboard.ts";
 import { withMembers } from "../../../../projections/editing/commands.ts";
 import { deleteEdge, deleteNode } from "../../../../projections/editing/drafts.ts";
@@ -9,7 +20,7 @@ import type { Workspace } from "../../state/workspace.ts";
 import { kindOf } from "../../ui/node-kinds.ts";
 import { pickFiles } from "../../ui/transfer.ts";
 import { pasteIn, place, readClipboard } from "../editing/clipboard.ts";
-import { addLink, addNode } from "../editing/creating.ts";
+import { addBrand, addLink, addNode } from "../editing/creating.ts";
 import { addFiles } from "../editing/uploads.ts";
 
 const mayCreate = (workspace: Workspace): boolean => workspace.may("node.created");
@@ -32,6 +43,7 @@ export const ADD: Command[] = [
   adding("page", ["P"]),
   adding("link", ["K"]),
   adding("group", ["G"]),
+  { id: "add-brand", title: "Add a brand", icon: SwatchBook, when: mayCreate, run: addBrand },
   {
     id: "upload",
     title: "Add files",

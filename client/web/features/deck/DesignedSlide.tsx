@@ -2,11 +2,12 @@ import { type ReactElement, type ReactNode, useLayoutEffect, useMemo, useRef, us
 import type { DeckSource, SlideSource } from "../../../../projections/render/deck/deck.ts";
 import { slideDocument } from "../../../../projections/render/deck/document.ts";
 import { VIEWPORT } from "../../../../projections/render/deck/stylesheet.ts";
+import { themeOf } from "../../../../projections/render/design/theme.ts";
 import { useWorkspace } from "../../state/context.ts";
 import { unlessPending, useLibraries } from "../../ui/loading-libraries.ts";
 import { assetUrl } from "../../ui/urls.ts";
 import { type FramedDocument, HtmlFrame } from "../frame/HtmlFrame.tsx";
-import { fontsFor } from "./fonts.ts";
+import { fontsFor } from "../styles/fonts.ts";
 import { turn } from "./turns.ts";
 
 /** A slide and its place in a deck. */
@@ -19,7 +20,11 @@ export interface PlacedSlide {
 }
 
 function framedSlide(project: string, { slide, ...place }: PlacedSlide): FramedDocument {
-  const fonts = fontsFor(slide.text + (place.deck.footer ?? place.deck.title));
+  const fonts = fontsFor(
+    project,
+    themeOf(place.deck.style),
+    [slide.text, place.deck.css, place.deck.footer ?? place.deck.title].join(" "),
+  );
   const addresses = new Set(fonts.map(({ address }) => address));
   const addressOf = ({ hash }: { hash: string }): string => {
     const address = location.origin + assetUrl(project, hash, 1280);

@@ -12,6 +12,7 @@ import type { Style } from "../../../../schema/theme.ts";
 import { useWorkspace } from "../../state/context.ts";
 import { unlessPending, useLibraries } from "../../ui/loading-libraries.ts";
 import { assetUrl } from "../../ui/urls.ts";
+import { showFonts } from "../styles/fonts.ts";
 import { DesignedSlide, type PlacedSlide } from "./DesignedSlide.tsx";
 
 const MAX_CACHED_LAYOUTS = 600;
@@ -44,6 +45,7 @@ function MarkdownSlide({ slide, deck, number, omitted }: PlacedSlide & Pick<Slid
   const { project } = useWorkspace();
   useLibraries();
   const theme = themeOf(deck.style);
+  showFonts(project.id, theme);
   const pen = { theme, addressOf: ({ hash }: { hash: string }) => assetUrl(project.id, hash, 1280) };
   const shapes = visibleShapes(cachedLayout(slide, deck.style), deck.footer ?? deck.title, number, theme);
   return toJsxRuntime(

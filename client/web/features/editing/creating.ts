@@ -1,7 +1,8 @@
+import { isBrand } from "../../../../projections/canvas/parts.ts";
 import { connect } from "../../../../projections/editing/commands.ts";
 import { freeSpot, type Point } from "../../../../projections/values/geometry.ts";
 import type { DataOf } from "../../../../schema/events.ts";
-import { DEFAULT_SIZE, type NodeKind } from "../../../../schema/node.ts";
+import { BRAND_CARD, DEFAULT_SIZE, type NodeKind } from "../../../../schema/node.ts";
 import { type Draft, type Node, newId } from "../../../sdk/index.ts";
 import { withRegrouping } from "../../state/drag.ts";
 import type { Workspace } from "../../state/workspace.ts";
@@ -19,8 +20,8 @@ interface Origin {
   fields?: Partial<DataOf<"node.created">>;
 }
 
-/** Adds a node and selects it. An empty one that takes text opens for typing. */
-export function addNode(workspace: Workspace, kind: NodeKind, { at, from, fields }: Origin = {}): void {
+/** Adds a node, selects it and returns its id. An empty one that takes text opens for typing. */
+export function addNode(workspace: Workspace, kind: NodeKind, { at, from, fields }: Origin = {}): string {
   const { camera, state } = workspace;
   const { width, height } = { ...DEFAULT_SIZE[kind], ...fields };
   const { x, y } = at ?? camera.centre;
@@ -32,11 +33,17 @@ export function addNode(workspace: Workspace, kind: NodeKind, { at, from, fields
   if (from) drafts.push(connect(newId(), from, id, "reference"));
   void workspace.propose(withRegrouping(workspace, drafts, [id]));
   // An upload may finish while its sender is typing elsewhere, or in a dialog about the selection.
-  if (fields?.outputs && (state.editing || state.dialog)) return;
+  if (fields?.outputs && (state.editing || state.dialog)) return id;
   workspace.select([id]);
   if (!fields?.text && kindOf({ kind }).source && workspace.may("text.edited")) workspace.set({ editing: id });
   if (!at || !fields) camera.reveal(box);
   else if (box.x !== wanted.x || box.y !== wanted.y) camera.panTo(box);
+  return id;
+}
+
+export function addBrand(workspace: Workspace): void {
+  addNode(workspace, "text", { fields: { title: "Brand", ...BRAND_CARD, params: { brand: {} } } });
+  workspace.set({ editing: undefined, dialog: "studio" });
 }
 
 async function askAddress(title: string, value?: string): Promise<string | undefined> {
@@ -65,7 +72,8 @@ export const isTypable = (workspace: Workspace, node: Node): boolean =>
 export async function openNode(workspace: Workspace, node: Node): Promise<void> {
   const { id, kind } = node;
   workspace.select([id]);
-  if (isTypable(workspace, node)) {
+  if (isBrand(node)) workspace.set({ dialog: "studio" });
+  else if (isTypable(workspace, node)) {
     workspace.set({ editing: id });
     if (workspace.camera.view.zoom < 0.45) workspace.camera.reveal(node);
   } else if (kind === "group") {

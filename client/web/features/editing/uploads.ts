@@ -5,10 +5,11 @@ import { LIMITS } from "../../../../schema/limits.ts";
 import { DEFAULT_SIZE } from "../../../../schema/node.ts";
 import { errorFor } from "../../../sdk/api.ts";
 import { newId, type Project } from "../../../sdk/index.ts";
+import { startTool } from "../../state/runs.ts";
 import type { Upload } from "../../state/state.ts";
 import type { Workspace } from "../../state/workspace.ts";
 import { fileSize } from "../../ui/format.tsx";
-import { messageOf, notify } from "../../ui/notices.tsx";
+import { attempt, messageOf, notify } from "../../ui/notices.tsx";
 import { assetUrl } from "../../ui/urls.ts";
 import { addNode } from "./creating.ts";
 import { uncoveredBox } from "./placement.ts";
@@ -50,14 +51,10 @@ function send(request: XMLHttpRequest, { api, id }: Project, file: File, name: s
   });
 }
 
-/**
- * Waits until the canvas has these assets. An upload's response can arrive before its event, and a node may only refer
- * to an asset that the canvas has.
- */
-export function assetsArrived(project: Project, assets: Asset[]): Promise<void> {
+function until(project: Project, holds: () => boolean): Promise<void> {
   return new Promise((resolve) => {
     const check = (): void => {
-      if (!assets.every(({ hash }) => project.canvas.assets.has(hash))) return;
+      if (!holds()) return;
       project.off("change", check);
       resolve();
     };
@@ -66,12 +63,27 @@ export function assetsArrived(project: Project, assets: Asset[]): Promise<void> 
   });
 }
 
+/**
+ * Waits until the canvas has these assets. An upload's response can arrive before its event, and a node may only refer
+ * to an asset that the canvas has.
+ */
+export const assetsArrived = (project: Project, assets: Asset[]): Promise<void> =>
+  until(project, () => assets.every(({ hash }) => project.canvas.assets.has(hash)));
+
+/** Makes a brand of a presentation, once the server has its node. */
+async function makeBrand(workspace: Workspace, template: string): Promise<void> {
+  const { project } = workspace;
+  await until(project, () => project.confirmed.nodes.has(template) || !project.canvas.nodes.has(template));
+  if (project.confirmed.nodes.has(template)) await startTool(workspace, "set_brand", { template });
+}
+
 async function addFile(workspace: Workspace, file: File, at: Point): Promise<void> {
   const title = file.name.slice(0, 200).toWellFormed();
   const written = /\.(md|markdown|txt)$/i.test(title) ? "text" : /\.html?$/i.test(title) ? "page" : undefined;
   if (written && file.size <= LIMITS.textLength) {
     const text = (await file.text()).replace(/\r\n?/g, "\n");
-    return addNode(workspace, written, { at, fields: { title, text, width: 400, height: 320 } });
+    addNode(workspace, written, { at, fields: { title, text, width: 400, height: 320 } });
+    return;
   }
   if (file.size > LIMITS.uploadBytes) throw new Error(`A file is at most ${fileSize(LIMITS.uploadBytes)}.`);
 
@@ -90,7 +102,8 @@ async function addFile(workspace: Workspace, file: File, at: Point): Promise<voi
     const size = sizeFor(await measure(workspace.project.id, asset));
     // The placeholder goes first, or the node would be placed to avoid it.
     show();
-    addNode(workspace, kindFor(asset), { at, fields: { title, outputs: [asset.hash], ...size } });
+    const id = addNode(workspace, kindFor(asset), { at, fields: { title, outputs: [asset.hash], ...size } });
+    if (/\.p[po]t[xm]$/i.test(title) && workspace.may("run.started")) void attempt(() => makeBrand(workspace, id));
   } finally {
     show();
   }

@@ -6,6 +6,7 @@ import { chosenFor, sourcesOf } from "../../../../projections/canvas/parts.ts";
 import { isCut, shotsIn } from "../../../../projections/render/film/cut.ts";
 import type { Node } from "../../../sdk/index.ts";
 import { useCanvas, useWorkspace } from "../../state/context.ts";
+import { startTool } from "../../state/runs.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { attempt } from "../../ui/notices.tsx";
@@ -13,7 +14,6 @@ import { assetUrl } from "../../ui/urls.ts";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { download } from "../make/exports.ts";
 import { NodeSelect } from "../make/NodeFields.tsx";
-import { startTool } from "../make/runs.ts";
 import { type ShotEntry, ShotStrip } from "./ShotStrip.tsx";
 
 const SUBTITLES = { burned: "In the picture", track: "As a track", none: "None" };

@@ -2,13 +2,13 @@ import { type ReactElement, useState } from "react";
 import { madeBy } from "../../../../projections/canvas/rebuild.ts";
 import type { Node } from "../../../sdk/index.ts";
 import { useWorkspace } from "../../state/context.ts";
+import { start, startTool } from "../../state/runs.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { Problem } from "../../ui/Problem.tsx";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { useLoad } from "../../ui/use-load.ts";
 import { FieldInput } from "./FieldInput.tsx";
-import { start, startTool } from "./runs.ts";
 import { type FormValues, fillFrom, type ToolForm, toolFormsIn, valuesOf } from "./tool-forms.ts";
 
 /** Inputs that the submit buttons set, and that have no field. */

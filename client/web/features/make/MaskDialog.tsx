@@ -4,13 +4,13 @@ import { assetOf } from "../../../../projections/canvas/parts.ts";
 import { freeSpot, type Point } from "../../../../projections/values/geometry.ts";
 import { type Node, newId } from "../../../sdk/index.ts";
 import { useWorkspace } from "../../state/context.ts";
+import { startTool } from "../../state/runs.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { assetUrl } from "../../ui/urls.ts";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { assetsArrived } from "../editing/uploads.ts";
 import { useToolForms } from "./MakeDialog.tsx";
-import { startTool } from "./runs.ts";
 
 const LONGEST_SIDE = 1024;
 const TOOL = "generate_image";

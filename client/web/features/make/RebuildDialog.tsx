@@ -2,13 +2,13 @@ import { type ReactElement, useState } from "react";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
 import { dollars } from "../../../../projections/values/money.ts";
 import { useCanvas, useWorkspace } from "../../state/context.ts";
+import { start } from "../../state/runs.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { counted } from "../../ui/format.tsx";
 import { Problem } from "../../ui/Problem.tsx";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { useLoad } from "../../ui/use-load.ts";
-import { start } from "./runs.ts";
 import { humanize } from "./tool-forms.ts";
 
 const priced = (usd: number | null): string =>

@@ -1,4 +1,5 @@
 import { Brush, Clapperboard, Download, Hammer, Presentation, RefreshCw, Repeat2 } from "lucide-react";
+import { isBrand } from "../../../../projections/canvas/parts.ts";
 import type { NodeKind } from "../../../../schema/node.ts";
 import type { Node } from "../../../sdk/index.ts";
 import { type Command, type CommandList, onOne } from "../../state/command.ts";
@@ -30,7 +31,8 @@ export const MAKE: (Command | CommandList)[] = [
     icon: Clapperboard,
     keys: ["Shift+S"],
     ...onOne(
-      (_, { kind, outputs }) => HAVE_STUDIOS.includes(kind) && (kind !== "video" || outputs !== undefined),
+      (_, node) =>
+        isBrand(node) || (HAVE_STUDIOS.includes(node.kind) && (node.kind !== "video" || node.outputs !== undefined)),
       (workspace) => workspace.set({ dialog: "studio" }),
     ),
   },

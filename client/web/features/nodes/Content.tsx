@@ -2,6 +2,7 @@ import "./content.css";
 import { Download } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
+import { isBrand } from "../../../../projections/canvas/parts.ts";
 import type { Asset } from "../../../../schema/asset.ts";
 import type { NodeKind } from "../../../../schema/node.ts";
 import type { Node } from "../../../sdk/index.ts";
@@ -40,9 +41,9 @@ function Placeholder({ node }: ViewProps): ReactElement {
   );
 }
 
-/** A note's Markdown. A style, or a site section with only pictures, gets a preview instead. */
+/** A note's Markdown. A brand, a style, or a site section with only pictures, gets a preview instead. */
 function Note({ node }: ViewProps): ReactElement {
-  if (node.params?.style || (node.params?.layout && !node.text)) return <LazyPreview node={node} />;
+  if (isBrand(node) || node.params?.style || (node.params?.layout && !node.text)) return <LazyPreview node={node} />;
   return node.text ? <Markdown text={node.text} /> : <Placeholder node={node} />;
 }
 
@@ -138,6 +139,6 @@ export function Content({ node, large = node.width > 400 }: { node: Node; large?
 export function CardSummary({ node }: { node: Node }): ReactElement {
   const { project } = useWorkspace();
   const asset = project.canvas.assets.get(node.outputs?.[0] ?? "");
-  if (!asset?.type.startsWith("image/")) return <p className="card-summary">{nameOf(node)}</p>;
+  if (!asset?.type.startsWith("image/") || isBrand(node)) return <p className="card-summary">{nameOf(node)}</p>;
   return <img className="media" src={assetUrl(project.id, asset.hash, 128)} alt={nameOf(node)} draggable={false} />;
 }

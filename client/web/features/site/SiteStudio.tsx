@@ -3,12 +3,12 @@ import { type ReactElement, useEffect, useState } from "react";
 import { homeOf, siteSource } from "../../../../projections/render/site/site.ts";
 import type { Node } from "../../../sdk/index.ts";
 import { useCanvas, useWorkspace } from "../../state/context.ts";
+import { ended } from "../../state/runs.ts";
 import { useSource } from "../../state/use-source.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { attempt } from "../../ui/notices.tsx";
 import { download } from "../make/exports.ts";
-import { ended } from "../make/runs.ts";
 import { StylePicker } from "../styles/StylePicker.tsx";
 import { SiteView } from "./SiteView.tsx";
 

@@ -1,5 +1,7 @@
+import { brandsOn } from "../../../../projections/canvas/brand.ts";
 import type { Canvas } from "../../../../projections/canvas/canvas.ts";
 import { edgesOf, nodesOf } from "../../../../projections/canvas/graph.ts";
+import { isBrand } from "../../../../projections/canvas/parts.ts";
 import { search, termsOf } from "../../../../projections/canvas/search.ts";
 import { staleNodes } from "../../../../projections/canvas/stale.ts";
 import type { Node } from "../../../../schema/node.ts";
@@ -9,7 +11,11 @@ import { viewOf } from "./views.ts";
 
 /** How much of a node's text a listing shows by default. */
 const EXCERPT_BYTES = 160;
+const VOICE_BYTES = 800;
 const BEST_MATCHES = 20;
+
+/** The text of a brand is its voice, which every writer needs. */
+const excerptOf = (node: Node): number => (isBrand(node) ? VOICE_BYTES : EXCERPT_BYTES);
 
 export interface NodeListing {
   nodes: Record<string, unknown>[];
@@ -25,7 +31,7 @@ export function listNodes(
   canvas: Canvas,
   nodes: Node[],
   maxBytes: number,
-  textBytesOf: (node: Node) => number = () => EXCERPT_BYTES,
+  textBytesOf: (node: Node) => number = excerptOf,
 ): NodeListing {
   const stale = staleNodes(canvas);
   const listing: NodeListing = { nodes: [], shown: [], leftOut: nodes.length };
@@ -42,13 +48,14 @@ export function listNodes(
   return listing;
 }
 
-/** Every node: those that the run was pointed at, its outputs, their neighbours, matches, then the latest changed. */
+/** Every node: those that the run was pointed at, its outputs, their neighbours, brands, matches, then the latest changed. */
 export function byRelevance(canvas: Canvas, { nodes, outputs, request }: Run): Node[] {
   const all = [...canvas.nodes.values()];
   const neighbours = nodes.flatMap((id) => edgesOf(canvas, id)).flatMap(({ from, to }) => [from, to]);
   return [
     ...new Set([
       ...nodesOf(canvas, [...nodes, ...outputs.slice(-BEST_MATCHES), ...neighbours]),
+      ...brandsOn(canvas),
       ...search(all, termsOf(request)).slice(0, BEST_MATCHES),
       ...all.sort((a, b) => b.changed.seq - a.changed.seq),
     ]),
@@ -59,5 +66,7 @@ export function byRelevance(canvas: Canvas, { nodes, outputs, request }: Run): N
 export function overviewOf(canvas: Canvas, run: Run, maxBytes: number): NodeListing {
   const selected = new Set(run.nodes);
   const share = Math.max(EXCERPT_BYTES, Math.floor(maxBytes / 2 / selected.size));
-  return listNodes(canvas, byRelevance(canvas, run), maxBytes, ({ id }) => (selected.has(id) ? share : EXCERPT_BYTES));
+  return listNodes(canvas, byRelevance(canvas, run), maxBytes, (node) =>
+    Math.max(selected.has(node.id) ? share : 0, excerptOf(node)),
+  );
 }

@@ -1,5 +1,6 @@
 import type { Canvas } from "../../../../projections/canvas/canvas.ts";
 import { edgesOf, inputsOf } from "../../../../projections/canvas/graph.ts";
+import { isBrand } from "../../../../projections/canvas/parts.ts";
 import { clip } from "../../../../projections/values/excerpt.ts";
 import type { Node } from "../../../../schema/node.ts";
 
@@ -35,6 +36,7 @@ export function viewOf(canvas: Canvas, node: Node, maxBytes: number, offset = 0)
   const view = {
     id,
     kind,
+    about: isBrand(node) ? "A brand, for apply_brand and set_brand. Its text is the voice to write in." : undefined,
     title: clip(title, maxBytes) || undefined,
     status: status === "ready" ? undefined : status,
     error: error && clip(error, 300),

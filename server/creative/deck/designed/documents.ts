@@ -6,8 +6,7 @@ import {
   type SlideDocument,
   slideDocument,
 } from "../../../../projections/render/deck/document.ts";
-import { type SlideFont, uploadedFonts } from "../../../../projections/render/design/font-faces.ts";
-import { SHIPPED_FAMILIES } from "../../../../projections/render/design/fonts.ts";
+import { type SlideFont, shippedIn, uploadedFonts } from "../../../../projections/render/design/font-faces.ts";
 import type { Picture } from "../../../../projections/render/design/shapes.ts";
 import type { Theme } from "../../../../projections/render/design/theme.ts";
 import { slicesOf } from "../../images/typefaces.ts";
@@ -17,11 +16,8 @@ import { addressOf, fontAddress, type SlidePage } from "./slide-page.ts";
 
 /** The theme's fonts, and each shipped typeface that the markup names. */
 function fontsFor(theme: Theme, markup: string): SlideFont[] {
-  const named = `${theme.headings.stack} ${theme.body.stack} Arimo Gelasio Cousine ${markup}`.toLowerCase();
-  const uploaded = uploadedFonts(theme, (hash) => fontAddress(hash));
-  const families = SHIPPED_FAMILIES.filter(
-    (family) => named.includes(family.toLowerCase()) && !uploaded.some((font) => font.family === family),
-  );
+  const uploaded = uploadedFonts(theme, fontAddress);
+  const families = shippedIn(theme, markup);
   const slices = [...families, ...(/\p{Script=Han}/u.test(markup) ? (["Noto Sans SC"] as const) : [])].flatMap(
     slicesOf,
   );

@@ -12,6 +12,8 @@ export const isByLibreOffice = (file: Presentation, master: string): boolean => 
 const isTitle = (shape: Element): boolean => /^(?:ctrT|t)itle$/.test(typeOfPlaceholder(shape) ?? "");
 const isText = (shape: Element): boolean => ["body", "obj", "subTitle"].includes(typeOfPlaceholder(shape) ?? "");
 
+const isSubtitle = (shape: Element): boolean => typeOfPlaceholder(shape) === "subTitle";
+
 function numberPlaceholders(shapes: Element[]): void {
   const placeholders = shapes.filter((shape) => !isTitle(shape)).flatMap((shape) => placeholderOf(shape) ?? []);
   let last = Math.max(0, ...placeholders.map((each) => numberAt(each, "idx")).filter((index) => index < 10_000));
@@ -55,7 +57,9 @@ export function mendLayouts(file: Presentation): void {
       .filter((slide) => file.related(file.related(slide, "slideLayout") ?? "", "slideMaster") === layout.master)
       .map((slide) => shapesIn(file, slide));
     const [texts, type] = [shapes.filter(isText), attribute(file.root(path), "type")];
-    const sampleText = samples.map((each) => each.filter(isText)).find(({ length }) => length === 1)?.[0];
+    const sampleText = samples
+      .map((each) => each.filter(isText))
+      .find((each) => each.length === 1 && each.some(isSubtitle) === texts.some(isSubtitle))?.[0];
     for (const title of shapes.filter(isTitle))
       copyFrame(title, samples.flat().find(isTitle) ?? lineageOf(title, layout)[1]);
     if (texts.length > 1 && type !== "twoObj") continue;

@@ -51,7 +51,9 @@ function framesIn(role: TemplateRole, layout: LayoutParts): Omit<TemplateLayout,
     anchor: "top",
     placeholder: undefined,
   };
-  const given = layout.bodies.map(frameOf).filter(({ height }) => height >= (opens ? 18 : 150));
+  const given = layout.bodies
+    .map((shape): TemplateFrame => ({ ...frameOf(shape), ...(!opens && { align: "left" }) }))
+    .filter(({ height }) => height >= (opens ? 18 : 150));
   const [first = opens ? spare : { ...spare, align: "left" as const }, second] = given;
   const halves = columnsOf(first, 2).map((box, index) => ({
     ...first,
@@ -97,7 +99,7 @@ async function accentsOf(content: LayoutParts, backdrops: Uint8Array[], backgrou
   const themed = ACCENTS.flatMap((role) => schemeColor(role, content)?.hex ?? []);
   if (!isByLibreOffice(content.file, content.master)) return themed;
   const drawn = (await Promise.all(backdrops.map((backdrop) => colorsIn(backdrop)))).flat();
-  const main = drawn.find((hex) => colord(hex).toHsv().s > 25 && contrast(hex, background) > 1.5);
+  const main = drawn.find((hex) => colord(hex).toHsv().s > 25 && contrast(hex, background) > 1.2);
   return main ? [main] : themed;
 }
 

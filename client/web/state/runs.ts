@@ -1,10 +1,10 @@
-import { nodesOf } from "../../../../projections/canvas/graph.ts";
-import { isActive } from "../../../../projections/canvas/runs.ts";
-import { warningsInBrief } from "../../../../projections/values/warnings.ts";
-import type { RunRequest } from "../../../../schema/agent-api.ts";
-import type { Run } from "../../../../schema/run.ts";
-import type { Workspace } from "../../state/workspace.ts";
-import { dismiss, notify } from "../../ui/notices.tsx";
+import { nodesOf } from "../../../projections/canvas/graph.ts";
+import { isActive } from "../../../projections/canvas/runs.ts";
+import { warningsInBrief } from "../../../projections/values/warnings.ts";
+import type { RunRequest } from "../../../schema/agent-api.ts";
+import type { Run } from "../../../schema/run.ts";
+import { dismiss, notify } from "../ui/notices.tsx";
+import type { Workspace } from "./workspace.ts";
 
 const SLOW_MS = 1_000;
 
