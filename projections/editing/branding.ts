@@ -1,12 +1,20 @@
 import type { Brand } from "../../schema/brand.ts";
 import type { Draft } from "../../schema/events.ts";
 import type { Node } from "../../schema/node.ts";
+import { invalid, Refused } from "../../schema/refusal.ts";
 import { brandFiles } from "../canvas/brand.ts";
 import type { Canvas } from "../canvas/canvas.ts";
-import { edgesOf, upstream } from "../canvas/graph.ts";
+import { edgesOf, nodeIn, upstream } from "../canvas/graph.ts";
+import { nameOf } from "../canvas/naming.ts";
 import { isBrand } from "../canvas/parts.ts";
 import { connect } from "./commands.ts";
 import { deleteEdge } from "./drafts.ts";
+
+export function brandNode(canvas: Canvas, id: string): Node {
+  const node = nodeIn(canvas, id);
+  if (!isBrand(node)) throw new Refused(invalid(`"${nameOf(node)}" is not a brand. The tool set_brand makes one.`));
+  return node;
+}
 
 /** The fields of a node that holds this brand. Listing its files in `outputs` keeps them with the node. */
 export const brandFields = (brand: Brand, node?: Node): { params: Record<string, unknown>; outputs: string[] } => ({

@@ -1,7 +1,7 @@
 import { styleProblems } from "../../../projections/render/design/style-problems.ts";
 import type { NodeCheck } from "../../agents/plugins/extensions.ts";
 import type { Plugin } from "../../agents/plugins/plugin.ts";
-import { applyBrand } from "./apply-brand.ts";
+import { applyBrand } from "../templates/apply-brand.ts";
 import { setBrand } from "./set-brand.ts";
 
 const styleIsRead: NodeCheck = {

@@ -1,14 +1,14 @@
 import * as z from "zod";
 import { readBrand } from "../../../projections/canvas/brand.ts";
 import { nameOf } from "../../../projections/canvas/naming.ts";
-import { brandFields } from "../../../projections/editing/branding.ts";
+import { brandFields, brandNode } from "../../../projections/editing/branding.ts";
 import { SHIPPED_FAMILIES } from "../../../projections/render/design/fonts.ts";
 import { Brand, FontFamily, MOST_FONT_FILES } from "../../../schema/brand.ts";
 import { BRAND_CARD } from "../../../schema/node.ts";
 import { Id, Label, Note } from "../../../schema/values.ts";
 import { defineTool } from "../../agents/plugins/tool.ts";
 import { placeFor } from "../../agents/tools/canvas/place.ts";
-import { brandNode, fontFrom, logoFrom, templateFrom } from "./sources.ts";
+import { fontFrom, logoFrom, templateFrom } from "./sources.ts";
 
 const FontChoice = z.union([FontFamily, z.array(Id).min(1).max(MOST_FONT_FILES)]);
 

@@ -1,12 +1,9 @@
-import type { Canvas } from "../../../projections/canvas/canvas.ts";
-import { nodeIn } from "../../../projections/canvas/graph.ts";
 import { nameOf } from "../../../projections/canvas/naming.ts";
-import { assetOf, isBrand } from "../../../projections/canvas/parts.ts";
+import { assetOf } from "../../../projections/canvas/parts.ts";
 import { assertFontSize, withFontFile } from "../../../projections/render/design/font-file.ts";
 import type { Asset } from "../../../schema/asset.ts";
 import { type Brand, type BrandFont, SlideTemplate } from "../../../schema/brand.ts";
 import { inMiB, LIMITS } from "../../../schema/limits.ts";
-import type { Node } from "../../../schema/node.ts";
 import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
 import type { Warning } from "../../../schema/warning.ts";
 import type { ToolContext } from "../../agents/plugins/tool.ts";
@@ -14,12 +11,6 @@ import { runInWorker } from "../../platform/workers/pool.ts";
 import jobs from "./jobs.ts";
 
 /** Reads the parts of a brand from the nodes that hold their files. */
-
-export function brandNode(canvas: Canvas, id: string): Node {
-  const node = nodeIn(canvas, id);
-  if (!isBrand(node)) throw new Refused(invalid(`"${nameOf(node)}" is not a brand. The tool set_brand makes one.`));
-  return node;
-}
 
 function fileIn(id: string, { canvas, node }: ToolContext): Asset & { name: string } {
   const asset = assetOf(canvas, node(id));

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Style } from "../../../schema/theme.ts";
 import { defineScript } from "../../agents/plugins/script.ts";
+import { applyBrand } from "../templates/apply-brand.ts";
 import {
   intactPictures,
   listSlot,
@@ -8,6 +9,7 @@ import {
   nodeSlot,
   noteFrom,
   report,
+  selectedBrand,
   styleFor,
   WRITTEN,
 } from "../templates/material.ts";
@@ -37,6 +39,8 @@ export const outlineToDeck = defineScript({
     const pictures = given.filter((node) => intact.includes(node)).map(({ id }) => id);
     const style = styleFor(stage, input.style);
     const { result, summary } = await stage.call(buildDeck, { outline, pictures, style });
+    const brand = selectedBrand(stage);
+    if (brand) await stage.call(applyBrand, { work: result.node, brand });
     return report(stage, result.node, summary, remarks);
   },
 });

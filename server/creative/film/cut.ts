@@ -2,8 +2,8 @@ import { createReadStream } from "node:fs";
 import * as z from "zod";
 import { brandFiles, readBrand } from "../../../projections/canvas/brand.ts";
 import { nameOf } from "../../../projections/canvas/naming.ts";
-import { entryFor } from "../../../projections/render/film/cut.ts";
 import { isBrand } from "../../../projections/canvas/parts.ts";
+import { entryFor } from "../../../projections/render/film/cut.ts";
 import {
   type Cue,
   cuesOf,

@@ -1,7 +1,16 @@
 import * as z from "zod";
 import { counted } from "../../../projections/values/excerpt.ts";
 import { defineScript } from "../../agents/plugins/script.ts";
-import { intactPictures, listSlot, materialOf, nodeSlot, noteFrom, report, WRITTEN } from "../templates/material.ts";
+import {
+  intactPictures,
+  listSlot,
+  materialOf,
+  nodeSlot,
+  noteFrom,
+  report,
+  selectedBrand,
+  WRITTEN,
+} from "../templates/material.ts";
 import { makeClip } from "./clip.ts";
 import { cutFilm } from "./cut.ts";
 import { Shape } from "./footage.ts";
@@ -52,7 +61,7 @@ export const scriptToAnimatic = defineScript({
     }
     if (cards > 0) remarks.push(`A title card stands in for the picture in ${counted(cards, "shot")}.`);
     const [music] = materialOf(context, input.music, ["audio"]);
-    const cut = { shots: clips, shape, title: title?.slice(0, 200) };
+    const cut = { shots: clips, shape, title: title?.slice(0, 200), brand: selectedBrand(context) };
     const scored = music && (await context.attempt(cutFilm, { ...cut, music: music.id }));
     if (scored?.failure) remarks.push(`The music is left out. ${scored.summary}`);
     const { result, summary } = scored && !scored.failure ? scored : await context.call(cutFilm, cut);

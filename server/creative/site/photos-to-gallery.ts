@@ -6,7 +6,16 @@ import type { Node } from "../../../schema/node.ts";
 import { Style } from "../../../schema/theme.ts";
 import { Label } from "../../../schema/values.ts";
 import { defineScript, type ScriptContext } from "../../agents/plugins/script.ts";
-import { intactPictures, listSlot, materialOf, nodeSlot, report, styleFor } from "../templates/material.ts";
+import { applyBrand } from "../templates/apply-brand.ts";
+import {
+  intactPictures,
+  listSlot,
+  materialOf,
+  nodeSlot,
+  report,
+  selectedBrand,
+  styleFor,
+} from "../templates/material.ts";
 import { buildPage } from "./page.ts";
 import { proposeStyles } from "./styles.ts";
 
@@ -65,11 +74,13 @@ export const photosToGallery = defineScript({
         style: styleFor(context, input.style),
       })
     ).result;
-    await context.call(proposeStyles, { work: page });
+    const brand = selectedBrand(context);
+    if (brand) await context.call(applyBrand, { work: page, brand });
+    else await context.call(proposeStyles, { work: page });
     return report(
       context,
       page,
-      `Built a gallery of ${counted(photos.length, "photo")}. Select one of the styles beside it to restyle the site.`,
+      `Built a gallery of ${counted(photos.length, "photo")}.${brand ? "" : " Select one of the styles beside it to restyle the site."}`,
       remarks,
     );
   },

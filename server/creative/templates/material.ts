@@ -52,6 +52,10 @@ export function styleFor({ run }: ScriptContext, given: Style | undefined): Styl
   return given ?? (Object.keys(readBrief(brief)).length > 0 ? { brief } : {});
 }
 
+/** The brand that was selected along with the material. */
+export const selectedBrand = ({ canvas, run }: ScriptContext): string | undefined =>
+  withMembers(canvas, run.nodes).find(isBrand)?.id;
+
 export async function intactPictures(
   context: ScriptContext,
   pictures: Node[],

@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
+import { themeOf } from "../../../../projections/render/design/theme.ts";
 import { renderPage } from "../../../../projections/render/site/page.ts";
 import { filesIn, type SiteSource } from "../../../../projections/render/site/site.ts";
 import { whenReady } from "../../../../projections/values/pending.ts";
-import { themeOf } from "../../../../projections/render/design/theme.ts";
 import { useWorkspace } from "../../state/context.ts";
 import { assetUrl } from "../../ui/urls.ts";
 import { useLoad } from "../../ui/use-load.ts";

@@ -87,6 +87,14 @@ test("a template's masters are used, its slides are left behind, and a damaged f
     0, 102, 68,
   ]);
 
+  await world.put(create("outline", { text: "# Plan\n## Goals\n- Grow" }));
+  const { made } = await world.follow("outline-to-deck", ["outline", brand.id]);
+  expect(
+    brandOf(
+      await world.canvas(),
+      made.find(({ kind }) => kind === "deck"),
+    ).node.id,
+  ).toBe(brand.id);
   await press(world, "apply_brand", { work: "deck", brand: brand.id });
   const files = unzipped(await world.export("pptx", "deck"));
   expect(`${files["ppt/slideLayouts/slideLayout3.xml"]}`).toContain('sz="3400"');

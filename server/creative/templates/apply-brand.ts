@@ -1,13 +1,12 @@
 import * as z from "zod";
 import { readBrand } from "../../../projections/canvas/brand.ts";
 import { nameOf } from "../../../projections/canvas/naming.ts";
-import { applyBrand as applying, removeBrand } from "../../../projections/editing/branding.ts";
+import { applyBrand as applying, brandNode, removeBrand } from "../../../projections/editing/branding.ts";
 import { homeOf } from "../../../projections/render/site/site.ts";
 import type { Brand } from "../../../schema/brand.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import { Id } from "../../../schema/values.ts";
 import { defineTool } from "../../agents/plugins/tool.ts";
-import { brandNode } from "./sources.ts";
 
 /** What the author of a designed slide needs in order to use the brand. Frames are in that slide's pixels. */
 function guidance({ logo, template }: Brand): string {
