@@ -1,14 +1,14 @@
 import { readFile } from "node:fs/promises";
 import { type MeasuredFont, measureFont } from "../../../projections/render/design/font-file.ts";
 import { withoutSlides } from "../deck/pptx/template.ts";
-import { Presentation } from "../deck/template/presentation.ts";
+import { PresentationFile } from "../deck/template/presentation.ts";
 import { readTemplate, type TemplateReading } from "../deck/template/read.ts";
 import { assertZipSize } from "../documents/zip-size.ts";
 
 export async function readTemplateFile(path: string): Promise<TemplateReading & { masters: Uint8Array }> {
   const zip = await readFile(path);
   assertZipSize(zip);
-  const file = new Presentation(zip);
+  const file = new PresentationFile(zip);
   return { ...(await readTemplate(file)), masters: withoutSlides(file) };
 }
 

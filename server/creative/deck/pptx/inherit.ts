@@ -13,7 +13,13 @@ import {
   remove,
 } from "../template/elements.ts";
 import { boxOf, textFrameOf } from "../template/placeholders.ts";
-import { type OpenLayout, openLayout, type Presentation, shapesIn, themeElement } from "../template/presentation.ts";
+import {
+  type OpenLayout,
+  openLayout,
+  type PresentationFile,
+  shapesIn,
+  themeElement,
+} from "../template/presentation.ts";
 import { SCHEME } from "./paint.ts";
 import type { PartContext } from "./text.ts";
 import type { Xml } from "./xml.ts";
@@ -132,7 +138,7 @@ function fitToLayout(slide: Element, frames: TemplateLayout, layout: OpenLayout,
 export function fitToTemplate(
   slide: Xml,
   frames: TemplateLayout,
-  masters: Presentation,
+  masters: PresentationFile,
   { file, path, theme }: PartContext,
 ): Xml {
   const layout = openLayout(masters, frames.part);

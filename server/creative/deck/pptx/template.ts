@@ -1,5 +1,5 @@
 import { at, attribute, childrenOf, descendants, markupOf, referenceOf, remove } from "../template/elements.ts";
-import type { Presentation } from "../template/presentation.ts";
+import type { PresentationFile } from "../template/presentation.ts";
 import { MASTER_ID, typeOf } from "./masters.ts";
 import { Package } from "./package.ts";
 import { PRESENTATION, type Xml, xml } from "./xml.ts";
@@ -15,7 +15,7 @@ export interface MasterListing {
   textStyle?: Xml;
 }
 
-function copyPart(path: string, source: Presentation, file: Package): void {
+function copyPart(path: string, source: PresentationFile, file: Package): void {
   if (file.has(path)) return;
   const all = source.relationships(path);
   // A button on a layout may lead to a slide, which must not come along.
@@ -31,7 +31,7 @@ function copyPart(path: string, source: Presentation, file: Package): void {
   }
 }
 
-export function copyMasters(source: Presentation, file: Package): MasterListing {
+export function copyMasters(source: PresentationFile, file: Package): MasterListing {
   const main = source.root(source.main);
   const masters = childrenOf(at(main, "sldMasterIdLst")).map((entry) => {
     const path = source.referredBy(source.main, entry) ?? "";
@@ -57,7 +57,7 @@ export function addMain({ masters, size, textStyle }: MasterListing, file: Packa
 }
 
 /** The presentation without its slides, notes, comments and properties, any of which may be confidential. */
-export function withoutSlides(source: Presentation): Uint8Array {
+export function withoutSlides(source: PresentationFile): Uint8Array {
   const file = new Package();
   addMain(copyMasters(source, file), file);
   return file.zip();

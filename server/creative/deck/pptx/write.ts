@@ -5,7 +5,7 @@ import type { Fill, Shape } from "../../../../projections/render/design/shapes.t
 import type { Theme } from "../../../../projections/render/design/theme.ts";
 import { TemplateRole } from "../../../../schema/brand.ts";
 import type { Paths } from "../../../core/assets/paths.ts";
-import { Presentation } from "../template/presentation.ts";
+import { PresentationFile } from "../template/presentation.ts";
 import { fitToTemplate } from "./inherit.ts";
 import {
   addMasters,
@@ -98,7 +98,7 @@ export async function writePptx(
   });
   const file = new Package();
   const template = theme.brand?.template;
-  const masters = template && new Presentation(await readFile(paths[template.file] ?? ""));
+  const masters = template && new PresentationFile(await readFile(paths[template.file] ?? ""));
   const copied = masters && copyMasters(masters, file);
   const captures = Object.fromEntries(Object.values(measured).flatMap((slide) => Object.entries(slide.captures)));
   const pictured = [...slides.flatMap(({ shapes }) => shapes), ...(template ? [] : decorOf("cover", theme))];

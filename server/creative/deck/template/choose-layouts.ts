@@ -2,7 +2,7 @@ import type { TemplateRole } from "../../../../schema/brand.ts";
 import { invalid, Refused } from "../../../../schema/refusal.ts";
 import { at, attribute } from "./elements.ts";
 import { textFrameOf, typeOfPlaceholder } from "./placeholders.ts";
-import { type OpenLayout, openLayout, type Presentation, shapesIn } from "./presentation.ts";
+import { type OpenLayout, openLayout, type PresentationFile, shapesIn } from "./presentation.ts";
 
 /** Picks the layout for each kind of slide, by its placeholders, its declared type and how the file's slides use it. */
 
@@ -22,7 +22,7 @@ interface Candidate extends LayoutParts {
   others: number;
 }
 
-function candidateAt(file: Presentation, path: string): Candidate[] {
+function candidateAt(file: PresentationFile, path: string): Candidate[] {
   const layout = openLayout(file, path);
   const typed = (...types: string[]): Element[] =>
     shapesIn(file, path).filter((shape) => types.includes(typeOfPlaceholder(shape) ?? ""));
@@ -51,7 +51,7 @@ function candidateAt(file: Presentation, path: string): Candidate[] {
 const best = (candidates: Candidate[], score: (candidate: Candidate) => number): Candidate | undefined =>
   candidates.toSorted((a, b) => score(b) - b.others * 5 - (score(a) - a.others * 5))[0];
 
-export function chooseLayouts(file: Presentation): Record<TemplateRole, LayoutParts> {
+export function chooseLayouts(file: PresentationFile): Record<TemplateRole, LayoutParts> {
   const all = file.layouts.flatMap((path) => candidateAt(file, path));
   const [opening, ...later] = file.listed(file.main, "sldIdLst").map((slide) => file.related(slide, "slideLayout"));
   const masterOf = (path?: string): string | undefined => path && file.related(path, "slideMaster");

@@ -1,13 +1,13 @@
 import { at, attribute, numberAt, placeholderOf } from "./elements.ts";
 import { lineageOf, typeOfPlaceholder } from "./placeholders.ts";
-import { openLayout, type Presentation, shapesIn } from "./presentation.ts";
+import { openLayout, type PresentationFile, shapesIn } from "./presentation.ts";
 
 /**
  * LibreOffice writes layouts that slides cannot rely on. Their placeholders have no index, and in a file with several
  * masters they have the place and the look of another master's. The file's own slides and masters have the true ones.
  */
 
-export const isByLibreOffice = (file: Presentation, master: string): boolean => !at(file.root(master), "txStyles");
+export const isByLibreOffice = (file: PresentationFile, master: string): boolean => !at(file.root(master), "txStyles");
 
 const isTitle = (shape: Element): boolean => /^(?:ctrT|t)itle$/.test(typeOfPlaceholder(shape) ?? "");
 const isText = (shape: Element): boolean => ["body", "obj", "subTitle"].includes(typeOfPlaceholder(shape) ?? "");
@@ -46,7 +46,7 @@ function divide(pair: Element[]): void {
   }
 }
 
-export function mendLayouts(file: Presentation): void {
+export function mendLayouts(file: PresentationFile): void {
   const slides = file.listed(file.main, "sldIdLst");
   for (const path of file.layouts) {
     const layout = openLayout(file, path);

@@ -19,7 +19,7 @@ const damaged = (reason: string): Refused =>
   );
 
 /** An opened PPTX or POTX. Changes to the elements of a part last for as long as it is open. */
-export class Presentation {
+export class PresentationFile {
   readonly main: string;
   /** By path in lower case, since part names are compared without case. */
   readonly #parts: Map<string, Uint8Array>;
@@ -112,7 +112,7 @@ export class Presentation {
 
 /** A layout, with what it inherits from. */
 export interface OpenLayout {
-  file: Presentation;
+  file: PresentationFile;
   path: string;
   master: string;
   theme?: string;
@@ -120,13 +120,14 @@ export interface OpenLayout {
   scale: number;
 }
 
-export function openLayout(file: Presentation, path: string): OpenLayout {
+export function openLayout(file: PresentationFile, path: string): OpenLayout {
   const master = file.related(path, "slideMaster");
   if (!master) throw damaged(`its layout ${path} has no master`);
   return { file, path, master, theme: file.related(master, "theme"), scale: 540 / file.size.height };
 }
 
-export const shapesIn = (file: Presentation, part: string): Element[] => childrenOf(at(file.root(part), "cSld/spTree"));
+export const shapesIn = (file: PresentationFile, part: string): Element[] =>
+  childrenOf(at(file.root(part), "cSld/spTree"));
 
 export const themeElement = ({ file, theme }: OpenLayout, path: string): Element | undefined =>
   theme === undefined ? undefined : at(file.root(theme), `themeElements/${path}`);

@@ -22,7 +22,7 @@ import { schemeColor } from "./colors.ts";
 import { at, descendants } from "./elements.ts";
 import { isByLibreOffice, mendLayouts } from "./mend-layouts.ts";
 import { boxOf, textFrameOf, typeOfPlaceholder } from "./placeholders.ts";
-import { type Presentation, shapesIn } from "./presentation.ts";
+import { type PresentationFile, shapesIn } from "./presentation.ts";
 import { widen } from "./widen.ts";
 
 /** Reads a brand from a presentation's masters: its colours, fonts, logo and footer, and a layout for each kind of slide. */
@@ -133,7 +133,7 @@ function footerOf({ file, path, master }: LayoutParts): string | undefined {
 }
 
 /** It changes `file`, whose masters are 16:9 afterwards. */
-export async function readTemplate(file: Presentation): Promise<TemplateReading> {
+export async function readTemplate(file: PresentationFile): Promise<TemplateReading> {
   const warnings: Warning[] = [];
   const approximated = (detail: string): number => warnings.push({ code: "approximated", detail });
   mendLayouts(file);

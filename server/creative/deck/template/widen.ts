@@ -1,11 +1,11 @@
 import { at, childrenOf, numberAt, placeholderOf } from "./elements.ts";
-import { type Presentation, shapesIn } from "./presentation.ts";
+import { type PresentationFile, shapesIn } from "./presentation.ts";
 
 /**
  * Makes the masters and layouts 16:9, and says whether they were not. Placeholders and whatever spans much of the slide
  * stretch. Smaller artwork, such as a logo, keeps its shape and its side of the slide.
  */
-export function widen(file: Presentation): boolean {
+export function widen(file: PresentationFile): boolean {
   const { width, height } = file.size;
   const factor = (height * 16) / 9 / width;
   if (Math.abs(factor - 1) < 0.005) return false;
