@@ -11,10 +11,7 @@ export function blobOf(value: unknown): Blob {
   return { hash: sha256(body), body };
 }
 
-/**
- * An event's chain hash. It covers only a salted digest of the payload, so the payload and its salt can be erased while
- * the chain still verifies, and the payload cannot be guessed from what is left.
- */
+/** An event's chain hash. It covers a salted digest of the payload, so once the salt is gone it confirms no guess. */
 export function linkHash(previous: string, event: Omit<StoredEvent, "hash">): string {
   const { seq, type, v, actor, at, proposal, last, basedOn, intent, manifest, salt, data } = event;
   const envelope = [seq, type, v, actor, at, proposal, last, basedOn, intent, manifest];
@@ -23,6 +20,34 @@ export function linkHash(previous: string, event: Omit<StoredEvent, "hash">): st
 }
 
 const SALT_DIGITS = 32;
+
+/** The salt of an event that an erasure has rewritten. The event keeps the hash that it had. */
+export const ERASED_SALT = "e".repeat(SALT_DIGITS);
+
+/**
+ * Follows a chain from its start. A rewritten event no longer matches its hash, so all such events are summed up in a
+ * seal, which the latest `content.erased` event must carry. That event is in the chain, and so covers them again.
+ */
+export class ChainReader {
+  hash = GENESIS;
+  seal = GENESIS;
+  /** The first rewritten event that no erasure so far accounts for. A sound log ends with none. */
+  unsealed?: number;
+
+  /** Takes the next event, and returns false if it does not match its hash. */
+  follow(event: StoredEvent): boolean {
+    const link = linkHash(this.hash, event);
+    this.hash = event.hash;
+    if (event.salt === ERASED_SALT) {
+      this.seal = sha256(this.seal + link + event.hash);
+      this.unsealed ??= event.seq;
+      return true;
+    }
+    if (link !== event.hash) return false;
+    if (event.type === "content.erased" && JSON.parse(event.data).seal === this.seal) this.unsealed = undefined;
+    return true;
+  }
+}
 
 /** Links events onto a chain. It gives each its `hash`, and returns them as they are stored and as they are read. */
 export function seal(previous: string, events: Event[]): { stored: StoredEvent[]; logged: LoggedEvent[] } {

@@ -30,6 +30,7 @@ export async function load(
   store: Store,
   stream: string,
   head: number,
+  clientId?: number,
 ): Promise<{ canvas: Canvas; lastSnapshot: number }> {
   const canvas = await nearestSnapshot(store, stream, head);
   let lastSnapshot = canvas.seq;
@@ -37,7 +38,7 @@ export async function load(
     if (!isSnapshotDue(fold(page, canvas), lastSnapshot)) continue;
     lastSnapshot = canvas.seq;
     // A full disk must not keep a project from being read.
-    await saveSnapshot(store, stream, canvas).catch(() => undefined);
+    await saveSnapshot(store, stream, canvas, clientId).catch(() => undefined);
   }
   return { canvas, lastSnapshot };
 }

@@ -49,9 +49,13 @@ export async function packSnapshot(store: Store, stream: string, canvas: Canvas)
   return pipeline(pieces, createGzip({ level: constants.Z_BEST_SPEED }), buffer);
 }
 
-export async function saveSnapshot(store: Store, stream: string, canvas: Canvas): Promise<void> {
+export async function saveSnapshot(store: Store, stream: string, canvas: Canvas, clientId?: number): Promise<void> {
   const { seq } = canvas;
-  await store.saveSnapshot(stream, { seq, format: SNAPSHOT_FORMAT, body: await packSnapshot(store, stream, canvas) });
+  await store.saveSnapshot(
+    stream,
+    { seq, format: SNAPSHOT_FORMAT, body: await packSnapshot(store, stream, canvas) },
+    clientId,
+  );
 }
 
 /** Throws if the bytes are damaged, which gzip's checksum shows. */

@@ -10,7 +10,7 @@ export const PAGE_BYTES = 16 * 1024 * 1024;
 export interface NewStream {
   id: string;
   kind: StreamKind;
-  /** The Yjs client id under which this stream's events are broadcast. */
+  /** The Yjs client id under which this stream's events are broadcast. An erasure changes it. */
   clientId: number;
 }
 
@@ -48,6 +48,16 @@ export interface BlobLink {
 export interface Commit {
   events: StoredEvent[];
   blobs?: Blob[];
+}
+
+/** What an erasure changes in a stream. */
+export interface Rewrite {
+  /** These replace the stored events with the same seqs. */
+  events: StoredEvent[];
+  removedBlobs: string[];
+  addedBlobs: Required<Blob>[];
+  /** A new id, by which servers and clients learn that what they have read is out of date. */
+  clientId: number;
 }
 
 export interface Prefix {
@@ -115,6 +125,10 @@ export interface Store {
   create(stream: NewStream, commit: Commit, prefix?: Prefix): Promise<void>;
   /** Throws `StaleHead` unless the stream's head is `expected`. After any other error the outcome is unknown. */
   append(stream: string, expected: number, commit: Commit): Promise<void>;
+  /** Rewrites the stream, removes its snapshots and appends `commit`, all or nothing. It throws as `append` does. */
+  rewrite(stream: string, expected: number, rewrite: Rewrite, commit: Commit): Promise<void>;
+  /** Clears the copies of rewritten rows that the database keeps for itself, as far as it allows. */
+  clearRemnants(): Promise<void>;
   remove(stream: string): Promise<void>;
   stream(id: string): Promise<Stream | undefined>;
   streams(kind?: StreamKind): Promise<Stream[]>;
@@ -144,7 +158,8 @@ export interface Store {
   /** The latest snapshot of this format at or before `seq`. */
   snapshot(stream: string, seq: number, format: number): Promise<StoredSnapshot | undefined>;
   snapshotSeqs(stream: string, format: number): Promise<number[]>;
-  saveSnapshot(stream: string, snapshot: StoredSnapshot): Promise<void>;
+  /** With `clientId`, nothing is saved if the stream has been rewritten since it had that id. */
+  saveSnapshot(stream: string, snapshot: StoredSnapshot, clientId?: number): Promise<void>;
   removeSnapshots(stream: string): Promise<void>;
 
   token(hash: string): Promise<TokenRecord | undefined>;

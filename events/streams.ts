@@ -14,7 +14,8 @@ const EVENTS_PER_PROPOSAL = 1_000;
 
 export const newClientId = (): number => randomInt(1, 2 ** 32);
 
-const record = (events: Payload[], head: number, actor: string, intent?: string): Event[] =>
+/** The payloads as one proposal after `head`, which no rule has checked. */
+export const record = (events: Payload[], head: number, actor: string, intent?: string): Event[] =>
   toEvents({ id: randomUUID(), events, intent }, head, actor, new Date().toISOString());
 
 interface StreamStart {

@@ -6,7 +6,7 @@ import { SharedText } from "../projections/canvas/shared-text.ts";
 import { SNAPSHOT_FORMAT, type Snapshot, toSnapshot } from "../projections/canvas/snapshot.ts";
 import type { LoggedEvent } from "../schema/events.ts";
 import { messageOf } from "../schema/refusal.ts";
-import { GENESIS, linkHash, sha256 } from "./chain.ts";
+import { ChainReader, sha256 } from "./chain.ts";
 import { decode, inheritedBy, storedPages } from "./read.ts";
 import { openSnapshot } from "./snapshots.ts";
 import type { Store, Stream } from "./store.ts";
@@ -30,7 +30,8 @@ async function isSnapshotSound(store: Store, stream: string, canvas: Canvas): Pr
   return isDeepStrictEqual(found, comparable(toSnapshot(canvas)));
 }
 
-function contentOf({ type, data }: LoggedEvent): string | undefined {
+/** The hash of the blob with a step's or a model call's content. */
+export function contentOf({ type, data }: LoggedEvent): string | undefined {
   if (type === "step.refused") return data.content;
   if (type === "step.started") return data.call;
   if (type === "step.ended") return data.observation;
@@ -46,12 +47,11 @@ async function* faultsOf(store: Store, { id, head, hash }: Stream): AsyncGenerat
   const inherited = await inheritedBy(store, id);
   const seenBlobs = new Set<string>();
   const canvas = emptyCanvas();
-  let previous = GENESIS;
+  const chain = new ChainReader();
   for await (const page of storedPages(store, id, 0, head)) {
     for (const stored of page) {
       if (stored.seq !== canvas.seq + 1) return yield `event ${canvas.seq + 1} is missing`;
-      if (stored.hash !== linkHash(previous, stored)) return yield `event ${stored.seq} does not match its hash`;
-      previous = stored.hash;
+      if (!chain.follow(stored)) return yield `event ${stored.seq} does not match its hash`;
       const event = decode(stored);
       apply(canvas, event);
       for (const blob of blobsOf(event).filter((blob) => !seenBlobs.has(blob))) {
@@ -66,8 +66,10 @@ async function* faultsOf(store: Store, { id, head, hash }: Stream): AsyncGenerat
       }
     }
   }
+  if (chain.unsealed)
+    yield `events from ${chain.unsealed} on were rewritten, and no erasure accounts for them as they are`;
   if (canvas.seq !== head) yield `the log ends at event ${canvas.seq}, but its head is ${head}`;
-  else if (previous !== hash) yield `the head's hash is not that of event ${head}`;
+  else if (chain.hash !== hash) yield `the head's hash is not that of event ${head}`;
   // A server may be appending meanwhile, so the head is read again after what lies beyond it.
   const [beyond] = await store.read(id, head, 1);
   const latest = (await store.stream(id))?.head ?? head;

@@ -24,6 +24,7 @@ export const ProjectSummary = z.object({
   name: z.string(),
   head: Seq,
   role: Role.describe("The caller's role"),
+  since: Member.shape.since,
   updatedAt: z.string(),
   forkedFrom: z.object({ project: Id, seq: Seq }).optional(),
 });

@@ -4,6 +4,7 @@ import { CheckpointCreated } from "./checkpoint.ts";
 import { CommentAdded, CommentRecorded, CommentResolved } from "./comment.ts";
 import { AssetLicensed, Consent } from "./dataset.ts";
 import { EdgeCreated, EdgeUpdated } from "./edge.ts";
+import { ContentErased } from "./erasure.ts";
 import { CURATING_EVENTS, LEARNING_EVENTS, LIBRARY_EVENTS } from "./evidence.ts";
 import { FeedbackDecided, FeedbackGiven } from "./feedback.ts";
 import { AccountCreated, MemberAdded, MemberUpdated } from "./member.ts";
@@ -51,7 +52,7 @@ const RECORDED = {
   ...PROPOSABLE,
   "node.updated": NodeUpdated.extend({ update: YjsUpdate.optional() }),
   "comment.added": CommentRecorded,
-  "project.created": z.strictObject({ name: Name, foreign: Foreign.optional() }),
+  "project.created": z.strictObject({ name: Name, foreign: Foreign.optional(), copiedFrom: Id.optional() }),
   "project.forked": z.strictObject({ name: Name, from: Id, seq: Seq }),
   "project.deleted": z.strictObject({}),
   "member.added": MemberAdded,
@@ -61,6 +62,7 @@ const RECORDED = {
   "asset.added": Asset,
   "asset.licensed": AssetLicensed,
   "asset.erased": Asset.pick({ hash: true }),
+  "content.erased": ContentErased,
   "step.refused": z.strictObject({
     code: z.enum(["forbidden", "conflict"]),
     content: Sha256.describe("A private blob with the proposal and the reason"),

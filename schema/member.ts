@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Budget } from "./budget.ts";
-import { Id, Name } from "./values.ts";
+import { Id, Name, Seq } from "./values.ts";
 
 export const ActorKind = z.enum(["human", "agent"]);
 export const Role = z.enum(["viewer", "commenter", "editor", "owner"]);
@@ -18,6 +18,7 @@ export const Grant = z.strictObject({
     .max(1_000)
     .optional()
     .describe('The tools that wait for a person, by name or by effect: "costs", "destroys", "outside", "writes"'),
+  history: z.boolean().optional().describe("Lets a viewer or commenter read from before their invitation"),
 });
 export type Grant = z.infer<typeof Grant>;
 
@@ -31,8 +32,11 @@ export const MemberAdded = z.strictObject({
   kind: ActorKind,
   role: Role,
   grant: Narrowing.optional(),
+  since: Seq.optional().describe(
+    "They read only the canvas as of this event, and what follows. Absent for all history",
+  ),
 });
-export const MemberUpdated = MemberAdded.pick({ actor: true, role: true, grant: true });
+export const MemberUpdated = MemberAdded.pick({ actor: true, role: true, grant: true, since: true });
 
 /** Someone who has left stays listed as `removed`, so that their work keeps its author's name. */
 export const Member = z.object({

@@ -3,7 +3,7 @@ import { EVENT_TYPES, type EventType } from "./events.ts";
 /** For each type, the steps that lift its data from version 1 to 2, from 2 to 3, and so on. */
 export type Upcasts = Partial<Record<EventType, ((data: unknown) => unknown)[]>>;
 
-/** Stored events never change. To change a type's data, add a step here: that alone raises its version. */
+/** Stored events keep their shape. To change a type's data, add a step here: that alone raises its version. */
 const UPCASTS: Upcasts = {};
 
 const KNOWN_TYPES: ReadonlySet<string> = new Set(EVENT_TYPES);

@@ -12,6 +12,7 @@ import {
   type Terms,
 } from "../../schema/api.ts";
 import type { Asset } from "../../schema/asset.ts";
+import type { Erasure, ErasureTarget } from "../../schema/erasure.ts";
 import type { LoggedEvent } from "../../schema/events.ts";
 import type { Account, Member } from "../../schema/member.ts";
 import { ReceivedCode, Refused, unauthenticated } from "../../schema/refusal.ts";
@@ -120,6 +121,16 @@ export class Api extends AgentApi {
     return this.#json("POST", ["projects", project, "forks"], { json: fork });
   }
 
+  /** A new project with the same canvas and files, and none of the history. */
+  copy(project: string, copy: { name: string }): Promise<ProjectSummary> {
+    return this.#json("POST", ["projects", project, "copies"], { json: copy });
+  }
+
+  /** Erases a node or a comment from the whole history. It cannot be undone. */
+  erase(project: string, target: ErasureTarget): Promise<Erasure> {
+    return this.#json("POST", ["projects", project, "erasures"], { json: target });
+  }
+
   async deleteProject(project: string): Promise<void> {
     await this.request("DELETE", ["projects", project]);
   }
@@ -158,7 +169,8 @@ export class Api extends AgentApi {
         ["projects", project, "events"],
         { query },
       );
-      yield* events;
+      // A page begins later than was asked if the caller's history does.
+      yield* events.filter((event) => event.seq <= until);
       seq = events.at(-1)?.seq ?? head;
       end = Math.min(end, head);
     }

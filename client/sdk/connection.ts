@@ -55,7 +55,8 @@ export class Connection {
     const signal = AbortSignal.any([attempt, AbortSignal.timeout(REQUEST_MS)]);
     const position = await api.standing(project, replica.confirmed.seq, signal);
     const diverged = position.hash !== replica.hash;
-    const restarts = diverged || this.#needsSnapshot || position.head - replica.confirmed.seq > CATCH_UP_EVENTS;
+    const isOutdated = this.#needsSnapshot || position.member.since !== replica.member.since;
+    const restarts = diverged || isOutdated || position.head - replica.confirmed.seq > CATCH_UP_EVENTS;
     replica.resume(position.member, restarts ? await api.replay(project, undefined, signal) : undefined);
     this.#needsSnapshot = false;
     if (restarts) onSnapshot(diverged);

@@ -14,6 +14,7 @@ export type { Asset } from "../../schema/asset.ts";
 export type { Checkpoint } from "../../schema/checkpoint.ts";
 export type { Comment } from "../../schema/comment.ts";
 export type { Edge, Relation } from "../../schema/edge.ts";
+export type { Erasure, ErasureTarget } from "../../schema/erasure.ts";
 export type { Draft, LoggedEvent } from "../../schema/events.ts";
 export type { StrategyDetail, StrategyListing } from "../../schema/library-api.ts";
 export type { Manifest } from "../../schema/manifest.ts";

@@ -1,6 +1,7 @@
 import { ObservableV2 } from "lib0/observable";
 import type * as Y from "yjs";
 import type { Canvas } from "../../projections/canvas/canvas.ts";
+import { isErased, subjectOf } from "../../projections/canvas/erased.ts";
 import { textOf } from "../../projections/canvas/fold-nodes.ts";
 import type { SharedText } from "../../projections/canvas/shared-text.ts";
 import type { Standing, TakenBack } from "../../schema/api.ts";
@@ -272,7 +273,12 @@ export class Project extends ObservableV2<ProjectEvents> {
   }
 
   #announce(settled: Settled[]): void {
-    const rejections = rejectionsOf(settled, (proposal) => {
+    // The words of a refused change are handed back to be kept, which must not happen to erased ones.
+    const withoutErased = ({ proposal, receipt }: Settled): Settled => {
+      const events = proposal.events.filter((event) => !isErased(this.confirmed, subjectOf(event)));
+      return { receipt, proposal: events.length < proposal.events.length ? { ...proposal, events } : proposal };
+    };
+    const rejections = rejectionsOf(settled.map(withoutErased), (proposal) => {
       const node = typedNode(proposal);
       return node && (this.#typedIn.get(proposal)?.toString() ?? this.#typedTexts?.get(node));
     });

@@ -1,6 +1,7 @@
 import { fromBase64 } from "lib0/buffer";
 import * as Y from "yjs";
 import { type Canvas, type CanvasOverlay, emptyCanvas, overlayOn } from "../../projections/canvas/canvas.ts";
+import { isErased } from "../../projections/canvas/erased.ts";
 import { apply } from "../../projections/canvas/fold.ts";
 import { memberOf } from "../../projections/canvas/members.ts";
 import { ChangeSet, changesIn, isEffective, type RecordChange } from "../../projections/history/changes.ts";
@@ -121,7 +122,7 @@ export class Replica {
     return this.#changes.get(proposal.id)?.some(isEffective) ?? false;
   }
 
-  /** Folds the whole proposals among `events`. If `stuck`, there was a gap or an event from a newer version. */
+  /** Folds the whole proposals among `events`. If `stuck`, only a snapshot can bring the replica up to date. */
   receive(events: LoggedEvent[]): { folded: LoggedEvent[]; stuck: boolean } {
     const folded: LoggedEvent[] = [];
     let stuck = false;
@@ -141,8 +142,19 @@ export class Replica {
       this.#hash = event.hash;
       if (overlay) this.#confirmOwn(event, overlay);
     }
+    stuck ||= folded.some((event) => this.#needsSnapshot(event));
     this.#moved();
     return { folded, stuck };
+  }
+
+  /** Whether the event changes earlier records, or which of them the member may read, in ways that it does not carry. */
+  #needsSnapshot({ type, data }: LoggedEvent): boolean {
+    const { actor, since } = this.member;
+    if (type === "content.erased") return true;
+    if (type === "member.updated") return data.actor === actor && data.since !== since;
+    if (since === undefined) return false;
+    const outputs = ("outputs" in data && data.outputs) || [];
+    return type === "node.restored" || outputs.some((hash) => !this.#confirmed.assets.has(hash));
   }
 
   #confirmOwn({ proposal: id, seq }: LoggedEvent, overlay: CanvasOverlay): void {
@@ -165,6 +177,8 @@ export class Replica {
     this.#confirmed = snapshot?.canvas ?? this.#confirmed;
     this.#hash = snapshot?.hash ?? this.#hash;
     this.#partial = [];
+    const isGone = ({ kind, id }: RecordChange): boolean => isErased(this.#confirmed, { [kind]: id });
+    for (const [id, changes] of this.#changes) if (changes.some(isGone)) this.#changes.delete(id);
     this.#acceptedAt.clear();
     this.#view = undefined;
   }

@@ -1,4 +1,5 @@
-import { type Commit, StaleHead, type StoredEvent } from "../store.ts";
+import { inChunks } from "../event-loop.ts";
+import { type Commit, type Rewrite, StaleHead, type StoredEvent } from "../store.ts";
 import type { Sql } from "./sql.ts";
 
 /** A subquery for the key of the stream whose id is parameter $1. */
@@ -57,6 +58,32 @@ export async function insertCommit(sql: Sql, stream: string, expected: number, c
     ...[stream, expected, last.seq, last.hash, last.at, JSON.stringify(events.map(toRow)), JSON.stringify(blobs)],
   );
   if (moved.length === 0) throw new StaleHead(`Stream ${stream} is no longer at event ${expected}.`);
+}
+
+const ROWS_PER_STATEMENT = 200;
+
+/** Call it inside a transaction. Its lock waits for the forks and snapshots under way, and holds off later ones. */
+export async function rewriteRows(sql: Sql, stream: string, rewrite: Rewrite): Promise<void> {
+  await sql.rows("SELECT FROM streams WHERE id = $1 FOR UPDATE", stream);
+  await sql.rows("UPDATE streams SET client_id = $2 WHERE id = $1", stream, rewrite.clientId);
+  await sql.rows(`DELETE FROM snapshots WHERE stream = ${KEY}`, stream);
+  for (const events of inChunks(rewrite.events, ROWS_PER_STATEMENT)) {
+    await sql.rows(
+      `UPDATE events SET v = given.v, closing = given.closing, data = given.data, salt = decode(given.salt, 'hex')
+       FROM json_to_recordset($2) AS given (seq bigint, v integer, closing text, data text, salt text)
+       WHERE stream = ${KEY} AND events.seq = given.seq`,
+      ...[stream, JSON.stringify(events.map(toRow))],
+    );
+  }
+  await sql.rows(`DELETE FROM blobs WHERE stream = ${KEY} AND hash = ANY ($2)`, stream, rewrite.removedBlobs);
+  for (const blobs of inChunks(rewrite.addedBlobs, ROWS_PER_STATEMENT)) {
+    await sql.rows(
+      `INSERT INTO blobs SELECT ${KEY}, hash, min(seq), min(body)
+       FROM json_to_recordset($2) AS blob (hash text, seq bigint, body text) GROUP BY hash
+       ON CONFLICT (stream, hash) DO UPDATE SET seq = least(blobs.seq, excluded.seq)`,
+      ...[stream, JSON.stringify(blobs)],
+    );
+  }
 }
 
 const COPIED = {

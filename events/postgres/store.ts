@@ -7,6 +7,7 @@ import {
   type NewStream,
   type OpenRun,
   PAGE_BYTES,
+  type Rewrite,
   type Store,
   type StoredEvent,
   type StoredSnapshot,
@@ -14,7 +15,7 @@ import {
   type StreamKind,
   type TokenRecord,
 } from "../store.ts";
-import { copyPrefix, insertCommit, KEY, RUN_BOUNDS, selectEvents } from "./events.ts";
+import { copyPrefix, insertCommit, KEY, RUN_BOUNDS, rewriteRows, selectEvents } from "./events.ts";
 import { LONG, type Sql } from "./sql.ts";
 
 export const STREAMS = `SELECT id, kind, client_id AS "clientId", head, hash, updated_at AS "updatedAt" FROM streams`;
@@ -71,6 +72,19 @@ export class PostgresStore implements Store {
   async append(stream: string, expected: number, commit: Commit): Promise<void> {
     await insertCommit(this.#sql, stream, expected, commit);
     this.#announce(stream);
+  }
+
+  async rewrite(stream: string, expected: number, rewrite: Rewrite, commit: Commit): Promise<void> {
+    await this.#sql.transaction(async (sql) => {
+      await rewriteRows(sql, stream, rewrite);
+      await insertCommit(sql, stream, expected, commit);
+    }, LONG);
+    this.#announce(stream);
+  }
+
+  /** The planner's statistics hold sample values. Dead rows are left to autovacuum, since rebuilding locks every project. */
+  async clearRemnants(): Promise<void> {
+    await this.#sql.transaction((sql) => sql.rows("ANALYZE events, blobs"), LONG);
   }
 
   async remove(stream: string): Promise<void> {
@@ -166,11 +180,12 @@ export class PostgresStore implements Store {
     return this.#column(seqs, stream, format);
   }
 
-  async saveSnapshot(stream: string, { seq, format, body }: StoredSnapshot): Promise<void> {
+  async saveSnapshot(stream: string, { seq, format, body }: StoredSnapshot, clientId?: number): Promise<void> {
     await this.#sql.rows(
-      `INSERT INTO snapshots SELECT key, $2, $3, $4 FROM streams WHERE id = $1 FOR KEY SHARE
+      `INSERT INTO snapshots SELECT key, $2, $3, $4 FROM streams
+       WHERE id = $1 AND client_id = coalesce($5, client_id) FOR KEY SHARE
        ON CONFLICT (stream, seq) DO UPDATE SET format = excluded.format, body = excluded.body`,
-      ...[stream, seq, format, body],
+      ...[stream, seq, format, body, clientId],
     );
   }
 

@@ -10,6 +10,7 @@ import {
   type OpenRun,
   PAGE_BYTES,
   type Prefix,
+  type Rewrite,
   StaleHead,
   type Store,
   type StoredEvent,
@@ -19,23 +20,12 @@ import {
   type TokenRecord,
 } from "../store.ts";
 import { discard, inSlices, ROWS_PER_STEP, UNFINISHED } from "./long-writes.ts";
+import { clearRemnants, rewriteRows } from "./rewrite.ts";
+import { closingOf, type EventRow, fromRow } from "./rows.ts";
 
 const KEY = "(SELECT key FROM streams WHERE id = ?)";
 const STREAMS = "SELECT id, kind, client_id AS clientId, head, hash, updated_at AS updatedAt FROM streams";
 const EVENTS = `SELECT seq, type, v, actor, at, proposal, closing, data, lower(hex(salt)) AS salt, lower(hex(hash)) AS hash FROM events`;
-
-type EventRow = [number, string, number, string, string, string, string | null, string, string, string];
-
-function fromRow([seq, type, v, actor, at, proposal, closing, data, salt, hash]: EventRow): StoredEvent {
-  const event: StoredEvent = { seq, type, v, actor, at, proposal, data, salt, hash };
-  if (closing !== null) event.last = true;
-  return closing === null || closing === "{}" ? event : Object.assign(event, JSON.parse(closing));
-}
-
-function closingOf({ last, basedOn, intent, manifest }: StoredEvent): string | null {
-  if (!last) return null;
-  return (basedOn ?? intent ?? manifest) === undefined ? "{}" : JSON.stringify({ basedOn, intent, manifest });
-}
 
 const COPIED = {
   events: "seq, type, v, actor, at, proposal, closing, data, salt, hash",
@@ -125,6 +115,19 @@ export class SqliteStore implements Store {
   async append(stream: string, expected: number, commit: Commit): Promise<void> {
     this.#append.immediate(stream, expected, commit);
     this.#changed(stream);
+  }
+
+  async rewrite(stream: string, expected: number, rewrite: Rewrite, commit: Commit): Promise<void> {
+    const write = this.#db.transaction(() => {
+      this.#write(stream, expected, commit);
+      rewriteRows(this.#db, stream, rewrite);
+    });
+    write.immediate();
+    this.#changed(stream);
+  }
+
+  async clearRemnants(): Promise<void> {
+    clearRemnants(this.#db);
   }
 
   async remove(stream: string): Promise<void> {
@@ -256,12 +259,14 @@ export class SqliteStore implements Store {
     return rows.all(stream, format).map(({ seq }) => seq);
   }
 
-  async saveSnapshot(stream: string, { seq, format, body }: StoredSnapshot): Promise<void> {
-    this.#sql("INSERT OR REPLACE INTO snapshots SELECT key, ?, ?, ? FROM streams WHERE id = ?").run(
+  async saveSnapshot(stream: string, { seq, format, body }: StoredSnapshot, clientId?: number): Promise<void> {
+    const source = "streams WHERE id = ? AND client_id = coalesce(?, client_id)";
+    this.#sql(`INSERT OR REPLACE INTO snapshots SELECT key, ?, ?, ? FROM ${source}`).run(
       seq,
       format,
       body,
       stream,
+      clientId ?? null,
     );
   }
 

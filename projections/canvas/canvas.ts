@@ -2,6 +2,7 @@ import type { Asset } from "../../schema/asset.ts";
 import type { Checkpoint } from "../../schema/checkpoint.ts";
 import type { Comment } from "../../schema/comment.ts";
 import type { Edge } from "../../schema/edge.ts";
+import type { ErasureTarget } from "../../schema/erasure.ts";
 import type { Member } from "../../schema/member.ts";
 import type { Memory } from "../../schema/memory.ts";
 import type { Node } from "../../schema/node.ts";
@@ -33,6 +34,10 @@ export interface ProjectFacts {
   readonly name: string;
   readonly foreign?: string;
   readonly forkedFrom?: { project: string; seq: number };
+  /** The project that this one began as a copy of, without its history. */
+  readonly copiedFrom?: string;
+  /** What has been erased from the history. These ids can never be used again. */
+  readonly erased?: readonly ErasureTarget[];
   /** Whether an owner allows its runs into training datasets. */
   readonly training?: boolean;
   readonly deleted?: true;

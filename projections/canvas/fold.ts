@@ -2,6 +2,7 @@ import { type Event, isOfLibrary } from "../../schema/events.ts";
 import type { Member } from "../../schema/member.ts";
 import type { Publication } from "../../schema/publication.ts";
 import { type Canvas, emptyCanvas } from "./canvas.ts";
+import { removeErased } from "./erased.ts";
 import {
   addEdge,
   changedBy,
@@ -137,11 +138,16 @@ export function apply(canvas: Canvas, event: Event): void {
         updateNode(canvas, node, { id: node.id, outputs: node.outputs?.filter((hash) => hash !== data.hash) }, event);
       }
       break;
+    case "content.erased":
+      removeErased(canvas, data);
+      break;
     case "member.added":
       members.set(data.actor, data);
       break;
     case "member.updated":
-      replace(members, data.actor, (member) => patched(member, { role: data.role, grant: data.grant ?? null }));
+      replace(members, data.actor, (member) =>
+        patched(member, { role: data.role, grant: data.grant ?? null, since: data.since ?? null }),
+      );
       break;
     case "member.removed":
       replace(members, data.actor, (member): Member => ({ ...member, removed: true }));

@@ -24,6 +24,7 @@ const PHRASES = {
   "publication.revoked": "revoked the published link to _",
   "run.started": "set _ to work",
   "run.undone": "undid a run",
+  "content.erased": "erased a node or a comment from the history",
   "run.stopped": "stopped a run",
   "approval.decided": "ruled on a request for approval",
   "memory.saved": "noted something for agents to remember",

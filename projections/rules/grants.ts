@@ -30,7 +30,15 @@ const ROLES: Record<Role, readonly string[]> = {
   viewer: [],
   commenter: ["comment.added", "comment.resolved", "comment.deleted"],
   editor: EDITING,
-  owner: [...EDITING, "member.added", "member.updated", "member.removed", "project.deleted", ...RIGHTS],
+  owner: [
+    ...EDITING,
+    "member.added",
+    "member.updated",
+    "member.removed",
+    "project.deleted",
+    "content.erased",
+    ...RIGHTS,
+  ],
 };
 
 export const hasExpired = ({ grant }: Member, now: number): boolean =>
@@ -45,11 +53,31 @@ export const mayCause = ({ role, grant }: Member, type: EventType): boolean =>
 
 /** A grant only narrows its role. Events beyond the role are refused, since dropping them would hide the mistake. */
 export function checkTerms({ role, grant }: Pick<Member, "role" | "grant">): Refusal | undefined {
+  if (grant?.history === false && isEditing(role)) {
+    return invalid("grant.history: editors and owners always read the whole history. Choose a viewer or a commenter.");
+  }
   const beyond = grant?.events?.filter((type) => !ROLES[role].includes(type)) ?? [];
   if (beyond.length === 0) return undefined;
   return invalid(
     `grant.events: the role ${role} does not include ${beyond.join(", ")}. A grant only narrows a role, so choose a wider role or leave that out.`,
   );
+}
+
+/** Editors and owners always read the whole history, since they can restore any of it. */
+export const isEditing = (role: Role): boolean => role === "editor" || role === "owner";
+
+/**
+ * The event at which a member's history begins under new terms, or nothing if they read all of it. A viewer or commenter
+ * who reads all of it without `grant.history` keeps that until it is set to false.
+ */
+export function historyStart(
+  canvas: Canvas,
+  { actor, role, grant }: Pick<Member, "actor" | "role" | "grant">,
+): number | undefined {
+  if (isEditing(role) || grant?.history) return undefined;
+  const before = memberOf(canvas, actor);
+  const keepsStart = before && !isEditing(before.role) && !before.grant?.history && grant?.history === undefined;
+  return keepsStart ? before.since : (before?.since ?? canvas.seq);
 }
 
 export function inScope(canvas: Canvas, { actor, grant }: Member, id: string): boolean {
@@ -82,6 +110,7 @@ export function nodesChangedBy(canvas: Canvas, { type, data }: Payload): string[
 const PROJECT_WIDE: readonly EventType[] = [
   "project.renamed",
   "project.deleted",
+  "content.erased",
   ...RIGHTS,
   "checkpoint.deleted",
   "member.updated",
@@ -139,6 +168,8 @@ function checkOwnGrant(canvas: Canvas, member: Member, payload: Payload): Refusa
   const { type, data } = payload;
   if (!mayCause(member, type)) return forbidden(`Your grant as ${member.role} does not include ${type}.`);
   if (RIGHTS.includes(type) && member.kind === "agent") return forbidden("Only a person can allow training.");
+  if (type === "content.erased" && member.kind === "agent")
+    return forbidden("Only a person can erase from the history.");
   if ("run" in data) return checkControl(canvas, member, type, data.run);
   if (member.grant?.nodes) {
     if (PROJECT_WIDE.includes(type)) return forbidden(`A grant that is limited to some nodes does not cover ${type}.`);
@@ -152,6 +183,10 @@ function checkOwnGrant(canvas: Canvas, member: Member, payload: Payload): Refusa
   }
   if (member.kind === "agent" && type !== "strategy.saved" && CURATING_TYPES.includes(type)) {
     return forbidden("Only a person can rule on strategies and their evidence.");
+  }
+  if (type === "comment.resolved" && member.since !== undefined) {
+    const { node } = canvas.comments.get(data.id) ?? {};
+    if (node !== undefined && !canvas.nodes.has(node)) return forbidden("This comment's node has been deleted.");
   }
   if (type === "comment.deleted" && member.role !== "owner") {
     const { actor = member.actor } = canvas.comments.get(data.id) ?? {};
@@ -178,6 +213,7 @@ export function deriveNarrowing(canvas: Canvas, giver: Member, asked: Narrowing 
     budget: lesserBudget(asked.budget, own.budget),
     approve:
       asked.approve && own.approve ? [...new Set([...asked.approve, ...own.approve])] : (asked.approve ?? own.approve),
+    history: asked.history,
   } satisfies Record<keyof Narrowing, unknown>).filter(([, limit]) => limit !== undefined);
   return limits.length ? Object.fromEntries(limits) : undefined;
 }

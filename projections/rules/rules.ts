@@ -2,6 +2,7 @@ import { type Edge, isAcyclic } from "../../schema/edge.ts";
 import { isOfRun, type Payload } from "../../schema/events.ts";
 import { conflict, type Refusal } from "../../schema/refusal.ts";
 import type { Canvas } from "../canvas/canvas.ts";
+import { isErased, subjectOf } from "../canvas/erased.ts";
 import { changesContent, textOf } from "../canvas/fold-nodes.ts";
 import { reaches } from "../canvas/graph.ts";
 import type { Table } from "../canvas/table.ts";
@@ -74,6 +75,7 @@ function checkUnrevoked({ publications }: Canvas, id: string): Refusal | undefin
 /** Whether the canvas can take this change, whoever asks. */
 export function checkRules(canvas: Canvas, payload: Payload): Refusal | undefined {
   if (isOfRun(payload)) return checkRunRules(canvas, payload);
+  if (canvas.project.erased && isErased(canvas, subjectOf(payload))) return conflict("It has been erased for good.");
   const { type, data } = payload;
   switch (type) {
     case "node.created":

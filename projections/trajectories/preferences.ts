@@ -36,10 +36,18 @@ export function applyToPreferences({ canvas, choices, models, origins }: Prefere
   // Choices that a fork inherits count for its origin only.
   if (type === "project.forked") choices.clear();
   if (type === "node.deleted") for (const table of [choices, origins]) table.delete(data.id);
+  if (type === "content.erased" && data.node !== undefined) choices.delete(data.node);
   const run = type === "node.created" && canvas.runs.get(data.making?.run ?? "");
   if (run) origins.set(data.id, { request: run.request, model: models.get(run.id) });
   const node = type === "node.chosen" && canvas.nodes.get(data.id);
   if (node) choices.set(node.id, { node, judge: actor, isHuman: canvas.members.get(actor)?.kind !== "agent" });
+}
+
+/** Drops the choices and the requests so far, for a reader whose history begins here. */
+export function forgetEarlier({ canvas, choices, origins }: Preferences): void {
+  choices.clear();
+  origins.clear();
+  for (const id of [...canvas.runs.keys()]) canvas.runs.delete(id);
 }
 
 const contentOf = ({ text, url, outputs = [] }: Node): string =>

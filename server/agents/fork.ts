@@ -23,7 +23,7 @@ export async function forkRun(
   { step, request, model, here, name }: RunFork,
 ): Promise<{ id: string; project: string }> {
   const { store, bridge, settings } = services;
-  const run = runIn(session.canvas, id);
+  const run = runIn(session.visible, id);
   if (run.driver !== MODEL)
     throw new Refused(invalid("Only a run that the built-in agent drove can be forked. Fork the project."));
   await assertPrompts(store, session, run);

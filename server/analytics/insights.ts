@@ -1,7 +1,7 @@
 import { applyToQuality, emptyQualityFold } from "../../projections/trajectories/quality/fold.ts";
 import { LIMITS } from "../../schema/limits.ts";
 import type { Insights, RunInsight } from "../../schema/process.ts";
-import { pagesIn, type Scope } from "./rows/scan.ts";
+import { isVisible, pagesIn, type Scope } from "./rows/scan.ts";
 
 const CALLS = 200;
 
@@ -12,7 +12,8 @@ async function latestIn(scope: Scope): Promise<RunInsight[]> {
     // One more than the limit stays, to show that there are more.
     for (const id of [...quality.all.keys()].slice(0, -LIMITS.insightRuns - 1)) quality.all.delete(id);
   }
-  return [...quality.all.values()].map(({ summary, calls }) => ({ ...summary, calls })).reverse();
+  const visible = [...quality.all.values()].filter(({ summary }) => isVisible(scope.reader, summary));
+  return visible.map(({ summary, calls }) => ({ ...summary, calls })).reverse();
 }
 
 /** The latest runs. The projects come most recently changed first, so the older ones need not be read at all. */

@@ -3,7 +3,26 @@ import { access, constants, rename, rm, stat } from "node:fs/promises";
 import { Readable } from "node:stream";
 import type { Command } from "commander";
 import type { Api } from "../../client/sdk/index.ts";
-import { save } from "./output.ts";
+import { counted } from "../../projections/values/excerpt.ts";
+import type { Erasure } from "../../schema/erasure.ts";
+import { printJson, printTable, save } from "./output.ts";
+
+function printErasure({ events, files, stopped, quotedIn, forks }: Erasure): void {
+  printTable([
+    [
+      events > 0
+        ? `Erased from ${counted(events, "event")}, with ${counted(files.length, "file")}.`
+        : "It was already erased.",
+    ],
+    ...stopped.map((run) => [`Stopped run ${run}.`]),
+    ...quotedIn.map(({ node, comment }) => [
+      `${node ? `Node ${node}` : `Comment ${comment}`} shares some of its words or files.`,
+    ]),
+    ...forks.map(({ id, name, owners }) => [
+      `Project ${id}${name ? ` (${name})` : ""} still holds it. Owners: ${owners.join(", ") || "none"}.`,
+    ]),
+  ]);
+}
 
 /** The commands that archive, import, delete and erase. */
 export function addArchiveCommands(program: Command, api: () => Api): void {
@@ -46,4 +65,15 @@ export function addArchiveCommands(program: Command, api: () => Api): void {
       if (project) await api().request("DELETE", ["projects", project, "assets", hash]);
       else console.log((await (await api().request("DELETE", ["assets", hash])).json()).projects.join("\n"));
     });
+
+  for (const kind of ["node", "comment"]) {
+    program
+      .command(`erase-${kind} <project> <${kind}>`)
+      .description(`erase a ${kind} from a project's whole history, as an owner, and print where it may remain`)
+      .requiredOption("--yes", "confirm that it cannot be undone")
+      .option("--json", "print the server's reply")
+      .action(async (project, id, { json }) =>
+        (json ? printJson : printErasure)(await api().erase(project, { [kind]: id })),
+      );
+  }
 }

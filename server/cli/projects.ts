@@ -61,6 +61,11 @@ export function addProjectCommands(program: Command, api: () => Api): void {
     .action(async (project, name, { at }) => console.log((await api().fork(project, { name, at })).id));
 
   program
+    .command("copy <project> <name>")
+    .description("copy a project's canvas and files into a new project without its history, and print its id")
+    .action(async (project, name) => console.log((await api().copy(project, { name })).id));
+
+  program
     .command("export <project>")
     .description("export a project's canvas, or a deck, a site or a film on it")
     .option(
@@ -87,13 +92,14 @@ export function addProjectCommands(program: Command, api: () => Api): void {
     .option("--nodes <ids>", "narrow the role to these nodes, separated by commas", list)
     .option("--tools <names>", "narrow an agent to these tools, separated by commas", list)
     .option("--expires <time>", "end the access at this time, such as 2030-01-31T17:00:00Z")
+    .option("--history", "let a viewer or commenter read from before their invitation")
     .option("--json", "print the actor, the token and the grant")
-    .action(async (project, name, { role, agent, events, nodes, tools, expires, json }) => {
+    .action(async (project, name, { role, agent, events, nodes, tools, expires, history, json }) => {
       const invitation = parseOrRefuse(Invitation, {
         name,
         kind: agent ? "agent" : "human",
         role,
-        grant: { events, nodes, tools, expiresAt: expires },
+        grant: { events, nodes, tools, expiresAt: expires, history },
       });
       if (Date.parse(expires) <= Date.now()) throw new Error(`--expires ${expires} has passed. Give a later time.`);
       const invited = await api().invite(project, invitation);

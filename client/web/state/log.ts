@@ -38,7 +38,7 @@ export class EventLog {
   async loadEarlier(): Promise<void> {
     const { after: until = this.#project.confirmed.seq, loading } = this.store.getState();
     if (loading) return;
-    const after = Math.max(0, until - PAGE);
+    const after = Math.max(this.#project.me.since ?? 0, until - PAGE);
     const resets = this.#resets;
     const settle = (change: (tail: LoadedEvents) => Partial<LoadedEvents>): void => {
       if (resets === this.#resets) this.store.setState((tail) => ({ ...change(tail), loading: false }));

@@ -36,7 +36,17 @@ export class Timeline {
   constructor(project: Project, show: (past?: PastView) => void) {
     this.#project = project;
     this.#show = show;
-    project.on("reset", () => this.#blocks.clear());
+    project.on("reset", () => {
+      this.#blocks.clear();
+      // The moment on show may hold something that has just been erased.
+      const { seq } = this.store.getState();
+      if (seq !== undefined) void this.seek(seq);
+    });
+  }
+
+  /** The earliest event whose canvas the member may see. */
+  get start(): number {
+    return this.#project.me.since ?? 0;
   }
 
   async canvasAt(seq: number): Promise<Canvas> {
@@ -50,7 +60,7 @@ export class Timeline {
   /** Shows the canvas after event `seq`, and marks what changed after `from`: by default, in that event's proposal. */
   async seek(seq: number, from?: number): Promise<void> {
     this.pause();
-    await this.#go(Math.max(0, Math.min(seq, this.#project.confirmed.seq)), from);
+    await this.#go(Math.max(this.start, Math.min(seq, this.#project.confirmed.seq)), from);
   }
 
   /** Goes to the nearest end of a proposal, in the direction of travel. Nobody ever saw the states inside one. */
@@ -74,8 +84,8 @@ export class Timeline {
     const start = this.store.getState().seq ?? head;
     this.#playback = playback;
     this.store.setState({ playing: true });
-    for (let seq = start < head ? start : 0; seq < head && this.#playback === playback; ) {
-      const target = Math.min(head, seq + Math.ceil(head / MAX_FRAMES));
+    for (let seq = start < head ? start : this.start; seq < head && this.#playback === playback; ) {
+      const target = Math.min(head, seq + Math.ceil((head - this.start) / MAX_FRAMES));
       const next = await attempt(() => this.#endOfProposal(target));
       if (next === undefined || this.#playback !== playback) break;
       const { nodes = [], edges = [] } = (await this.#go(next, seq))?.changes ?? {};
@@ -103,9 +113,9 @@ export class Timeline {
     return past;
   }
 
-  /** The last event up to `seq` that ends a proposal, or 0. */
+  /** The last event up to `seq` that ends a proposal, or `start`. */
   async #endBefore(seq: number): Promise<number> {
-    if (seq < 1) return 0;
+    if (seq <= this.start) return this.start;
     const [{ canvas }, events] = await this.#blockOf(seq);
     return events.findLast((event) => event.last && event.seq <= seq)?.seq ?? this.#endBefore(canvas.seq);
   }
@@ -118,7 +128,7 @@ export class Timeline {
   }
 
   #blockOf(seq: number): Block["contents"] {
-    const start = Math.max(0, Math.ceil(seq / BLOCK) - 1) * BLOCK;
+    const start = Math.max(this.start, (Math.ceil(seq / BLOCK) - 1) * BLOCK);
     const known = this.#blocks.get(start);
     if (known && known.until >= seq) return known.contents;
     const { api, id, confirmed } = this.#project;

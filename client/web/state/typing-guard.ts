@@ -1,3 +1,4 @@
+import { isErased } from "../../../projections/canvas/erased.ts";
 import type { Proposal } from "../../../schema/proposal.ts";
 import { newId } from "../../sdk/index.ts";
 import { editorHasFocus } from "../ui/focus.ts";
@@ -35,7 +36,11 @@ export class TypingGuard {
       if (id === this.#interrupted) this.#interrupted = undefined;
       return;
     }
-    if (editorHasFocus()) {
+    if (isErased(workspace.project.confirmed, { node: id })) {
+      this.#text = "";
+      const text = "What you were editing has been erased from the history.";
+      notify({ id: newId(), text, failed: true, takesKeys: editorHasFocus() });
+    } else if (editorHasFocus()) {
       const cause = !node
         ? "What you were editing has been deleted."
         : node.lockedBy
@@ -43,7 +48,7 @@ export class TypingGuard {
           : "You no longer have permission to edit this.";
       this.#interrupted = id;
       const text = `${cause} Unsaved typing is taken back, and your text is kept here.`;
-      notify({ id: newId(), text, failed: true, words: this.#text, takesKeys: true });
+      notify({ id: newId(), text, failed: true, words: this.#text, about: [id], takesKeys: true });
     }
     workspace.set({ editing: undefined });
   }

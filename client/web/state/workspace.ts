@@ -1,7 +1,8 @@
 import { createStore, type StoreApi } from "zustand";
+import { subjectOf } from "../../../projections/canvas/erased.ts";
 import { nodesOf } from "../../../projections/canvas/graph.ts";
 import { guestNameOf } from "../../../projections/canvas/publications.ts";
-import { inScope, mayCause } from "../../../projections/rules/grants.ts";
+import { inScope, isEditing, mayCause } from "../../../projections/rules/grants.ts";
 import { areaOf, encloses, type Point } from "../../../projections/values/geometry.ts";
 import type { EventType } from "../../../schema/events.ts";
 import { LIMITS } from "../../../schema/limits.ts";
@@ -9,7 +10,8 @@ import type { Manifest } from "../../../schema/manifest.ts";
 import { ADMINISTRATOR, type Grant } from "../../../schema/member.ts";
 import { type Draft, type Node, type Project, staleNodes } from "../../sdk/index.ts";
 import { colorAt, type Person } from "../ui/Avatar.tsx";
-import { notify } from "../ui/notices.tsx";
+import { dismissAbout, notify } from "../ui/notices.tsx";
+import { discardUnsent } from "../ui/use-unsent.ts";
 import { Camera } from "./camera.ts";
 import { Collaborators } from "./collaborators.ts";
 import { finishUploads } from "./finish-uploads.ts";
@@ -65,15 +67,18 @@ export class Workspace {
     project.on("change", () => this.#refresh());
     project.on("status", () => this.#refresh());
     project.on("reset", () => this.#findStale());
+    project.on("reset", () => this.#forgetErased());
     project.on("events", (events) => events.some(({ type }) => type !== "node.moved") && this.#findStale());
     project.on("rejected", ({ proposal, detail, words }) => {
       if (typing.holds(proposal)) return;
       const text = `Your change was taken back. ${refusalForPeople(project.canvas, detail)}`;
-      notify({ id: words ? proposal.id : detail, text, failed: true, words });
+      const about = proposal.events.flatMap((event) => Object.values(subjectOf(event)));
+      notify({ id: words ? proposal.id : detail, text, failed: true, words, about });
     });
     project.on("unsaved", () => {
       notify({ text: "This browser's storage is full. Keep the tab open until your changes are saved.", failed: true });
     });
+    this.#forgetErased();
     // The browser knows of a lost or regained network long before a socket does.
     for (const type of ["online", "offline"]) addEventListener(type, () => project.reconnect(), this.#closing);
     addEventListener("beforeunload", (event) => this.state.uploads.length > 0 && event.preventDefault(), this.#closing);
@@ -81,6 +86,10 @@ export class Workspace {
 
   get state(): WorkspaceState {
     return this.store.getState();
+  }
+
+  get mayFork(): boolean {
+    return this.hasAccount && isEditing(this.state.me.role);
   }
 
   get selected(): Node[] {
@@ -170,6 +179,14 @@ export class Workspace {
     this.set({ past, editing: undefined });
     this.#findStale();
     this.#refresh();
+  }
+
+  /** Removes what this browser has stored of erased content: words that did not land, and unsent comments. */
+  #forgetErased(): void {
+    for (const { node, comment } of this.project.confirmed.project.erased ?? []) {
+      dismissAbout(node ?? comment ?? "");
+      if (node !== undefined) discardUnsent(`${this.project.id} ${node} `);
+    }
   }
 
   #findStale(): void {

@@ -17,6 +17,8 @@ interface Notice {
   pending?: boolean;
   /** What someone typed that did not land. It stays, across reloads, until they dismiss it. */
   words?: string;
+  /** The ids of the nodes and comments that `words` were meant for. */
+  about?: string[];
   /** The user was typing `words`, and goes on typing in the notice. */
   takesKeys?: boolean;
 }
@@ -30,6 +32,10 @@ const useNotices = create<{ notices: Notice[] }>(() => ({
 export function dismiss(id: string): void {
   store(KEPT + id);
   useNotices.setState(({ notices }) => ({ notices: notices.filter((notice) => notice.id !== id) }));
+}
+
+export function dismissAbout(id: string): void {
+  for (const notice of useNotices.getState().notices) if (notice.about?.includes(id)) dismiss(notice.id);
 }
 
 /** A notice replaces an earlier one with the same id, which is its text unless one is given. */
@@ -66,7 +72,7 @@ export function Notices(): ReactElement {
   const { notices } = useNotices();
   return (
     <section className="notices stack" aria-label="Notices" aria-live="polite">
-      {notices.map(({ id, text, failed, words = "", takesKeys }) => (
+      {notices.map(({ id, text, failed, words = "", about, takesKeys }) => (
         <div key={id} className="notice floating stack" role={failed ? "alert" : "status"}>
           <div className="row">
             <p className={failed ? "grow problem" : "grow"}>{text}</p>
@@ -79,7 +85,7 @@ export function Notices(): ReactElement {
                 readOnly={!takesKeys}
                 aria-label="Your words"
                 value={words}
-                onChange={({ target }) => notify({ id, text, failed, takesKeys, words: target.value })}
+                onChange={({ target }) => notify({ id, text, failed, about, takesKeys, words: target.value })}
                 onKeyDown={({ key }) => key === "Escape" && focusBoard()}
               />
               <CopyButton text={words} label="Copy your words" />

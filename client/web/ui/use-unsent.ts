@@ -1,11 +1,17 @@
 import { type KeyboardEvent, useState } from "react";
 import { store } from "./storage.ts";
 
+const PREFIX = "pentimento:unsent:";
+
+export function discardUnsent(namePrefix: string): void {
+  for (const key of Object.keys(localStorage)) if (key.startsWith(PREFIX + namePrefix)) store(key);
+}
+
 /**
  * State for text that has not been sent yet. It is kept in local storage, so it survives a closed dialog and a reload.
  */
 export function useUnsent(name: string): [string, (text: string) => void] {
-  const key = `pentimento:unsent:${name}`;
+  const key = PREFIX + name;
   const [text, setText] = useState(() => localStorage.getItem(key) ?? "");
   function keep(next: string): void {
     setText(next);

@@ -42,7 +42,7 @@ async function systemFor(store: Store, session: ProjectSession, run: Run, stored
 
 /** What the agent's model was sent in the call that chose a step. Pictures are asset hashes. */
 export async function promptOf(store: Store, session: ProjectSession, id: string, step: string): Promise<Prompt> {
-  const run = runIn(session.canvas, id);
+  const run = runIn(session.visible, id);
   const readBlob = blobReader(store, session.room.id);
   await assertPrompts(store, session, run);
   let latest: { prompt: string; at: string } | undefined;

@@ -5,6 +5,7 @@ import { withClaim } from "../../../events/claims.ts";
 import { replay } from "../../../events/replay.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { nodeIn } from "../../../projections/canvas/graph.ts";
+import { visibleTo } from "../../../projections/canvas/visible.ts";
 import { deleteNode } from "../../../projections/editing/drafts.ts";
 import { deriveNarrowing } from "../../../projections/rules/grants.ts";
 import { impliedDecisions } from "../../../projections/trajectories/decisions.ts";
@@ -50,7 +51,7 @@ export function contextFor(
   };
   return {
     project: session.project,
-    canvas: session.canvas,
+    canvas: visibleTo(session.canvas, session.canvas.members.get(session.run.actor) ?? {}),
     get run() {
       return session.run;
     },

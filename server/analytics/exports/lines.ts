@@ -3,6 +3,7 @@ import { pages } from "../../../events/read.ts";
 import { replay } from "../../../events/replay.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { fold } from "../../../projections/canvas/fold.ts";
+import { visibleTo } from "../../../projections/canvas/visible.ts";
 import type { TrajectoryRow } from "../../../schema/trajectory.ts";
 import { canvasView } from "../../core/projects/history.ts";
 import { rowsIn, type Scope } from "../rows/scan.ts";
@@ -40,12 +41,13 @@ export async function* rowLines(rows: AsyncIterable<TrajectoryRow>): AsyncGenera
   }
 }
 
-function canvasReader({ store, project }: Scope): (seq: number) => Promise<object> {
+function canvasReader({ store, project, reader }: Scope): (seq: number) => Promise<object> {
   let canvas: Canvas | undefined;
-  return async (seq) => {
+  return async (asked) => {
+    const seq = Math.max(asked, reader.since ?? 0);
     if (!canvas || seq < canvas.seq || seq > canvas.seq + NEAR) canvas = await replay(store, project, seq);
     for await (const page of pages(store, project, canvas.seq, seq)) fold(page, canvas);
-    return canvasView(canvas);
+    return canvasView(visibleTo(canvas, reader));
   };
 }
 

@@ -97,6 +97,8 @@ export function rowMaker(store: Store, project: string): RowMaker {
     const parts = await (started
       ? runAction(step, started, isTrusted, readBlob)
       : proposalAction(step, isTrusted, readBlob));
+    // A tool's result can draw on what came before the reader's history, such as the library's evidence.
+    if (reader.since !== undefined && !isTrusted && "result" in parts.observation) parts.observation.result = undefined;
     if (hash !== offered.hash) offered = { hash, manifest: (await readBlob<ServerManifest>(hash)) ?? null };
     const feedback = step.feedback.map((item) => ({ ...item }));
     return {

@@ -1,6 +1,11 @@
 import { inheritedBy, pages } from "../../../events/read.ts";
 import type { Store } from "../../../events/store.ts";
-import { applyToPreferences, noPreferences, pairsIn } from "../../../projections/trajectories/preferences.ts";
+import {
+  applyToPreferences,
+  forgetEarlier,
+  noPreferences,
+  pairsIn,
+} from "../../../projections/trajectories/preferences.ts";
 import { applyToQuality, emptyQualityFold, type QualityFold } from "../../../projections/trajectories/quality/fold.ts";
 import {
   applyToTrajectories,
@@ -40,6 +45,9 @@ export async function* pagesIn({ store, project, head }: Scope, after = 0): Asyn
 export const isIn = (scope: Scope, actor: string, run: string | null | undefined): boolean =>
   (scope.actor ?? actor) === actor && (scope.runs?.has(run ?? "") ?? true);
 
+/** Whether a run, or a step of none, began within the reader's history. */
+export const isVisible = ({ since = 0 }: Member, began: { seq: number }): boolean => began.seq > since;
+
 /**
  * The final feedback, cost and outcome of each step that was revised after it finished, by the seq of its `closing`.
  */
@@ -69,20 +77,21 @@ export async function* scan(scope: Scope, see?: (event: LoggedEvent) => void): A
   const late = await lateFeedbackIn(scope, from);
   const log = noTrajectories();
   const rowOf = rowMaker(store, project);
+  const isWanted = (run: Run): boolean => isIn(scope, run.actor, run.id) && isVisible(reader, run);
   for await (const page of pagesIn(scope, from)) {
     for (const event of page) {
       const { steps, runs } = applyToTrajectories(log, event);
       see?.(event);
       for (const step of steps) {
         const { closing, run, revision } = step;
-        if (revision > 1 || !isIn(scope, closing.actor, run?.id)) continue;
+        if (revision > 1 || !isIn(scope, closing.actor, run?.id) || !isVisible(reader, run ?? closing)) continue;
         yield { row: await rowOf({ ...step, ...late.get(closing.seq) }, reader) };
         late.delete(closing.seq);
       }
-      for (const run of runs) if (isIn(scope, run.actor, run.id)) yield { run };
+      for (const run of runs) if (isWanted(run)) yield { run };
     }
   }
-  for (const run of [...log.roster.runs.values()].reverse()) if (isIn(scope, run.actor, run.id)) yield { run };
+  for (const run of [...log.roster.runs.values()].reverse()) if (isWanted(run)) yield { run };
 }
 
 export async function* rowsIn(scope: Scope): AsyncGenerator<TrajectoryRow> {
@@ -91,7 +100,12 @@ export async function* rowsIn(scope: Scope): AsyncGenerator<TrajectoryRow> {
 
 export async function* preferencesIn(scope: Scope): AsyncGenerator<PreferencePair> {
   const preferences = noPreferences();
-  for await (const page of pagesIn(scope)) for (const event of page) applyToPreferences(preferences, event);
+  for await (const page of pagesIn(scope)) {
+    for (const event of page) {
+      applyToPreferences(preferences, event);
+      if (event.seq === scope.reader.since) forgetEarlier(preferences);
+    }
+  }
   for (const pair of pairsIn(preferences, scope.project)) {
     if (Object.values(pair.candidates).some(({ author, run }) => isIn(scope, author, run))) yield pair;
   }
@@ -111,6 +125,6 @@ export async function qualityIn(scope: Scope, see?: (event: LoggedEvent) => void
 
 export async function* summariesIn(scope: Scope): AsyncGenerator<RunSummary> {
   for (const { summary, actor } of (await qualityIn(scope)).all.values()) {
-    if (isIn(scope, actor, summary.id)) yield summary;
+    if (isIn(scope, actor, summary.id) && isVisible(scope.reader, summary)) yield summary;
   }
 }

@@ -1,10 +1,11 @@
 import { decode, inheritedBy } from "../../../events/read.ts";
-import type { Store } from "../../../events/store.ts";
+import type { Store, Stream } from "../../../events/store.ts";
 import { applyToTrajectories, noTrajectories, type Step } from "../../../projections/trajectories/trajectory.ts";
 import type { Member } from "../../../schema/member.ts";
 import type { Topic } from "../../../schema/stream.ts";
 import { flatten } from "../rows/flat.ts";
 import { type RowMaker, rowMaker } from "../rows/row.ts";
+import { isVisible } from "../rows/scan.ts";
 import { eventRecord, type Outgoing, rowRecord } from "./records.ts";
 
 const PAGE = 1_000;
@@ -13,6 +14,7 @@ const PAGE = 1_000;
 export class Feed {
   /** The last event that was read. Rows depend on all of the stream's past, so this starts before `after`. */
   seq: number;
+  readonly clientId: number;
   readonly #after: number;
   readonly #store: Store;
   readonly #stream: string;
@@ -20,14 +22,21 @@ export class Feed {
   readonly #trajectories = noTrajectories();
   readonly #rowOf: RowMaker;
 
-  static async open(store: Store, stream: string, after: number, topics: readonly Topic[]): Promise<Feed> {
-    const inherited = await inheritedBy(store, stream);
+  static async open(store: Store, stream: Stream, after: number, topics: readonly Topic[]): Promise<Feed> {
+    const inherited = await inheritedBy(store, stream.id);
     const from = topics.includes("trajectories") ? inherited : Math.max(after, inherited);
     return new Feed(store, stream, from, after, topics);
   }
 
-  private constructor(store: Store, stream: string, from: number, after: number, topics: readonly Topic[]) {
+  private constructor(
+    store: Store,
+    { id: stream, clientId }: Stream,
+    from: number,
+    after: number,
+    topics: readonly Topic[],
+  ) {
     this.seq = from;
+    this.clientId = clientId;
     this.#after = after;
     this.#store = store;
     this.#stream = stream;
@@ -46,10 +55,11 @@ export class Feed {
     );
     const records: Outgoing[] = [];
     for (const [index, event] of events.entries()) {
-      if (event.seq <= this.#after) continue;
+      if (event.seq <= this.#after || !isVisible(reader, event)) continue;
       if (this.#topics.includes("events")) records.push(eventRecord(this.#stream, event));
       for (const step of touched[index] ?? []) {
-        if (latest.get(step) === index) records.push(rowRecord(flatten(await this.#rowOf(step, reader)), event));
+        if (latest.get(step) !== index || !isVisible(reader, step.run ?? step.closing)) continue;
+        records.push(rowRecord(flatten(await this.#rowOf(step, reader)), event));
       }
     }
     return records;

@@ -82,7 +82,10 @@ export class Tail {
       return false;
     }
     if (stream.head <= (position ?? 0)) return false;
-    const feed = this.#feeds.get(id) ?? (await Feed.open(this.#store, id, position ?? 0, topics));
+    // A feed keeps earlier steps, to send them again with late feedback. After an erasure it has to read them afresh.
+    const kept = this.#feeds.get(id);
+    const feed =
+      kept?.clientId === stream.clientId ? kept : await Feed.open(this.#store, stream, position ?? 0, topics);
     this.#feeds.set(id, feed);
     for (const record of await feed.next(stream.head, reader)) records.push(record);
     if (feed.seq > (position ?? 0)) {

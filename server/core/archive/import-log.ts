@@ -1,6 +1,6 @@
 import { fromBase64 } from "lib0/buffer";
 import * as Y from "yjs";
-import { GENESIS, linkHash, sha256 } from "../../../events/chain.ts";
+import { ChainReader, sha256 } from "../../../events/chain.ts";
 import { mapPaced, yieldToEventLoop } from "../../../events/event-loop.ts";
 import { decode } from "../../../events/read.ts";
 import type { Commit, Store, StoredEvent } from "../../../events/store.ts";
@@ -24,7 +24,7 @@ export class ImportedHistory {
   readonly canvas = emptyCanvas();
   /** The hash of every file that the log has added, including those erased since. */
   readonly files = new Set<string>();
-  hash = GENESIS;
+  readonly chain = new ChainReader();
   isWhole = false;
   /** The first event whose blob is missing. What a fork has inherited does not count, since it may be withheld. */
   lacksBlob?: number;
@@ -71,8 +71,7 @@ export class ImportedHistory {
     const { canvas } = this;
     const { seq, type, last, basedOn, intent, manifest, data } = stored;
     if (seq !== canvas.seq + 1) throw new Error(`it follows event ${canvas.seq}`);
-    if (stored.hash !== linkHash(this.hash, stored) || !data.isWellFormed())
-      throw new Error("it does not match its hash");
+    if (!this.chain.follow(stored) || !data.isWellFormed()) throw new Error("it does not match its hash");
     const event = decode(stored);
     const { error } = LoggedEvent.safeParse(event);
     const refusal = error ? refusalFor(error) : checkRules(canvas, event);
@@ -91,7 +90,6 @@ export class ImportedHistory {
     if (!blobsOf(event).every((blob) => this.#blobs.has(blob))) this.lacksBlob ??= seq;
     apply(canvas, event);
     if (event.type === "asset.added") this.files.add(event.data.hash);
-    this.hash = stored.hash;
     this.isWhole = last === true;
   }
 }

@@ -85,9 +85,11 @@ async function unpack(
     } else throw invalidArchive(`its log has no place for ${JSON.stringify(name.slice(0, 200))} of ${size} bytes`);
   }
   if (!header) throw invalidArchive(NOT_AN_ARCHIVE);
-  if (history.canvas.seq !== header.head || history.hash !== header.hash || !history.isWhole) {
+  if (history.canvas.seq !== header.head || history.chain.hash !== header.hash || !history.isWhole) {
     throw invalidArchive(`its log ends at event ${history.canvas.seq}, and not where its header says`);
   }
+  if (history.chain.unsealed)
+    throw invalidArchive(`event ${history.chain.unsealed} was rewritten, and not by an erasure`);
   if (history.lacksBlob) throw invalidArchive(`event ${history.lacksBlob}: its blob is missing`);
   // Every file must be in the archive. Otherwise, naming a hash would give access to another project's file.
   const missing = [...history.canvas.assets.keys()].find((hash) => !arrived.has(hash));
@@ -110,7 +112,7 @@ export function readArchive(
     await store.create({ id: stream, kind: "import", clientId: newClientId() }, { events: [] });
     try {
       const header = await unpack(storage, body, history);
-      const origin = { stream, from: header.project, seq: header.head, erased: [] };
+      const origin = { stream, from: header.project, seq: header.head, erasures: [] };
       return await continueProject(store, owner, name ?? header.name, origin);
     } finally {
       // If storage fails here, the staging stream is purged at the next start.

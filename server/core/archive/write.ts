@@ -35,7 +35,7 @@ export function writeArchive({ store, files }: StoredData, session: ProjectSessi
     throw new Refused(forbidden("An archive holds every run's private prompts, so only an owner can take one."));
   }
   session.assertTool("export_file", "An archive");
-  const project = session.room.id;
+  const { id: project, clientId } = session.room;
   const { seq: head, project: about } = session.canvas;
   const assets = [...session.canvas.assets.values()];
   const { readable, controller } = createTarPacker();
@@ -72,6 +72,9 @@ export function writeArchive({ store, files }: StoredData, session: ProjectSessi
       seq += page.events.length;
     }
     if (seq < head) throw new Error(`Project ${project} was deleted while it was being archived.`);
+    if ((await store.stream(project))?.clientId !== clientId) {
+      throw new Error(`Something was erased from project ${project} while it was being archived.`);
+    }
     for (const { hash, size } of assets) {
       const body = await files.read(hash);
       if (!body) throw new Error(`The file ${hash} has been erased meanwhile, or is missing from storage.`);

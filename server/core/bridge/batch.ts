@@ -3,6 +3,7 @@ import { blobOf } from "../../../events/chain.ts";
 import type { Claim } from "../../../events/peers.ts";
 import type { Blob } from "../../../events/store.ts";
 import { type Canvas, type CanvasOverlay, overlayOn } from "../../../projections/canvas/canvas.ts";
+import { isErased, subjectOf } from "../../../projections/canvas/erased.ts";
 import { fold } from "../../../projections/canvas/fold.ts";
 import { checkOwnProposal } from "../../../projections/rules/budget.ts";
 import { decideAndApply, type ProposalInput, toEvents } from "../../../projections/rules/decide.ts";
@@ -118,6 +119,7 @@ export class ProposalBatch {
   /** The step gets a proposal id of its own, so the refused id stays free and shows nobody what was tried. */
   #recordRefusedStep(author: Member, proposal: ProposalInput, { code, detail }: Refusal): void {
     if (code !== "forbidden" && code !== "conflict") return;
+    if (proposal.events.some((event) => isErased(this.overlay, subjectOf(event)))) return;
     const content = blobOf({ ...proposal, detail, nonce: randomUUID() } satisfies RefusedContent);
     const step: ProposalInput = {
       id: randomUUID(),

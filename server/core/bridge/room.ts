@@ -50,11 +50,13 @@ export interface RoomServices {
 export class Room extends EventEmitter<{
   membership: [];
   committed: [events: LoggedEvent[]];
+  /** The log has been rewritten, and the room has a new `canvas` and `clientId`. */
+  erased: [];
   presence: [run: string];
 }> {
   readonly id: string;
-  readonly clientId: number;
-  readonly canvas: Canvas;
+  clientId: number;
+  canvas: Canvas;
   /** The presence of runs, which have no socket, by their ids. "presence" tells whose entry has changed. */
   readonly present = new Map<string, StampedPresence>();
   readonly #services: RoomServices;
@@ -71,7 +73,7 @@ export class Room extends EventEmitter<{
   #saving?: Promise<void>;
 
   static async open(stream: Stream, services: RoomServices): Promise<Room> {
-    const { canvas, lastSnapshot } = await load(services.store, stream.id, stream.head);
+    const { canvas, lastSnapshot } = await load(services.store, stream.id, stream.head, stream.clientId);
     return new Room(stream, canvas, lastSnapshot, services);
   }
 
@@ -101,6 +103,17 @@ export class Room extends EventEmitter<{
       await this.#follow(store, await store.stream(this.id));
     });
     return this.#catchingUp;
+  }
+
+  /** Runs `work`, which rewrites the log, between two commits and with the canvas at its head. Then reads the log again. */
+  rewrite<Result>(work: (store: Store) => Promise<Result>): Promise<Result> {
+    const { store } = this.#services;
+    return this.#exclusively(() =>
+      this.#atHead((log) => work(log.store)).finally(async () => {
+        this.#mayLag = true;
+        await this.#follow(store, await store.stream(this.id));
+      }),
+    );
   }
 
   /** Prepares a proposal that has `undoes`. If the log cannot be read, it is refused for now. */
@@ -175,11 +188,17 @@ export class Room extends EventEmitter<{
   async #follow(store: Store, stream: Stream | undefined): Promise<void> {
     const known = { head: this.canvas.seq, hash: this.#hash };
     const events = stream && (await eventsSince(store, stream, known).catch((error) => this.#reportDivergence(error)));
+    const isRewritten = events && stream.clientId !== this.clientId;
+    const reloaded = isRewritten && (await load(store, this.id, stream.head, stream.clientId));
     this.#mayLag = false;
     if (!events) {
       // Another server has deleted the project, and its `project.deleted` event was removed with the log.
       this.canvas.project = { ...this.canvas.project, deleted: true };
       this.emit("membership");
+    } else if (reloaded) {
+      [this.canvas, this.clientId, this.#lastSnapshot] = [reloaded.canvas, stream.clientId, reloaded.lastSnapshot];
+      this.#announce(events);
+      this.emit("erased");
     } else if (events.length > 0) {
       fold(events, this.canvas);
       this.#announce(events);
@@ -203,7 +222,7 @@ export class Room extends EventEmitter<{
   #takeSnapshot(): void {
     const { store, log } = this.#services;
     this.#lastSnapshot = this.canvas.seq;
-    const saving = saveSnapshot(store, this.id, this.canvas).catch((err) =>
+    const saving = saveSnapshot(store, this.id, this.canvas, this.clientId).catch((err) =>
       log.warn({ err }, "A snapshot was not saved"),
     );
     this.#saving = this.#saving?.then(() => saving) ?? saving;

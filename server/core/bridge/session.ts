@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import { visibleTo } from "../../../projections/canvas/visible.ts";
 import { mayCause } from "../../../projections/rules/grants.ts";
 import { checkHasTool, checkMayRead } from "../../../projections/rules/tool-grants.ts";
 import type { TakenBack } from "../../../schema/api.ts";
@@ -25,6 +26,7 @@ export class ProjectSession {
   readonly #unsubmitted = new Set<Promise<unknown>>();
   #unwatch?: () => void;
   #isReading = false;
+  #unwatchErasures?: () => void;
 
   constructor(lease: CacheHandle<Room>, actor: string) {
     this.#lease = lease;
@@ -34,6 +36,11 @@ export class ProjectSession {
 
   get canvas(): Canvas {
     return this.room.canvas;
+  }
+
+  /** The part of the canvas that the actor may read. It is valid until the next `await`. */
+  get visible(): Canvas {
+    return visibleTo(this.canvas, this.member());
   }
 
   /** Throws once the actor is no longer a member. */
@@ -120,8 +127,15 @@ export class ProjectSession {
     check();
   }
 
+  /** Calls `listener` whenever content is erased from the history, until the session closes. */
+  watchErasures(listener: () => void): void {
+    this.room.on("erased", listener);
+    this.#unwatchErasures = () => this.room.off("erased", listener);
+  }
+
   close(): void {
     this.#unwatch?.();
+    this.#unwatchErasures?.();
     if (this.#unsubmitted.size === 0) this.#lease.release();
     else void Promise.all(this.#unsubmitted).then(() => this.#lease.release());
   }

@@ -28,7 +28,8 @@ export async function readProjectHeader(
 async function summarize(store: Store, { id, head, updatedAt }: Stream, account: string): Promise<ProjectSummary[]> {
   const { header, member } = (await readProjectHeader(store, id, account)) ?? {};
   if (!header || !member) return [];
-  return [{ id, name: header.project.name, head, role: member.role, updatedAt, forkedFrom: header.project.forkedFrom }];
+  const { name, forkedFrom } = header.project;
+  return [{ id, name, head, role: member.role, since: member.since, updatedAt, forkedFrom }];
 }
 
 /** The projects that the caller can enter, the most recently changed first. */

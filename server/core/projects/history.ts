@@ -1,23 +1,44 @@
 import { mapPaced } from "../../../events/event-loop.ts";
+import { pages } from "../../../events/read.ts";
 import { readChanges, replay } from "../../../events/replay.ts";
 import type { Store } from "../../../events/store.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { edgesInOrder, nodesInOrder } from "../../../projections/canvas/graph.ts";
 import { memberOf } from "../../../projections/canvas/members.ts";
 import { staleNodes } from "../../../projections/canvas/stale.ts";
+import { filesOn, visibleTo } from "../../../projections/canvas/visible.ts";
 import { takeBack } from "../../../projections/history/take-back.ts";
 import type { CanvasView, Restoration, Reversion, TakenBack } from "../../../schema/api.ts";
-import { invalid, notFound, Refused } from "../../../schema/refusal.ts";
+import type { Payload } from "../../../schema/events.ts";
+import { forbidden, invalid, notFound, Refused } from "../../../schema/refusal.ts";
 import type { ProjectSession } from "../bridge/session.ts";
 
-export function assertPast({ canvas }: ProjectSession, seq: number): number {
+export function assertPast(session: ProjectSession, seq: number): number {
+  const { canvas } = session;
+  const { since = 0 } = session.member();
+  if (seq < since) {
+    const detail = `Your history begins at event ${since}, when you were invited. An owner can let you read what came before.`;
+    throw new Refused(forbidden(detail));
+  }
   if (seq > canvas.seq) throw new Refused(invalid(`There is no event ${seq}: the project has ${canvas.seq}.`));
   return seq;
 }
 
-/** Without `seq` it is the live canvas, which moves on: read it before the next `await`. */
+/** As far as the member may read it. Without `seq` it is the live canvas, which moves on: read it before the next `await`. */
 export async function canvasAt(store: Store, session: ProjectSession, seq: number | undefined): Promise<Canvas> {
-  return seq === undefined ? session.canvas : replay(store, session.room.id, assertPast(session, seq));
+  if (seq === undefined) return session.visible;
+  return visibleTo(await replay(store, session.room.id, assertPast(session, seq)), session.member());
+}
+
+/** Whether the member may download a file of the project: it has been on the canvas, or arrived, within their history. */
+export async function maySeeFile(store: Store, session: ProjectSession, hash: string): Promise<boolean> {
+  const { since } = session.member();
+  if (since === undefined || filesOn(session.canvas).has(hash)) return true;
+  if (filesOn(await replay(store, session.room.id, since)).has(hash)) return true;
+  const names = ({ type, data }: Payload): boolean =>
+    type === "asset.added" ? data.hash === hash : "outputs" in data && data.outputs?.includes(hash) === true;
+  for await (const page of pages(store, session.room.id, since)) if (page.some(names)) return true;
+  return false;
 }
 
 /** It reads the canvas before its first `await`. */

@@ -1,24 +1,29 @@
+import { ChainReader } from "../../../events/chain.ts";
 import { mapPaced } from "../../../events/event-loop.ts";
-import { proposalBoundary } from "../../../events/read.ts";
+import { proposalBoundary, storedPages } from "../../../events/read.ts";
 import { replay } from "../../../events/replay.ts";
 import type { Store } from "../../../events/store.ts";
 import { beginStream } from "../../../events/streams.ts";
 import { emptyCanvas } from "../../../projections/canvas/canvas.ts";
+import { isErased } from "../../../projections/canvas/erased.ts";
+import { freshStart } from "../../../projections/editing/fresh-start.ts";
 import { decideAndApply } from "../../../projections/rules/decide.ts";
+import { isEditing } from "../../../projections/rules/grants.ts";
 import type { ProjectSummary } from "../../../schema/api.ts";
 import type { Asset } from "../../../schema/asset.ts";
 import type { Draft, Payload } from "../../../schema/events.ts";
 import { type Account, ADMINISTRATOR } from "../../../schema/member.ts";
-import { invalid, isRefusal, type Refusal, Refused } from "../../../schema/refusal.ts";
+import { conflict, forbidden, invalid, isRefusal, type Refusal, Refused } from "../../../schema/refusal.ts";
 import { newStreamId } from "../accounts/accounts.ts";
 import type { ProjectSession } from "../bridge/session.ts";
 
 /** What a project starts with. */
-export interface Contents {
-  drafts: Draft[];
+export interface Contents<Event extends Payload = Draft> {
+  drafts: Event[];
   /** Files that the drafts refer to, already stored. */
   assets?: Asset[];
   foreign?: string;
+  copiedFrom?: string;
   /** Says where in a file the draft at `index` came from, when the graph rules refuse it. */
   locate?(index: number, refusal: Refusal): Refused;
 }
@@ -41,9 +46,9 @@ export async function createProject(
   store: Store,
   owner: Account,
   name: string,
-  contents?: Contents,
+  contents?: Contents<Payload>,
 ): Promise<ProjectSummary> {
-  const { drafts = [], assets = [], foreign, locate } = contents ?? {};
+  const { drafts = [], assets = [], foreign, copiedFrom, locate } = contents ?? {};
   const canvas = emptyCanvas();
   for (const asset of assets) canvas.assets.set(asset.hash, asset);
   await mapPaced(drafts, (draft, index) => {
@@ -52,7 +57,7 @@ export async function createProject(
   });
   const id = newStreamId("p");
   const payloads: Payload[] = [
-    { type: "project.created", data: { name, foreign } },
+    { type: "project.created", data: { name, foreign, copiedFrom } },
     ...assets.map((data): Payload => ({ type: "asset.added", data })),
     ...drafts,
     ownership(owner),
@@ -65,21 +70,60 @@ interface Origin {
   stream: string;
   from: string;
   seq: number;
-  /** Files that the origin had at `seq` and has erased since. */
-  erased: string[];
+  /** Events that repeat what the origin has erased since `seq`. */
+  erasures: Payload[];
 }
 
 export async function continueProject(
   store: Store,
   owner: Account,
   name: string,
-  { stream, from, seq, erased }: Origin,
+  { stream, from, seq, erasures }: Origin,
 ): Promise<ProjectSummary> {
   const id = newStreamId("p");
-  const erasures = erased.map((hash): Payload => ({ type: "asset.erased", data: { hash } }));
   const payloads: Payload[] = [{ type: "project.forked", data: { name, from, seq } }, ...erasures, ownership(owner)];
   const head = await beginStream(store, { id, kind: "project", actor: owner.id, payloads, prefix: { stream, seq } });
   return { ...summary(id, name, head), forkedFrom: { project: from, seq } };
+}
+
+function assertMayCopy(session: ProjectSession): void {
+  if (!isEditing(session.member().role))
+    throw new Refused(forbidden("Only editors and owners can fork or copy a project."));
+  session.assertTool("export_file", "A fork or a copy");
+}
+
+/** A new project with the same board, and none of the history, comments, members, runs or memories. */
+export function copyProject(
+  store: Store,
+  owner: Account,
+  session: ProjectSession,
+  name: string,
+): Promise<ProjectSummary> {
+  assertMayCopy(session);
+  const { canvas, room } = session;
+  return createProject(store, owner, name, {
+    ...freshStart(canvas),
+    foreign: canvas.project.foreign,
+    copiedFrom: room.id,
+  });
+}
+
+/** The first `seq` events of the live project lack the erasures that came later, though not their effect on the log. */
+async function erasuresAfter(store: Store, { canvas, room }: ProjectSession, seq: number): Promise<Payload[]> {
+  if (seq === canvas.seq) return [];
+  const then = await replay(store, room.id, seq);
+  const files = [...then.assets.keys()].filter((hash) => !canvas.assets.has(hash));
+  const targets = canvas.project.erased?.filter((target) => !isErased(then, target)) ?? [];
+  const chain = new ChainReader();
+  for await (const page of targets.length > 0 ? storedPages(store, room.id, 0, seq) : []) {
+    for (const event of page) chain.follow(event);
+  }
+  return [
+    ...files.map((hash): Payload => ({ type: "asset.erased", data: { hash } })),
+    ...targets.map(
+      (target): Payload => ({ type: "content.erased", data: { ...target, events: [], runs: [], seal: chain.seal } }),
+    ),
+  ];
 }
 
 export async function forkProject(
@@ -89,8 +133,8 @@ export async function forkProject(
   at: number,
   name: string,
 ): Promise<ProjectSummary> {
-  session.assertTool("export_file", "A fork");
-  const from = session.room.id;
+  assertMayCopy(session);
+  const { id: from, clientId } = session.room;
   const seq = await proposalBoundary(store, from, at);
   if (seq === 0 && at > 0) {
     throw new Refused(
@@ -99,7 +143,9 @@ export async function forkProject(
       ),
     );
   }
-  const { assets } = seq === session.canvas.seq ? session.canvas : await replay(store, from, seq);
-  const erased = [...assets.keys()].filter((hash) => !session.canvas.assets.has(hash));
-  return continueProject(store, owner, name, { stream: from, from, seq, erased });
+  const erasures = await erasuresAfter(store, session, seq);
+  const fork = await continueProject(store, owner, name, { stream: from, from, seq, erasures });
+  if (((await store.stream(from))?.clientId ?? clientId) === clientId) return fork;
+  await store.remove(fork.id);
+  throw new Refused(conflict("Something was erased from the project while it was being forked. Fork it again."));
 }

@@ -1,5 +1,5 @@
 import { memberOf } from "../../../projections/canvas/members.ts";
-import { checkTerms, deriveNarrowing, grantOf } from "../../../projections/rules/grants.ts";
+import { checkTerms, deriveNarrowing, grantOf, historyStart } from "../../../projections/rules/grants.ts";
 import type { Invitation, Invited, Terms } from "../../../schema/api.ts";
 import { type Account, ADMINISTRATOR, type Grant } from "../../../schema/member.ts";
 import { forbidden, notFound, Refused } from "../../../schema/refusal.ts";
@@ -30,7 +30,8 @@ export async function setMember(
   let grant: Partial<Grant> | undefined;
   await session.commit((canvas, giver) => {
     grant = deriveNarrowing(canvas, giver, asked);
-    const terms = { actor, role, ...(grant && { grant }) };
+    const since = historyStart(canvas, { actor, role, grant });
+    const terms = { actor, role, ...(grant && { grant }), ...(since !== undefined && { since }) };
     const isMember = canvas.members.has(actor) && memberOf(canvas, actor);
     return {
       events: [

@@ -1,6 +1,7 @@
 import { hash as digest } from "node:crypto";
 import { replay } from "../../../events/replay.ts";
 import type { Store } from "../../../events/store.ts";
+import { removeErased } from "../../../projections/canvas/erased.ts";
 import type { Publication } from "../../../schema/publication.ts";
 import type { Room } from "../../core/bridge/room.ts";
 import { runInWorker } from "../../platform/workers/pool.ts";
@@ -94,10 +95,11 @@ export class Editions {
     return edition;
   }
 
-  /** A file that has been erased from the project is gone from its earlier versions too. */
+  /** A file or a node that has been erased from the project is gone from its earlier versions too. */
   async #open(room: Room, { node, version }: Pick<Publication, "node" | "version">): Promise<Edition> {
     const canvas = await replay(this.#store, room.id, version);
     for (const hash of [...canvas.assets.keys()]) if (!room.canvas.assets.has(hash)) canvas.assets.delete(hash);
+    for (const target of room.canvas.project.erased ?? []) removeErased(canvas, target);
     const work = gatherWork(canvas, node);
     const named = JSON.stringify(work.source).match(/[0-9a-f]{64}/g) ?? [];
     const assets = [...new Set(named)].filter((hash) => canvas.assets.has(hash));

@@ -14,8 +14,8 @@ import { retrieve } from "./listing.ts";
 /** How the library is shown to agents. */
 
 /** A run's results are for all of its project's members, so it draws on no other project. */
-export const visibleLibraryOf = ({ service, project }: ToolContext): Promise<VisibleLibrary> =>
-  service(Library).visibleFrom([project]);
+export const visibleLibraryOf = ({ service, project, canvas, run }: ToolContext): Promise<VisibleLibrary> =>
+  service(Library).visibleFrom([project], undefined, { [project]: canvas.members.get(run.actor)?.since });
 
 const briefOf = ({ id, name, description, slots, effects, part, tier, uses, successes, lacks }: StrategyListing) => ({
   strategy: id,

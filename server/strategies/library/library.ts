@@ -24,8 +24,8 @@ export class Library {
   readonly store: Store;
   /** What is built in or mounted, and so in no stream. */
   readonly #fixed: StrategyLog[];
-  /** The least recently used comes first. */
-  readonly #logs = new Map<string, StrategyLog>();
+  /** The least recently used comes first. An erasure changes a stream's `clientId`, and its log is then read again. */
+  readonly #logs = new Map<string, { log: StrategyLog; clientId?: number }>();
   #writing: Promise<unknown> = Promise.resolve();
 
   constructor(store: Store, fixed: StrategyLog[]) {
@@ -34,9 +34,11 @@ export class Library {
   }
 
   async logOf(stream: string): Promise<StrategyLog> {
-    const log = this.#logs.get(stream) ?? emptyStrategyLog(stream);
+    const { clientId } = (await this.store.stream(stream)) ?? {};
+    const cached = this.#logs.get(stream);
+    const log = cached && cached.clientId === clientId ? cached.log : emptyStrategyLog(stream);
     this.#logs.delete(stream);
-    this.#logs.set(stream, log);
+    this.#logs.set(stream, { log, clientId });
     const [oldest = ""] = this.#logs.keys();
     if (this.#logs.size > CACHED_LOGS) this.#logs.delete(oldest);
     for (const stored of await this.store.readStrategyEvents(stream, log.seq)) {
@@ -46,18 +48,24 @@ export class Library {
     return log;
   }
 
-  async #logAt(stream: string, past: LibraryPosition | Date): Promise<StrategyLog> {
+  async #logBetween(stream: string, since = 0, past?: LibraryPosition | Date): Promise<StrategyLog> {
     const isPast = ({ seq, at }: StoredEvent): boolean =>
-      past instanceof Date ? Date.parse(at) <= Number(past) : seq <= (past[stream] ?? 0);
-    return foldLedger(stream, (await this.store.readStrategyEvents(stream, 0)).filter(isPast).map(decode));
+      !past || (past instanceof Date ? Date.parse(at) <= Number(past) : seq <= (past[stream] ?? 0));
+    return foldLedger(stream, (await this.store.readStrategyEvents(stream, since)).filter(isPast).map(decode));
   }
 
   /**
    * The library as seen by someone who may read these projects. With a position `at`, a stream that it does not name
-   * counts as empty.
+   * counts as empty. `since` has, by project, the event at which the reader's history begins.
    */
-  async visibleFrom(projects: string[], at?: LibraryPosition | Date): Promise<VisibleLibrary> {
-    const streams = [...projects, SHARED].map((id) => (at ? this.#logAt(id, at) : this.logOf(id)));
+  async visibleFrom(
+    projects: string[],
+    at?: LibraryPosition | Date,
+    since: Record<string, number | undefined> = {},
+  ): Promise<VisibleLibrary> {
+    const streams = [...projects, SHARED].map((id) =>
+      at || since[id] ? this.#logBetween(id, since[id], at) : this.logOf(id),
+    );
     return [...(await Promise.all(streams)).filter(({ seq }) => seq > 0), ...this.#fixed];
   }
 

@@ -101,7 +101,7 @@ async function take(
 
 async function begin(
   session: RunSession,
-  { canvas, actor }: ProjectSession,
+  { visible: canvas, actor }: ProjectSession,
   signal: AbortSignal,
 ): Promise<CallToolResult> {
   const { store, registry } = session.services;

@@ -8,7 +8,7 @@ import { CLOSE_CODES } from "../../../schema/wire.ts";
 import type { ProjectSession } from "../../core/bridge/session.ts";
 import type { CacheHandle } from "../../platform/ref-counted-cache.ts";
 import { BoundedSocket } from "./bounded-socket.ts";
-import type { Channel } from "./channel.ts";
+import { type Channel, DISCARD } from "./channel.ts";
 import type { Dialect } from "./dialects.ts";
 import { DocumentConnection } from "./document-connection.ts";
 import { Frame } from "./frame.ts";
@@ -112,6 +112,7 @@ export class ClientConnection {
       this.#socket.send(new OutgoingMessage(address).writeAuthenticated(channel.value.readOnly).toUint8Array());
       this.#documents.set(address, new DocumentConnection(this.#socket, session, channel, sessionId));
       clearTimeout(this.#deadline);
+      session.watchErasures(() => this.#disconnect(DISCARD));
       session.watch((refusal) => this.#disconnect(refusal));
     } catch (error) {
       if (!(error instanceof Refused)) {

@@ -1,4 +1,13 @@
-import { Connection, IncomingMessage, MessageReceiver, MessageType, type WebSocketLike } from "@hocuspocus/server";
+import {
+  Connection,
+  IncomingMessage,
+  MessageReceiver,
+  MessageType,
+  OutgoingMessage,
+  type WebSocketLike,
+} from "@hocuspocus/server";
+import * as encoding from "lib0/encoding";
+import { messageYjsSyncStep1 } from "y-protocols/sync";
 import * as z from "zod";
 import type { Receipt } from "../../../schema/proposal.ts";
 import { invalid, type Refusal, Refused, refusalFor } from "../../../schema/refusal.ts";
@@ -56,9 +65,17 @@ export class DocumentConnection {
 
   #sync(frame: Frame): Promise<void> {
     const channel = this.#channel.value;
-    channel.inspect(frame.number(), frame.payload());
+    const [type, payload] = [frame.number(), frame.payload()];
+    channel.inspect(type, payload);
+    const { since } = this.#session.canvas.members.get(this.#session.actor) ?? {};
+    const skipped = type === messageYjsSyncStep1 && since ? channel.skip?.(payload, since) : undefined;
+    if (skipped) {
+      this.#connection.send(
+        new OutgoingMessage(frame.address).createSyncMessage().writeUpdate(skipped.update).toUint8Array(),
+      );
+    }
     // A copy, since a document may keep a view of it, and would then hold on to the socket's whole buffer.
-    const message = new IncomingMessage(new Uint8Array(frame.bytes));
+    const message = new IncomingMessage(skipped ? askingFrom(frame, skipped.stateVector) : new Uint8Array(frame.bytes));
     message.readVarString();
     message.writeVarString(frame.address);
     return new MessageReceiver(message).apply(channel.document, this.#connection);
@@ -93,6 +110,15 @@ export class DocumentConnection {
     this.#session.close();
   }
 }
+
+/** The frame of a first sync step, with another state vector. */
+const askingFrom = ({ address, type }: Frame, stateVector: Uint8Array): Uint8Array =>
+  encoding.encode((encoder) => {
+    encoding.writeVarString(encoder, address);
+    encoding.writeVarUint(encoder, type);
+    encoding.writeVarUint(encoder, messageYjsSyncStep1);
+    encoding.writeVarUint8Array(encoder, stateVector);
+  });
 
 function parseMessage(json: string): unknown[] | Refusal {
   try {

@@ -4,12 +4,12 @@ import * as Y from "yjs";
 import type { Peers } from "../../../events/peers.ts";
 import { proposalBoundary, readEvents } from "../../../events/read.ts";
 import type { Store } from "../../../events/store.ts";
-import { openWindow } from "../../../projections/canvas/window.ts";
+import { openWindow, skipEvents } from "../../../projections/canvas/window.ts";
 import type { LoggedEvent } from "../../../schema/events.ts";
-import { conflict, Refused } from "../../../schema/refusal.ts";
+import { Refused } from "../../../schema/refusal.ts";
 import type { Room } from "../../core/bridge/room.ts";
 import { AwarenessRelay } from "./awareness-relay.ts";
-import type { Channel } from "./channel.ts";
+import { type Channel, DISCARD } from "./channel.ts";
 import { pushEvents } from "./push-events.ts";
 
 const KEPT_EVENTS = 1_000;
@@ -25,28 +25,28 @@ export class EventWindow implements Channel {
   readonly #events: Y.Array<LoggedEvent>;
 
   static async open(store: Store, room: Room): Promise<EventWindow> {
-    const head = room.canvas.seq;
+    const [head, clientId] = [room.canvas.seq, room.clientId];
     const meanwhile: LoggedEvent[][] = [];
     const collect = (events: LoggedEvent[]): number => meanwhile.push(events);
     room.on("committed", collect);
     try {
       const start = await proposalBoundary(store, room.id, Math.max(0, head - KEPT_EVENTS));
       const recent = await readEvents(store, room.id, start, head);
-      return new EventWindow(room, start, recent.concat(meanwhile.flat()), store.peers);
+      return new EventWindow(room, clientId, start, recent.concat(meanwhile.flat()), store.peers);
     } finally {
       room.off("committed", collect);
     }
   }
 
-  private constructor(room: Room, start: number, events: LoggedEvent[], peers?: Peers) {
+  private constructor(room: Room, clientId: number, start: number, events: LoggedEvent[], peers?: Peers) {
     const project = room.id;
     this.#room = room;
     this.document = new Document(room.id);
     this.presence = new AwarenessRelay(this.document, (update) =>
       peers?.publish("presence", `${project} ${update.id}`, { project, ...update }),
     );
-    this.#events = openWindow(this.document, room.clientId, start);
-    this.document.clientID = room.clientId;
+    this.#events = openWindow(this.document, clientId, start);
+    this.document.clientID = clientId;
     this.#append(events);
     room.on("committed", this.#append);
     room.on("presence", this.#relay);
@@ -70,12 +70,18 @@ export class EventWindow implements Channel {
 
   /** Yjs would merge a document from another history without noticing, and the client would miss events for good. */
   inspect(type: number, payload: Uint8Array): void {
+    // This window was filled before an erasure. It closes with its last client.
+    if (this.document.clientID !== this.#room.clientId) throw new Refused(DISCARD);
     if (type !== messageYjsSyncStep1) return;
     for (const [client, clock] of Y.decodeStateVector(payload)) {
-      if (client !== this.#room.clientId || clock > this.#room.canvas.seq) {
-        throw new Refused(conflict("Your document is not from this log. Discard it and connect again."));
-      }
+      if (client !== this.#room.clientId || clock > this.#room.canvas.seq) throw new Refused(DISCARD);
     }
+  }
+
+  skip(stateVector: Uint8Array, since: number): { update: Uint8Array; stateVector: Uint8Array } | undefined {
+    const { clientID } = this.document;
+    if ((Y.decodeStateVector(stateVector).get(clientID) ?? 0) >= since) return undefined;
+    return { update: skipEvents(clientID, since), stateVector: Y.encodeStateVector(new Map([[clientID, since]])) };
   }
 
   close(): void {

@@ -1,5 +1,7 @@
 import {
   ChartColumn,
+  Copy,
+  Eraser,
   Flag,
   GitFork,
   GitPullRequestArrow,
@@ -14,9 +16,9 @@ import { insightsLink, navigate } from "../../state/route.ts";
 import type { Workspace } from "../../state/workspace.ts";
 import { notify } from "../../ui/notices.tsx";
 import { saveFile } from "../../ui/transfer.ts";
-import { bringToOrigin, nameCheckpoint, restore } from "../history/actions.ts";
+import { bringToOrigin, erase, nameCheckpoint, restore } from "../history/actions.ts";
 import { exportCommands } from "../make/exports.ts";
-import { askName, forkProject } from "../projects/actions.ts";
+import { askName, copyProject, forkProject } from "../projects/actions.ts";
 
 const nameOfProject = ({ project }: Workspace): string => project.canvas.project.name;
 
@@ -49,11 +51,19 @@ export const PROJECT: (Command | CommandList)[] = [
     id: "fork",
     title: "Fork the project",
     icon: GitFork,
-    when: ({ hasAccount }) => hasAccount,
+    when: ({ mayFork }) => mayFork,
     run(workspace) {
       const { project, state } = workspace;
       return forkProject(project.api, { id: project.id, name: nameOfProject(workspace) }, state.past?.canvas.seq);
     },
+  },
+  {
+    id: "copy-project",
+    title: "Copy the project without its history",
+    icon: Copy,
+    when: ({ mayFork, state }) => mayFork && !state.past,
+    run: (workspace) =>
+      copyProject(workspace.project.api, { id: workspace.project.id, name: nameOfProject(workspace) }),
   },
   (workspace) => exportCommands(workspace),
   {
@@ -84,6 +94,13 @@ export const RECOVER: Command[] = [
       (workspace) => workspace.state.past !== undefined && workspace.hasPermission("node.updated"),
       (workspace, nodes) => restore(workspace, idsOf(nodes)),
     ),
+  },
+  {
+    id: "erase",
+    title: "Erase from the history",
+    icon: Eraser,
+    when: (workspace) => workspace.soleSelected !== undefined && workspace.hasPermission("content.erased"),
+    run: (workspace) => erase(workspace, { node: workspace.soleSelected?.id }),
   },
   {
     id: "bring-back",

@@ -25,7 +25,8 @@ export function Discussion({ node: latest, thread: first }: { node: Node; thread
   const [current, setCurrent] = useState(first && { ...first });
   const [region, setRegion] = useState<Box>();
   const [time, setTime] = useState(0);
-  const version = current && isOutdated(current, latest) ? current.pin?.version : undefined;
+  const seen = current && isOutdated(current, latest) ? current.pin?.version : undefined;
+  const version = seen !== undefined && seen >= timeline.start ? seen : undefined;
   const earlier = useLoad(
     async () => (version ? (await timeline.canvasAt(version)).nodes.get(latest.id) : undefined),
     [version],

@@ -1,6 +1,6 @@
 import { isOutdated, threadIdOf, threadsOf } from "../../../../projections/canvas/threads.ts";
 import "./comments.css";
-import { Check, Clock, History, MapPin, Presentation, RotateCcw, Scan, Sparkles, Trash2 } from "lucide-react";
+import { Check, Clock, Eraser, History, MapPin, Presentation, RotateCcw, Scan, Sparkles, Trash2 } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
 import type { Comment } from "../../../../schema/comment.ts";
@@ -10,6 +10,7 @@ import { Button, IconButton } from "../../ui/Button.tsx";
 import { timecode, When } from "../../ui/format.tsx";
 import { kindOf } from "../../ui/node-kinds.ts";
 import { useAttempt } from "../../ui/use-attempt.ts";
+import { erase } from "../history/actions.ts";
 import { Composer } from "./Composer.tsx";
 import { VerdictChip } from "./VerdictChip.tsx";
 
@@ -36,6 +37,13 @@ function CommentView({ comment, isFirst }: { comment: Comment; isFirst: boolean 
             icon={Trash2}
             label="Delete the comment"
             onClick={() => workspace.propose([{ type: "comment.deleted", data: { id } }])}
+          />
+        )}
+        {workspace.hasPermission("content.erased") && (
+          <IconButton
+            icon={Eraser}
+            label="Erase from the history"
+            onClick={() => attemptOnce(() => erase(workspace, { comment: id }))}
           />
         )}
         {isFirst && !resolved && workspace.may("run.started") && (

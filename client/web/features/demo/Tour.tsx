@@ -31,12 +31,12 @@ function chapterOf(canvas: Canvas): number {
 
 /** The story up to the viewed event, so that the captions replay with the canvas. */
 function useStory(): Story & { error?: unknown } {
-  const { log } = useWorkspace();
+  const { log, timeline } = useWorkspace();
   const { after, events, loading, error } = useStore(log.store);
   const until = useWatch(({ past }) => past?.canvas.seq ?? Infinity);
   useEffect(() => {
-    if (after !== 0 && !loading && !error) void log.loadEarlier();
-  }, [log, after, loading, error]);
+    if (after !== timeline.start && !loading && !error) void log.loadEarlier();
+  }, [log, timeline, after, loading, error]);
   return { ...useMemo(() => storyOf(events.filter(({ seq }) => seq <= until)), [events, until]), error };
 }
 

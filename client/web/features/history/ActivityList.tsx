@@ -19,7 +19,7 @@ import { restore, revert } from "./actions.ts";
 const PAGE = 60;
 
 function choicesFor(workspace: Workspace, { actor, after, until, nodes }: Activity, node?: string): MenuItem[] {
-  const { project, hasAccount } = workspace;
+  const { project, mayFork } = workspace;
   const mayEdit = workspace.hasPermission("node.updated");
   const { name } = workspace.person(actor);
   const item = (title: string, icon: MenuItem["icon"], run: () => unknown): MenuItem => ({
@@ -34,7 +34,7 @@ function choicesFor(workspace: Workspace, { actor, after, until, nodes }: Activi
       item(`Restore the ${node ? "node" : "project"} to here`, History, () =>
         restore(workspace, node ? [node] : undefined, until),
       ),
-    hasAccount &&
+    mayFork &&
       item("Fork from here", GitFork, () =>
         forkProject(project.api, { ...project.canvas.project, id: project.id }, until),
       ),
@@ -79,6 +79,7 @@ export function ActivityList({ actor, node }: { actor?: string; node?: string })
   const settled = useDeferredValue(events);
   const all = useMemo(() => activityOf(settled, project.confirmed).reverse(), [settled, project]);
   const found = all.filter((activity) => (!actor || activity.actor === actor) && (!node || activity.nodes.has(node)));
+  const hasEarlier = (after ?? 0) > timeline.start;
   function showEarlier(): void {
     if (found.length > limit) setLimit(limit + PAGE);
     else void log.loadEarlier();
@@ -96,12 +97,13 @@ export function ActivityList({ actor, node }: { actor?: string; node?: string })
         ))}
       </ol>
       <Problem error={error} />
-      {found.length === 0 && !loading && !error && <p className="muted">Nothing {after ? "recent" : "yet"}.</p>}
-      {(found.length > limit || Boolean(after)) && (
+      {found.length === 0 && !loading && !error && <p className="muted">Nothing {hasEarlier ? "recent" : "yet"}.</p>}
+      {(found.length > limit || hasEarlier) && (
         <Button disabled={loading} onClick={showEarlier}>
           Show earlier
         </Button>
       )}
+      {timeline.start > 0 && !hasEarlier && <p className="muted small">Your history begins with your invitation.</p>}
     </>
   );
 }

@@ -9,13 +9,14 @@ import { attempt, notify } from "../../ui/notices.tsx";
 import { copyText } from "../../ui/transfer.ts";
 import { restore } from "./actions.ts";
 
-/** The whole log as one slider. `children` are further buttons for the moment on show. */
+/** The log, as far as the member may read it, as one slider. `children` are further buttons for the moment on show. */
 export function Scrubber({ children }: { children: ReactNode }): ReactElement {
   const workspace = useWorkspace();
   const { project, timeline } = workspace;
   const { seq: sought, playing } = useStore(timeline.store);
   const head = useWatch(() => project.confirmed.seq);
   const checkpoints = useWatch(() => [...project.canvas.checkpoints.values()]);
+  const first = useWatch(() => timeline.start + 1);
   const seq = sought ?? head;
   async function copyLink(): Promise<void> {
     if (await copyText(projectLink(project.id, { at: seq }))) notify({ text: `Copied a link to event ${seq}.` });
@@ -26,13 +27,13 @@ export function Scrubber({ children }: { children: ReactNode }): ReactElement {
         <input
           type="range"
           aria-label="Event"
-          min={1}
+          min={first}
           max={head}
           value={seq}
           onChange={({ target }) => timeline.scrub(target.valueAsNumber)}
         />
         {checkpoints.map(({ id, name, seq }) => (
-          <i key={id} title={name} style={{ left: `${((seq - 1) / Math.max(1, head - 1)) * 100}%` }} />
+          <i key={id} title={name} style={{ left: `${((seq - first) / Math.max(1, head - first)) * 100}%` }} />
         ))}
       </div>
       <div className="row">
@@ -40,7 +41,7 @@ export function Scrubber({ children }: { children: ReactNode }): ReactElement {
           icon={StepBack}
           data-repeats
           label="One event back"
-          disabled={seq <= 1}
+          disabled={seq <= first}
           onClick={() => timeline.scrub(seq - 1)}
         />
         <IconButton

@@ -1,5 +1,6 @@
 import { bringBack } from "../../../../projections/editing/clipboard.ts";
 import type { Activity } from "../../../../projections/history/activity.ts";
+import type { ErasureTarget } from "../../../../schema/erasure.ts";
 import { connect, newId } from "../../../sdk/index.ts";
 import { withAccess } from "../../state/tokens.ts";
 import { reportTakenBack } from "../../state/undo.ts";
@@ -7,7 +8,13 @@ import type { Workspace } from "../../state/workspace.ts";
 import { ask, confirmed } from "../../ui/ask.tsx";
 import { counted } from "../../ui/format.tsx";
 import { notify } from "../../ui/notices.tsx";
+import { onDemand } from "../../ui/on-demand.ts";
 import { copyAssets } from "../editing/clipboard.ts";
+
+const erasing = onDemand(() => import("./erase.ts"));
+
+export const erase = async (workspace: Workspace, target: ErasureTarget): Promise<void> =>
+  (await erasing.load()).erase(workspace, target);
 
 export async function nameCheckpoint(workspace: Workspace): Promise<void> {
   const seq = workspace.state.past?.canvas.seq;

@@ -1,12 +1,13 @@
-import { Ellipsis, GitFork, Pencil, Trash2 } from "lucide-react";
+import { Copy, Ellipsis, GitFork, Pencil, Trash2 } from "lucide-react";
 import type { ReactElement } from "react";
+import { isEditing } from "../../../../projections/rules/grants.ts";
 import type { Api, ProjectSummary } from "../../../sdk/index.ts";
 import { followLink, projectLink } from "../../state/route.ts";
 import { IconButton } from "../../ui/Button.tsx";
 import { capitalized, When } from "../../ui/format.tsx";
 import { Menu } from "../../ui/Menu.tsx";
 import { attempt } from "../../ui/notices.tsx";
-import { deleteProject, forkProject, renameProject } from "./actions.ts";
+import { copyProject, deleteProject, forkProject, renameProject } from "./actions.ts";
 import { Thumbnail } from "./Thumbnail.tsx";
 
 export interface ListedProject {
@@ -19,8 +20,9 @@ export interface ListedProject {
 export function ProjectCard({ project, api, forks, onChange }: ListedProject & { onChange(): void }): ReactElement {
   const { id, name, role, updatedAt, forkedFrom } = project;
   const items = [
-    { title: "Rename", icon: Pencil, act: renameProject, offered: role === "owner" || role === "editor" },
-    { title: "Fork", icon: GitFork, act: forkProject, offered: forks },
+    { title: "Rename", icon: Pencil, act: renameProject, offered: isEditing(role) },
+    { title: "Fork", icon: GitFork, act: forkProject, offered: forks && isEditing(role) },
+    { title: "Copy without history", icon: Copy, act: copyProject, offered: forks && isEditing(role) },
     { title: "Delete", icon: Trash2, act: deleteProject, offered: role === "owner" },
   ]
     .filter(({ offered }) => offered)

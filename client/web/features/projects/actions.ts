@@ -5,6 +5,7 @@ import { ask, confirmed } from "../../ui/ask.tsx";
 
 const MAX_NAME = 200;
 const FORK_SUFFIX = " (fork)";
+const COPY_SUFFIX = " (copy)";
 
 type Named = Pick<ProjectSummary, "id" | "name">;
 
@@ -41,6 +42,16 @@ export async function forkProject(api: Api, project: Named, at?: number): Promis
     action: "Fork",
   });
   if (name) navigate(projectLink((await api.fork(project.id, { name, at })).id));
+}
+
+export async function copyProject(api: Api, project: Named): Promise<void> {
+  const name = await ask({
+    title: "Copy without history",
+    detail: "The copy has the canvas and its files. It has no history, comments, members, runs or memories.",
+    field: { label: "Name", value: clip(project.name, MAX_NAME - COPY_SUFFIX.length) + COPY_SUFFIX },
+    action: "Copy",
+  });
+  if (name) navigate(projectLink((await api.copy(project.id, { name })).id));
 }
 
 export async function deleteProject(api: Api, { id, name }: Named): Promise<void> {

@@ -1,6 +1,6 @@
 import "./share.css";
 import { type ReactElement, type SubmitEvent, useState } from "react";
-import { grantOf } from "../../../../projections/rules/grants.ts";
+import { grantOf, isEditing } from "../../../../projections/rules/grants.ts";
 import type { Terms } from "../../../../schema/api.ts";
 import { EVENT_TYPES, type EventType } from "../../../../schema/events.ts";
 import { Role } from "../../../../schema/member.ts";
@@ -46,6 +46,7 @@ function grantIn(form: FormData, isAgent: boolean, selection: Iterable<string>):
   const grant = {
     ...(hours > 0 && { expiresAt: new Date(Date.now() + hours * HOUR_MS).toISOString() }),
     ...(isAgent && { events, budget: { usd: Number(form.get("usd")) } }),
+    ...(form.has("history") && { history: true }),
     ...(form.has("selected") && { nodes: [...selection] }),
   };
   return Object.keys(grant).length > 0 ? grant : undefined;
@@ -56,10 +57,10 @@ export function Invite({ kind }: { kind: "human" | "agent" }): ReactElement {
   const { project, state } = useWorkspace();
   const attemptOnce = useAttempt();
   const [made, setMade] = useState<{ label: string; value: string }>();
+  const [role, setRole] = useState<Role>("editor");
   const isAgent = kind === "agent";
   async function invite(form: FormData): Promise<void> {
     const name = String(form.get("name")).trim();
-    const role = Role.parse(form.get("role") ?? "editor");
     const { token } = await project.api.invite(project.id, {
       name,
       kind,
@@ -80,7 +81,7 @@ export function Invite({ kind }: { kind: "human" | "agent" }): ReactElement {
   }
   return (
     <>
-      <form className="stack" onSubmit={submit}>
+      <form className="stack" onSubmit={submit} onReset={() => setRole("editor")}>
         <div className="row invitation">
           <label className="field grow">
             Name
@@ -89,7 +90,7 @@ export function Invite({ kind }: { kind: "human" | "agent" }): ReactElement {
           {!isAgent && (
             <label className="field">
               Role
-              <select name="role" defaultValue="editor">
+              <select name="role" defaultValue="editor" onChange={({ target }) => setRole(Role.parse(target.value))}>
                 <RoleOptions />
               </select>
             </label>
@@ -114,6 +115,12 @@ export function Invite({ kind }: { kind: "human" | "agent" }): ReactElement {
             {isAgent ? "Make a token" : "Make a link"}
           </Button>
         </div>
+        {!isEditing(role) && (
+          <label className="row">
+            <input type="checkbox" name="history" /> Show the history from before this invitation, with all that was
+            deleted
+          </label>
+        )}
         {isAgent && (
           <fieldset className="permissions">
             <legend className="field">It reads the whole project, and may</legend>

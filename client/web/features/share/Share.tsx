@@ -1,7 +1,7 @@
 import "./share.css";
 import { Globe, UserMinus } from "lucide-react";
 import { type ReactElement, useState } from "react";
-import { hasExpired } from "../../../../projections/rules/grants.ts";
+import { hasExpired, isEditing } from "../../../../projections/rules/grants.ts";
 import { Role } from "../../../../schema/member.ts";
 import type { Member } from "../../../sdk/index.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
@@ -31,9 +31,9 @@ function MemberRow({ member }: { member: Member }): ReactElement {
   const { api, id, me } = workspace.project;
   const { actor, name, role, grant } = member;
   const isOther = actor !== me.actor;
-  function setRole(role: Role): Promise<unknown> {
+  function setTerms(role: Role, history: boolean | undefined = grant?.history || undefined): Promise<unknown> {
     const events = grant?.events && eventsOf(role).filter((type) => grant.events?.includes(type));
-    return api.setMember(id, actor, { role, grant: grant && { ...grant, events } });
+    return api.setMember(id, actor, { role, grant: { ...grant, events, history } });
   }
   async function revoke(): Promise<void> {
     const detail = "Their access ends at once. Their work stays, under their name.";
@@ -51,11 +51,22 @@ function MemberRow({ member }: { member: Member }): ReactElement {
           {limitsOf(member)}
         </p>
       </div>
+      {isOther && !isEditing(role) && workspace.hasPermission("member.updated") && (
+        <label className="row muted small" title="The history from before their invitation, with all that was deleted">
+          <input
+            type="checkbox"
+            aria-label={`Earlier history for ${name}`}
+            checked={member.since === undefined}
+            onChange={({ target }) => attempt(() => setTerms(role, target.checked))}
+          />
+          History
+        </label>
+      )}
       {isOther && workspace.hasPermission("member.updated") ? (
         <select
           aria-label={`Role of ${name}`}
           value={role}
-          onChange={({ target }) => attempt(() => setRole(Role.parse(target.value)))}
+          onChange={({ target }) => attempt(() => setTerms(Role.parse(target.value)))}
         >
           <RoleOptions />
         </select>

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { ProjectSummary } from "../../../../schema/api.ts";
+import { Erasure, ErasureTarget } from "../../../../schema/erasure.ts";
 import { LIMITS } from "../../../../schema/limits.ts";
 import { Refused } from "../../../../schema/refusal.ts";
 import { Id, Name } from "../../../../schema/values.ts";
@@ -7,6 +8,7 @@ import { assertAdministrator, creatorOf } from "../../../core/accounts/accounts.
 import { ARCHIVE_TOO_LARGE, readArchive } from "../../../core/archive/read.ts";
 import { writeArchive } from "../../../core/archive/write.ts";
 import { eraseAsset, eraseEverywhere } from "../../../core/assets/erase.ts";
+import { eraseContent } from "../../../core/erasure/erase-content.ts";
 import { attachmentHeader } from "../../requests/body.ts";
 import { type Endpoint, endpoint, projectEndpoint } from "../../requests/endpoint.ts";
 
@@ -51,6 +53,18 @@ export const archiveRoutes: Endpoint[] = [
       status: 204,
     },
     async ({ files, session, param }) => void (await eraseAsset(files, session, param("hash"))),
+  ),
+
+  projectEndpoint(
+    {
+      method: "post",
+      path: "/projects/{id}/erasures",
+      summary: "Erase a node or a comment from the whole history, as an owner",
+      body: ErasureTarget,
+      reply: Erasure,
+    },
+    ({ store, files, runtime, session, body }) =>
+      eraseContent({ store, files }, session, body, JSON.stringify(runtime.services.registry.manifest)),
   ),
 
   endpoint(

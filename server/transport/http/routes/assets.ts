@@ -6,6 +6,7 @@ import { notFound, Refused } from "../../../../schema/refusal.ts";
 import { Label } from "../../../../schema/values.ts";
 import { THUMBNAIL_WIDTHS, UPLOAD_TOO_LARGE } from "../../../core/assets/disk-blob-store.ts";
 import { upload } from "../../../core/assets/upload.ts";
+import { maySeeFile } from "../../../core/projects/history.ts";
 import type { Addresses } from "../../requests/addresses.ts";
 import { attachmentHeader } from "../../requests/body.ts";
 import { bearerToken, type Endpoint, logEndpoint, projectEndpoint } from "../../requests/endpoint.ts";
@@ -49,9 +50,10 @@ export const assetRoutes: Endpoint[] = [
       needsNoReading: true,
       fallbackToken: (context) => getCookie(context, COOKIE),
     },
-    async ({ files, session, context, query, param }) => {
+    async ({ store, files, session, context, query, param }) => {
       const asset = session.canvas.assets.get(param("hash"));
-      if (!asset) throw new Refused(notFound("This project has no such asset."));
+      if (!asset || !(await maySeeFile(store, session, asset.hash)))
+        throw new Refused(notFound("This project has no such asset."));
       const wanted = query.width && hasThumbnails(asset);
       // A picture that cannot be decoded here may still show in a browser, so it is sent as it is.
       const thumbnail = wanted

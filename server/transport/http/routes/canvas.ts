@@ -57,9 +57,12 @@ export const canvasRoutes: Endpoint[] = [
       }),
       reply: z.object({ snapshot: z.object({ seq: Seq }), hash: z.string().optional() }),
     },
-    async ({ store, bridge, identity, context, project, head, query: { at, nearest } }) => {
+    async ({ store, bridge, identity, context, project, head, member, query: { at, nearest } }) => {
+      // A stored snapshot holds every record, so it is only for those who read the whole history.
       const stored =
-        nearest && (at ?? 0) <= head ? await store.snapshot(project, at ?? head, SNAPSHOT_FORMAT) : undefined;
+        nearest && member.since === undefined && (at ?? 0) <= head
+          ? await store.snapshot(project, at ?? head, SNAPSHOT_FORMAT)
+          : undefined;
       // The current canvas can be packed without a replay, and is smaller than an old snapshot plus a long tail of
       // events.
       const isNear = stored && (at !== undefined || head - stored.seq <= SHORT_TAIL);

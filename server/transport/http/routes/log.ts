@@ -35,7 +35,8 @@ export const logRoutes: Endpoint[] = [
       query: z.object({ after: SeqParam.optional(), limit: SeqParam.optional() }),
       reply: Head.extend({ events: z.array(LoggedEvent) }),
     },
-    async ({ store, project, head, query: { after = 0, limit = 1_000 } }) => {
+    async ({ store, project, head, member, query: { after: asked = 0, limit = 1_000 } }) => {
+      const after = Math.max(asked, member.since ?? 0);
       const count = Math.max(0, Math.min(limit, LIMITS.eventsPerPage, head - after));
       return { events: (await store.read(project, after, count)).map(decode), head };
     },

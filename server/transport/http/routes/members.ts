@@ -74,7 +74,7 @@ export const memberRoutes: Endpoint[] = [
     async ({ runtime, session }) => ({
       manifest: {
         ...runtime.services.registry.manifest,
-        artifacts: checkMayRead(session.member()) ? [] : [...session.canvas.assets.values()],
+        artifacts: checkMayRead(session.member()) ? [] : [...session.visible.assets.values()],
       },
       grant: grantOf(session.member()),
     }),

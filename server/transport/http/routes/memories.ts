@@ -11,7 +11,7 @@ const body = MemorySaved.extend({ id: Id.describe("The id of an existing memory 
 export const memoryRoutes: Endpoint[] = [
   projectEndpoint(
     { method: "get", path: "/projects/{id}/memories", summary: "What agents remember in this project", reply },
-    async ({ session }) => ({ memories: [...session.canvas.memories.values()] }),
+    async ({ session }) => ({ memories: [...session.visible.memories.values()] }),
   ),
 
   projectEndpoint(

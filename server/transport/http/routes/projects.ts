@@ -10,7 +10,7 @@ import { creatorOf } from "../../../core/accounts/accounts.ts";
 import { deleteProject } from "../../../core/projects/deletion.ts";
 import { listProjects } from "../../../core/projects/directory.ts";
 import { assertPast, canvasAt } from "../../../core/projects/history.ts";
-import { createProject, forkProject } from "../../../core/projects/lifecycle.ts";
+import { copyProject, createProject, forkProject } from "../../../core/projects/lifecycle.ts";
 import { exportAs, formatNamed } from "../../../creative/files/export.ts";
 import { IMPORTS, importFile } from "../../../creative/files/import.ts";
 import { warningsHeader } from "../../../creative/files/warnings.ts";
@@ -115,6 +115,19 @@ export const projectRoutes: Endpoint[] = [
       const owner = await creatorOf(store, identity);
       return forkProject(store, owner, session, assertPast(session, body.at ?? session.canvas.seq), body.name);
     },
+  ),
+
+  projectEndpoint(
+    {
+      method: "post",
+      path: "/projects/{id}/copies",
+      summary: "Copy a project's canvas and its files into a new project, without its history",
+      body: z.strictObject({ name: Name }),
+      status: 201,
+      reply: ProjectSummary,
+    },
+    async ({ store, identity, session, body }) =>
+      copyProject(store, await creatorOf(store, identity), session, body.name),
   ),
 
   projectEndpoint(

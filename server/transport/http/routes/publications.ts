@@ -52,7 +52,7 @@ export const publicationRoutes: Endpoint[] = [
     },
     async (call) => {
       const publications: PublicationListing[] = [];
-      for (const publication of [...call.session.canvas.publications.values()].reverse())
+      for (const publication of [...call.session.visible.publications.values()].reverse())
         publications.push(await listingOf(linkServices(call), call.session, publication));
       return { publications };
     },

@@ -16,7 +16,7 @@ export const rebuildRoutes: Endpoint[] = [
     },
     async ({ runtime, session, query }) =>
       planRebuild(
-        session.canvas,
+        session.visible,
         runtime.services,
         query.node === undefined ? undefined : [nodeIn(session.canvas, query.node).id],
       ),

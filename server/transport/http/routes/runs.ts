@@ -62,14 +62,14 @@ export const runRoutes: Endpoint[] = [
       summary: "List the runs, oldest first",
       reply: z.object({ runs: z.array(Run) }),
     },
-    async ({ session: { canvas } }) => ({
+    async ({ session: { visible: canvas } }) => ({
       runs: Array.from(canvas.runs.values(), (run) => ({ ...run, status: statusOf(canvas, run) })),
     }),
   ),
 
   projectEndpoint(
     { method: "get", path: "/projects/{id}/runs/{run}", summary: "Describe a run", reply: Run },
-    async ({ session: { canvas }, param }) => {
+    async ({ session: { visible: canvas }, param }) => {
       const run = runIn(canvas, param("run"));
       return { ...run, status: statusOf(canvas, run) };
     },

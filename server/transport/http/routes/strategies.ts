@@ -12,8 +12,8 @@ import {
   StrategyListing,
 } from "../../../../schema/library-api.ts";
 import { Id, Name, Note } from "../../../../schema/values.ts";
+import { projectsFor } from "../../../analytics/scopes.ts";
 import type { Identity } from "../../../core/accounts/tokens.ts";
-import { listProjects } from "../../../core/projects/directory.ts";
 import { detailOf, lacksOf, listingOf, retrieve } from "../../../strategies/library/listing.ts";
 import { exportBundle } from "../../../strategies/sharing/bundle.ts";
 import { skillFolders } from "../../../strategies/sharing/skill-folders.ts";
@@ -38,11 +38,10 @@ const Search = View.extend({ q: Note.optional().describe("A request to search fo
 async function visibleLibraryFor(
   call: Services & { identity: Identity; query: z.infer<typeof View> },
 ): Promise<VisibleLibrary> {
-  const { store, bridge, library, identity, query } = call;
-  const projects = query.project
-    ? [await bridge.withSession(identity, query.project, async ({ room }) => room.id)]
-    : (await listProjects(store, identity)).map(({ id }) => id);
-  return library.visibleFrom(projects, query.until ? new Date(query.until) : query.at);
+  const { bridge, library, identity, query } = call;
+  const projects = await projectsFor(bridge, identity, query.project ? [query.project] : undefined);
+  const since = Object.fromEntries(projects.map(({ id, since }) => [id, since]));
+  return library.visibleFrom(Object.keys(since), query.until ? new Date(query.until) : query.at, since);
 }
 
 const pointOf = (visible: VisibleLibrary): LibraryPosition =>

@@ -62,7 +62,7 @@ export const trajectoryRoutes: Endpoint[] = [
       const runs =
         run === undefined
           ? undefined
-          : await bridge.withSession(identity, param("id"), async ({ canvas }) => {
+          : await bridge.withSession(identity, param("id"), async ({ visible: canvas }) => {
               return new Set(familyOf(canvas, runIn(canvas, run).id).map(({ id }) => id));
             });
       return download(projects[0]?.name ?? "", scopesOf(store, identity, projects, { actor, runs }), query);

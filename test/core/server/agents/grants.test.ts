@@ -233,7 +233,7 @@ test("forking a project, and so owning the fork, opens none of its origin's prom
   const world = await serveWithModel();
   const { run } = await world.perform([note("One"), say("Done.")]);
   const { id, token } = await world.admin.createAccount({ name: "Bo" });
-  await world.admin.setMember(world.id, id, { role: "viewer" });
+  await world.admin.setMember(world.id, id, { role: "editor" });
   const bo = new Api({ url: world.url, token });
   const [fork, step] = [await bo.fork(world.id, { name: "Mine" }), `${run.id}.2`];
   await expect(bo.prompt(fork.id, run.id, step)).rejects.toMatchObject({ code: "forbidden" });

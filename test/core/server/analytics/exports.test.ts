@@ -100,7 +100,7 @@ test("the command exports one run, one project or all that the token reaches", a
   const other = await world.admin.createProject("Other");
   const runs = [await world.act([makes("a")]), await world.act([makes("b")])];
   runs.push(await world.act([makes("c")], { project: other.id }));
-  const { token } = await world.invite({ project: other.id, role: "viewer" });
+  const { token } = await world.invite({ project: other.id, role: "viewer", grant: { history: true } });
   const command = (args, PENTIMENTO_TOKEN = ADMIN_TOKEN) => cli(args, { PENTIMENTO_URL: world.url, PENTIMENTO_TOKEN });
   const runsIn = async (...given) => jsonLines((await command(...given)).stdout).map(({ run }) => run);
 

@@ -80,9 +80,24 @@ test("the log and any past canvas are printed, and users' text cannot control th
   expect(JSON.parse(await run("replay", id, "--json"))).toMatchObject({ seq: 5, nodes: [] });
 });
 
+test("a project is copied, and a node is erased only with --yes, which names the copy that still holds it", async () => {
+  const { world, env, id } = await atTerminal();
+  await world.propose([create("key", { text: "hunter2000" })]);
+  const copy = (await cli(["copy", id, "Clean"], env)).stdout.trim();
+
+  expect(await cli(["erase-node", id, "key"], env)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("--yes"),
+  });
+  const { stdout } = await cli(["erase-node", id, "key", "--yes"], env);
+
+  expect(stdout).toContain(`Project ${copy} (Clean) still holds it`);
+  expect(JSON.stringify(await world.log())).not.toContain("hunter2000");
+});
+
 test("following the log misses nothing across a restart, and ends with the reason on revocation", async () => {
   const { world, env, id } = await atTerminal();
-  const { actor, token } = await world.invite({ role: "viewer" });
+  const { actor, token } = await world.invite({ role: "viewer", grant: { history: true } });
   const following = launchCli(["log", id, "--follow", "--after", 1, "--token", token], env);
   const seqs = () => jsonLines(following.output.stdout).map(({ seq }) => seq);
   await expect.poll(seqs).toEqual([2, 3]);

@@ -134,7 +134,7 @@ test("the owner of a fork does not get its origin's private content by archiving
   const world = await serve();
   await fillProject(world);
   const { id: actor, token } = await world.admin.createAccount({ name: "Guest" });
-  await world.admin.setMember(world.id, actor, { role: "viewer" });
+  await world.admin.setMember(world.id, actor, { role: "editor" });
   const guest = new Api({ url: world.url, token });
   const fork = await guest.fork(world.id, { name: "Fork" });
   await press({ admin: guest, id: fork.id }, "read_canvas", {});

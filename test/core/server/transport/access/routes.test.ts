@@ -8,7 +8,7 @@ import { publishPage, secretOf } from "../../../../support/publishing.ts";
 import { settled } from "../../../../support/runs.ts";
 import { ADMIN_TOKEN, serve } from "../../../../support/server.ts";
 import { saved, tried } from "../../../../support/strategy-events.ts";
-import { ANYONE, callersOf, hasToken } from "./callers.ts";
+import { ANYONE, callersOf, hasToken, PLAIN_ROLE } from "./callers.ts";
 import { ROUTES } from "./routes.ts";
 
 /** How to make what a row's `:name` stands for, in the project. */
@@ -85,6 +85,7 @@ test("each route lets in those of its row, and the others change nothing", { tim
     expect(await heads(), route).toEqual(before);
 
     for (const caller of allowed) {
+      if (!route.startsWith("GET") && allowed.includes(PLAIN_ROLE[caller])) continue;
       // What changes a project gets one of its own.
       const own = !route.startsWith("GET") && (await callersOf(world, [caller]));
       const status = await (own

@@ -1,6 +1,6 @@
 import { textToImage } from "../../../../support/comfyui.ts";
 import { create } from "../../../../support/drafts.ts";
-import { ADMIN, ANY_TOKEN, ANYONE, CREATOR, EDITOR, MEMBER, OWNER } from "./callers.ts";
+import { ADMIN, ANY_TOKEN, ANYONE, CREATOR, EDITOR, MEMBER, OWNER, WITH_HISTORY } from "./callers.ts";
 
 const json = (value, more) => ({ json: value, ...more });
 const MEMORY = { id: "memory", kind: "decision", text: "Keep it short" };
@@ -56,10 +56,15 @@ export const ROUTES = {
   "GET ~/projects/:id": [MEMBER],
   "DELETE ~/projects/:id": [OWNER],
   "GET ~/projects/:id/archive": [OWNER],
-  // It takes both a member and a token that may create projects.
-  "POST ~/projects/:id/forks": [ADMIN, json({ name: "Fork" })],
+  // These two take both an editor and a token that may create projects.
+  "POST ~/projects/:id/forks": [["author", ...ADMIN], json({ name: "Fork" })],
+  "POST ~/projects/:id/copies": [["author", ...ADMIN], json({ name: "Copy" })],
+  "POST ~/projects/:id/erasures": [OWNER, json({ node: "note" })],
+  "GET ~/projects/:id/canvas, from before the invitation": [WITH_HISTORY, { query: "at=1" }],
+  "GET ~/projects/:id/snapshot, from before the invitation": [WITH_HISTORY, { query: "at=1&nearest=true" }],
+  "GET ~/projects/:id/export, from before the invitation": [WITH_HISTORY, { query: "format=json-canvas&at=1" }],
   "GET ~/projects/:id/canvas": [MEMBER],
-  "GET ~/projects/:id/diff": [MEMBER, { query: "from=1" }],
+  "GET ~/projects/:id/diff": [WITH_HISTORY, { query: "from=1" }],
   "GET ~/projects/:id/events": [MEMBER],
   "GET ~/projects/:id/export": [MEMBER, { query: "format=json-canvas" }],
   "GET ~/projects/:id/manifest": [MEMBER],
@@ -127,7 +132,10 @@ export const ROUTES = {
 
   // Without a project, these act on the library that every project shares. A member's token names its own project.
   "POST ~/strategies/imports, of a library": [ADMIN, { query: "format=library", body: "No zip", answer: [400] }],
-  "POST ~/strategies/outline-to-deck/revocations, with no project named": [["foreign", ...EDITOR], json({})],
+  "POST ~/strategies/outline-to-deck/revocations, with no project named": [
+    ["foreign", ...EDITOR.filter((caller) => caller !== "author")],
+    json({}),
+  ],
 
   // It comes last, since its agents go on writing.
   "POST ~/demos": [CREATOR],

@@ -4,7 +4,7 @@ import { TASK_TOOLS } from "../../../../../server/transport/mcp/calls.ts";
 import { TOOLS } from "../../../../support/built-in.ts";
 import { outsideAgent } from "../../../../support/mcp.ts";
 import { serve } from "../../../../support/server.ts";
-import { ANYONE, COMMENTER, callersOf, EDITOR, hasToken, MEMBER, NOBODY } from "./callers.ts";
+import { ANYONE, COMMENTER, callersOf, EDITOR, hasToken, MEMBER, NOBODY, PLAIN_ROLE } from "./callers.ts";
 
 /** Every MCP tool, by who may call it. */
 const ROWS = [
@@ -55,7 +55,7 @@ test("every tool has a row", () => {
   expect(new Set(ALLOWED.keys())).toEqual(new Set([...TOOLS, ...TASK_TOOLS].map(({ name }) => name)));
 });
 
-test.each(MEMBER)(
+test.each(MEMBER.filter((caller) => !PLAIN_ROLE[caller]))(
   "the %s is offered, and reaches, the tools of their rows only",
   { timeout: 90_000 },
   async (caller) => {

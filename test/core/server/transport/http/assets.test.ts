@@ -170,7 +170,7 @@ test("knowing a hash lets another project neither read the file nor show it", as
 test("the media cookie opens a project's files and nothing else, until its member is revoked", async () => {
   const { admin, http, id, invite } = await serve();
   const { hash } = await admin.upload(id, "private");
-  const { actor, token } = await invite({ role: "viewer" });
+  const { actor, token } = await invite({ role: "viewer", grant: { history: true } });
   const setCookie = (await http("POST", `/projects/${id}/media-cookie`, { token })).headers.get("set-cookie");
   const statusOf = async (path) =>
     (await http("GET", `/projects/${id}/${path}`, { token: null, headers: { cookie: setCookie.split(";")[0] } }))

@@ -70,7 +70,7 @@ describe("a fork", () => {
   test("belongs to its maker and to none of the origin's members", async () => {
     const { admin, http, id } = await reworked();
     const [maker, other] = [await admin.createAccount({ name: "Maker" }), await admin.createAccount({ name: "Other" })];
-    await admin.setMember(id, maker.id, { role: "viewer" });
+    await admin.setMember(id, maker.id, { role: "editor" });
     await admin.setMember(id, other.id, { role: "owner" });
 
     const fork = (await http("POST", `/projects/${id}/forks`, { token: maker.token, json: { name: "Mine" } })).body;

@@ -8,7 +8,7 @@ describe.each(PROVIDERS)("the stock %s provider", (_name, open) => {
   test("gets the log so far and then each new event, as plain objects", async () => {
     const world = await serve();
     await world.propose([create("a", { text: "\ufeff画布 👩‍🎨", x: 0.1, params: { nested: [1, null, { b: true }] } })]);
-    const client = open(world, await world.invite({ role: "viewer" }));
+    const client = open(world, await world.invite({ role: "viewer", grant: { history: true } }));
     await client.synced();
 
     await world.propose([create("b"), create("c")]);

@@ -1,0 +1,56 @@
+import type { Member } from "../../schema/member.ts";
+import type { Node } from "../../schema/node.ts";
+import { brandFiles, readBrand } from "./brand.ts";
+import { type Canvas, emptyCanvas } from "./canvas.ts";
+import { isBrand } from "./parts.ts";
+import type { Table } from "./table.ts";
+
+const FORMER_MEMBER = "A former member";
+
+const filtered = <Value>(table: Table<Value>, keeps: (value: Value) => boolean): Table<Value> =>
+  new Map([...table].filter(([, value]) => keeps(value)));
+
+/** The hashes of the files that a node shows or, as a brand, supplies. */
+export const filesOf = (canvas: Canvas, node: Node): string[] => [
+  ...(node.outputs ?? []),
+  ...(isBrand(node) ? brandFiles(readBrand(canvas, node).brand) : []),
+];
+
+export const filesOn = (canvas: Canvas): Set<string> =>
+  new Set([...canvas.nodes.values()].flatMap((node) => filesOf(canvas, node)));
+
+/** Whoever has left keeps their name only where it stands under something that is visible. */
+function membersBehind(visible: Canvas, members: Table<Member>): Table<Member> {
+  const authors = new Set([
+    ...[...visible.nodes.values()].flatMap(({ provenance, changed }) => [provenance.actor, changed.actor]),
+    ...[...visible.comments.values(), ...visible.runs.values()].map(({ actor }) => actor),
+    ...[...visible.runs.values()].map(({ by }) => by),
+  ]);
+  const named = (member: Member): Member => {
+    const { actor, kind, role, removed } = member;
+    return removed && !authors.has(actor) ? { actor, kind, role, removed, name: FORMER_MEMBER } : member;
+  };
+  return new Map([...members].map(([actor, member]) => [actor, named(member)]));
+}
+
+/**
+ * The canvas for a reader whose history begins after event `since`: what is on the board, and whatever else came later.
+ * It starts from an empty canvas, so a new kind of record stays hidden until it is named here.
+ */
+export function visibleTo(canvas: Canvas, { since }: Pick<Member, "since">): Canvas {
+  if (since === undefined) return canvas;
+  const { seq, project, nodes, edges, links, texts, readings } = canvas;
+  const isLater = (record: { seq: number }): boolean => record.seq > since;
+  const files = filesOn(canvas);
+  const visible = {
+    ...emptyCanvas(),
+    ...{ seq, project, nodes, edges, links, texts, readings },
+    comments: filtered(canvas.comments, (comment) => nodes.has(comment.node) || isLater(comment)),
+    assets: filtered(canvas.assets, ({ hash }) => files.has(hash)),
+    checkpoints: filtered(canvas.checkpoints, isLater),
+    publications: filtered(canvas.publications, ({ version }) => version > since),
+    runs: filtered(canvas.runs, isLater),
+    memories: filtered(canvas.memories, isLater),
+  };
+  return { ...visible, members: membersBehind(visible, canvas.members) };
+}

@@ -1,0 +1,61 @@
+import { ERASED } from "../../../schema/erasure.ts";
+import { isPlainObject } from "../../../schema/values.ts";
+import type { Survey } from "./survey.ts";
+
+/** The fields of events that hold prose. All others are ids, numbers and fixed words, which folds depend on. */
+const PROSE = new Set(
+  `about arguments cause default description detail error input label labels message name reason remedy request seen
+   suggestion summary text title value`.split(/\s+/),
+);
+/** The fields, at any depth, that readers look things up by. */
+const STRUCTURE = new Set("call failure id images node nodes nonce role tool wrote".split(" "));
+/** In an object that stands for the erased node or comment, such as a tool's view of it or a refused draft. */
+const CONTENT = new Set("error foreign prompt text title update url".split(" "));
+
+function parsedJson(text: string): object | undefined {
+  try {
+    return /^\s*[[{]/.test(text) ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** JSON in a string, such as a call's arguments, is scrubbed as JSON so that it still parses. */
+function scrubString(text: string, survey: Survey, rare: boolean): string {
+  const json = parsedJson(text);
+  if (!json) return survey.quotes.removeFrom(text, rare);
+  const scrubbed = JSON.stringify(scrub(json, survey, rare));
+  if (scrubbed === JSON.stringify(json)) return text;
+  return scrubbed.length <= text.length ? scrubbed : survey.quotes.removeFrom(text, rare);
+}
+
+/** A copy of any JSON without the erased content. With `rare`, its rare words go too. */
+export function scrub(value: unknown, survey: Survey, rare: boolean): unknown {
+  if (typeof value === "string") return scrubString(value, survey, rare);
+  if (Array.isArray(value)) return value.map((item) => scrub(item, survey, rare));
+  if (!isPlainObject(value)) return value;
+  const { node, comment = node } = survey.target;
+  const isTarget = value.id === comment || (node !== undefined && value.node === node);
+  const scrubbed = Object.entries(value).map(([key, field]) => {
+    if (isTarget && CONTENT.has(key) && typeof field === "string") {
+      return [key, field.length < ERASED.length ? "*".repeat(field.length) : ERASED];
+    }
+    const isName =
+      (STRUCTURE.has(key) || (key === "name" && "arguments" in value)) &&
+      [field].flat().every((item) => typeof item === "string");
+    return [key, isName ? field : scrub(field, survey, rare)];
+  });
+  return Object.fromEntries(scrubbed);
+}
+
+/** The same for an event's data, of which only the prose may change. */
+export function scrubProse(value: unknown, survey: Survey, rare: boolean): unknown {
+  if (Array.isArray(value)) return value.map((item) => scrubProse(item, survey, rare));
+  if (!isPlainObject(value)) return value;
+  const isSlot = "type" in value;
+  const scrubbed = Object.entries(value).map(([key, field]) => {
+    const isProse = PROSE.has(key) && !(key === "name" && isSlot);
+    return [key, (isProse ? scrub : scrubProse)(field, survey, rare)];
+  });
+  return Object.fromEntries(scrubbed);
+}
