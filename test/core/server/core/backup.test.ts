@@ -8,6 +8,7 @@ import { networkTo } from "../../../support/client-network.ts";
 import { create } from "../../../support/drafts.ts";
 import { fillProject } from "../../../support/history.ts";
 import { hocuspocus } from "../../../support/providers.ts";
+import { publishPage } from "../../../support/publishing.ts";
 import { ADMIN_TOKEN, bytesOf, scratchFolder, serve } from "../../../support/server.ts";
 
 const on = (settings, ...args) => cli([...args, "--data", settings.data], variablesOf(settings));
@@ -15,6 +16,7 @@ const on = (settings, ...args) => cli([...args, "--data", settings.data], variab
 test("a backup taken under load restores whole, and clients that were ahead of it recover", async () => {
   const world = await serve();
   const { asset, bytes, editor } = await fillProject(world);
+  const published = await publishPage(world);
   const network = await networkTo(world);
   const client = await world.join({ token: editor.token, via: network.url });
   const stock = hocuspocus(world, { via: network.url });
@@ -38,6 +40,7 @@ test("a backup taken under load restores whole, and clients that were ahead of i
   const kept = await restored.log();
   expect([kept, kept.at(-1).last]).toEqual([log.slice(0, kept.length), true]);
   expect(await bytesOf(restored.admin.download(world.id, asset.hash))).toEqual(bytes);
+  expect(await (await fetch(published.url)).text()).toContain("Published words");
 
   // The new history grows past the old one, so that only its identity tells them apart.
   const grown = Array.from({ length: Math.min(log.length - kept.length + 1, 5_000) }, (_, index) =>
