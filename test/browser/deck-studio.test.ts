@@ -252,8 +252,9 @@ test("at 390 px the studio and the Make form fit, and an export's warnings show 
   expect(await overflow()).toBe(0);
 });
 
-test("an agent is asked about one element, a picture is uploaded, and scripts run only on request", async () => {
-  const text = '<h1>Oaks</h1><p>Old</p><script>document.querySelector("p").append(" and wise")</script>';
+test("an agent is asked about one element, an input method and an upload work, and scripts run only on request", async () => {
+  const text = `<h1>Oaks</h1><p>Old</p><ul><li id="outer"><b>Item</b><ul><li id="inner">Sub</li></ul></li></ul>
+    <script>document.querySelector("p").append(" and wise")</script>`;
   const world = await deckOf({ one: text }, serveWithModel);
   const requests = world.model.plays([say("Shortened.")]);
   const tab = await world.enter({ token: ADMIN_TOKEN });
@@ -264,6 +265,15 @@ test("an agent is asked about one element, a picture is uploaded, and scripts ru
   await tab.press("Enter");
   await tab.dialog.getByText("Shortened.").waitFor();
   expect(wholePrompt(requests[0])).toMatch(/Shorter.*one part of slide one.*<p>Old<\/p>/s);
+
+  await tab.clickIn("#outer > b");
+  await tab.clickIn("#inner");
+  await tab.frame.locator("#inner:focus").waitFor();
+  const input = await tab.page.context().newCDPSession(tab.page);
+  await input.send("Input.imeSetComposition", { text: "shu", selectionStart: 3, selectionEnd: 3 });
+  await expect.poll(() => world.text("one")).toContain("Subshu<");
+  await input.send("Input.insertText", { text: "树" });
+  await expect.poll(() => world.text("one")).toBe(text.replace("Sub", "Sub树"));
 
   await tab.button("Add a picture").click();
   const [chooser] = await Promise.all([tab.page.waitForEvent("filechooser"), tab.button("Upload a picture").click()]);

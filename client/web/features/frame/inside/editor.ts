@@ -127,7 +127,7 @@ export class FrameEditor {
   }
 
   #press(event: PointerEvent): void {
-    if (event.button !== 0 || (event.target instanceof Node && this.#typing?.field.contains(event.target))) return;
+    if (event.button !== 0 || this.#typing?.holds(event.target)) return;
     const { mayEdit, scale } = this.#update.editing;
     const [selected, hit] = [this.#selected, elementAt(event)];
     const isOnMarks = isOverlay(event.target);

@@ -41,6 +41,11 @@ export class Typing {
     return this.#standIn ?? this.element;
   }
 
+  /** A nested list or a picture lies in the field, but is not part of its text. */
+  holds(target: EventTarget | null): boolean {
+    return target instanceof Element && target.closest("[contenteditable]") === this.field;
+  }
+
   end(): void {
     this.#ending.abort();
     this.#standIn?.remove();
