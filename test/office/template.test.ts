@@ -34,6 +34,7 @@ deck = pptx.Presentation(path)
 inherits = lambda shape: len(shape._element.spPr) == 0
 answer = {
     "faults": [fault for fault in faults if not fault.startswith(("ppt/theme", "ppt/slideMasters", "ppt/slideLayouts"))],
+    "font": deck.slides[5].shapes.title.text_frame.paragraphs[0].runs[0].font.name,
     "layouts": len(deck.slide_layouts),
     "slides": [[s.slide_layout.name, s._element.get("showMasterSp"), *[p.text for p in s.placeholders if inherits(p)]] for s in deck.slides],
     "pictures": sum(shape.shape_type == 13 for s in deck.slides for shape in s.shapes),
@@ -64,12 +65,14 @@ test("an export on a company's template fills its placeholders, and LibreOffice 
   expect(made.warnings).toMatchObject([{ detail: expect.stringContaining("not 16:9") }]);
   const brand = await world.node(made.outputs[0]);
   expect(brand.params.brand).toMatchObject({ background: "#eeece1", body: { family: "Calibri" } });
+  await press(world, "set_brand", { brand: brand.id, headings: "Acme Grotesk" });
   await press(world, "apply_brand", { work: "deck", brand: brand.id });
   writeFileSync(path, await world.export("pptx", "deck"));
 
   expect(await answerOf(folder, DESCRIBE, path)).toEqual({
     faults: [],
     layouts: 11,
+    font: "Acme Grotesk",
     pictures: 0,
     slides: [
       ["Title Slide", null, "Plan", "For next year"],

@@ -110,7 +110,7 @@ function panelHtml(panel: Panel, theme: Theme): string[] {
   const { text, outline, stroke, padding } = panel;
   const style = styled({
     ...placed(panel),
-    background: color(panel.fill),
+    background: panel.fill === theme.brandColor ? "var(--brand)" : color(panel.fill),
     opacity: panel.opacity?.toFixed(2),
     border: stroke && `2px solid ${color(stroke)}`,
     "border-radius":

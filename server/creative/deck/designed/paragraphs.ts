@@ -41,7 +41,10 @@ export function runStyle(
   scope: ElementScope,
   color = style["-webkit-text-fill-color"],
 ): Omit<TextRun, "text"> {
-  const name = officeFont(font.name);
+  // A company's font is on its own computers, so the file names it even if the server measured with a substitute.
+  const { headings, body } = scope.scene.theme;
+  const isBranded = [headings, body].some(({ family }) => family === font.wanted);
+  const name = officeFont(isBranded ? font.wanted : font.name);
   if (officeFont(font.wanted) !== name)
     warn(scope.scene, "missing-font", `The server has no font "${font.wanted}", so ${name} is used.`);
   const paint = colorIn(color, scope.opacity);
