@@ -7,6 +7,7 @@ import { legibilityWarnings } from "../../../../projections/render/deck/legibili
 import { label } from "../../../../projections/render/design/shapes.ts";
 import { themeOf } from "../../../../projections/render/design/theme.ts";
 import { fit, plain } from "../../../../projections/render/design/typeset.ts";
+import { whenReady } from "../../../../projections/values/pending.ts";
 import { Direction } from "../../../../schema/theme.ts";
 import { create, link, update } from "../../../support/drafts.ts";
 import { photo, sample, serveCreative, unzipped } from "../../../support/making.ts";
@@ -166,7 +167,7 @@ test("text on a Markdown slide is checked for size, contrast and glyphs", () => 
   ]);
 });
 
-test.each(Direction.options)("the layouts give no warning of their own in the style %s", (direction) => {
+test.each(Direction.options)("the layouts give no warning of their own in the style %s", async (direction) => {
   const outline = sample("decision-trees.md").replace(/!\[.*/g, "");
-  expect(slideWarnings(slidesOf(outline, "", [], [], { direction })).flat()).toEqual([]);
+  expect(await whenReady(() => slideWarnings(slidesOf(outline, "", [], [], { direction })).flat())).toEqual([]);
 });
