@@ -103,3 +103,24 @@ test("a PDF that LibreOffice wrote reads back with its headings, bullets and Chi
   expect(text).toMatch(/^- They need little preparation of the data$/m);
   expect(text).toContain("决策树的优点与局限");
 });
+
+const FIGURES = `
+import pptx
+def describe(shape):
+    if not shape.has_chart:
+        return shape.text_frame.text if shape.has_text_frame else len(shape._element.xpath(".//a:stCxn | .//a:endCxn"))
+    chart = shape.chart
+    titles = [axis.axis_title.text_frame.text for axis in (chart.category_axis, chart.value_axis)]
+    return [chart.chart_type.name, *titles, list(chart.plots[0].series[1].values)]
+answer = [[describe(shape) for shape in slide.shapes if not shape.is_placeholder] for slide in pptx.Presentation(sys.argv[1]).slides]`;
+
+test("python-pptx finds native charts with axis titles, and a flowchart's boxes with glued connectors", async () => {
+  const types = { scatter: "XY_SCATTER", area: "AREA", stacked: "COLUMN_STACKED", "stacked area": "AREA_STACKED" };
+  const charts = Object.keys(types).map((type) => `chart ${type} y-title=Crates\nWeek,A,B\n1,5,950\n3,6,1.2k`);
+  const fences = [...charts, "mermaid\ngraph BT; A{Ripe} --> B[Pick] & C[Wait]"];
+  const { path, folder } = await exported(`# Figures\n${fences.map((fence) => `## A\n\`\`\`${fence}\n\`\`\`\n`).join("")}`);
+  expect((await answerOf(folder, FIGURES, path)).slice(1)).toEqual([
+    ...Object.values(types).map((type) => [[type, "Week", "Crates", [950, 1200]]]),
+    [2, 2, "Ripe", "Pick", "Wait"],
+  ]);
+});

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { isDesigned } from "../../../../projections/render/deck/deck.ts";
 import { slideDocument } from "../../../../projections/render/deck/document.ts";
 import { toDesigned } from "../../../../projections/render/deck/to-designed.ts";
+import { whenReady } from "../../../../projections/values/pending.ts";
 
 const pictures = [{ hash: "ab", width: 4, height: 3, title: "", caption: "", names: ["n1", "a leaf.jpg"] }];
 const documentOf = (text, deck = {}) =>
@@ -49,4 +50,23 @@ test("a Markdown slide becomes semantic HTML, unless it overflows", () => {
   const { text } = toDesigned({ title: "Why", text: "- One **a<b**\n  - Two\n\nNotes: Say so", pictures: [] }, {});
   expect(text).toMatch(/<h1.*>Why<\/h1>.*<li.*One <strong>a&lt;b<\/strong>.*<ul.*Two<\/li>.*<aside class="notes">/s);
   expect(() => toDesigned({ title: "", text: "- A line\n".repeat(90), pictures: [] }, {})).toThrow("overflows");
+});
+
+test("a designed slide draws a chart with its options, and a diagram, and warns of what they leave out", async () => {
+  const { html, warnings } = await whenReady(() =>
+    documentOf(`<section>
+      <table data-chart="scatter" data-y-title="Yield"><tr><th>Farm<th>Rain<th>m<sup>3</sup><tr><td>Hill<td>2<td>9</table>
+      <pre class="mermaid">graph BT; A[Seed] --> B[Tall<br>tree]</pre><pre class="mermaid">graph TD; A[f(x)]</pre>
+    </section>`),
+  );
+  for (const word of ["Yield", "Rain", "Seed", "Tall", "tree"]) expect(html).toContain(`>${word}</tspan>`);
+  expect(html).toContain("m³");
+  expect(warnings.map(({ detail }) => detail)).toEqual([expect.stringContaining('"Farm"'), expect.stringContaining("f(x)")]);
+});
+
+test("a chart keeps its titles and values when its slide becomes a designed one", () => {
+  const slide = { title: "A", text: '```chart stacked y-title="Crates"\nHarvest\nShop;A;B\nNorth;1,255;2,5\n```', pictures: [] };
+  const { html, warnings } = documentOf(toDesigned(slide, {}).text);
+  for (const word of ["Harvest", "Crates", "Shop", "1.255"]) expect(html).toContain(`>${word}</tspan>`);
+  expect(warnings).toEqual([]);
 });
