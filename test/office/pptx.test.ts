@@ -118,7 +118,9 @@ test("python-pptx finds native charts with axis titles, and a flowchart's boxes 
   const types = { scatter: "XY_SCATTER", area: "AREA", stacked: "COLUMN_STACKED", "stacked area": "AREA_STACKED" };
   const charts = Object.keys(types).map((type) => `chart ${type} y-title=Crates\nWeek,A,B\n1,5,950\n3,6,1.2k`);
   const fences = [...charts, "mermaid\ngraph BT; A{Ripe} --> B[Pick] & C[Wait]"];
-  const { path, folder } = await exported(`# Figures\n${fences.map((fence) => `## A\n\`\`\`${fence}\n\`\`\`\n`).join("")}`);
+  const { path, folder } = await exported(
+    `# Figures\n${fences.map((fence) => `## A\n\`\`\`${fence}\n\`\`\`\n`).join("")}`,
+  );
   expect((await answerOf(folder, FIGURES, path)).slice(1)).toEqual([
     ...Object.values(types).map((type) => [[type, "Week", "Crates", [950, 1200]]]),
     [2, 2, "Ripe", "Pick", "Wait"],

@@ -159,11 +159,7 @@ export function laidDocument(laid: LaidSlide, context: DocumentContext): SlideDo
 
 export const layoutWarnings = ({ problems }: LaidSlide): Warning[] =>
   problems.map((detail) => ({
-    code: detail.startsWith("No picture")
-      ? "missing-file"
-      : /^The (?:title is|content overflows)/.test(detail)
-        ? "clipped-text"
-        : figureWarning(detail).code,
+    code: /^The (?:title is|content overflows)/.test(detail) ? "clipped-text" : figureWarning(detail).code,
     detail,
   }));
 

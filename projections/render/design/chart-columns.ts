@@ -23,6 +23,13 @@ const isRowNumber = ({ heading, cells }: Column): boolean =>
 const isYears = ({ heading, cells }: Column): boolean =>
   cells.every(isYear) && (/year|jahr|année|año|年/i.test(heading) || 2 * distinct(cells) <= cells.length);
 
+const isNames = ({ isNumeric, cells }: Column): boolean => !isNumeric && distinct(cells) === cells.length;
+
+function isOrdered({ cells }: Column): boolean {
+  const steps = cells.slice(1).map((cell, row) => Math.sign(Number(cell) - Number(cells[row])));
+  return cells.every(isYear) || steps.every((step) => step > 0);
+}
+
 export function chooseColumns(columns: Column[], options: ChartOptions): ChosenColumns {
   const find = (name: string): Column | undefined =>
     columns.find(({ heading }) => heading.toLowerCase() === name.trim().toLowerCase()) ??
@@ -41,8 +48,13 @@ export function chooseColumns(columns: Column[], options: ChartOptions): ChosenC
 
   const isScatter = options.type === "scatter";
   const numeric = useful.filter(({ isNumeric }) => isNumeric);
-  // The only column of numbers is what is plotted, even when it comes first.
-  const names = useful.find((column) => asked || useful.length < 2 || numeric.length !== 1 || column !== numeric[0]);
+  // Numbers that come first are plotted too, if they are the only ones, or are in no order and names follow.
+  const isPlotted = (column: Column): boolean =>
+    !asked &&
+    column.isNumeric &&
+    useful.length > 1 &&
+    (numeric.length === 1 || (!isOrdered(column) && useful.some(isNames)));
+  const names = useful.find((column) => !isPlotted(column));
   const x = options.x ? named(options.x) : (isScatter && numeric[0]) || names || free[0];
   if (!x) throw new Refused(invalid("A chart needs a column for x that is not also in y."));
 

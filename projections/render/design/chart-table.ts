@@ -48,6 +48,18 @@ function hasHeadings([first = [], ...rest]: string[][]): boolean {
   return areYears && (values.length > 1 || !rest.some((row) => isNear(row[values[0] ?? 0])));
 }
 
+/** Removes the headings from the rows. They may take two: groups above names, or names above units. */
+function takeHeadings(rows: string[][]): string[] {
+  const first = rows.shift() ?? [];
+  const [second = [], ...rest] = rows;
+  const numeric = second.filter((_, at) => isNumeric(rest.map((row) => row[at] ?? "")));
+  const isWords = numeric.some((cell) => !isMissing(cell)) && !numeric.some((cell) => /^\W*\d/.test(cell));
+  if (!isWords || (first[0] && /^\p{L}/u.test(second[0] ?? ""))) return first;
+  rows.shift();
+  // A merged cell holds its text in its first column only.
+  return second.map((lower, at) => `${first.slice(0, at + 1).findLast(Boolean) ?? ""} ${lower}`.trim());
+}
+
 export function tableOf(rows: string[][], { headings }: ChartOptions): ChartTable {
   if (rows.length > MOST.rows || rows.some(({ length }) => length > MOST.columns))
     throw new Refused(tooLarge(`A chart's table has at most ${MOST.rows} rows and ${MOST.columns} columns.`));
@@ -55,7 +67,7 @@ export function tableOf(rows: string[][], { headings }: ChartOptions): ChartTabl
   const [title = "", ...subtitles] = titles;
   const remarks = subtitles.map((line) => `The line "${line}" was left out of the chart.`);
   const isHeaded = headings ? headings === "yes" : hasHeadings(body);
-  const names = isHeaded ? (body.shift() ?? []) : [];
+  const names = isHeaded ? takeHeadings(body) : [];
   if (!isHeaded && !headings && body[0])
     remarks.push(`The first row, "${body[0].join(", ")}", was plotted. If it is headings, set headings="yes".`);
 

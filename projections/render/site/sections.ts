@@ -3,6 +3,7 @@ import type { SectionLayout } from "../../../schema/theme.ts";
 import { type NamedPicture, pictureNamed } from "../../canvas/parts.ts";
 import { liftImages, loneImage } from "../design/images.ts";
 import { type Block, heading, parseMarkdown, splitComments } from "../design/markdown.ts";
+import { runsOf, wordsOf } from "../design/prose.ts";
 import { isHtml, type PageSource, type SectionSource } from "./site.ts";
 
 export interface SectionImage {
@@ -66,7 +67,7 @@ function compose(
     ...extra.map((picture) => ({ picture, alt: captionOf(picture) || picture.title, caption: captionOf(picture) })),
   );
   const layout = asked && asked !== "html" ? asked : layoutFor(words, shots.length);
-  const title = all[0]?.type === "heading" ? textOf(all[0]) : "";
+  const title = all[0]?.type === "heading" ? wordsOf(runsOf(all[0].children)) : "";
   // In running text and on cards, a picture stays where it was written.
   const inPlace = layout === "prose" || layout === "cards";
   return { layout, title, pictures, blocks: inPlace ? all : words, shots: inPlace ? shots.slice(placed) : shots };

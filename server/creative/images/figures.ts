@@ -51,6 +51,9 @@ async function pictureOf(
   return { bytes: await renderSvg(spellSvg(svgOf(shapes, view, { theme, addressOf: () => "" })), size), problems };
 }
 
+/** In a workbook 1.255 is a fraction, and never 1255. Numbers that were typed as text may still have decimal commas. */
+const isThousandths = (cell: string): boolean => /\d\.\d\d[1-9]%?$/.test(cell);
+
 /** The tables and marked fences of a note. Bare CSV or Mermaid has none. */
 const figuresIn = (text: string): Figure[] =>
   parseMarkdown(text).flatMap((block) =>
@@ -89,7 +92,7 @@ export async function renderChart(
     typeof source !== "string" ? await rowsInFile(source) : figure ? rowsOf(figure) : readRows(source);
   const own = figure?.type === "code" && kindOf(figure) === "chart" ? figure.meta : "";
   const options: ChartOptions = {
-    ...(typeof source !== "string" && source.isWorkbook && { decimal: "." }),
+    ...(typeof source !== "string" && source.isWorkbook && table.rows.flat().some(isThousandths) && { decimal: "." }),
     ...fenceOptions(own ?? ""),
     ...asked,
   };

@@ -22,6 +22,8 @@ export const siteZip = defineFormat({
   kinds: ["page"],
   isWhole: (canvas, node) => homeOf(canvas, node) === node,
   gather: (canvas, node) => ({ source: siteSource(canvas, node), parts: partsOfSite(canvas, node) }),
-  write: async (site, { files, signal }) =>
-    runInWorker(jobs, "writeSite", [site, await pathsOf(files, filesIn(site))], signal),
+  async write(site, { files, signal, warn }) {
+    for (const warning of await runInWorker(jobs, "siteWarnings", [site], signal)) warn(warning);
+    return runInWorker(jobs, "writeSite", [site, await pathsOf(files, filesIn(site))], signal);
+  },
 });

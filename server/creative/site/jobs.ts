@@ -5,6 +5,7 @@ export default {
   load: {
     writeSite: async () => (await import("./files.ts")).writeSite,
     brokenLinks: async () => (await import("./links.ts")).brokenLinks,
+    siteWarnings: async () => (await import("./links.ts")).siteWarnings,
     siteFiles: async () => (await import("./files.ts")).siteFiles,
   },
 } satisfies Jobs;

@@ -1,5 +1,7 @@
 import { selectAll } from "hast-util-select";
+import { figureWarning } from "../../../projections/render/design/figure-warning.ts";
 import type { SiteSource } from "../../../projections/render/site/site.ts";
+import type { Warning } from "../../../schema/warning.ts";
 import type { NodeProblem } from "../../agents/plugins/extensions.ts";
 import { parseHtml } from "../documents/html.ts";
 import { draftSite } from "./files.ts";
@@ -40,4 +42,15 @@ export function brokenLinks(site: SiteSource): NodeProblem[] {
     );
     return [...new Set(problems)].map((problem) => ({ node: id, problem }));
   });
+}
+
+/** What the pages could not draw as it was written: formulas, charts, diagrams and pictures. */
+export function siteWarnings(site: SiteSource): Warning[] {
+  const { texts } = draftSite(site);
+  return site.pages.flatMap(({ id, file }) =>
+    selectAll("[data-problem]", parseHtml(texts.get(file) ?? "")).map(({ properties }) => ({
+      ...figureWarning(`${properties.dataProblem}`),
+      node: id,
+    })),
+  );
 }

@@ -75,6 +75,13 @@ describe("tables", () => {
     ["a total column", "Shop,A,B,Total\nNorth,1,2,3\nSouth,4,5,9", { A: [1, 4], B: [2, 5] }, '"Total"'],
     ["a footnote", "Shop,Sales\nNorth,12\nSouth,\nSource: tills,", { Sales: [12, null] }, '"Source: tills"'],
     ["years for headings", "Shop,2023,2024\nNorth,1,2\nSouth,3,4", { 2023: [1, 3], 2024: [2, 4] }],
+    ["units under its headings", "Shop,Sales\n,(kg)\nNorth,12\nSouth,30", { "Sales (kg)": [12, 30] }],
+    [
+      "groups above its headings",
+      ",Pears,,Plums\nShop,In,Out,In\nNorth,1,2,5\nSouth,3,4,6",
+      { "Pears In": [1, 3], "Pears Out": [2, 4], "Plums In": [5, 6] },
+    ],
+    ["its names last", "Cost,Sales,Shop\n9,12,North\n4,30,South", { Cost: [9, 4], Sales: [12, 30] }],
     ["its numbers first", "Sales,Shop\n12,North\n30,South", { Sales: [12, 30] }],
     [
       "a row for each value",

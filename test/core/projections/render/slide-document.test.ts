@@ -61,11 +61,18 @@ test("a designed slide draws a chart with its options, and a diagram, and warns 
   );
   for (const word of ["Yield", "Rain", "Seed", "Tall", "tree"]) expect(html).toContain(`>${word}</tspan>`);
   expect(html).toContain("m³");
-  expect(warnings.map(({ detail }) => detail)).toEqual([expect.stringContaining('"Farm"'), expect.stringContaining("f(x)")]);
+  expect(warnings.map(({ detail }) => detail)).toEqual([
+    expect.stringContaining('"Farm"'),
+    expect.stringContaining("f(x)"),
+  ]);
 });
 
 test("a chart keeps its titles and values when its slide becomes a designed one", () => {
-  const slide = { title: "A", text: '```chart stacked y-title="Crates"\nHarvest\nShop;A;B\nNorth;1,255;2,5\n```', pictures: [] };
+  const slide = {
+    title: "A",
+    text: '```chart stacked y-title="Crates"\nHarvest\nShop;A;B\nNorth;1,255;2,5\n```',
+    pictures: [],
+  };
   const { html, warnings } = documentOf(toDesigned(slide, {}).text);
   for (const word of ["Harvest", "Crates", "Shop", "1.255"]) expect(html).toContain(`>${word}</tspan>`);
   expect(warnings).toEqual([]);

@@ -16,7 +16,11 @@ test("a workbook's numbers keep every digit and their unit, however Excel shows 
     [45_352, "mm-dd-yy", "2024-03-01"],
     [45_352, "mmm yyyy", "Mar 2024"],
   ];
-  const sheet = { name: "A", rows: [cases.map(([value]) => value)], cells: formatted(cases.map(([, format]) => format)) };
+  const sheet = {
+    name: "A",
+    rows: [cases.map(([value]) => value)],
+    cells: formatted(cases.map(([, format]) => format)),
+  };
   const [{ rows }] = await readWorkbook(await writeXlsx({ sheets: [sheet] }));
   expect(rows).toEqual([cases.map(([, , text]) => text)]);
 });
@@ -35,10 +39,23 @@ test("a formula that was never calculated is not taken for an empty cell", async
 
 test("an uploaded CSV or XLSX file is charted as its table would be, and the run says what was left out", async () => {
   const world = await serveCreative();
-  const rows = [["Shop", "Sales", "Remark"], ["North", 1250, "late"], ["South", 980.5, "checked"]];
-  const sheets = [{ name: "Cover", rows: [["Draft"]] }, { name: "Shops", rows }, { name: "Old", rows: [["a", 1]], hidden: true }];
+  const rows = [
+    ["Shop", "Sales", "Remark"],
+    ["North", 1250, "late"],
+    ["South", 980.5, "checked"],
+  ];
+  const sheets = [
+    { name: "Cover", rows: [["Draft"]] },
+    { name: "Shops", rows },
+    { name: "Old", rows: [["a", 1]], hidden: true },
+  ];
   await world.upload("book", "file", await writeXlsx({ sheets }), "shops.xlsx");
-  await world.upload("csv", "file", Buffer.from("Shop;Sales;Remark\r\nNorth;1.250;late\r\nSouth;980,5;checked"), "shops.csv");
+  await world.upload(
+    "csv",
+    "file",
+    Buffer.from("Shop;Sales;Remark\r\nNorth;1.250;late\r\nSouth;980,5;checked"),
+    "shops.csv",
+  );
   const { outputs } = await world.make("draw_chart", { data: "Shop,Sales\nNorth,1250\nSouth,980.5" });
   for (const source of ["book", "csv"]) expect((await world.make("draw_chart", { source })).outputs).toEqual(outputs);
 
@@ -48,7 +65,9 @@ test("an uploaded CSV or XLSX file is charted as its table would be, and the run
     [{ code: "dropped", detail: expect.stringContaining('"Cover" left out') }, remark],
     [remark],
   ]);
-  expect((await world.make("draw_chart", { source: "book", sheet: "Towns" })).error).toContain('It has "Cover", "Shops"');
+  expect((await world.make("draw_chart", { source: "book", sheet: "Towns" })).error).toContain(
+    'It has "Cover", "Shops"',
+  );
   const { text } = await world.make("read_document", { file: "book" });
   expect(text).toMatch(/## Shops\n\n\| Shop \| Sales .*\| South \| 980.5 .*hidden sheet "Old"/s);
 });

@@ -1,5 +1,6 @@
 import sharp from "sharp";
 import { expect, test } from "vitest";
+import { warningsOf } from "../../../../schema/warning.ts";
 import { choose, create, link } from "../../../support/drafts.ts";
 import { photo, serveCreative, unzipped } from "../../../support/making.ts";
 import { press } from "../../../support/runs.ts";
@@ -95,4 +96,21 @@ test("the check names each broken link, missing picture and thing loaded from th
   const files = unzipped(await world.export("site", "home"));
   expect(`${files["index.html"]}`).not.toContain("javascript:");
   expect(`${files["raw.html"]}`).toBe(byHand);
+});
+
+test("a page draws formulas, charts and diagrams, and its export warns of what they leave out", async () => {
+  const world = await serveCreative();
+  const text = [
+    "# Harvest",
+    "## Per m<sup>2</sup>",
+    "From $5 and $10, H<sub>2</sub>O costs $a*b*c$.",
+    "```chart scatter\nFarm,Rain,Yield\nHill,2,9\nDale,3,12\n```",
+    "```mermaid\nsequenceDiagram\nAnn->>Shop: Order\n```",
+  ].join("\n\n");
+  await world.put(create("home", { kind: "page", text }));
+  const response = await world.admin.export(world.id, { format: "site" });
+  expect(warningsOf(response)).toEqual([{ code: "dropped", node: "home", detail: expect.stringContaining('"Farm"') }]);
+  const page = `${unzipped(new Uint8Array(await response.arrayBuffer()))["index.html"]}`;
+  for (const part of ["From $5 and $10, H<sub>2</sub>O", "m<sup>2</sup>", 'aria-label="a*b*c"', ">Yield<", ">Order<"])
+    expect(page).toContain(part);
 });
