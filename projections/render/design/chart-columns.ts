@@ -53,7 +53,7 @@ export function chooseColumns(columns: Column[], options: ChartOptions): ChosenC
     !asked &&
     column.isNumeric &&
     useful.length > 1 &&
-    (numeric.length === 1 || (!isOrdered(column) && useful.some(isNames)));
+    (numeric.length === 1 || (!useful.slice(0, 1).some(isOrdered) && useful.some(isNames)));
   const names = useful.find((column) => !isPlotted(column));
   const x = options.x ? named(options.x) : (isScatter && numeric[0]) || names || free[0];
   if (!x) throw new Refused(invalid("A chart needs a column for x that is not also in y."));

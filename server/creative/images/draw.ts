@@ -24,7 +24,6 @@ export const drawChart = defineMaker({
   slots: { source: { kinds: ["text", "file"], about: "A note with a table or CSV, or a CSV or XLSX file" } },
   settings: z.object({
     ...ChartOptions.shape,
-    type: ChartOptions.shape.type.unwrap().optional().describe("Default: bar"),
     data: Written.optional().describe("CSV: headings first, names in the first column"),
     sheet: Label.optional().describe("Of an XLSX file. Default: the first"),
     ...Look,

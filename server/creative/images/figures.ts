@@ -83,17 +83,17 @@ async function rowsInFile({ path, name, isWorkbook, sheet }: ChartFile): Promise
 /** `source` is CSV, a note with a table or a `chart` fence, or a file. What is `asked` overrides a fence's options. */
 export async function renderChart(
   source: string | ChartFile,
-  asked: Partial<ChartOptions>,
+  asked: ChartOptions,
   title: string,
   style: Style,
 ): Promise<FigurePicture> {
   const [figure, ...more] = typeof source === "string" ? figuresIn(source) : [];
   const table: Awaited<ReturnType<typeof rowsInFile>> =
     typeof source !== "string" ? await rowsInFile(source) : figure ? rowsOf(figure) : readRows(source);
-  const own = figure?.type === "code" && kindOf(figure) === "chart" ? figure.meta : "";
+  const own = figure?.type === "code" && kindOf(figure) === "chart" ? fenceOptions(figure.meta ?? "") : asked;
   const options: ChartOptions = {
     ...(typeof source !== "string" && source.isWorkbook && table.rows.flat().some(isThousandths) && { decimal: "." }),
-    ...fenceOptions(own ?? ""),
+    ...own,
     ...asked,
   };
   const data = chartOf(table, options);
@@ -103,6 +103,9 @@ export async function renderChart(
   const drawing = drawChart(table, options, { x: 0, y: 0, width: 760, height }, theme);
   const problems = [
     ...(table.problems ?? []),
+    ...(own.type === asked.type
+      ? []
+      : [`The note's ${own.type} chart was drawn as ${asked.type}, which is the type that is set.`]),
     ...(more.length > 0 ? ["The note's first table was plotted, and the others left out."] : []),
     ...(drawing.problems ?? []),
   ];
