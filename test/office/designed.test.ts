@@ -4,6 +4,7 @@ import sharp from "sharp";
 import { afterAll, expect, test } from "vitest";
 import { slidesOf } from "../../projections/render/deck/compose.ts";
 import { toDesigned } from "../../projections/render/deck/to-designed.ts";
+import { whenReady } from "../../projections/values/pending.ts";
 import { WarmBrowser } from "../../server/creative/browser/browser.ts";
 import { pagesOf } from "../../server/creative/deck/designed/documents.ts";
 import { photographSlides } from "../../server/creative/deck/designed/render.ts";
@@ -93,12 +94,14 @@ test("the test slides export as native objects that LibreOffice draws as Chromiu
 });
 
 test("a Markdown slide looks the same once it is designed", async () => {
-  const { slides, ...deck } = slidesOf(
-    `${sample("decision-trees.md")}\n\n## Maths\n\n- So $x^2$ of CO<sub>2</sub> costs $5\n\n$$\\frac{a}{b}$$`,
-    "",
-    [],
-    [],
-    {},
+  const { slides, ...deck } = await whenReady(() =>
+    slidesOf(
+      `${sample("decision-trees.md")}\n\n## Maths\n\n- So $x^2$ of CO<sub>2</sub> costs $5\n\n$$\\frac{a}{b}$$`,
+      "",
+      [],
+      [],
+      {},
+    ),
   );
   const draw = (some) => photographSlides(pagesOf({ ...deck, slides: some }), { browser, paths: {} });
   const [before, after] = [await draw(slides), await draw(slides.map((slide) => toDesigned(slide, deck.style)))];
