@@ -17,7 +17,7 @@ export function configOf({ colors, dark }: Theme): InitializeConfig {
     theme: "base",
     deterministic: true,
     output: { cssVariables: false },
-    limits: { maxSourceLength: 20_000, maxNodes: 200, maxEdges: 300 },
+    limits: { maxSourceLength: 20_000, maxNodes: 100, maxEdges: 150 },
     flowchart: { nodeSpacing: 30, rankSpacing: 34, padding: 10, minNodeWidth: 48, wrappingWidth: 150 },
     sequence: { mirrorActors: false, height: 44, width: 130 },
     gantt: { useWidth: 900, fontSize: 15, sectionFontSize: 15, barHeight: 30, barGap: 8, leftPadding: 110 },

@@ -64,11 +64,11 @@ function figureOf(code: Code, { theme }: PageContext): Element {
   );
   if (kind === "code") return listing;
   try {
-    const box = { x: 0, y: 0, width: 720, height: kind === "chart" ? 400 : 1200 };
+    const box = { x: 0, y: 0, ...(kind === "chart" ? { width: 560, height: 340 } : { width: 720, height: 1200 }) };
     const { shapes, problems = [] } = drawFigure(code, kind, box, theme);
     const view = padded(extentOf(shapes), 8);
-    // On a phone a wide figure scrolls, rather than shrink until it cannot be read.
-    const style = `--least:${Math.round(view.width * 0.7)}px`;
+    // On a phone a wide diagram scrolls, rather than shrink until it cannot be read.
+    const style = kind === "chart" ? undefined : `--least:${Math.round(view.width * 0.7)}px`;
     const properties = { style, tabIndex: 0, dataProblem: problems.join(" ") || undefined };
     return h("figure.drawing", properties, svgOf(shapes, view, { theme, addressOf: () => "" }));
   } catch (error) {
