@@ -4,7 +4,7 @@ import type { Survey } from "./survey.ts";
 
 /** The fields of events that hold prose. All others are ids, numbers and fixed words, which folds depend on. */
 const PROSE = new Set(
-  `about arguments cause default description detail error input label labels message name reason remedy request seen
+  `about cause default description detail error input label labels message name reason remedy request seen
    suggestion summary text title value`.split(/\s+/),
 );
 /** The fields, at any depth, that readers look things up by. */
@@ -20,8 +20,8 @@ function parsedJson(text: string): object | undefined {
   }
 }
 
-/** JSON in a string, such as a call's arguments, is scrubbed as JSON so that it still parses. */
-function scrubString(text: string, survey: Survey, rare: boolean): string {
+/** A call's arguments and a tool's message are JSON in a string, which must still parse. Any other string is only text. */
+function scrubJson(text: string, survey: Survey, rare: boolean): string {
   const json = parsedJson(text);
   if (!json) return survey.quotes.removeFrom(text, rare);
   const scrubbed = JSON.stringify(scrub(json, survey, rare));
@@ -31,7 +31,7 @@ function scrubString(text: string, survey: Survey, rare: boolean): string {
 
 /** A copy of any JSON without the erased content. With `rare`, its rare words go too. */
 export function scrub(value: unknown, survey: Survey, rare: boolean): unknown {
-  if (typeof value === "string") return scrubString(value, survey, rare);
+  if (typeof value === "string") return survey.quotes.removeFrom(value, rare);
   if (Array.isArray(value)) return value.map((item) => scrub(item, survey, rare));
   if (!isPlainObject(value)) return value;
   const { node, comment = node } = survey.target;
@@ -43,7 +43,11 @@ export function scrub(value: unknown, survey: Survey, rare: boolean): unknown {
     const isName =
       (STRUCTURE.has(key) || (key === "name" && "arguments" in value)) &&
       [field].flat().every((item) => typeof item === "string");
-    return [key, isName ? field : scrub(field, survey, rare)];
+    if (isName) return [key, field];
+    const isJson = typeof field === "string" && (key === "arguments" || (key === "text" && "call" in value));
+    // A key that is not a plain word is data too, such as the heading of a column.
+    const name = /^[a-z]+$/i.test(key) ? key : survey.quotes.removeFrom(key, false);
+    return [name, isJson ? scrubJson(field, survey, rare) : scrub(field, survey, rare)];
   });
   return Object.fromEntries(scrubbed);
 }
@@ -54,6 +58,7 @@ export function scrubProse(value: unknown, survey: Survey, rare: boolean): unkno
   if (!isPlainObject(value)) return value;
   const isSlot = "type" in value;
   const scrubbed = Object.entries(value).map(([key, field]) => {
+    if (key === "arguments" && typeof field === "string") return [key, scrubJson(field, survey, rare)];
     const isProse = PROSE.has(key) && !(key === "name" && isSlot);
     return [key, (isProse ? scrub : scrubProse)(field, survey, rare)];
   });

@@ -7,7 +7,7 @@ import { ON_SERVICES, query } from "../../../support/backend.ts";
 import { comment, create, lock, nudges, update } from "../../../support/drafts.ts";
 import { faultsIn } from "../../../support/log.ts";
 import { marker, markersIn, OF_SECRET, OF_SLIP, serveMarked, storedMarkers } from "../../../support/markers.ts";
-import { call, serveWithModel } from "../../../support/model.ts";
+import { call, say, serveWithModel } from "../../../support/model.ts";
 import { hocuspocus } from "../../../support/providers.ts";
 import { deckOf } from "../../../support/publishing.ts";
 import { canvasOf } from "../../../support/runs.ts";
@@ -178,6 +178,17 @@ test("an erased slide leaves the published version on every server, and an erase
   expect(await slides()).toEqual([[]]);
   await admin.erase(id, { node: "deck" });
   expect((await fetch(link)).ok).toBe(false);
+});
+
+test("a secret that is written as JSON goes from a reply that quotes it, whatever its keys are", async () => {
+  const world = await serveWithModel();
+  const text = JSON.stringify({ id: KEY, pin: 90210777 });
+  await world.propose([create("key", { text })]);
+  await world.perform([call("read_nodes", { nodes: ["key"] }), say(text)]);
+
+  await world.admin.erase(world.id, { node: "key" });
+
+  expect(`${await archiveOf(world, world.id)}`).not.toMatch(new RegExp(`${KEY}|90210777`));
 });
 
 test.skipIf(ON_SERVICES)("no page of a SQLite file that has been split many times keeps a trace", async () => {
