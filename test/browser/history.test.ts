@@ -65,7 +65,7 @@ test("a past event can be linked to and named", async () => {
 
   await tab.button("Copy a link to this moment").click();
   const { search } = new URL(await tab.page.evaluate(() => navigator.clipboard.readText()));
-  const visitor = await world.open({ role: "viewer", query: search });
+  const visitor = await world.open({ role: "viewer", grant: { history: true }, query: search });
   await expect.poll(() => cardTexts(visitor)).toEqual(["First draft", "Beta"]);
   expect(await visitor.button("Restore").count()).toBe(0);
 });

@@ -53,7 +53,11 @@ test("a failure leads from its chart to its step in the replay, and back", async
 
 test("each point is a link to its step, and the page is accessible in both themes", async () => {
   const world = await worked();
-  const tab = await visit(world, `/projects/${world.id}`, (await world.invite({ role: "viewer" })).token);
+  const tab = await visit(
+    world,
+    `/projects/${world.id}`,
+    (await world.invite({ role: "viewer", grant: { history: true } })).token,
+  );
   await tab.page.locator(".react-flow__pane").waitFor();
   await tab.command("Insights");
   await tab
