@@ -108,6 +108,8 @@ function textStyle({ paragraphs: [first], face, bold, paint, align }: TextLayout
 
 function panelHtml(panel: Panel, theme: Theme): string[] {
   const { text, outline, stroke, padding } = panel;
+  const isRagged = text && panel.placeholder && !padding && (text.align ?? "left") === "left";
+  const slack = isRagged ? (panel.width - (text.paragraphs[0]?.indent ?? 0)) * (1 - text.face.margin) : 0;
   const style = styled({
     ...placed(panel),
     background: panel.fill === theme.brandColor ? "var(--brand)" : color(panel.fill),
@@ -116,6 +118,8 @@ function panelHtml(panel: Panel, theme: Theme): string[] {
     "border-radius":
       outline === "ellipse" ? "50%" : outline === "pill" ? px(panel.height / 2) : outline === "rounded" && px(CORNER),
     padding: padding && px(padding),
+    // The layout keeps lines short of the box's edge, and the browser must break them at the same words.
+    "padding-right": slack > 0 && px(slack),
     // The monospace font sits higher in its line than the layout's baseline does.
     "padding-top": padding && text?.face.kind === "mono" && px(padding + (text.paragraphs[0]?.size ?? 0) * 0.085),
     "align-content": text?.anchor === "middle" ? "center" : text?.anchor === "bottom" && "end",
