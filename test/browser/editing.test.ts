@@ -168,3 +168,29 @@ test("the context menu acts on the node under the pointer", async () => {
   await tab.page.getByRole("menuitem", { name: "Paste" }).click();
   await expect.poll(() => world.nodes().map(({ text }) => text)).toEqual(["Alpha", "Gamma", "Beta"]);
 });
+
+test("a button shows its tooltip, and its menu works by the keyboard and gives the focus back", async () => {
+  const { page, press, button } = await (await studio(THREE)).open();
+  await button("History").hover();
+  await page.locator(".tooltip", { hasText: "History" }).waitFor();
+  const zoom = page.getByRole("button", { name: /^Zoom \d/ });
+  await zoom.press("Enter");
+  await page.locator("[role=menu]:focus-within").waitFor();
+  await press("ArrowDown");
+  await page.locator("[role=menuitem]:focus").waitFor();
+  await press("Escape");
+  await zoom.and(page.locator(":focus[aria-expanded=false]")).waitFor();
+  expect(await page.getByRole("menu").count()).toBe(0);
+});
+
+test("a long press opens the context menu", async () => {
+  const world = await studio(THREE);
+  const context = await newContext({ hasTouch: true });
+  const { page } = await world.open({ context });
+  const touch = await context.newCDPSession(page);
+  await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 300, y: 650 }] });
+  await page.getByRole("menu").waitFor();
+  await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await page.getByRole("menuitem", { name: "Add a note" }).tap();
+  await expect.poll(() => world.nodes().length).toBe(4);
+});

@@ -1,4 +1,3 @@
-import { Tooltip } from "@base-ui/react/tooltip";
 import { lazy, type ReactElement, Suspense, useEffect, useState } from "react";
 import { FallbackPage, LoadingPage } from "../features/sign-in/FallbackPage.tsx";
 import { useRoute } from "../state/route.ts";
@@ -32,7 +31,7 @@ function Page(): ReactElement {
 
 export function App(): ReactElement {
   return (
-    <Tooltip.Provider delay={400}>
+    <>
       <Boundary fallback={(error) => <FallbackPage error={error} />}>
         <Suspense fallback={<LoadingPage />}>
           <Page />
@@ -40,6 +39,6 @@ export function App(): ReactElement {
       </Boundary>
       <Questions />
       <Notices />
-    </Tooltip.Provider>
+    </>
   );
 }

@@ -7,6 +7,7 @@ import { useWatch, useWorkspace } from "../state/context.ts";
 import { STUDIO_DIALOGS } from "../state/state.ts";
 import type { Workspace } from "../state/workspace.ts";
 import { Boundary } from "../ui/Boundary.tsx";
+import { POPUPS } from "../ui/lazy-popups.ts";
 import { messageOf, notify } from "../ui/notices.tsx";
 import { type OnDemand, onDemand } from "../ui/on-demand.ts";
 import { useLoad } from "../ui/use-load.ts";
@@ -20,7 +21,7 @@ const INVITATION = onDemand(() => import("../features/presenting/Invitation.tsx"
 const PENDING_REQUEST = onDemand(() => import("../features/agent/PendingRequestBanner.tsx"));
 
 /**
- * Prefetches the panels, dialogs and editor at the first key or pointer move, so that they open at once, offline too.
+ * Prefetches the menus, panels, dialogs and editor at the first key or pointer move, so that they open at once, offline too.
  */
 function usePrefetch(workspace: Workspace): void {
   const online = useWatch(({ status }) => status === "online");
@@ -29,7 +30,7 @@ function usePrefetch(workspace: Workspace): void {
     const listening = new AbortController();
     const prefetch = (): void => {
       listening.abort();
-      const parts = [PANEL, TIMELINE, DIALOGS, ...(workspace.hasPermission("text.edited") ? [CODE_FIELD] : [])];
+      const parts = [POPUPS, PANEL, TIMELINE, DIALOGS, ...(workspace.hasPermission("text.edited") ? [CODE_FIELD] : [])];
       void Promise.allSettled(parts.map((part) => part.load()));
     };
     for (const type of ["pointermove", "keydown"]) addEventListener(type, prefetch, listening);

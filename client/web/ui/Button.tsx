@@ -1,8 +1,9 @@
 import "./controls.css";
-import { Tooltip } from "@base-ui/react/tooltip";
 import { Check, Copy, type LucideIcon } from "lucide-react";
 import { type ComponentProps, type ReactElement, useState } from "react";
+import { POPUPS } from "./lazy-popups.ts";
 import { copyText } from "./transfer.ts";
+import { useLoad } from "./use-load.ts";
 
 interface ButtonProps extends ComponentProps<"button"> {
   tone?: "plain" | "primary" | "quiet" | "danger";
@@ -25,20 +26,32 @@ interface IconButtonProps extends ComponentProps<"button"> {
 }
 
 export function IconButton({ icon: Icon, label, shortcut, children, ...props }: IconButtonProps): ReactElement {
+  const [pointed, setPointed] = useState<Element>();
+  const { value: popups } = useLoad(async () => pointed && POPUPS.load(), [pointed]);
+  const hide = (): void => setPointed(undefined);
   return (
-    <Tooltip.Root disableHoverablePopup>
-      <Tooltip.Trigger render={<button type="button" aria-label={label} {...props} className="icon-button" />}>
+    <>
+      <button
+        type="button"
+        aria-label={label}
+        {...props}
+        className="icon-button"
+        onPointerEnter={({ currentTarget, pointerType }) => pointerType === "mouse" && setPointed(currentTarget)}
+        onFocus={({ currentTarget }) => currentTarget.matches(":focus-visible") && setPointed(currentTarget)}
+        onPointerLeave={hide}
+        onBlur={hide}
+        onClickCapture={hide}
+        onKeyDownCapture={hide}
+      >
         <Icon />
         {children}
-      </Tooltip.Trigger>
-      <Tooltip.Portal>
-        <Tooltip.Positioner sideOffset={8} className="layer">
-          <Tooltip.Popup className="tooltip">
-            {label} {shortcut && <kbd>{shortcut}</kbd>}
-          </Tooltip.Popup>
-        </Tooltip.Positioner>
-      </Tooltip.Portal>
-    </Tooltip.Root>
+      </button>
+      {pointed && popups && (
+        <popups.TooltipPopup anchor={pointed}>
+          {label} {shortcut && <kbd>{shortcut}</kbd>}
+        </popups.TooltipPopup>
+      )}
+    </>
   );
 }
 

@@ -1,45 +1,41 @@
-import { Menu as Base } from "@base-ui/react/menu";
-import type { LucideIcon } from "lucide-react";
-import { Fragment, type ReactElement } from "react";
+import { type ComponentProps, cloneElement, type ReactElement, useState } from "react";
+import { POPUPS } from "./lazy-popups.ts";
+import { attempt } from "./notices.tsx";
+import type { MenuItem, PopupAnchor } from "./popups.tsx";
 
-export interface MenuItem {
-  title: string;
-  icon: LucideIcon;
-  shortcut?: string;
-  run(): void;
+export interface MenuState {
+  /** Where the menu is open, if it is. */
+  anchor?: PopupAnchor;
+  open(anchor: PopupAnchor): void;
+  onClose(): void;
 }
 
-/** The popup of a menu or a context menu, with a separator between sections. */
-export function MenuPopup({ sections }: { sections: MenuItem[][] }): ReactElement {
-  return (
-    <Base.Portal>
-      <Base.Positioner sideOffset={6} align="start" className="layer">
-        <Base.Popup className="menu">
-          {sections
-            .filter((items) => items.length > 0)
-            .map((items, index) => (
-              <Fragment key={items[0]?.title}>
-                {index > 0 && <Base.Separator className="menu-separator" />}
-                {items.map(({ title, icon: Icon, shortcut, run }) => (
-                  <Base.Item key={title} className="menu-item" onClick={() => run()}>
-                    <Icon />
-                    <span className="grow">{title}</span>
-                    {shortcut && <kbd aria-hidden>{shortcut}</kbd>}
-                  </Base.Item>
-                ))}
-              </Fragment>
-            ))}
-        </Base.Popup>
-      </Base.Positioner>
-    </Base.Portal>
-  );
+export function useMenu(): MenuState {
+  const [anchor, setAnchor] = useState<PopupAnchor>();
+  const open = (at: PopupAnchor): void => void attempt(() => POPUPS.load().then(() => setAnchor(at)));
+  return { anchor, open, onClose: () => setAnchor(undefined) };
 }
 
-export function Menu({ trigger, sections }: { trigger: ReactElement; sections: MenuItem[][] }): ReactElement {
+export function OpenMenu({ menu, sections }: { menu: MenuState; sections: MenuItem[][] }): ReactElement | undefined {
+  const { anchor, onClose } = menu;
+  return anchor && POPUPS.loaded && <POPUPS.loaded.MenuPopup anchor={anchor} sections={sections} onClose={onClose} />;
+}
+
+interface MenuProps {
+  trigger: ReactElement<ComponentProps<"button">>;
+  sections: MenuItem[][];
+}
+
+export function Menu({ trigger, sections }: MenuProps): ReactElement {
+  const menu = useMenu();
   return (
-    <Base.Root>
-      <Base.Trigger render={trigger} />
-      <MenuPopup sections={sections} />
-    </Base.Root>
+    <>
+      {cloneElement(trigger, {
+        "aria-haspopup": "menu",
+        "aria-expanded": menu.anchor !== undefined,
+        onClick: ({ currentTarget }) => menu.open(currentTarget),
+      })}
+      <OpenMenu menu={menu} sections={sections} />
+    </>
   );
 }

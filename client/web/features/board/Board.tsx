@@ -1,5 +1,4 @@
 import "./board.css";
-import { ContextMenu } from "@base-ui/react/context-menu";
 import type { Viewport } from "@xyflow/react";
 import {
   type MouseEvent,
@@ -17,10 +16,12 @@ import { useWatch, useWorkspace } from "../../state/context.ts";
 import type { Workspace } from "../../state/workspace.ts";
 import { focusBoard } from "../../ui/focus.ts";
 import { counted } from "../../ui/format.tsx";
+import { useMenu } from "../../ui/Menu.tsx";
 import { useFileDrop } from "../../ui/use-file-drop.ts";
 import { BoardMenu } from "../commands/BoardMenu.tsx";
 import { addNode } from "../editing/creating.ts";
 import { addFiles } from "../editing/uploads.ts";
+import { anchorAt, onLongPress } from "./context-menu.ts";
 import { Flow } from "./Flow.tsx";
 import { drawMarquee } from "./marquee.ts";
 
@@ -79,6 +80,7 @@ export function Board(): ReactElement {
   const { camera, collaborators } = workspace;
   const board = useRef<HTMLDivElement>(null);
   const start = useInitialView(workspace, board);
+  const menu = useMenu();
   const takesFiles = useWatch(() => workspace.may("asset.added"));
   const drop = useFileDrop(
     takesFiles ? (files, event) => addFiles(workspace, files, camera.toCanvas(event)) : undefined,
@@ -103,15 +105,23 @@ export function Board(): ReactElement {
   }
 
   return (
-    <ContextMenu.Root>
-      <ContextMenu.Trigger
+    <>
+      <div
         {...drop}
         ref={board}
         className="board"
         role="application"
         aria-label="Canvas. Alt with an arrow key selects the next node, and a question mark lists every key."
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes the focus and handles its own keys
         tabIndex={0}
         onPointerDown={press}
+        onPointerDownCapture={(event) =>
+          event.pointerType === "touch" && event.isPrimary && onLongPress(event, () => menu.open(anchorAt(event)))
+        }
+        onContextMenu={(event) => {
+          event.preventDefault();
+          menu.open(anchorAt(event));
+        }}
         onPointerMove={hover}
         onSeekedCapture={leavePlayer}
         onPlayCapture={leavePlayer}
@@ -125,8 +135,8 @@ export function Board(): ReactElement {
       >
         {start && <Flow start={start} />}
         <Announcement />
-      </ContextMenu.Trigger>
-      <BoardMenu />
-    </ContextMenu.Root>
+      </div>
+      {menu.anchor && <BoardMenu menu={menu} />}
+    </>
   );
 }

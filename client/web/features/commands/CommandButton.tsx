@@ -4,7 +4,7 @@ import { useWatch, useWorkspace } from "../../state/context.ts";
 import type { Workspace } from "../../state/workspace.ts";
 import { IconButton } from "../../ui/Button.tsx";
 import { formatKeys } from "../../ui/keys.ts";
-import type { MenuItem } from "../../ui/Menu.tsx";
+import type { MenuItem } from "../../ui/popups.tsx";
 import { commandById } from "./commands.ts";
 
 export const shortcutOf = ({ keys }: Command): string | undefined => keys?.[0] && formatKeys(keys[0]);

@@ -11,8 +11,9 @@ import type { Workspace } from "../../state/workspace.ts";
 import { Avatar } from "../../ui/Avatar.tsx";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { When } from "../../ui/format.tsx";
-import { Menu, type MenuItem } from "../../ui/Menu.tsx";
+import { Menu } from "../../ui/Menu.tsx";
 import { attempt } from "../../ui/notices.tsx";
+import type { MenuItem } from "../../ui/popups.tsx";
 import { forkProject } from "../projects/actions.ts";
 import { restore, revert } from "./actions.ts";
 
