@@ -1,5 +1,6 @@
 import type { Plugin } from "./agents/plugins/plugin.ts";
 import { canvasPlugin } from "./agents/tools/plugin.ts";
+import { animationPlugin } from "./creative/animation/plugin.ts";
 import { brandPlugin } from "./creative/brand/plugin.ts";
 import { codePlugin } from "./creative/code/plugin.ts";
 import { deckPlugin } from "./creative/deck/plugin.ts";
@@ -22,6 +23,7 @@ export const BUILT_IN: Plugin[] = [
   imagesPlugin,
   deckPlugin,
   filmPlugin,
+  animationPlugin,
   sitePlugin,
   brandPlugin,
   documentsPlugin,

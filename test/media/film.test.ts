@@ -3,15 +3,13 @@ import { expect, test } from "vitest";
 import { shotsIn } from "../../projections/render/film/cut.ts";
 import { findProgram } from "../../server/platform/programs.ts";
 import { choose, create, link, update } from "../support/drafts.ts";
-import { played, recorded, tone } from "../support/film.ts";
+import { colorAt, played, recorded, tone } from "../support/film.ts";
 import { photo, pixel, serveCreative } from "../support/making.ts";
 import { picture, silence } from "../support/media.ts";
 import { press } from "../support/runs.ts";
 
 const cutIn = ({ made }) => made.findLast(({ provenance }) => provenance.tool === "cut_film");
 const hashesIn = async (world, cut) => shotsIn(await world.canvas(), cut).map(({ node }) => node.outputs[0]);
-const colorAt = async (film, second, x = 0.5, y = 0.3) =>
-  (await pixel(await film.frameAt(second), x, y)).map((value) => Math.round(value / 255)).join("");
 const [RED, GREEN, BLUE, WHITE, BLACK] = ["100", "010", "001", "111", "000"];
 
 test("revising shot 2 of ten redoes that shot and the cut, and both cuts still play", async () => {

@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { pixel } from "./making.ts";
 import { scratchFolder } from "./server.ts";
 
 export const run = (program, ...args) =>
@@ -31,9 +32,24 @@ export async function played(bytes) {
     streams,
     frameAt: (second) => read(["-ss", second], "-frames:v", 1, "-c:v", "png", "-f", "image2pipe"),
     subtitles: async () => `${await read([], "-f", "srt")}`,
+    /** The level in dB of one frequency, over a tenth of a second. */
+    async levelAt(second, hertz) {
+      const bytes = await read(["-ss", second], "-t", 0.1, "-ac", 1, "-ar", 48_000, "-f", "s16le");
+      const samples = new Int16Array(new Uint8Array(bytes).buffer);
+      const part = (wave) => samples.reduce((sum, value, at) => sum + value * wave((Math.PI * hertz * at) / 24_000), 0);
+      return 20 * Math.log10((2 * Math.hypot(part(Math.sin), part(Math.cos))) / samples.length / 2 ** 15);
+    },
+    async lufs() {
+      const { stderr } = await run("ffmpeg", "-i", path, "-af", "ebur128", "-vn", "-f", "null", "-");
+      return Number(`${stderr}`.match(/I: +(\S+) LUFS\n/)[1]);
+    },
     async loudnessAt(second) {
       const samples = await read(["-ss", second], "-t", 0.1, "-ac", 1, "-f", "s8");
       return Math.max(...new Int8Array(samples));
     },
   };
 }
+
+/** Red, green and blue, each as 0 or 1. */
+export const colorAt = async (film, second, x = 0.5, y = 0.3) =>
+  (await pixel(await film.frameAt(second), x, y)).map((value) => Math.round(value / 255)).join("");

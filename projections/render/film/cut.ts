@@ -46,6 +46,10 @@ export function shotsIn(canvas: Canvas, cut: Node): { node: Node; trim: Trim }[]
     .map((node) => ({ node, trim: entryFor(canvas, trims, node.id) ?? {} }));
 }
 
+/** The resolution that a clip or an animation was made in. */
+export const resolutionOf = (node: Node): FilmResolution | undefined =>
+  FilmResolution.safeParse(node.params?.madeIn).data;
+
 /** A clip or a still with what its shot and the cut say of it. */
 export const editedShot = (canvas: Canvas, node: Node, { trims = {}, edits = {} }: FilmSettings): EditedShot => ({
   ...ShotEdit.safeParse(node.params?.edit).data,
@@ -56,7 +60,7 @@ export const editedShot = (canvas: Canvas, node: Node, { trims = {}, edits = {} 
   words: node.text,
   length: node.kind === "video" ? secondsIn(node, "duration") : undefined,
   spoken: secondsIn(node, "spoken"),
-  resolution: madeBy(node) && FilmResolution.safeParse(node.params?.resolution).data,
+  resolution: resolutionOf(node),
   trim: entryFor(canvas, trims, node.id) ?? {},
 });
 

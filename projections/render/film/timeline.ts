@@ -136,7 +136,9 @@ export function timelineOf<Shot extends EditedShot>({ shots: sources, settings }
     overlays: [],
     sounds: [],
     late: [],
-    ...(settings.fadeOut && { fadeOut: { from: Math.max(0, seconds - settings.fadeOut), to: seconds } }),
+    ...(settings.fadeOut && {
+      fadeOut: { from: Math.max(shots.at(-1)?.from ?? 0, seconds - settings.fadeOut), to: seconds },
+    }),
   };
   for (const shot of shots) place(timeline, shot.source, shot, shot.source);
   place(timeline, settings, { from: 0, to: seconds });

@@ -13,9 +13,12 @@ const OFFLINE = [
 ];
 /** Hinting rounds the widths of letters, which office suites do not. */
 const EXACT_TEXT = ["--font-render-hinting=none", "--disable-lcd-text"];
+/** A picture of a page must not depend on what was drawn before it, or on how far another thread has got. */
+const EXACT_FRAMES = ["--disable-threaded-animation", "--disable-checker-imaging", "--disable-partial-raster"];
 const IDLE_MS = 300_000;
 
-export interface BrowserJob extends Pick<BrowserContextOptions, "viewport" | "bypassCSP"> {
+export interface BrowserJob
+  extends Pick<BrowserContextOptions, "viewport" | "bypassCSP" | "reducedMotion" | "timezoneId" | "locale"> {
   seconds: number;
   signal?: AbortSignal;
 }
@@ -64,8 +67,8 @@ export class WarmBrowser {
         const browser = await this.#start();
         // With motion reduced, what would fade in is already there.
         context = await browser.newContext({
-          ...options,
           reducedMotion: "reduce",
+          ...options,
           serviceWorkers: "block",
           acceptDownloads: false,
         });
@@ -106,7 +109,7 @@ export class WarmBrowser {
     const { chromium } = loadPlaywright();
     return chromium.launch({
       executablePath,
-      args: [...OFFLINE, ...EXACT_TEXT],
+      args: [...OFFLINE, ...EXACT_TEXT, ...EXACT_FRAMES],
       // Chromium does not start its own sandbox for root.
       chromiumSandbox: process.getuid?.() !== 0,
       // Signals belong to the program that hosts the server.

@@ -2,21 +2,17 @@ import { createReadStream } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { nameOf } from "../../../projections/canvas/naming.ts";
-import {
-  inFrames,
-  LONGEST_SHOT_SECONDS,
-  readingTime,
-  Seconds,
-  secondsIn,
-  voiceOverrun,
-} from "../../../projections/render/film/timing.ts";
+import { moveOf } from "../../../projections/render/film/camera.ts";
+import { resolutionOf, shotParamsOf } from "../../../projections/render/film/cut.ts";
+import { FilmResolution, FilmShape, frameOf, Motion } from "../../../projections/render/film/edit.ts";
+import { clipSeconds } from "../../../projections/render/film/timeline.ts";
+import { LONGEST_SHOT_SECONDS, Seconds, secondsIn, voiceOverrun } from "../../../projections/render/film/timing.ts";
 import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
 import { defineMaker } from "../makers/define.ts";
-import { encodeTake, FRAMES } from "./encode-take.ts";
-import { inWorkFolder, probe } from "./ffmpeg.ts";
-import { FILM_CARD, lacksFfmpeg, onDisk, openShotSource, Shape, shotSourceOf } from "./footage.ts";
-
-const PAUSE_AFTER_VOICE_SECONDS = 0.5;
+import { encodeTake } from "./encode-take.ts";
+import { inWorkFolder } from "./ffmpeg.ts";
+import { FILM_CARD, type Footage, lacksFfmpeg, lengthOf, onDisk, openFootage, shotSourceOf } from "./footage.ts";
+import { probe } from "./probe.ts";
 
 export const makeClip = defineMaker({
   name: "make_clip",
@@ -34,50 +30,51 @@ export const makeClip = defineMaker({
     seconds: Seconds.optional().describe(
       "Without it: the shot's own, the video's, the voice's or the time to read the words",
     ),
-    motion: z.enum(["push", "none"]).default("push").describe("For a still"),
-    shape: Shape,
+    motion: Motion.optional().describe("For a still. Without it: the shot's own, or a push"),
+    shape: FilmShape,
+    resolution: FilmResolution.optional().describe("Without it: the take's, or 720p"),
   }),
-  prepare({ seconds, motion, shape }, inputs) {
+  prepare({ seconds, motion, shape, resolution }, inputs, { canvas }) {
     const [shot, take] = [inputs.one("shot"), inputs.one("take")];
     const subject = shot ?? take;
     if (!subject) throw new Refused(invalid("Give a shot, a take or both."));
-    const seen = take ? shotSourceOf(inputs, take) : subject.prompt || subject.title || nameOf(subject);
+    const { seconds: _seconds, motion: ownMotion, ...edit } = shotParamsOf(shot);
     const job = {
-      seen,
+      seen: take ? shotSourceOf(canvas, take) : subject.prompt || subject.title || nameOf(subject),
       words: subject.text,
       voice: inputs.file("voice"),
       seconds: seconds ?? secondsIn(shot),
-      motion,
+      move: moveOf(motion ?? ownMotion),
       shape,
+      resolution: resolution ?? (take && resolutionOf(take)) ?? "720p",
+      edit,
     };
     return { title: nameOf(subject), job, size: FILM_CARD };
   },
-  make: ({ seen, words, motion, shape, ...job }, { files, settings, signal, saveAsset }) =>
+  make: ({ seen, words, move, shape, resolution, edit, ...job }, { files, settings, signal, saveAsset }) =>
     inWorkFolder({ env: settings.env, signal }, async (workFolder) => {
-      const { footage, length } =
-        typeof seen === "string"
-          ? { footage: { kind: "card", name: seen } as const }
-          : await openShotSource(seen, files, workFolder);
+      const footage: Footage =
+        typeof seen === "string" ? { kind: "card", name: seen } : await openFootage(seen, files, workFolder);
       const voice = job.voice && (await onDisk(files, job.voice));
       const spoken = voice && (await probe(voice, "audio", workFolder)).seconds;
-      const duration = inFrames(
-        job.seconds ?? length ?? (spoken ? spoken + PAUSE_AFTER_VOICE_SECONDS : readingTime(words)),
-      );
+      const duration = clipSeconds({ seconds: job.seconds, length: lengthOf(footage), spoken, words });
       if (duration > LONGEST_SHOT_SECONDS)
         throw new Refused(
           tooLarge(
             `A shot lasts at most ${LONGEST_SHOT_SECONDS} seconds, and this would last ${Math.round(duration)}.`,
           ),
         );
-      await encodeTake(
-        { footage, voice, start: 0, seconds: duration, frame: FRAMES[shape], pushesIn: motion === "push", cues: [] },
-        "clip.mp4",
-        workFolder,
-      );
+      const frame = frameOf(shape, resolution);
+      await encodeTake({ footage, voice, start: 0, seconds: duration, frame, move }, "clip.mp4", workFolder);
       return {
         asset: await saveAsset(createReadStream(join(workFolder.folder, "clip.mp4")), "clip.mp4"),
         fields: { text: words },
-        facts: { duration, ...(spoken && { spoken }) },
+        facts: {
+          duration,
+          madeIn: resolution,
+          ...(spoken && { spoken }),
+          ...(Object.keys(edit).length > 0 && { edit }),
+        },
         remark: voiceOverrun(spoken, duration),
       };
     }),

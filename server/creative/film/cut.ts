@@ -1,104 +1,67 @@
 import { createReadStream } from "node:fs";
-import * as z from "zod";
-import { brandFiles, readBrand } from "../../../projections/canvas/brand.ts";
-import { nameOf } from "../../../projections/canvas/naming.ts";
-import { isBrand } from "../../../projections/canvas/parts.ts";
 import { entryFor } from "../../../projections/render/film/cut.ts";
-import {
-  type Cue,
-  cuesOf,
-  cuesWithin,
-  inFrames,
-  LONGEST_SHOT_SECONDS,
-  MOST_SHOTS,
-  readingTime,
-  secondsIn,
-  Trims,
-} from "../../../projections/render/film/timing.ts";
-import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
-import { pathsOf } from "../../core/assets/paths.ts";
+import { FilmSettings, frameOf, UNSTATED_SETTINGS } from "../../../projections/render/film/edit.ts";
+import { MOST_SHOTS } from "../../../projections/render/film/timing.ts";
+import { invalid, Refused } from "../../../schema/refusal.ts";
+import type { Warning } from "../../../schema/warning.ts";
 import { defineMaker } from "../makers/define.ts";
 import { encodeCut } from "./encode-cut.ts";
-import { FRAMES, type Take } from "./encode-take.ts";
 import { inWorkFolder } from "./ffmpeg.ts";
-import { lacksFfmpeg, onDisk, openShotSource, Shape, shotSourceOf } from "./footage.ts";
+import { BRAND_SLOT, lacksFfmpeg } from "./footage.ts";
+import { gatherFilm, type OpenFilm, openFilm } from "./material.ts";
+
+/** What the edit asks of clips that only making them again can give. */
+function clipWarnings({ timeline: { shots, frame }, settings }: OpenFilm): Warning[] {
+  return shots.flatMap(({ source: { name, isStill, motion, resolution } }): Warning[] => {
+    const details = [
+      !isStill && motion && `The camera does not move over "${name}", which is a video. Give make_clip the motion.`,
+      resolution &&
+        frameOf(settings.shape, resolution).width < frame.width &&
+        `"${name}" was made in ${resolution}, and is enlarged. Make it again in the film's resolution.`,
+    ];
+    return details.flatMap((detail) => (detail ? { code: "approximated", detail } : []));
+  });
+}
 
 export const cutFilm = defineMaker({
   name: "cut_film",
-  description: "Join clips and stills, in order, into an MP4 with music. Each one's text becomes its subtitles.",
+  description:
+    "Join clips and stills, in order, into an MP4 with transitions, titles, sounds and music. Each one's text becomes its subtitles.",
   family: "generation",
   kind: "video",
   lacks: lacksFfmpeg,
   slots: {
     shots: { kinds: ["video", "image"], about: "In order", required: true, most: MOST_SHOTS },
     music: { kinds: ["audio"], about: "Looped under the film, and faded out" },
-    brand: { kinds: ["text"], accepts: isBrand, about: "A brand, for its logo and the subtitles' font" },
+    brand: BRAND_SLOT,
   },
-  settings: z.object({
-    trims: Trims.optional().describe("By node id: the seconds at which a shot starts and ends"),
-    subtitles: z.enum(["burned", "track", "none"]).default("burned"),
-    musicVolume: z.number().min(0).max(1).default(0.35),
-    shape: Shape,
-  }),
-  prepare({ trims = {}, musicVolume, ...look }, inputs, { canvas }) {
-    const shots = inputs.list("shots").map((node) => ({
-      ...shotSourceOf(inputs, node),
-      label: nameOf(node),
-      words: node.text,
-      spoken: secondsIn(node, "spoken"),
-      trim: entryFor(canvas, trims, node.id) ?? {},
-    }));
-    const branded = inputs.one("brand");
-    const { logo, body } = branded ? readBrand(canvas, branded).brand : {};
+  settings: FilmSettings,
+  unstated: UNSTATED_SETTINGS,
+  prepare(settings, inputs, { canvas }) {
+    const shots = inputs.list("shots");
+    // A new version may keep the edits of a shot that has been taken out.
+    for (const id of inputs.replaced ? [] : Object.keys(settings.edits ?? {}))
+      if (!shots.some((shot) => entryFor(canvas, { [id]: true }, shot.id)))
+        throw new Refused(invalid(`edits: "${id}" is not one of the shots.`));
+    const parts = { shots, music: inputs.one("music"), brand: inputs.one("brand") };
+    const { material, reads } = gatherFilm(canvas, parts, settings);
     return {
       title: canvas.project.name,
-      job: { shots, music: inputs.file("music"), musicVolume, ...look, ...(branded && { brand: { logo, body } }) },
+      job: material,
+      reads,
       size: { width: 640, height: 360 },
     };
   },
-  make: ({ shots, music, musicVolume, subtitles, shape, brand }, { files, settings, signal, saveAsset, progress }) =>
+  make: (material, { files, settings, signal, saveAsset, progress }) =>
     inWorkFolder({ env: settings.env, signal }, async (workFolder) => {
-      const branding = brand && {
-        brand,
-        paths: await pathsOf(
-          files,
-          brandFiles(brand).map((hash) => ({ hash })),
-        ),
-      };
-      const takes: Take[] = [];
-      const track: Cue[] = [];
-      let duration = 0;
-      for (const { label, words, spoken, trim, ...source } of shots) {
-        const { footage, length = trim.end ?? readingTime(words) } = await openShotSource(source, files, workFolder);
-        const start = trim.start ?? 0;
-        const end = Math.min(trim.end ?? length, length);
-        if (start >= end)
-          throw new Refused(invalid(`"${label}" is trimmed to nothing: it starts at ${start} s and ends at ${end} s.`));
-        if (end - start > LONGEST_SHOT_SECONDS)
-          throw new Refused(tooLarge(`A shot lasts at most ${LONGEST_SHOT_SECONDS} seconds. Trim "${label}".`));
-        const seconds = inFrames(end - start);
-        const cues = cuesWithin(cuesOf(words, Math.min(length, (spoken ?? length) + 0.5)), start, end);
-        takes.push({
-          footage,
-          start,
-          seconds,
-          frame: FRAMES[shape],
-          pushesIn: true,
-          branding,
-          cues: subtitles === "burned" ? cues : [],
-        });
-        if (subtitles === "track") track.push(...cuesWithin(cues, -duration, Infinity));
-        duration += seconds;
-      }
-      const path = await encodeCut(
-        { takes, track, music: music && { ...(await onDisk(files, music)), volume: musicVolume } },
-        workFolder,
-        progress,
-      );
+      const film = await openFilm(material, files, workFolder);
+      const path = await encodeCut(film, workFolder, progress);
+      const duration = film.timeline.seconds;
       return {
         asset: await saveAsset(createReadStream(path), "film.mp4"),
         facts: { duration },
         remark: `It lasts ${duration.toFixed(1)} s.`,
+        warnings: [...film.warnings, ...clipWarnings(film)],
       };
     }),
 });

@@ -1,146 +1,109 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import sharp from "sharp";
+import type { TransitionKind } from "../../../projections/render/film/edit.ts";
+import { OVERLAY_FADE_SECONDS, type Span } from "../../../projections/render/film/timeline.ts";
 import { type Cue, FRAME_RATE } from "../../../projections/render/film/timing.ts";
 import type { Brand } from "../../../schema/brand.ts";
 import type { Paths } from "../../core/assets/paths.ts";
 import { runInWorker } from "../../platform/workers/pool.ts";
 import jobs from "../images/jobs.ts";
-import { withPicture } from "../images/pictures.ts";
 import type { Size } from "../images/raster.ts";
-import { ffmpeg, inputArguments, type MediaFile, playedFrom, type WorkFolder } from "./ffmpeg.ts";
+import { AAC, EXACT, ffmpeg, H264, inputArguments, type MediaFile, STEREO, type WorkFolder } from "./ffmpeg.ts";
+import { pictureFrom, type Shown } from "./picture.ts";
 
-export const FRAMES = {
-  landscape: { width: 1280, height: 720 },
-  portrait: { width: 720, height: 1280 },
-  square: { width: 720, height: 720 },
+/** The names of transitions in ffmpeg's `xfade`. */
+const BLENDS: Record<Exclude<TransitionKind, "cut" | "fade" | "flash">, string> = {
+  dissolve: "fade",
+  "wipe-left": "wipeleft",
+  "wipe-right": "wiperight",
+  "slide-left": "slideleft",
+  "slide-right": "slideright",
+  "slide-up": "slideup",
+  "slide-down": "slidedown",
+  iris: "circleopen",
 };
 
-export type Footage =
-  { kind: "card"; name: string } | ({ kind: "still" } & MediaFile) | ({ kind: "video"; hasSound: boolean } & MediaFile);
+/** A picture of the frame's size in the work folder. Its span may reach beyond the take. */
+export type OverlayFile = Span & { file: string; isSteady?: boolean };
 
-export interface Take {
-  footage: Footage;
-  start: number;
-  seconds: number;
+/** One shot with all that is drawn on it. Times count from its own start. */
+export interface Take extends Shown {
   frame: Size;
-  /** Whether the camera pushes in on a still. */
-  pushesIn: boolean;
-  voice?: MediaFile;
+  /** How it comes in over what the shot before it goes on showing. */
+  blend?: { kind: keyof typeof BLENDS; under: Shown };
+  overlays?: OverlayFile[];
+  fades?: (Span & { way: "in" | "out"; color: "black" | "white" })[];
   /** To burn into the picture. */
-  cues: Cue[];
+  cues?: Cue[];
+  /** For the font of the cues. */
   branding?: { brand: Brand; paths: Paths };
+  voice?: MediaFile;
+  gain?: number;
 }
 
-/** The same inputs give the same bytes, so an unchanged shot keeps its hash. */
-export const EXACT = ["-map_metadata", "-1", "-fflags", "+bitexact", "-flags", "+bitexact"];
-export const AAC = ["-c:a", "aac", "-b:a", "160k", "-movflags", "+faststart"];
-const H264 = ["-c:v", "libx264", "-preset", "veryfast", "-crf", "19", "-threads", "2", "-colorspace", "smpte170m"];
-const PUSH_IN = 0.07;
-const LOGO = { width: 180, height: 56 };
+const frames = (seconds: number): number => Math.round(seconds * FRAME_RATE);
 
-/** A picture of about the frame's shape fills it. Any other is shown whole, on a blur of itself. */
-const framed = ({ path, name }: MediaFile, size: Size): Promise<Buffer> =>
-  withPicture(path, name, async (picture) => {
-    const { width, height } = (await picture.metadata()).autoOrient;
-    const flat = picture.flatten({ background: "#ffffff" });
-    if (Math.abs(Math.log(width / height / (size.width / size.height))) < 0.3)
-      return flat.resize(size).jpeg({ quality: 95 }).toBuffer();
-    const blur = await flat
-      .clone()
-      .resize(size.width / 16, size.height / 16)
-      .blur(5)
-      .modulate({ brightness: 0.55 })
-      .png()
-      .toBuffer();
-    const input = await flat
-      .resize({ ...size, fit: "inside" })
-      .png({ compressionLevel: 0 })
-      .toBuffer();
-    return sharp(blur).resize(size).composite([{ input }]).jpeg({ quality: 95 }).toBuffer();
-  });
-
-async function pictureOf(
-  { footage, frame, start, seconds, pushesIn }: Take,
-  workFolder: WorkFolder,
-): Promise<{ input: string[]; filter: string }> {
-  const { width, height } = frame;
-  if (footage.kind === "video") {
-    const { input, filter } = playedFrom(footage, start);
-    const fit = `scale=iw*sar:ih,scale=${width}:${height}:force_original_aspect_ratio=decrease:force_divisible_by=2`;
-    // Cameras record in BT.709, and every part of a film is marked as BT.601.
-    const colors = "out_color_matrix=bt601:out_range=tv,format=yuv420p";
-    return { input, filter: `${filter},${fit}:${colors},pad=${width}:${height}:-1:-1` };
-  }
-  // Zooming moves by whole pixels of its input, so a larger input moves more smoothly.
-  const [bytes = ""] =
-    footage.kind === "card"
-      ? await runInWorker(jobs, "renderCaption", ["card", [footage.name], frame], workFolder.signal)
-      : [await framed(footage, { width: 2 * width, height: 2 * height })];
-  const file = footage.kind === "card" ? "card.png" : "still.jpg";
-  await writeFile(join(workFolder.folder, file), bytes);
-  const frames = Math.round(seconds * FRAME_RATE);
-  const zoom = `1+${pushesIn && footage.kind === "still" ? PUSH_IN : 0}*on/${frames}`;
-  return {
-    input: ["-i", file],
-    filter: `format=yuv444p,zoompan=z=${zoom}:x=(iw-iw/zoom)/2:y=(ih-ih/zoom)/2:d=${frames}:s=${width}x${height}:fps=${FRAME_RATE}`,
-  };
+/** An overlay runs on its own clock, so that it fades once however many shots it spans. */
+function overlayFilter({ from, to, isSteady }: OverlayFile): string {
+  const fade = Math.min(OVERLAY_FADE_SECONDS, (to - from) / 3);
+  const [skipped, length] = [frames(Math.max(0, -from)), frames(to) - frames(from)];
+  return [
+    `format=yuva420p,loop=-1:1,setpts=N+${skipped},trim=end_pts=${Math.max(length, skipped + 1)}`,
+    isSteady ? "null" : `fade=in:d=${fade}:alpha=1,fade=out:st=${to - from - fade}:d=${fade}:alpha=1`,
+    `setpts=PTS+${frames(from)}`,
+  ].join(",");
 }
 
 /**
  * Encodes one shot, always with an audio track, as `file` in the work folder: an MP4 to keep, or a MOV to be joined.
  */
 export async function encodeTake(take: Take, file: string, workFolder: WorkFolder): Promise<void> {
-  const { footage, voice, cues, seconds, frame, branding } = take;
-  const picture = await pictureOf(take, workFolder);
+  const { footage, voice, seconds, frame, blend, overlays = [], fades = [], cues = [], gain = 1 } = take;
+  const inputs: string[][] = [];
+  const add = (...input: string[]): number => inputs.push(input) - 1;
+  const picture = await pictureFrom(take, frame, "shot", workFolder);
+  let graph = `[${add(...picture.input)}:v]${picture.filter}`;
+  const combine = (other: string, filter: (main: string, other: string) => string): void => {
+    const [main, second] = [`[main${inputs.length}]`, `[other${inputs.length}]`];
+    graph += `${main};${other}${second};${filter(main, second)}`;
+  };
+
+  if (blend) {
+    const { under, kind } = blend;
+    const { input, filter } = await pictureFrom(under, frame, "under", workFolder);
+    // Both sides of a blend need one format and one rate, and it drops the last frame of a source that ends.
+    const alike = `scale=out_range=tv,format=yuv444p,tpad=stop=-1:stop_mode=clone,fps=${FRAME_RATE}`;
+    graph += `,${alike}`;
+    combine(
+      `[${add(...input)}:v]${filter},${alike},trim=end_frame=${frames(under.seconds) + 1}`,
+      (main, other) => `${other}${main}xfade=${BLENDS[kind]}:duration=${under.seconds}:offset=0`,
+    );
+  }
+  for (const overlay of overlays)
+    combine(
+      `[${add("-framerate", `${FRAME_RATE}`, "-i", overlay.file)}:v]${overlayFilter(overlay)}`,
+      (main, other) => `${main}${other}overlay=eof_action=pass`,
+    );
+  for (const { way, color, from, to } of fades) graph += `,fade=${way}:st=${from}:d=${to - from}:color=${color}`;
+  const texts = cues.map(({ text }) => text);
   const subtitles =
     cues.length > 0
-      ? await runInWorker(
-          jobs,
-          "renderCaption",
-          ["subtitle", cues.map(({ text }) => text), frame, branding],
-          workFolder.signal,
-        )
+      ? await runInWorker(jobs, "renderCaption", ["subtitle", texts, frame, take.branding], workFolder.signal)
       : [];
-  await Promise.all(subtitles.map((bytes, index) => writeFile(join(workFolder.folder, `cue${index}.png`), bytes)));
-  const logo = branding?.paths[branding.brand.logo?.hash ?? ""];
-  if (logo) {
-    const mark = await withPicture(logo, "Logo", (image) =>
-      image
-        .resize({ ...LOGO, fit: "inside" })
-        .png()
-        .toBuffer(),
+  for (const [index, { from, to }] of cues.entries()) {
+    await writeFile(join(workFolder.folder, `cue${index}.png`), subtitles[index] ?? "");
+    combine(
+      `[${add("-i", `cue${index}.png`)}:v]null`,
+      (main, other) => `${main}${other}overlay=enable='gte(t,${from})*lt(t,${to})'`,
     );
-    await writeFile(join(workFolder.folder, "logo.png"), mark);
   }
-  const corner = logo ? `[bare];[bare][${cues.length + 2}:v]overlay=W-w-32:32` : "";
-  const overlays = cues.map(
-    ({ from, to }, index) =>
-      `[under${index}];[under${index}][${index + 2}:v]overlay=enable='gte(t,${from})*lt(t,${to})'`,
-  );
-  const sound = !voice && footage.kind === "video" && footage.hasSound ? 0 : 1;
-  const graph = `[0:v]${picture.filter},setsar=1${overlays.join("")}${corner},format=yuv420p[v];[${sound}:a:0]aresample=48000,aformat=channel_layouts=stereo,apad,atrim=start=0[a]`;
-  const inputs = [
-    picture.input,
-    voice ? inputArguments(voice) : ["-f", "lavfi", "-i", "anullsrc"],
-    ...cues.map((_, index) => ["-i", `cue${index}.png`]),
-    logo ? ["-i", "logo.png"] : [],
-  ];
+
+  const isHeard = !voice && footage.kind === "video" && footage.hasSound;
+  const sound = isHeard ? 0 : add(...(voice ? inputArguments(voice) : ["-f", "lavfi", "-i", "anullsrc"]));
+  graph += `,format=yuv420p[v];[${sound}:a:0]${STEREO},apad,atrim=start=0,volume=${gain}[a]`;
   // Compressed sound is padded at both ends, which would add up to a drift when the parts are joined.
-  const audio = file.endsWith(".mp4") ? AAC : ["-c:a", "pcm_s16le"];
-  const output = [
-    "-map",
-    "[v]",
-    "-map",
-    "[a]",
-    "-t",
-    `${seconds}`,
-    "-r",
-    `${FRAME_RATE}`,
-    ...H264,
-    ...audio,
-    ...EXACT,
-    file,
-  ];
-  await ffmpeg([...inputs.flat(), "-filter_complex", graph, ...output], footage.name, workFolder);
+  const audio = file.endsWith(".mp4") ? AAC : ["-c:a", "pcm_f32le"];
+  const streams = ["-map", "[v]", "-map", "[a]", "-t", `${seconds}`, "-r", `${FRAME_RATE}`];
+  const args = [...inputs.flat(), "-filter_complex", graph, ...streams, ...H264, ...audio, ...EXACT, file];
+  await ffmpeg(args, footage.name, workFolder);
 }

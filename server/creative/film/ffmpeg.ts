@@ -1,10 +1,9 @@
 import { execFile } from "node:child_process";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
+import { pipeline } from "node:stream/promises";
 import { promisify } from "node:util";
-import * as z from "zod";
-import { FRAME_RATE } from "../../../projections/render/film/timing.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import { findProgram } from "../../platform/programs.ts";
 import { withWorkerSlot } from "../../platform/workers/slots.ts";
@@ -21,12 +20,13 @@ export interface MediaFile {
   name: string;
 }
 
-const Probe = z.object({
-  format: z.object({ duration: z.coerce.number().optional() }),
-  streams: z.array(
-    z.object({ codec_type: z.string(), disposition: z.object({ attached_pic: z.number() }).partial().optional() }),
-  ),
-});
+/** The same inputs give the same bytes, so an unchanged shot keeps its hash. */
+export const EXACT = ["-map_metadata", "-1", "-fflags", "+bitexact", "-flags", "+bitexact"];
+export const AAC = ["-c:a", "aac", "-b:a", "160k", "-movflags", "+faststart"];
+export const H264 = "-c:v libx264 -preset veryfast -crf 19 -threads 2 -colorspace smpte170m".split(" ");
+/** Ends a `scale` filter. Cameras record in BT.709, and every part of a film is marked as BT.601. */
+export const FILM_COLORS = "out_color_matrix=bt601:out_range=tv,format=yuv420p";
+export const STEREO = "aresample=48000,aformat=channel_layouts=stereo";
 
 export async function inWorkFolder<Result>(
   { env, signal }: Omit<WorkFolder, "folder">,
@@ -44,68 +44,47 @@ export const inputArguments = ({ path }: MediaFile): string[] => [
   path,
 ];
 
-/**
- * The input for a video from `start` on, and the filter that its picture goes through first. An exact seek would drop
- * the frame that is showing then, which in a screen recording, or under a longer sound, may be the last.
- */
-export const playedFrom = (video: MediaFile, start: number): { input: string[]; filter: string } => ({
-  input: ["-noaccurate_seek", "-ss", `${start}`, ...inputArguments(video)],
-  filter: `fps=${FRAME_RATE},tpad=stop=-1:stop_mode=clone,trim=start=0`,
-});
+/** The last line of the program's errors, without the paths on this server that it was given. */
+function reasonIn(errors: string, paths: string[]): string {
+  if (/not on whitelist/.test(errors)) return "its format is not read. Convert it to MP4 or MP3.";
+  if (/No such filter: 'zscale'/.test(errors)) return "it is HDR video, which needs an ffmpeg built with libzimg.";
+  const line = errors.trim().split("\n").at(-1) ?? "";
+  return paths.reduce((rest, path) => rest.replaceAll(path, "the file"), line).replace(/^.*(?:: |\] )/, "");
+}
 
-function run(
-  program: "ffmpeg" | "ffprobe",
-  args: string[],
-  what: string,
-  { folder, env, signal }: WorkFolder,
-): Promise<string> {
-  return withWorkerSlot(async () => {
-    const options = { cwd: folder, signal, killSignal: "SIGKILL", maxBuffer: 2 ** 26 } as const;
-    const running = promisify(execFile)(findProgram(program, env) ?? program, ["-v", "error", ...args], options);
-    const { stdout } = await running.catch((error) => {
+function start(program: "ffmpeg" | "ffprobe", args: string[], what: string, { folder, env, signal }: WorkFolder) {
+  const options = { cwd: folder, signal, killSignal: "SIGKILL", maxBuffer: 2 ** 26 } as const;
+  const running = promisify(execFile)(findProgram(program, env) ?? program, ["-v", "error", ...args], options);
+  const output = running.then(
+    ({ stdout }) => stdout,
+    (error) => {
       signal.throwIfAborted();
-      if (/not on whitelist/.test(error.stderr))
-        throw new Refused(invalid(`"${what}" cannot be processed: its format is not read. Convert it to MP4 or MP3.`));
-      // A line may begin with the file's path on the server, which users must not see.
-      const reason = `${error.stderr || error.code}`.trim().split("\n").at(-1)?.split(": ").at(-1);
+      const reason = reasonIn(`${error.stderr || error.code || error.signal}`, [...args.filter(isAbsolute), folder]);
       throw new Refused(invalid(`"${what}" cannot be processed: ${reason}`));
-    });
-    return stdout;
-  }, signal);
+    },
+  );
+  return { input: running.child.stdin, output };
 }
 
 export const ffmpeg = (args: string[], what: string, workFolder: WorkFolder): Promise<string> =>
-  run("ffmpeg", ["-nostdin", "-y", ...args], what, workFolder);
+  withWorkerSlot(() => start("ffmpeg", ["-nostdin", "-y", ...args], what, workFolder).output, workFolder.signal);
 
-export async function probe(
-  file: MediaFile,
-  needs: "video" | "audio",
+export const ffprobe = (args: string[], what: string, workFolder: WorkFolder): Promise<string> =>
+  withWorkerSlot(() => start("ffprobe", args, what, workFolder).output, workFolder.signal);
+
+/**
+ * Feeds ffmpeg no faster than it reads, so memory stays flat. It takes no worker slot: whatever makes the bytes holds
+ * one already, and two such jobs would wait for each other.
+ */
+export async function feedFfmpeg(
+  bytes: AsyncIterable<Uint8Array>,
+  args: string[],
+  what: string,
   workFolder: WorkFolder,
-): Promise<{ seconds: number; hasSound: boolean }> {
-  const { format, streams } = Probe.parse(
-    JSON.parse(
-      await run(
-        "ffprobe",
-        ["-of", "json", "-show_format", "-show_streams", ...inputArguments(file)],
-        file.name,
-        workFolder,
-      ),
-    ),
-  );
-  const has = (type: string): boolean =>
-    streams.some(({ codec_type, disposition }) => codec_type === type && !disposition?.attached_pic);
-  if (!has(needs)) throw new Refused(invalid(`"${file.name}" holds no ${needs}.`));
-  // A browser's recording has no duration in its header, so it has to be measured.
-  const measure = async (): Promise<number> => {
-    const report = await ffmpeg(
-      [...inputArguments(file), "-c", "copy", "-progress", "-", "-f", "null", "-"],
-      file.name,
-      workFolder,
-    );
-    return Number([...report.matchAll(/out_time_us=(\d+)/g)].at(-1)?.[1] ?? 0) / 1e6;
-  };
-  const seconds = format.duration || (await measure());
-  // Newer versions of ffmpeg would loop empty music for ever.
-  if (needs === "audio" && seconds <= 0) throw new Refused(invalid(`"${file.name}" holds no audio.`));
-  return { seconds, hasSound: has("audio") };
+): Promise<void> {
+  const { input, output } = start("ffmpeg", ["-y", ...args], what, workFolder);
+  const [fed, encoded] = await Promise.allSettled([input && pipeline(bytes, input), output]);
+  // A source that fails makes ffmpeg fail, and an ffmpeg that fails breaks the pipe. The first failure is the cause.
+  if (fed.status === "rejected" && (fed.reason instanceof Refused || encoded.status === "fulfilled")) throw fed.reason;
+  if (encoded.status === "rejected") throw encoded.reason;
 }

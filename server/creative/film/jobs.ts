@@ -3,6 +3,7 @@ import type { Jobs } from "../../platform/workers/main.ts";
 export default {
   module: import.meta.url,
   load: {
+    drawOverlay: async () => (await import("./draw-overlay.ts")).drawOverlay,
     readScreenplay: async () => (await import("../../../projections/render/film/screenplay.ts")).readScreenplay,
   },
 } satisfies Jobs;

@@ -3,9 +3,9 @@ import { assetOf } from "../../../projections/canvas/parts.ts";
 import { voiceProblems } from "../../../projections/render/film/cut.ts";
 import type { NodeCheck, Previewer } from "../../agents/plugins/extensions.ts";
 import { contactSheet } from "../images/contact-sheet.ts";
-import { SAMPLE, sampleFrames } from "./encode-cut.ts";
 import { inWorkFolder } from "./ffmpeg.ts";
 import { lacksFfmpeg } from "./footage.ts";
+import { SAMPLE, sampleFrames } from "./frames.ts";
 
 export const voicesFit: NodeCheck = {
   name: "voices-fit",

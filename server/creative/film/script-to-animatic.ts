@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { FilmShape } from "../../../projections/render/film/edit.ts";
 import { counted } from "../../../projections/values/excerpt.ts";
 import { defineScript } from "../../agents/plugins/script.ts";
 import {
@@ -13,7 +14,6 @@ import {
 } from "../templates/material.ts";
 import { makeClip } from "./clip.ts";
 import { cutFilm } from "./cut.ts";
-import { Shape } from "./footage.ts";
 import { planShots } from "./shots.ts";
 
 export const scriptToAnimatic = defineScript({
@@ -25,7 +25,7 @@ export const scriptToAnimatic = defineScript({
     script: nodeSlot(WRITTEN, "A note or a document with a heading or a paragraph for each shot"),
     stills: listSlot(["image"], "In order, for the shots that do not name their own", 100),
     music: nodeSlot(["audio"], "Looped under the film"),
-    shape: Shape,
+    shape: FilmShape,
   }),
   matches: (request, selected) =>
     /\banimatic\b|动态分镜/i.test(request) ||

@@ -61,17 +61,18 @@ export async function renderCaption(
 ): Promise<Uint8Array[]> {
   const font = branding?.brand.body && (await drawable(fontOf(branding.brand.body), branding.paths));
   const centred = "display:flex;width:100%;height:100%;box-sizing:border-box;justify-content:center;text-align:center";
+  const px = (at720p: number): string => `${(at720p * Math.min(frame.width, frame.height)) / 720}px`;
   const frames: Uint8Array[] = [];
   for (const text of texts) {
     const [outer, inner] =
       kind === "card"
         ? [
             "align-items:center;padding:0 12% 10%;background:#161513",
-            `color:#f3eee6;font:${text.length > 80 ? 32 : 52}px/1.25 Gelasio`,
+            `color:#f3eee6;font:${px(text.length > 80 ? 32 : 52)}/1.25 Gelasio`,
           ]
         : [
-            "align-items:flex-end;padding:0 7% 36px",
-            "color:#fff;background:#000000b0;border-radius:8px;padding:8px 18px;font-size:30px;line-height:1.3",
+            `align-items:flex-end;padding:0 7% ${px(36)}`,
+            `color:#fff;background:#000000b0;border-radius:${px(8)};padding:${px(8)} ${px(18)};font-size:${px(30)};line-height:1.3`,
           ];
     const tree = h(
       "div",

@@ -24,6 +24,8 @@ type QuoteContext = Omit<PricingContext, "run"> & { run?: PricingContext["run"] 
 export interface MakerTool extends Tool<z.ZodType<Call, Call>, MadeResult> {
   /** The call that would make this node again. */
   callFor(canvas: Canvas, node: Node): Call;
+  /** Throws `Refused` for a call that makes no sense. */
+  check(call: Call, context: QuoteContext): void;
   /** The most that a call can cost. With `afresh`, its inputs are about to change, so nothing can be reused. */
   quote(call: Call, context: QuoteContext, afresh?: boolean): number | null;
 }
@@ -62,11 +64,12 @@ export function defineMaker<Settings extends z.ZodObject, Job>(declared: Maker<S
     needs: ["node.created", "node.updated", "edge.created"],
     input: z.strictObject({ ...shapeOf(slots), ...settings.shape, ...Common.shape }),
     targets: ({ replaces }) => (typeof replaces === "string" ? [replaces] : []),
+    check: (call, context) => void requestFor(maker, call, context),
     quote,
     price: (call, context) => quote(call, context),
     run: (call, context) => runMaker(maker, requestFor(maker, call, context), context),
     callFor(canvas, node) {
-      const stored: Call = { ...node.params, prompt: node.prompt };
+      const stored: Call = { ...maker.unstated, ...node.params, prompt: node.prompt };
       const own = Object.keys(settings.shape).flatMap((field) =>
         stored[field] === undefined ? [] : [[field, stored[field]]],
       );

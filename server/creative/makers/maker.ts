@@ -21,6 +21,8 @@ export interface Maker<Settings extends z.ZodObject = z.ZodObject, Job = unknown
   buildsOnSelected?: true;
   slots: Slots;
   settings: Settings;
+  /** Stands in for settings that a stored node lacks, where their defaults would change its output. */
+  unstated?: Record<string, unknown>;
   /** Reads the canvas, cheaply. It throws `Refused` for a call that makes no sense, and then no node appears. */
   prepare(
     settings: z.output<Settings>,

@@ -158,9 +158,9 @@ export async function runMaker(
   const text = product.fields?.text;
   const node = outputNodeId(canvas, id, context);
   const finished = { ...request, fields };
+  const title = request.title ?? (request.earlier?.title || product.fields?.title || request.plan.title);
   return {
-    summary:
-      `Made "${clip(request.title ?? product.fields?.title ?? request.plan.title, 120)}". ${remark ?? ""}`.trim(),
+    summary: `Made "${clip(title, 120)}". ${remark ?? ""}`.trim(),
     result: { node, ...facts, ...told?.result, ...(text && { text: clip(text, EXCERPT) }) },
     warnings: [...warnings, ...(told?.warnings ?? [])].map((warning) => ({ ...warning, node: warning.node ?? node })),
     images: asset?.width ? [asset.hash] : undefined,

@@ -52,12 +52,14 @@ export interface Source {
 
 export class Inputs {
   readonly all: MakerInput[];
+  readonly replaced?: Node;
   readonly #canvas: Canvas;
 
   /** Making a new version of `replaced` takes each input as it is now selected. */
   constructor(canvas: Canvas, slots: Slots, given: Record<string, unknown>, replaced?: Node) {
     const own = new Set(replaced ? versions(canvas, replaced.id) : []);
     this.#canvas = canvas;
+    this.replaced = replaced;
     this.all = Object.entries(slots).flatMap(([slot, { kinds, accepts, about }]) =>
       Items.parse(given[slot]).map((item) => {
         const named = nodeIn(canvas, typeof item === "string" ? item : item.node);

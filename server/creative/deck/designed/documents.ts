@@ -6,23 +6,11 @@ import {
   type SlideDocument,
   slideDocument,
 } from "../../../../projections/render/deck/document.ts";
-import { type SlideFont, shippedIn, uploadedFonts } from "../../../../projections/render/design/font-faces.ts";
 import type { Picture } from "../../../../projections/render/design/shapes.ts";
-import type { Theme } from "../../../../projections/render/design/theme.ts";
-import { slicesOf } from "../../images/typefaces.ts";
-import { addressOf, fontAddress, type SlidePage } from "./slide-page.ts";
+import { fontsFor } from "./page-fonts.ts";
+import { addressOf, type SlidePage } from "./slide-page.ts";
 
 /** Builds the documents that the server's browser shows. It runs in a worker, since layout and maths take a while. */
-
-/** The theme's fonts, and each shipped typeface that the markup names. */
-function fontsFor(theme: Theme, markup: string): SlideFont[] {
-  const uploaded = uploadedFonts(theme, fontAddress);
-  const families = shippedIn(theme, markup);
-  const slices = [...families, ...(/\p{Script=Han}/u.test(markup) ? (["Noto Sans SC"] as const) : [])].flatMap(
-    slicesOf,
-  );
-  return [...slices.map(({ file, ...font }) => ({ ...font, address: fontAddress(file) })), ...uploaded];
-}
 
 /** The pages of an export, in which an overfull Markdown slide is several. With `designedOnly`, those have no HTML. */
 export function pagesOf(source: DeckSource, designedOnly = false): SlidePage[] {

@@ -10,7 +10,7 @@ test("doctor names what would enable each missing tool, from the environment and
   const { code, stdout } = await cli(["doctor", "--data", data], { PATH: data, ARK_API_KEY: "the-key" });
   expect(code).toBe(0);
   expect(stdout.split("Left out")[0]).toMatch(/generate_video[\s\S]*search_web/);
-  expect(stdout).toMatch(/Left out: make_clip, cut_film\s+Install ffmpeg/);
+  expect(stdout).toMatch(/Left out: make_clip, cut_film[\w,\s]+Install ffmpeg/);
   expect(stdout).toMatch(/Left out: generate_image\s+Set OPENAI_API_KEY/);
   expect(stdout).not.toContain("the-key");
 });
