@@ -30,7 +30,7 @@ export const makeClip = defineMaker({
     seconds: Seconds.optional().describe(
       "Without it: the shot's own, the video's, the voice's or the time to read the words",
     ),
-    motion: Motion.optional().describe("For a still. Without it: the shot's own, or a push"),
+    motion: Motion.optional().meta({ description: "For a still. A shot may state another default", default: "push" }),
     shape: FilmShape,
     resolution: FilmResolution.optional().describe("Without it: the take's, or 720p"),
   }),
