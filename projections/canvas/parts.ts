@@ -67,6 +67,8 @@ export interface NamedPicture {
   names: string[];
   /** It is shown only where a text names it. */
   isByName?: true;
+  /** The media type, where other files than pictures can be named too. */
+  type?: string;
 }
 
 export function pictureOf(canvas: Canvas, node: Node, alias = node.id): NamedPicture | undefined {

@@ -14,6 +14,7 @@ import { isWebAddress, runsOf, wordsOf } from "../design/prose.ts";
 import { extentOf } from "../design/shapes.ts";
 import { svgOf } from "../design/svg.ts";
 import type { Theme } from "../design/theme.ts";
+import type { Addresses } from "./addresses.ts";
 import { isButtons } from "./sections.ts";
 import { type PageSource, slugOf } from "./site.ts";
 
@@ -21,25 +22,31 @@ import { type PageSource, slugOf } from "./site.ts";
 export interface PageContext {
   theme: Theme;
   pages: PageSource[];
-  addressOf(picture: NamedPicture, size: "small" | "large"): string;
+  addresses: Addresses;
 }
 
+/** `share` is the part of a wide screen that it takes. */
 export function imageOf(
   picture: NamedPicture,
   alt: string,
-  size: "small" | "large",
-  context: PageContext,
+  share: number,
+  { addresses }: PageContext,
   isFirst = false,
 ): Element {
-  const { width, height } = picture;
-  return h("img", { src: context.addressOf(picture, size), alt, width, height, loading: isFirst ? undefined : "lazy" });
+  const { width, height, type = "" } = picture;
+  const src = addresses.of(picture, share < 1 ? "small" : "large");
+  if (/^(?:video|audio)/.test(type))
+    return h(type.slice(0, 5), { src, ariaLabel: alt, controls: true, playsInline: true, preload: "metadata" });
+  if (!width) return h("a", { href: src }, alt || picture.title);
+  const loading = isFirst ? undefined : "lazy";
+  return h("img", { src, ...addresses.responsive(picture, share), alt, width, height, loading });
 }
 
 /** Editors escape the spaces and accents in an address. A stray percent sign stays. */
 const decoded = (part: string): string => new URLSearchParams(`=${part.replaceAll("&", "%26")}`).get("") ?? part;
 
 /** A link names a page by its title, its file or its node. One with a scheme such as `javascript:` gets no target. */
-export function targetOf(url: string, pages: PageSource[]): string | undefined {
+function targetOf(url: string, pages: PageSource[]): string | undefined {
   if (isWebAddress(url) || /^tel:[+\d(). -]+$/.test(url)) return url;
   const [path = "", anchor] = url.split("#");
   const wanted = slugOf(decoded(path).replace(/\.(html?|md)$/i, ""));
@@ -114,12 +121,13 @@ export function htmlOf(blocks: Block[], pictures: NamedPicture[], context: PageC
               )
             : h("p", state.all(node)),
         link(state, node) {
-          const href = targetOf(node.url, context.pages);
-          return h(href === undefined ? "span" : "a", { href }, state.all(node));
+          const target = targetOf(node.url, context.pages);
+          if (target === undefined) return h("span", state.all(node));
+          return h("a", { href: context.addresses.resolve(target) }, state.all(node));
         },
         image(_state, { url, alt }) {
           const picture = pictureNamed(pictures, url);
-          if (picture) return imageOf(picture, alt ?? "", "large", context);
+          if (picture) return imageOf(picture, alt ?? "", 1, context);
           return h("span", { dataProblem: `No picture named "${url}" is linked to the page.` }, `[${alt || url}]`);
         },
       },

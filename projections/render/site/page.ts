@@ -1,141 +1,146 @@
-import type { Element, ElementContent } from "hast";
+import type { Element, ElementContent, Nodes, Root } from "hast";
+import { select, selectAll } from "hast-util-select";
 import { toHtml } from "hast-util-to-html";
 import { h } from "hastscript";
-import { toString as textOf } from "mdast-util-to-string";
-import { brandPictures } from "../../canvas/brand.ts";
-import { type NamedPicture, pictureNamed } from "../../canvas/parts.ts";
-import type { SlideFont } from "../design/font-faces.ts";
-import type { Block } from "../design/markdown.ts";
+import rehypeParse from "rehype-parse";
+import { unified } from "unified";
+import { visit } from "unist-util-visit";
 import { themeOf } from "../design/theme.ts";
-import { htmlOf, imageOf, type PageContext } from "./blocks.ts";
-import { PREVIEW_SCRIPT, SCRIPT } from "./script.ts";
-import { type Section, type SectionImage, sectionsOf } from "./sections.ts";
-import { claim, isHtml, type PageSource, type SiteSource, slugOf } from "./site.ts";
-import { stylesheetOf } from "./stylesheet.ts";
+import { Addresses, type Delivery } from "./addresses.ts";
+import { completeHead } from "./head.ts";
+import { contentOf, defaultFooter, defaultHeader } from "./layouts.ts";
+import { PREVIEW_SCRIPT, STORAGE_SCRIPT, UNSIZE_SCRIPT } from "./script.ts";
+import { sectionsOf } from "./sections.ts";
+import { codeIn, OWN, ownFile, suppliedPath } from "./shared-files.ts";
+import { claim, isHtml, type PageSource, type SharedFile, slugOf } from "./site.ts";
 
-export const SHARED_FILES = { style: "style.css", script: "site.js" };
+/**
+ * A page is written in one of three ways:
+ *
+ * - a whole document, which links what it wants;
+ * - the HTML of a body, which gets the site's own style, script, header and footer;
+ * - sections, which get those too, on top of the built-in layouts.
+ */
+
+export interface PageDelivery extends Delivery {
+  /** Is given each section that was made from Markdown, with the node that holds the text. */
+  onMarkdown?(section: Element, node: string): void;
+}
 
 /** A title with more characters is set smaller. */
 const WORDY = 44;
+const documents = unified().use(rehypeParse);
+const fragments = unified().use(rehypeParse, { fragment: true });
 
-export interface PageTarget {
-  addressOf: PageContext["addressOf"];
-  /** A preview has no other files, so it carries the style and the script itself. */
-  inline?: boolean;
-  /** Those of the style that a preview carries. */
-  fonts?: SlideFont[];
-}
+const isWholeDocument = (text: string): boolean =>
+  /^\s*<(?:!doctype|html|head)[\s>]/i.test(text.replace(/<!--[\s\S]*?-->/g, ""));
 
-/** Hand-written HTML is kept as it is, except for the addresses of the pictures that it names. */
-function withPictures(html: string, pictures: NamedPicture[], { addressOf }: PageTarget): string {
-  return html.replace(
-    /(?<=\b(?:src|href|poster)=")[^"]+|(?<=\b(?:src|href|poster)=')[^']+|(?<=url\(["']?)[^"')]+/g,
-    (url) => {
-      const picture = pictureNamed(pictures, url);
-      return picture ? addressOf(picture, "large") : url;
-    },
-  );
-}
+const contentIn = ({ children }: Root): ElementContent[] => children.filter((child) => child.type !== "doctype");
 
-function galleryOf(shots: SectionImage[], context: PageContext): Element | undefined {
-  const figures = shots.map(({ picture, alt, caption }) => {
-    const size = shots.length < 3 ? "large" : "small";
-    const link = h("a", { href: context.addressOf(picture, "large") }, imageOf(picture, alt, size, context));
-    return h(
-      "figure.reveal",
-      { style: `--aspect:${(picture.width / picture.height).toFixed(3)}` },
-      link,
-      caption ? h("figcaption", caption) : undefined,
-    );
+/** Resolves the names in written HTML, and replaces each element that has `data-include` with that file. */
+function prepare(
+  tree: Nodes,
+  part: Pick<SharedFile, "path" | "pictures">,
+  page: PageSource,
+  delivery: Delivery,
+  within: string[] = [],
+): void {
+  const includes = new Set(selectAll("[data-include]", tree));
+  const paths = new Map(Array.from(includes, (element) => [element, `${element.properties.dataInclude}`]));
+  for (const element of includes) delete element.properties.dataInclude;
+  new Addresses(delivery, part, page.file).inHtml(tree);
+  if (includes.size === 0) return;
+  visit(tree, (node) => {
+    if (node.type !== "element" && node.type !== "root") return;
+    node.children = (node.children as ElementContent[]).flatMap((child) => {
+      const path = child.type === "element" ? paths.get(child) : undefined;
+      if (path === undefined) return child;
+      const dataProblem = `"${path}" cannot be included: the site has no such file, or it includes itself.`;
+      return included(path, page, delivery, within) ?? h("template", { dataProblem });
+    });
   });
-  return shots.length > 0 ? h("div.photos", figures) : undefined;
 }
 
-function contentOf(section: Exclude<Section, { layout: "html" }>, context: PageContext): (Element | undefined)[] {
-  const { layout, blocks, shots, pictures } = section;
-  const html = (some: Block[]): ElementContent[] => htmlOf(some, pictures, context);
-  const [first, ...others] = shots;
-  if ((layout === "hero" || layout === "split") && first) {
-    const picture = h("div.picture.reveal", imageOf(first.picture, first.alt, "large", context, layout === "hero"));
-    return [h("div.pair", h("div.words.reveal", html(blocks)), picture), galleryOf(others, context)];
-  }
-  const starts =
-    layout === "cards"
-      ? blocks.flatMap((block, index) => (block.type === "heading" && block.depth === 3 ? index : []))
-      : [];
-  const cards = starts.map((start, index) => h("article.reveal", html(blocks.slice(start, starts[index + 1]))));
-  const words = blocks.slice(0, starts[0]);
-  return [
-    words.length > 0 ? h("div.words.reveal", html(words)) : undefined,
-    cards.length > 0 ? h("div.deck", cards) : undefined,
-    galleryOf(shots, context),
-  ];
+function included(
+  path: string,
+  page: PageSource,
+  delivery: Delivery,
+  within: string[] = [],
+): ElementContent[] | undefined {
+  const file = ownFile(delivery.site, path);
+  if (!file || within.includes(path)) return undefined;
+  const tree = fragments.parse(file.text);
+  prepare(tree, file, page, delivery, [...within, path]);
+  const here = new Addresses(delivery, file, page.file).resolve(page.id);
+  for (const { properties } of selectAll("nav a", tree))
+    if (properties.href === here) properties.ariaCurrent ??= "page";
+  return contentIn(tree);
 }
 
-function languageOf(text: string): string {
-  if (/[\p{Script=Hiragana}\p{Script=Katakana}]/u.test(text)) return "ja";
-  return (text.match(/\p{Script=Han}/gu)?.length ?? 0) * 4 > text.length ? "zh" : "en";
-}
-
-export function renderPage(site: SiteSource, page: PageSource, delivery: PageTarget): string {
+function composed(page: PageSource, delivery: PageDelivery): Root {
+  const { site } = delivery;
   const theme = themeOf(site.style);
-  const context = { theme, pages: site.pages, addressOf: delivery.addressOf };
-  const shared = delivery.inline
-    ? [h("style", stylesheetOf(theme, delivery.fonts)), h("script", SCRIPT + PREVIEW_SCRIPT)]
-    : [h("link", { rel: "stylesheet", href: SHARED_FILES.style }), h("script", { src: SHARED_FILES.script })];
-  const sections = sectionsOf(page);
-  const branded = brandPictures({ logo: theme.brand?.logo });
-  const logo = branded.map((picture) => h("img", { src: delivery.addressOf(picture, "small"), alt: "" }));
-  if (isHtml(page.text) && page.sections.length === 0) {
-    const html = withPictures(page.text, [...page.pictures, ...branded], delivery);
-    return delivery.inline ? html.replace(/<link[^>]*href=["']style\.css["'][^>]*>/, () => toHtml(shared)) : html;
-  }
-
   const taken = new Set<string>();
-  const named = sections.map((section) => ({
-    section,
+  const sections = sectionsOf(page).map((section) => ({
+    ...section,
     id: claim(taken, slugOf(section.title) || (section.layout === "gallery" ? "photos" : "section")),
   }));
-  const main = named.map(({ section, id }) =>
-    h(
-      "section",
-      { id, className: [section.layout, ...(section.title.length > WORDY ? ["wordy"] : [])] },
-      section.layout === "html"
-        ? { type: "raw", value: withPictures(section.html, [...section.pictures, ...branded], delivery) }
-        : contentOf(section, context),
-    ),
-  );
-  // A site of one page is navigated by its sections.
-  const links =
-    site.pages.length > 1
-      ? site.pages
-          .slice(1)
-          .map(({ file, title }) =>
-            h("a", { href: file, ariaCurrent: file === page.file ? "page" : undefined }, title || file),
-          )
-      : named
-          .slice(1)
-          .filter(({ section }) => section.title && section.title.length < 32)
-          .slice(0, 6)
-          .map(({ section, id }) => h("a", { href: `#${id}` }, section.title));
-  const prose = sections.flatMap((section) => (section.layout === "html" ? [] : section.blocks));
-  const lead = [...textOf(prose.find(({ type }) => type === "paragraph"))].slice(0, 160).join("");
-  const head = h("head", [
-    h("meta", { charSet: "utf-8" }),
-    h("meta", { name: "viewport", content: "width=device-width, initial-scale=1" }),
-    h("title", page.file === "index.html" || !page.title ? site.title : `${page.title} · ${site.title}`),
-    lead ? h("meta", { name: "description", content: lead }) : undefined,
-    ...shared,
-  ]);
+  const main = sections.map((section) => {
+    const { id, layout, title, pictures } = section;
+    const part = { path: page.file, pictures };
+    const properties = { id, className: [layout, ...(title.length > WORDY ? ["wordy"] : [])] };
+    if (section.layout === "html") {
+      const tree = fragments.parse(section.html);
+      prepare(tree, part, page, delivery);
+      return h("section", properties, contentIn(tree));
+    }
+    const context = { theme, pages: site.pages, addresses: new Addresses(delivery, part, page.file) };
+    const element = h("section", properties, contentOf(section, context));
+    delivery.onMarkdown?.(element, section.node);
+    return element;
+  });
+  const unlessOwn = (path: string, element: Element): Element[] => {
+    if (ownFile(site, path)) return [];
+    prepare(element, { path, pictures: [] }, page, delivery);
+    return [element];
+  };
   const body = h("body", { className: theme.direction }, [
-    h("header", h("a.name", { href: "index.html" }, logo, site.title), links.length > 0 ? h("nav", links) : undefined),
+    ...unlessOwn(OWN.header, defaultHeader(site, page, sections, theme.brand?.logo !== undefined)),
     h("main", main),
-    h("footer", h("span", theme.brand?.footer ?? site.title), h("a", { href: "#", ariaLabel: "Back to the top" }, "↑")),
+    ...unlessOwn(OWN.footer, defaultFooter(theme.brand?.footer ?? site.title)),
   ]);
-  const document = h(
-    null,
-    { type: "doctype" },
-    h("html", { lang: languageOf(site.title + textOf(prose)) }, head, body),
-  );
-  return toHtml(document, { allowDangerousHtml: true });
+  return h(null, h("html", h("head"), body));
+}
+
+export function renderPage(page: PageSource, delivery: PageDelivery): string {
+  const { site, inline } = delivery;
+  const isWritten = isHtml(page.text) && page.sections.length === 0;
+  const tree = isWritten ? documents.parse(page.text) : composed(page, delivery);
+  if (isWritten) prepare(tree, { path: page.file, pictures: page.pictures }, page, delivery);
+  const [head = h("head"), body = h("body")] = [select("head", tree), select("body", tree)];
+
+  const sheet = (href: string): Element => h("link", { rel: "stylesheet", href });
+  const shared = h(null, sheet(suppliedPath(site, "theme.css")));
+  if (!isWritten)
+    shared.children.push(sheet(suppliedPath(site, OWN.style)), h("script", { src: suppliedPath(site, OWN.script) }));
+  const takesShared = !isWritten || !isWholeDocument(page.text);
+  const isWanted = (path: string): boolean =>
+    takesShared &&
+    ownFile(site, path) !== undefined &&
+    !["href", "src"].some((name) => page.text.includes(`${name}="${path}"`));
+  if (isWanted(OWN.style)) shared.children.push(sheet(OWN.style));
+  // It runs after the libraries of `head.html`, deferred or not.
+  const script = h(null, isWanted(OWN.script) ? h("script", { src: OWN.script, defer: true }) : undefined);
+  const addresses = new Addresses(delivery, { path: "", pictures: [] }, page.file);
+  for (const each of [shared, script]) addresses.inHtml(each);
+
+  const part = (path: string): ElementContent[] =>
+    (takesShared && !page.text.includes(`data-include="${path}"`) && included(path, page, delivery)) || [];
+  body.children = [...part(OWN.header), ...body.children, ...part(OWN.footer)];
+  head.children = [...contentIn(shared), ...part(OWN.head), ...contentIn(script), ...head.children];
+  if (inline) head.children.unshift(h("script", STORAGE_SCRIPT + PREVIEW_SCRIPT));
+  else if (select("[data-sized]", tree) && /\.src\b|["']src["']/.test(codeIn(site)))
+    head.children.unshift(h("script", UNSIZE_SCRIPT));
+  completeHead(tree, page, site, addresses);
+  return `<!doctype html>${toHtml(contentIn(tree))}`;
 }

@@ -43,11 +43,28 @@ addEventListener("DOMContentLoaded", () => {
 });
 `;
 
+/** A `srcset` that the export added would win over a `src` that the page's own script sets later. */
+export const UNSIZE_SCRIPT = `new MutationObserver((changes) => changes.forEach(({ target }) => target.hasAttribute("data-sized") && target.removeAttribute("srcset"))).observe(document, { subtree: true, attributeFilter: ["src"] })`;
+
+/** A sandboxed page has no storage, and a script that touched it would stop. This one lasts until the page is left. */
+export const STORAGE_SCRIPT = `for (const name of ["localStorage", "sessionStorage"]) {
+  const keys = function () { return Object.keys(this); };
+  Object.defineProperty(window, name, { value: Object.create({
+    getItem(key) { return Object.hasOwn(this, key) ? this[key] : null; },
+    setItem(key, value) { this[key] = String(value); },
+    removeItem(key) { delete this[key]; },
+    clear() { for (const key of keys.call(this)) delete this[key]; },
+    key(index) { return keys.call(this)[index] ?? null; },
+    get length() { return keys.call(this).length; },
+  }) });
+}
+`;
+
 /** A preview holds one page, so it asks the app around it for any other. */
 export const PREVIEW_SCRIPT = `addEventListener("click", (event) => {
   const href = event.target.closest("a")?.getAttribute("href");
   if (!href || href.startsWith("#") || event.defaultPrevented) return;
   event.preventDefault();
-  parent.postMessage({ href }, "*");
+  parent.postMessage({ type: "link", href }, "*");
 });
 `;

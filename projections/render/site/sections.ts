@@ -4,6 +4,7 @@ import { type NamedPicture, pictureNamed } from "../../canvas/parts.ts";
 import { liftImages, loneImage } from "../design/images.ts";
 import { type Block, heading, parseMarkdown, splitComments } from "../design/markdown.ts";
 import { runsOf, wordsOf } from "../design/prose.ts";
+import { isVideo } from "./named-files.ts";
 import { isHtml, type PageSource, type SectionSource } from "./site.ts";
 
 export interface SectionImage {
@@ -12,7 +13,7 @@ export interface SectionImage {
   caption: string;
 }
 
-export type Section =
+type Content =
   | { layout: "html"; title: string; html: string; pictures: NamedPicture[] }
   | {
       layout: Exclude<SectionLayout, "html">;
@@ -21,6 +22,9 @@ export type Section =
       shots: SectionImage[];
       pictures: NamedPicture[];
     };
+
+/** `node` holds its text. */
+export type Section = Content & { node: string };
 
 /** A paragraph of nothing but links is a row of buttons. */
 export const isButtons = (block: Block): boolean =>
@@ -44,16 +48,18 @@ function layoutFor(blocks: Block[], photos: number): Exclude<SectionLayout, "htm
 const captionOf = ({ caption, title }: NamedPicture): string =>
   caption.trim() || (/\.\w{3,4}$|^(?:img|dsc|pxl|p)[-_fn]?\d/i.test(title) ? "" : title);
 
+const isSeen = (file: NamedPicture): boolean => file.width > 0 || isVideo(file);
+
 function compose(
   all: Block[],
   asked: SectionLayout | undefined,
   pictures: NamedPicture[],
   extra: NamedPicture[],
-): Section {
+): Content {
   const shots: SectionImage[] = [];
   const words = all.filter((block) => {
     const image = loneImage(block);
-    const picture = image && pictureNamed(pictures, image.url);
+    const picture = image && pictureNamed(pictures.filter(isSeen), image.url);
     if (picture)
       shots.push({
         picture,
@@ -73,14 +79,14 @@ function compose(
   return { layout, title, pictures, blocks: inPlace ? all : words, shots: inPlace ? shots.slice(placed) : shots };
 }
 
-function read({ title, text, layout, pictures }: SectionSource, depth: 1 | 2): Section[] {
+function read({ title, text, layout, pictures }: SectionSource, depth: 1 | 2): Content[] {
   if (layout === "html" || isHtml(text)) return [{ layout: "html", title, html: text, pictures }];
   const blocks = liftImages(splitComments(parseMarkdown(text)).blocks.filter(({ type }) => type !== "yaml"));
   const begins = (block?: Block): boolean => block?.type === "heading" && block.depth <= 2;
   if (title && !begins(blocks[0])) blocks.unshift(heading(layout === "hero" ? 1 : depth, title));
   const starts = blocks.flatMap((block, index) => (index === 0 || begins(block) ? index : []));
   const named = blocks.map((block) => pictureNamed(pictures, loneImage(block)?.url ?? ""));
-  const unplaced = pictures.filter((picture) => !named.includes(picture));
+  const unplaced = pictures.filter((picture) => isSeen(picture) && !picture.isByName && !named.includes(picture));
   return (starts.length > 0 ? starts : [0]).map((start, index) =>
     compose(
       blocks.slice(start, starts[index + 1]),
@@ -93,6 +99,8 @@ function read({ title, text, layout, pictures }: SectionSource, depth: 1 | 2): S
 
 /** Each heading of the first two levels begins a section, and what follows it decides the layout. */
 export function sectionsOf(page: PageSource): Section[] {
-  const speaks = page.text.trim() || page.pictures.length > 0 || page.sections.length === 0;
-  return [...(speaks ? read(page, 1) : []), ...page.sections.flatMap((section) => read(section, 2))];
+  const speaks = page.text.trim() || page.pictures.some(isSeen) || page.sections.length === 0;
+  return [...(speaks ? [page] : []), ...page.sections].flatMap((part) =>
+    read(part, part === page ? 1 : 2).map((content) => ({ ...content, node: part.id })),
+  );
 }

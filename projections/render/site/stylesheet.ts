@@ -14,7 +14,7 @@ h3{font-size:1.35rem;margin-top:1.5em}
 :lang(zh) :is(h1,h2,h3),:lang(ja) :is(h1,h2,h3){line-height:1.3;letter-spacing:0}
 a{color:var(--accent1);text-underline-offset:.2em}
 :focus-visible{outline:2px solid var(--accent1);outline-offset:3px}
-img,svg{display:block;max-width:100%;height:auto}
+img,svg,video{display:block;max-width:100%;height:auto}
 header,section,footer{padding-inline:max(1.25rem,4vw,50vw - 38rem)}
 header{position:sticky;top:0;z-index:2;display:flex;flex-wrap:wrap;gap:.2rem 2rem;align-items:baseline;justify-content:space-between;padding-block:1rem;background:color-mix(in srgb,var(--background) 90%,transparent);backdrop-filter:blur(12px)}
 .name{font:var(--weight) 1.2rem var(--headings);color:inherit;text-decoration:none;max-width:min(100%,26em);overflow:hidden;white-space:nowrap;text-overflow:ellipsis}
@@ -32,7 +32,7 @@ footer a{text-decoration:none;padding-inline:.6rem}
 .words+.photos,.words+.deck,.pair+.photos{margin-top:2rem}
 .pair{display:grid;grid-template-columns:1fr 1fr;gap:clamp(1.8rem,5vw,5rem);align-items:center}
 .picture{overflow:hidden;border-radius:var(--corner)}
-.picture img{width:100%;max-height:min(72vh,40rem);object-fit:cover;transition:scale 1.2s}
+.picture :is(img,video){width:100%;max-height:min(72vh,40rem);object-fit:cover;transition:scale 1.2s}
 .picture:hover img,.photos figure:hover img{scale:1.04}
 .split:nth-of-type(even) .picture{order:-1}
 .hero p{font-size:1.3rem;color:var(--muted)}
@@ -45,6 +45,7 @@ footer a{text-decoration:none;padding-inline:.6rem}
 .photos figure{flex:calc(var(--aspect)*100) 1 calc(var(--aspect)*var(--row));max-width:calc(var(--aspect)*var(--row)*2.6);min-width:0;margin:0}
 .photos a{display:block;overflow:hidden;border-radius:var(--corner);cursor:zoom-in;background:var(--surface)}
 .photos img{width:100%;transition:scale .7s}
+.photos video{width:100%;aspect-ratio:var(--aspect);border-radius:var(--corner);background:#000}
 figcaption{padding:.45rem 0 .3rem;font-size:.875rem;line-height:1.35;color:var(--muted)}
 .deck{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(17rem,100%),1fr));gap:1.4rem}
 article{min-width:0;padding:1.8rem;background:var(--surface);border-radius:var(--corner);font-size:1rem}
@@ -113,10 +114,8 @@ nav{text-transform:uppercase;letter-spacing:.12em;font-size:.8rem}
 ${FULL_BLEED}`,
 };
 
-export function stylesheetOf(
-  { colors, dark, direction, headings, body, boldHeadings, brandColor }: Theme,
-  fonts: SlideFont[] = [],
-): string {
+/** The fonts, and the variables of the style or the brand. It styles nothing, and any other rule overrides it. */
+export function themeSheet({ colors, headings, body, boldHeadings, brandColor }: Theme, fonts: SlideFont[]): string {
   const variables = {
     ...colors,
     brand: brandColor,
@@ -127,11 +126,8 @@ export function stylesheetOf(
     weight: boldHeadings ? 700 : 400,
   };
   const declared = Object.entries(variables).map(([name, value]) => `--${name}:${value}`);
-  return [
-    ...fonts.map(fontFace),
-    `:root{color-scheme:${dark ? "dark" : "light"};${declared.join(";")}}`,
-    BASE,
-    CHARACTER[direction],
-    NARROW,
-  ].join("\n");
+  return [...fonts.map(fontFace), `@layer theme{:root{${declared.join(";")}}}`].join("\n");
 }
+
+export const layoutSheet = ({ dark, direction }: Theme): string =>
+  [`:root{color-scheme:${dark ? "dark" : "light"}}`, BASE, CHARACTER[direction], NARROW].join("\n");

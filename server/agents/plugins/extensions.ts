@@ -27,6 +27,17 @@ export interface NodeCheck {
   run(node: Node, context: ToolContext): Promise<NodeProblem[]> | NodeProblem[];
 }
 
+/** Which screens of a page `look_at` asks for. */
+export interface PageView {
+  device?: "desktop" | "phone";
+  /** Pixels from the top, or selectors. */
+  scroll?: (number | string)[];
+  /** Seconds after loading. */
+  times?: number[];
+  /** The selector of an element to click first. */
+  click?: string;
+}
+
 /** Pictures of a node that is not a picture itself, for `look_at` and the critic. */
 export interface Previewer {
   name: string;
@@ -35,7 +46,12 @@ export interface Previewer {
    * Returns none if the program that takes them is missing. A caption says what was noticed in taking one.
    * `parts` are the numbers, from 1, of the only parts that are wanted.
    */
-  run(node: Node, context: ToolContext, parts?: number[]): Promise<{ bytes: Uint8Array; caption: string }[]>;
+  run(
+    node: Node,
+    context: ToolContext,
+    parts?: number[],
+    view?: PageView,
+  ): Promise<{ bytes: Uint8Array; caption: string }[]>;
 }
 
 export interface DocumentLabel {

@@ -5,11 +5,11 @@ import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import type { Node } from "../../../schema/node.ts";
 import type { StoredFiles } from "../../agents/plugins/extensions.ts";
+import { withoutMetadata } from "../files/film-metadata.ts";
 import { inWorkFolder } from "../film/ffmpeg.ts";
 import { lacksFfmpeg } from "../film/footage.ts";
 import { sampleFrames } from "../film/frames.ts";
 import { portableCopy, within } from "../images/pictures.ts";
-import { withoutMetadata } from "./film-metadata.ts";
 import { type MakeFile, mediaOf, type PublishedFile, type Work } from "./work.ts";
 
 /** The longest side of a picture on its page. */

@@ -27,5 +27,12 @@ export const withoutComments = (documents: string[]): string[] => documents.map(
 export function siteWithoutComments(site: SiteSource): SiteSource {
   const cleaned = <Part extends SectionSource>(part: Part): Part =>
     isHtml(part.text) ? { ...part, text: uncommented(part.text) } : part;
-  return { ...site, pages: site.pages.map((page) => ({ ...cleaned(page), sections: page.sections.map(cleaned) })) };
+  const files = site.files.map((file) =>
+    /\.(?:html|svg)$/.test(file.path) ? { ...file, text: uncommented(file.text) } : file,
+  );
+  return {
+    ...site,
+    files,
+    pages: site.pages.map((page) => ({ ...cleaned(page), sections: page.sections.map(cleaned) })),
+  };
 }

@@ -2,7 +2,7 @@ import { distinctWarnings, warningsOn } from "../../../projections/values/warnin
 import type { Node } from "../../../schema/node.ts";
 import type { Warning } from "../../../schema/warning.ts";
 import { runCheck } from "../../agents/plugins/checks.ts";
-import type { NodeProblem } from "../../agents/plugins/extensions.ts";
+import type { NodeProblem, PageView } from "../../agents/plugins/extensions.ts";
 import type { ToolContext } from "../../agents/plugins/tool.ts";
 
 /** What the node was made without, and what the registered checks find wrong with it or with its parts. */
@@ -24,11 +24,16 @@ export interface Preview {
 }
 
 /** Pictures of a node that is not one itself, stored as assets. */
-export async function previewsOf(node: Node, context: ToolContext, parts?: number[]): Promise<Preview[]> {
+export async function previewsOf(
+  node: Node,
+  context: ToolContext,
+  parts?: number[],
+  view?: PageView,
+): Promise<Preview[]> {
   const previews: Preview[] = [];
   for (const previewer of context.registry.previews.values()) {
     if (!previewer.kinds.includes(node.kind)) continue;
-    for (const { bytes, caption } of await previewer.run(node, context, parts)) {
+    for (const { bytes, caption } of await previewer.run(node, context, parts, view)) {
       previews.push({ hash: (await context.saveAsset(bytes)).hash, caption });
     }
   }

@@ -65,7 +65,7 @@ function faultsOf(node: Node, expected: z.infer<typeof Expectations>, { canvas }
 export const verify = defineTool({
   name: "verify",
   description:
-    "Check by code that nodes are ready, not empty and not stale, and meet any expectations that you give. It also reports warnings: slide text that is clipped, overlapping, faint or tiny, missing pictures and glyphs, conflicts, broken links, and voices longer than their clips.",
+    "Check by code that nodes are ready, not empty and not stale, and meet any expectations that you give. It also reports warnings: slide text that is clipped, overlapping, faint or tiny, missing pictures and glyphs, conflicts, broken links, a page's script errors and overflow on a phone, and voices longer than their clips.",
   family: "recovery",
   kind: "evaluation_request",
   effects: [],

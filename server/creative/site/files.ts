@@ -1,74 +1,56 @@
 import { readFile } from "node:fs/promises";
-import { zipSync } from "fflate";
+import { getMimeType } from "hono/utils/mime";
+import sharp from "sharp";
 import type { NamedPicture } from "../../../projections/canvas/parts.ts";
-import { themeOf } from "../../../projections/render/design/theme.ts";
-import { renderPage, SHARED_FILES } from "../../../projections/render/site/page.ts";
-import { SCRIPT } from "../../../projections/render/site/script.ts";
 import type { SiteSource } from "../../../projections/render/site/site.ts";
-import { stylesheetOf } from "../../../projections/render/site/stylesheet.ts";
-import { Refused, tooLarge } from "../../../schema/refusal.ts";
+import { LIMITS } from "../../../schema/limits.ts";
+import { Refused } from "../../../schema/refusal.ts";
+import type { Warning } from "../../../schema/warning.ts";
 import type { Paths } from "../../core/assets/paths.ts";
 import { within, withPicture } from "../images/pictures.ts";
+import { draftSite } from "./draft.ts";
 import { siteFonts } from "./fonts.ts";
 
-const SIDES = { small: 900, large: 2000 };
-const MOST_PICTURES = 500;
+/** What is made in memory, or else an asset that is copied from this path. */
+export type SiteFile = { type: string } & ({ bytes: Uint8Array } | { hash: string; source: string });
 
-interface Draft {
-  texts: Map<string, string>;
-  /** The pictures that the pages use, by the paths that they will have. */
-  pictures: Map<string, { picture: NamedPicture; side: number }>;
+export interface BuiltSite {
+  files: Map<string, SiteFile>;
+  /** Of pictures that could not be read. */
+  warnings: Warning[];
 }
 
-/** Every address in the site is relative, so that it works from a folder as from a host. */
-export function draftSite(site: SiteSource): Draft {
-  const pictures: Draft["pictures"] = new Map();
-  const addressOf = (picture: NamedPicture, size: keyof typeof SIDES): string => {
-    const side = Math.max(picture.width, picture.height) <= SIDES.small ? SIDES.small : SIDES[size];
-    const path = `pictures/${picture.hash.slice(0, 16)}-${side}.webp`;
-    pictures.set(path, { picture, side });
-    return path;
-  };
-  const texts = new Map(site.pages.map((page) => [page.file, renderPage(site, page, { addressOf })]));
-  texts.set(SHARED_FILES.style, stylesheetOf(themeOf(site.style))).set(SHARED_FILES.script, SCRIPT);
-  const count = new Set(Array.from(pictures.values(), ({ picture }) => picture.hash)).size;
-  if (count > MOST_PICTURES)
-    throw new Refused(tooLarge(`A site has at most ${MOST_PICTURES} pictures, and this has ${count}.`));
-  return { texts, pictures };
-}
+const FORMATS: Record<string, "jpeg" | "png" | undefined> = { "image/jpeg": "jpeg", "image/png": "png" };
 
-/** A file opened from a folder has no header to name its encoding, and a hand-written page may not name it either. */
-const marked = (path: string, text: string): string =>
-  path.endsWith(".html") && /\P{ASCII}/u.test(text) && !/^[\s\S]{0,500}<meta charset="utf-8"/i.test(text)
-    ? `\uFEFF${text}`
-    : text;
-
-/** Pictures are encoded anew, which also drops where and when they were taken. */
-export async function siteFiles(site: SiteSource, paths: Paths): Promise<Map<string, Uint8Array>> {
-  const { texts, pictures } = draftSite(site);
-  const files = new Map<string, Uint8Array>(
-    Array.from(texts, ([path, text]) => [path, Buffer.from(marked(path, text))]),
-  );
-  const theme = themeOf(site.style);
-  const { fonts, sources } = siteFonts(theme, [...texts.values()].join(), paths);
-  files.set(SHARED_FILES.style, Buffer.from(stylesheetOf(theme, fonts)));
-  for (const [path, source] of sources) files.set(path, await readFile(source));
-  for (const [path, { picture, side }] of pictures) {
-    const file = paths[picture.hash] ?? "";
-    files.set(
-      path,
-      await withPicture(file, picture.title, (image) =>
-        image.resize(within(side)).webp({ quality: 84, effort: 2 }).toBuffer(),
-      ),
+/** Encoding anew also drops where and when the picture was taken. */
+function scaled({ title, type }: NamedPicture, source: string, side: number, wanted: string): Promise<Uint8Array> {
+  return withPicture(source, title, async (still) => {
+    const moves = type === "image/webp" && ((await still.metadata()).pages ?? 1) > 1;
+    const image = (moves ? sharp(source, { animated: true, limitInputPixels: LIMITS.imagePixels }) : still).resize(
+      within(side),
     );
-  }
-  return files;
+    const format = FORMATS[wanted];
+    return (format ? image.toFormat(format) : image.webp({ quality: 84, effort: 2 })).toBuffer();
+  });
 }
 
-export async function writeSite(site: SiteSource, paths: Paths): Promise<Uint8Array> {
-  const entries = Array.from(await siteFiles(site, paths), ([path, bytes]) => [
-    path,
-    [bytes, { level: path.endsWith(".webp") ? 0 : 6 }],
-  ]);
-  return zipSync(Object.fromEntries(entries), { mtime: "2000-01-01T12:00" });
+/** With `only`, the other pages and their pictures are left out. */
+export async function siteFiles(site: SiteSource, paths: Paths, only?: string): Promise<BuiltSite> {
+  const { fonts, sources } = siteFonts(site, paths);
+  const { texts, stored } = draftSite(site, fonts, only);
+  const { files, warnings }: BuiltSite = { files: new Map(), warnings: [] };
+  const typeOf = (path: string): string => getMimeType(path) ?? "application/octet-stream";
+  for (const [path, text] of texts) files.set(path, { type: typeOf(path), bytes: Buffer.from(text) });
+  for (const [path, source] of sources) files.set(path, { type: typeOf(path), bytes: await readFile(source) });
+  for (const [path, { file, side }] of stored) {
+    const [source, type] = [paths[file.hash] ?? "", typeOf(path)];
+    try {
+      if (side) files.set(path, { type, bytes: await scaled(file, source, side, type) });
+      else files.set(path, { type: file.type ?? type, hash: file.hash, source });
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      warnings.push({ code: "failed", detail: `${error.detail} It is left out.`, node: file.names[0] });
+    }
+  }
+  return { files, warnings };
 }

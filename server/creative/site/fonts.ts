@@ -1,26 +1,20 @@
 import { dirname, join } from "node:path";
-import {
-  coverageOf,
-  type SlideFont,
-  themeFamilies,
-  uploadedFonts,
-} from "../../../projections/render/design/font-faces.ts";
-import type { Theme } from "../../../projections/render/design/theme.ts";
+import { coverageOf, type SlideFont, uploadedFonts } from "../../../projections/render/design/font-faces.ts";
+import { themeOf } from "../../../projections/render/design/theme.ts";
+import { familiesOf } from "../../../projections/render/site/shared-files.ts";
+import type { SiteSource } from "../../../projections/render/site/site.ts";
 import type { Paths } from "../../core/assets/paths.ts";
 import { resolveFont, slicesOf, TYPEFACES } from "../images/typefaces.ts";
 
 /** The fonts that a site carries for its text, and where each file of `fonts/` comes from. */
-export function siteFonts(
-  theme: Theme,
-  text: string,
-  paths: Paths,
-): { fonts: SlideFont[]; sources: Map<string, string> } {
+export function siteFonts(site: SiteSource, paths: Paths): { fonts: SlideFont[]; sources: Map<string, string> } {
+  const [theme, text] = [themeOf(site.style), JSON.stringify(site)];
   const sources = new Map<string, string>();
   const carry = (name: string, source: string): string => {
     sources.set(`fonts/${name}`, source);
     return `fonts/${name}`;
   };
-  const shipped = themeFamilies(theme).flatMap((family) => {
+  const shipped = familiesOf(site).flatMap((family) => {
     // The Open Font License asks for a copy beside the files.
     const folder = dirname(resolveFont(`${TYPEFACES[family].from}/package.json`));
     carry(`${family.replaceAll(" ", "-")}-licence.txt`, join(folder, "LICENSE"));

@@ -3,9 +3,8 @@ import type { Jobs } from "../../platform/workers/main.ts";
 export default {
   module: import.meta.url,
   load: {
-    writeSite: async () => (await import("./files.ts")).writeSite,
+    writeSite: async () => (await import("./zip.ts")).writeSite,
     brokenLinks: async () => (await import("./links.ts")).brokenLinks,
-    siteWarnings: async () => (await import("./links.ts")).siteWarnings,
     siteFiles: async () => (await import("./files.ts")).siteFiles,
   },
 } satisfies Jobs;

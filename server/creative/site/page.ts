@@ -2,6 +2,7 @@ import * as z from "zod";
 import { nodesOf } from "../../../projections/canvas/graph.ts";
 import { membersOf } from "../../../projections/canvas/parts.ts";
 import { connect } from "../../../projections/editing/commands.ts";
+import { linkFiles } from "../../../projections/render/site/named-files.ts";
 import { counted } from "../../../projections/values/excerpt.ts";
 import type { Draft } from "../../../schema/events.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
@@ -18,13 +19,13 @@ const Section = z.strictObject({
   title: Label.default(""),
   text: Text.default("").describe("Markdown, or HTML if it begins with a tag"),
   layout: SectionLayout.optional().describe("Without it, the content decides"),
-  pictures: z.array(Id).max(500).default([]),
+  pictures: z.array(Id).max(500).default([]).describe("Image or video nodes to show"),
 });
 
 export const buildPage = defineTool({
   name: "build_page",
   description:
-    "Build a web page from sections, each a node of its own, or add sections to one. See the skill design-to-web.",
+    "Build a web page from sections, each a node of its own, or add sections to one, in built-in layouts. For a design of your own, use edit_site. See the skill design-to-web.",
   family: "native",
   effects: ["writes"],
   input: z.strictObject({
@@ -40,7 +41,9 @@ export const buildPage = defineTool({
     const misfit = [
       ...[existing, home].map((each) => [each, "page"]),
       [source, "text"],
-      ...sections.flatMap(({ pictures }) => pictures.map((each) => [each, "image"])),
+      ...sections.flatMap(({ pictures }) =>
+        pictures.map((each) => [each, node(each).kind === "video" ? "video" : "image"]),
+      ),
     ].find(([each, kind]) => each && node(each).kind !== kind);
     if (misfit) throw new Refused(invalid(`Node "${misfit[0]}" is no ${misfit[1]} node.`));
     const page = existing ?? id("page");
@@ -91,6 +94,9 @@ export const buildPage = defineTool({
             connect(newId(), page, section, "grouping", { order: first + index }),
             ...pictures.map((picture, order) =>
               connect(newId(), picture, section, "reference", { role: "picture", order }),
+            ),
+            ...linkFiles(canvas, { id: section, text: words.text }, newId).filter(
+              (draft) => draft.type === "edge.created" && !pictures.includes(draft.data.from),
             ),
           ];
         });

@@ -1,6 +1,8 @@
 import * as z from "zod";
 import { edgesOf } from "../../../projections/canvas/graph.ts";
+import { nameOf } from "../../../projections/canvas/naming.ts";
 import { assetOf } from "../../../projections/canvas/parts.ts";
+import { fileOf } from "../../../projections/render/site/named-files.ts";
 import { counted } from "../../../projections/values/excerpt.ts";
 import type { Node } from "../../../schema/node.ts";
 import { Style } from "../../../schema/theme.ts";
@@ -38,7 +40,7 @@ export const photosToGallery = defineScript({
   description: "Turn photos into an animated gallery site, with styles to choose from. It uses no model.",
   effects: { makes: "page", capabilities: ["site"] },
   input: z.strictObject({
-    photos: listSlot(["image"], "In order. A photo's text is its caption, and a group becomes an album", 500),
+    photos: listSlot(["image", "video"], "In order. A photo's text is its caption, and a group becomes an album", 500),
     words: nodeSlot(["text"], "A note to open the site with. Each ## heading in it adds a section"),
     title: Label.optional().describe("Without it, the note's heading or the project's name"),
     style: Style.optional().describe("Without it, the request is read as a style brief"),
@@ -48,9 +50,17 @@ export const photosToGallery = defineScript({
     selected.some(({ kind }) => kind === "image" || kind === "group"),
   async run(context, input) {
     const { canvas } = context;
-    const { intact: photos, remarks } = await intactPictures(context, materialOf(context, input.photos, ["image"]));
+    const material = materialOf(context, input.photos, ["image", "video"]);
+    const { intact: photos, remarks } = await intactPictures(
+      context,
+      material.filter(({ kind }) => kind === "image"),
+    );
+    const films = material.filter((node) => node.kind === "video" && fileOf(canvas, node));
+    const shown = material.filter((node) => photos.includes(node) || films.includes(node));
+    for (const node of material)
+      if (node.kind === "video" && !films.includes(node)) remarks.push(`Left out: "${nameOf(node)}" has no video yet.`);
     const isWide = (node: Node): boolean => (assetOf(canvas, node)?.width ?? 0) > (assetOf(canvas, node)?.height ?? 0);
-    const opener = photos.find(isWide) ?? photos[0];
+    const opener = photos.find(isWide) ?? shown[0];
     if (!opener) throw new Error(["Select the photos for the gallery, and run this again.", ...remarks].join(" "));
 
     const [note] = materialOf(context, input.words, ["text"]);
@@ -59,7 +69,7 @@ export const photosToGallery = defineScript({
     const title = input.title ?? heading?.trim().slice(0, 200) ?? canvas.project.name;
     const sections = [
       { title, text: lead.trim(), layout: "hero" as const, pictures: [opener.id] },
-      ...Array.from(albumsOf(context, photos), ([album, pictures]) => ({
+      ...Array.from(albumsOf(context, shown), ([album, pictures]) => ({
         title: album,
         layout: "gallery" as const,
         pictures,
@@ -80,7 +90,7 @@ export const photosToGallery = defineScript({
     return report(
       context,
       page,
-      `Built a gallery of ${counted(photos.length, "photo")}.${brand ? "" : " Select one of the styles beside it to restyle the site."}`,
+      `Built a gallery of ${counted(photos.length, "photo")}${films.length > 0 ? ` and ${counted(films.length, "video")}` : ""}.${brand ? "" : " Select one of the styles beside it to restyle the site."}`,
       remarks,
     );
   },

@@ -1,14 +1,15 @@
 import * as z from "zod";
 import { nameOf } from "../../../projections/canvas/naming.ts";
-import { filesIn, siteSource } from "../../../projections/render/site/site.ts";
-import { pathsOf } from "../../core/assets/paths.ts";
+import { siteSource } from "../../../projections/render/site/site.ts";
 import { adviceOn } from "../../platform/programs.ts";
 import { WarmBrowser } from "../browser/browser.ts";
 import { addressFrom, WebAddress } from "../documents/web.ts";
 import { defineMaker } from "../makers/define.ts";
 import type { MakePlan } from "../makers/maker.ts";
-import { screenshots } from "./browser.ts";
+import { DEVICES, siteOrigin, webOrigin } from "./browser.ts";
+import { buildSite, fileOfPage } from "./build.ts";
 import { partsOfSite } from "./formats.ts";
+import { wholePage } from "./screens.ts";
 
 const Device = z.enum(["desktop", "phone"]);
 
@@ -42,13 +43,17 @@ export const screenshotPage = defineMaker({
       reads,
     };
   },
-  async make(job, { files, settings, signal, saveAsset, service }) {
-    const subject =
+  async make(job, context) {
+    const { settings, signal, saveAsset, service } = context;
+    const origin =
       "url" in job
-        ? { url: job.url, allowed: settings.web.allow }
-        : { ...job, paths: await pathsOf(files, filesIn(job.site)) };
-    const [shot] = await screenshots(subject, [job.device], service(WarmBrowser), signal);
-    const warnings = shot?.problems.map((detail) => ({ code: "check", detail }));
-    return { asset: shot && (await saveAsset(shot.bytes, `${job.device}.png`)), warnings };
+        ? await webOrigin(job.url, settings.web.allow)
+        : siteOrigin(await buildSite(job.site, context), fileOfPage(job.site, job.page));
+    const { bytes, problems } = await service(WarmBrowser).run(
+      { viewport: DEVICES[job.device], seconds: 90, signal },
+      (tabs) => wholePage(tabs, origin, job.device),
+    );
+    const warnings = problems.map((detail) => ({ code: "check", detail }));
+    return { asset: await saveAsset(bytes, `${job.device}.png`), warnings };
   },
 });

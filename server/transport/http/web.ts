@@ -23,8 +23,8 @@ const APP_POLICY = [
 const PREVIEW_POLICY = [
   "sandbox allow-scripts",
   "default-src 'none'",
-  "script-src 'unsafe-inline' 'unsafe-eval'",
-  "style-src 'unsafe-inline'",
+  "script-src 'unsafe-inline' 'unsafe-eval' data: blob:",
+  "style-src 'unsafe-inline' data: blob:",
   "img-src data: blob:",
   "media-src data: blob:",
   "font-src data: blob:",

@@ -13,7 +13,7 @@ import type { Pointed, StageProps } from "./stage.ts";
 const FILLED = "[data-footer], [data-slide-number], [data-slide-count], [data-chart]";
 const LONGEST_QUOTE = 1_500;
 
-function pointedIn({ markup, selected }: HtmlEditing): Pointed | undefined {
+export function pointedIn({ markup, selected }: HtmlEditing): Pointed | undefined {
   if (!selected?.box) return undefined;
   const { box, node, start, end } = selected;
   const words = charactersOf(markup, node, false)

@@ -17,7 +17,7 @@ import { SourceField } from "./SourceField.tsx";
 import type { Pointed } from "./stage.ts";
 import type { OpenDeck } from "./use-open-deck.ts";
 
-const TABS = { style: "Style", source: "Source", comments: "Comments", agent: "Agent" };
+export const TABS = { style: "Style", source: "Source", comments: "Comments", agent: "Agent" };
 export type SideTab = keyof typeof TABS;
 
 const RUNS_SHOWN = 3;
@@ -30,9 +30,9 @@ interface SidePanelProps {
   onTab(tab: SideTab): void;
 }
 
-const About = ({ pointed }: { pointed?: Pointed }): ReactElement => (
+export const About = ({ pointed, noun = "slide" }: { pointed?: Pointed; noun?: string }): ReactElement => (
   <p className="muted small">
-    {pointed ? `About ${pointed.name}` : "About the whole slide. Click a part of it to point at that."}
+    {pointed ? `About ${pointed.name}` : `About the whole ${noun}. Click a part of it to point at that.`}
   </p>
 );
 
@@ -65,7 +65,15 @@ function SlideComments({
   );
 }
 
-function SlideAgent({ node, pointed }: { node: Node; pointed?: Pointed }): ReactElement {
+export function AskAbout({
+  node,
+  pointed,
+  noun = "slide",
+}: {
+  node: Node;
+  pointed?: Pointed;
+  noun?: string;
+}): ReactElement {
   const workspace = useWorkspace();
   const { project } = workspace;
   const { value: modelList } = useLoad(() => project.api.models(), [project]);
@@ -73,11 +81,11 @@ function SlideAgent({ node, pointed }: { node: Node; pointed?: Pointed }): React
     [...canvas.runs.values()].flatMap(({ id, parent, nodes }) => (!parent && nodes.includes(node.id) ? id : [])),
   );
   const words = pointed
-    ? `This is about one part of slide ${node.id}. Leave the rest as it is. The part:\n${pointed.quote}`
-    : `This is about slide ${node.id}.`;
+    ? `This is about one part of ${noun} ${node.id}. Leave the rest as it is. The part:\n${pointed.quote}`
+    : `This is about ${noun} ${node.id}.`;
   return (
     <>
-      <About pointed={pointed} />
+      <About pointed={pointed} noun={noun} />
       {workspace.may("run.started") && <RequestForm modelList={modelList} about={{ node: node.id, words }} />}
       {runs
         .slice(-RUNS_SHOWN)
@@ -98,7 +106,7 @@ export function SidePanel({ open, shared, pointed, tab, onTab }: SidePanelProps)
       <Tabs label="Beside the slide" options={TABS} value={tab} onChange={onTab} />
       {tab === "style" && <StylePicker whole={open.deck} />}
       {tab === "comments" && node && <SlideComments key={node.id} {...{ open, node, pointed }} />}
-      {tab === "agent" && node && <SlideAgent node={node} pointed={pointed} />}
+      {tab === "agent" && node && <AskAbout node={node} pointed={pointed} />}
       {tab === "source" &&
         node &&
         (shared && mayEdit ? (

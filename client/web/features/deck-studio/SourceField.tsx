@@ -14,12 +14,12 @@ export interface FieldSetup {
 
 interface SourceFieldProps {
   shared: SharedSource;
-  language: "HTML" | "Markdown";
+  language: "HTML" | "Markdown" | "code";
   /** Called as the field opens. */
   setUp?(): FieldSetup;
 }
 
-/** A slide's shared text in CodeMirror, with everyone's carets. */
+/** A node's shared text in CodeMirror, with everyone's carets. */
 export function SourceField({ shared, language, setUp }: SourceFieldProps): ReactElement {
   const workspace = useWorkspace();
   const host = useRef<HTMLDivElement>(null);

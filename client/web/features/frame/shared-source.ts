@@ -4,10 +4,14 @@ import type { Project, TextEditor } from "../../../sdk/index.ts";
 import { useWorkspace } from "../../state/context.ts";
 import { lastFirst, type Splice } from "./source/markup.ts";
 
+let sources = 0;
+
 /** A node's shared text, open for all the parts of a studio at once. */
 export class SharedSource {
   readonly editor: TextEditor;
   readonly #options: { undoStep: symbol } = { undoStep: Symbol() };
+  /** Keeps apart the ids of several texts that one frame shows. */
+  readonly #prefix = `${sources++}/`;
   #activity?: string;
 
   constructor(project: Project, node: string) {
@@ -56,8 +60,10 @@ export class SharedSource {
   /** Names the character at an offset for good. */
   idAt = (offset: number): string => {
     const { item } = Y.createRelativePositionFromTypeIndex(this.editor.text, offset);
-    return `${item?.client}:${item?.clock}`;
+    return `${this.#prefix}${item?.client}:${item?.clock}`;
   };
+
+  owns = (id: string): boolean => id.startsWith(this.#prefix);
 
   /** A position that presence can carry. */
   positionAt(offset: number): Record<string, unknown> {

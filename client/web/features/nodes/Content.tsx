@@ -44,6 +44,7 @@ function Placeholder({ node }: ViewProps): ReactElement {
 /** A note's Markdown. A brand, a style, or a site section with only pictures, gets a preview instead. */
 function Note({ node }: ViewProps): ReactElement {
   if (isBrand(node) || node.params?.style || (node.params?.layout && !node.text)) return <LazyPreview node={node} />;
+  if (node.params?.file) return <pre className="verbatim">{node.text.slice(0, 5_000)}</pre>;
   return node.text ? <Markdown text={node.text} /> : <Placeholder node={node} />;
 }
 

@@ -1,3 +1,4 @@
+import { elementBy, selectorOf } from "../frame/inside/selectors.ts";
 import type { FromFrame, PageSpot, ToFrame } from "./frame-messages.ts";
 
 /** Runs inside a published site's page, which the viewer cannot reach into. It finds spots and shows their pins. */
@@ -14,13 +15,6 @@ let isMarking = false;
 
 const tell = (message: FromFrame): void => parent.postMessage(message, "*");
 
-function selectorOf(element: Element): string {
-  const parent = element.parentElement;
-  if (element.id) return `#${CSS.escape(element.id)}`;
-  if (!parent || element === document.body) return element.localName;
-  return `${selectorOf(parent)}>:nth-child(${[...parent.children].indexOf(element) + 1})`;
-}
-
 function spotAt(element: Element, { clientX, clientY }: MouseEvent): PageSpot {
   const { left, top, width, height } = element.getBoundingClientRect();
   const fraction = (part: number, whole: number): number => Math.min(1, Math.max(0, part / whole || 0));
@@ -33,19 +27,10 @@ function spotAt(element: Element, { clientX, clientY }: MouseEvent): PageSpot {
   };
 }
 
-/** Another guest wrote the selector, so it may not be one. */
-function elementAt({ selector }: PageSpot): Element | null {
-  try {
-    return document.querySelector(selector);
-  } catch {
-    return null;
-  }
-}
-
 /** The page may move its elements at any time, so the pins follow on every frame. */
 function placePins(): void {
   for (const { button, spot } of shown) {
-    const box = elementAt(spot)?.getBoundingClientRect();
+    const box = elementBy(spot.selector)?.getBoundingClientRect();
     button.hidden = !box?.width;
     if (box) button.style.cssText = `left: ${box.left + spot.x * box.width}px; top: ${box.top + spot.y * box.height}px`;
   }
@@ -65,7 +50,7 @@ function follow({ pins, scrollTo, ...told }: ToFrame): void {
   });
   const style = Object.assign(document.createElement("style"), { textContent: PIN_STYLE });
   layer.replaceChildren(style, ...shown.map(({ button }) => button));
-  if (scrollTo) elementAt(scrollTo)?.scrollIntoView({ block: "center" });
+  if (scrollTo) elementBy(scrollTo.selector)?.scrollIntoView({ block: "center" });
 }
 
 function takeClick(event: MouseEvent): void {

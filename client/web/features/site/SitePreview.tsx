@@ -11,7 +11,9 @@ import { SiteView } from "./SiteView.tsx";
 const MAX_ON_A_CARD = 12;
 
 export const SitePreview = ({ node }: { node: Node }): ReactElement => (
-  <SiteView site={useSource((canvas) => siteSource(canvas, node), node)} page={node.id} />
+  <div className="page-preview">
+    <SiteView site={useSource((canvas) => siteSource(canvas, node), node)} page={node.id} />
+  </div>
 );
 
 /** A section that has pictures and no text. */

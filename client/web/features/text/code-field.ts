@@ -16,7 +16,10 @@ function stateOf(
     EditorState.lineSeparator.of("\n"),
     EditorView.clipboardInputFilter.of((text) => text.replace(/\r\n?/g, "\n").toWellFormed()),
     EditorView.lineWrapping,
-    EditorView.contentAttributes.of({ "aria-label": `Text, in ${source}`, spellcheck: String(source !== "HTML") }),
+    EditorView.contentAttributes.of({
+      "aria-label": `Text, in ${source}`,
+      spellcheck: String(source !== "HTML" && source !== "code"),
+    }),
     placeholder(`Write in ${source}`),
     keymap.of([...yUndoManagerKeymap, ...standardKeymap]),
     yCollab(editor.text, null, { undoManager: editor.undoManager }),

@@ -41,7 +41,7 @@ export function beginEditing(session: EditSession, undoStep: symbol): () => void
     CODE_FIELD.load().then(upgrade, () => undefined);
   }
 
-  if (project.canvas.nodes.get(editor.node)?.kind === "slide") TYPED_PICTURES.load().catch(() => undefined);
+  if (/slide|page/.test(`${project.canvas.nodes.get(editor.node)?.kind}`)) TYPED_PICTURES.load().catch(() => undefined);
 
   const grows = hiddenIn(field) < MAX_HIDDEN_PX;
   let frame = 0;

@@ -1,6 +1,7 @@
 import type { Element } from "hast";
 import { toHtml } from "hast-util-to-html";
 import { h } from "hastscript";
+import { STORAGE_SCRIPT } from "../../../../projections/render/site/script.ts";
 import type { PublishedView } from "../../../../schema/publication-api.ts";
 
 /** The HTML that the server itself writes for a link. Every value goes through `h`, so it stays text. */
@@ -64,6 +65,8 @@ export const withPreviewTags = (html: string, view: PublishedView, url: string):
 /** A site's page, for the viewer's frame. The script opens outside links and keeps the pins of comments. */
 export const withFrameScript = (html: string, statics: string): string =>
   withFirst(html, [h("script", { type: "module", src: `${statics}frame.js` })]);
+
+export const withStorage = (html: string): string => withFirst(html, [h("script", STORAGE_SCRIPT)]);
 
 /** The viewer's frames cannot leave the link, so a link on a slide opens a tab. */
 export const withLinksInTabs = (html: string): string => withFirst(html, [h("base", { target: "_blank" })]);

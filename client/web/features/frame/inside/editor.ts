@@ -4,17 +4,20 @@ import { createOverlay, isOverlay } from "./overlay.ts";
 import { elementAt, elementWith, hasText, idOf, isBackdrop, measure } from "./picking.ts";
 import { isResizable, mover } from "./placing.ts";
 import { Press } from "./press.ts";
-import { parse, showStill } from "./show.ts";
+import { elementBy } from "./selectors.ts";
+import { parse, revealWaiting, showStill } from "./show.ts";
 import { Typing } from "./typing.ts";
 
 type EditingUpdate = FrameUpdate & { editing: FrameEditing };
 
 const CSS = `
-* { transition: none !important; pointer-events: auto !important; user-select: none; -webkit-user-select: none; cursor: default }
+* { transition: none !important; user-select: none; -webkit-user-select: none; cursor: default }
 editing-overlay { pointer-events: none !important }
 [contenteditable=true] { white-space: pre-wrap !important; outline: 0 !important }
 [contenteditable=true], [contenteditable=true] * { user-select: text; -webkit-user-select: text; cursor: text !important }
 `;
+/** On a page this would bring hidden menus and lightboxes in front of the text. */
+const REACHABLE = "* { pointer-events: auto !important }";
 const ARROWS: Record<string, Point | undefined> = {
   ArrowLeft: { x: -1, y: 0 },
   ArrowRight: { x: 1, y: 0 },
@@ -55,8 +58,13 @@ export class FrameEditor {
   }
 
   receive(update: EditingUpdate): void {
+    const { sought } = update.editing;
+    const isNew = sought !== this.#update.editing.sought;
     this.#update = update;
     this.#show();
+    const element = isNew && sought ? elementBy(sought) : undefined;
+    element?.scrollIntoView({ block: "center" });
+    if (element) this.#hover(element);
   }
 
   #send = (gesture: Gesture): void => this.#report({ type: "gesture", count: ++this.#gestures, gesture });
@@ -69,6 +77,7 @@ export class FrameEditor {
     const typed = selected.isTyping && mayEdit ? elementWith(selected.id, next) : undefined;
     const show = (): Element => {
       showStill(next);
+      if (this.#update.editing.flows) revealWaiting();
       this.#selected = elementWith(selected.id);
       return this.#selected ?? document.body;
     };
@@ -84,13 +93,15 @@ export class FrameEditor {
   }
 
   #draw(): void {
-    const { scale, peers, mayEdit } = this.#update.editing;
+    const { scale, peers, mayEdit, flows } = this.#update.editing;
     if (this.#typing) this.#selected = this.#typing.element;
     const selected = this.#selected;
     const hides = this.#typing && this.#typing.field !== selected;
-    const own = `touch-action: none; ${hides ? "opacity: 0 !important" : ""}`;
-    this.#sheet.replaceSync(`${CSS} [${SOURCE}="${selected ? idOf(selected) : ""}"] { ${own} }`);
-    const isMovable = mayEdit && selected !== undefined && !isBackdrop(selected);
+    const own = `${flows ? "" : "touch-action: none;"} ${hides ? "opacity: 0 !important" : ""}`;
+    this.#sheet.replaceSync(
+      `${flows ? "" : REACHABLE} ${CSS} [${SOURCE}="${selected ? idOf(selected) : ""}"] { ${own} }`,
+    );
+    const isMovable = mayEdit && !flows && selected !== undefined && !isBackdrop(selected);
     const [hovered, lines] = [this.#hovered, this.#drag?.lines ?? {}];
     this.#drawMarks({
       scale,
@@ -128,12 +139,16 @@ export class FrameEditor {
 
   #press(event: PointerEvent): void {
     if (event.button !== 0 || this.#typing?.holds(event.target)) return;
-    const { mayEdit, scale } = this.#update.editing;
+    const { mayEdit, scale, flows } = this.#update.editing;
     const [selected, hit] = [this.#selected, elementAt(event)];
     const isOnMarks = isOverlay(event.target);
     const holds = selected && !isBackdrop(selected) && (isOnMarks || selected.contains(hit ?? null));
     const grabbed = holds ? selected : hit;
-    this.#drag = new Press(event, mayEdit && grabbed && !isBackdrop(grabbed) ? movedFor(grabbed) : undefined, scale);
+    this.#drag = new Press(
+      event,
+      mayEdit && !flows && grabbed && !isBackdrop(grabbed) ? movedFor(grabbed) : undefined,
+      scale,
+    );
     document.documentElement.setPointerCapture(event.pointerId);
     // A click on the outline leaves the text, and keeps the element.
     if (isOnMarks) this.#select(selected);
@@ -172,7 +187,7 @@ export class FrameEditor {
     const { key, code, ctrlKey, metaKey, shiftKey, altKey } = event;
     const selected = this.#selected;
     const edited = this.#update.editing.mayEdit && !this.#typing && selected && !isBackdrop(selected) && selected;
-    const [arrow, step] = [ARROWS[key], shiftKey ? 10 : 1];
+    const [arrow, step] = [this.#update.editing.flows ? undefined : ARROWS[key], shiftKey ? 10 : 1];
     const isCommand = (ctrlKey || metaKey) && !altKey && /^[zyd]$/i.test(key);
     if (event.isComposing) return;
     if (key === "Escape" && this.#drag) this.#cancelDrag();
@@ -181,6 +196,7 @@ export class FrameEditor {
     else if (edited && /^(?:Delete|Backspace)$/.test(key)) this.#send({ type: "remove" });
     else if (edited && arrow)
       this.#send({ type: "change", changes: mover(movedFor(edited))({ x: arrow.x * step, y: arrow.y * step }) });
+    else if (this.#update.editing.flows && /^(?:Arrow|Page)/.test(key)) return;
     else if (isCommand || (!this.#typing && /^(?:Escape|Arrow|Page)/.test(key)))
       this.#report({ type: "key", press: { key, code, ctrlKey, metaKey, shiftKey, altKey } });
     else return;

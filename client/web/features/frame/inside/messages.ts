@@ -35,6 +35,10 @@ export interface FrameEditing {
   selected: Pointing;
   /** Without it, elements can only be pointed at. */
   mayEdit: boolean;
+  /** The document is a page that scrolls and reflows, so its elements are not dragged. */
+  flows?: boolean;
+  /** The selector of an element to scroll to. */
+  sought?: string;
   /** A selector for elements whose text the renderer fills. */
   filled: string;
   /** Pixels on screen for each of the frame's. */
@@ -80,6 +84,7 @@ export interface Measured {
   /** Of an element that has text of its own. */
   fontSize?: number;
   isInSvg: boolean;
+  selector: string;
   /** The address of the picture that CSS puts behind it. */
   background?: string;
 }
@@ -90,4 +95,5 @@ export type FrameReport =
   | { type: "ready" }
   | { type: "gesture"; count: number; gesture: Gesture }
   | { type: "measured"; measured?: Measured }
+  | { type: "link"; href: string }
   | { type: "key"; press: KeyPress };

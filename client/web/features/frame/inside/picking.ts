@@ -2,6 +2,7 @@ import type { Point } from "../../../../../projections/values/geometry.ts";
 import { leavesOf } from "./dom-text.ts";
 import { type Measured, SOURCE, WRITTEN } from "./messages.ts";
 import { characterFor } from "./plain-text.ts";
+import { selectorOf } from "./selectors.ts";
 import { addressBehind } from "./show.ts";
 
 /** Which element a person means by a point. */
@@ -51,6 +52,7 @@ export function measure(element: Element): Measured {
     box: { x, y, width: part(right, innerWidth) - x, height: part(bottom, innerHeight) - y },
     fontSize: hasText(element) ? Number.parseFloat(getComputedStyle(element).fontSize) : undefined,
     isInSvg: isInSvg(element),
+    selector: selectorOf(element),
     background: backgroundOf(element),
   };
 }

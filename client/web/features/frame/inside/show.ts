@@ -1,4 +1,4 @@
-import type { FrameUpdate } from "./messages.ts";
+import { type FrameUpdate, SOURCE } from "./messages.ts";
 import { copyAttributes, morph } from "./morph.ts";
 
 const localAddresses = new Map<string, string>();
@@ -29,6 +29,22 @@ export function showStill(next: Document): void {
     if (animation.effect?.getComputedTiming().endTime === Infinity) animation.cancel();
     else animation.finish();
   }
+}
+
+const revealing = new CSSStyleSheet();
+
+/** A page's scripts do not run while it is edited, so what they would fade in is shown here. Overlays stay hidden. */
+export function revealWaiting(): void {
+  if (!document.adoptedStyleSheets.includes(revealing)) document.adoptedStyleSheets.push(revealing);
+  revealing.replaceSync("* { transition: none !important }");
+  const waiting = [...document.body.querySelectorAll(`[${SOURCE}]`)].filter((element) => {
+    const { opacity, position } = getComputedStyle(element);
+    return opacity === "0" && position !== "fixed" && position !== "absolute";
+  });
+  const selectors = waiting.map((element) => `[${SOURCE}="${element.getAttribute(SOURCE)}"]`);
+  revealing.insertRule(
+    `:is(${selectors}) { opacity: 1 !important; transform: none !important; translate: none !important }`,
+  );
 }
 
 /** Hands the frame over to a document and its scripts. Nothing of ours listens afterwards. */

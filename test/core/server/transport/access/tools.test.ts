@@ -19,7 +19,7 @@ const ROWS = [
     `create_nodes update_node branch_node select_node delete_nodes connect_nodes disconnect_nodes group_nodes
      lay_out checkpoint critique repair delegate remember remember_preference forget generate_image
      generate_video generate_speech transform_image compose_images render_markup draw_chart draw_diagram
-     check_pictures build_deck edit_deck resolve_conflicts fit_slides design_slide build_page propose_styles set_brand apply_brand plan_shots make_clip cut_film read_document
+     check_pictures build_deck edit_deck resolve_conflicts fit_slides design_slide edit_site build_page propose_styles set_brand apply_brand plan_shots make_clip cut_film read_document
      render_animation edit_video grab_frame join_frames
      write_file export_file fetch_page search_web screenshot_page run_code look_at use_strategy save_strategy
      comfyui_run publish`,

@@ -1,0 +1,47 @@
+import type { Element, Nodes, Root } from "hast";
+import { matches, select, selectAll } from "hast-util-select";
+import { h } from "hastscript";
+import { clip } from "../../values/excerpt.ts";
+import type { Addresses } from "./addresses.ts";
+import type { PageSource, SiteSource } from "./site.ts";
+
+const LONGEST_DESCRIPTION = 160;
+
+function textUnder(node: Nodes): string {
+  if (node.type === "text") return node.value;
+  if (node.type === "element" && /^(?:br|script|style|svg)$/.test(node.tagName)) return " ";
+  return "children" in node ? node.children.map(textUnder).join("") : "";
+}
+
+export const wordsIn = (node: Nodes): string => textUnder(node).replace(/\s+/g, " ").trim();
+
+function languageOf(text: string): string {
+  if (/[\p{Script=Hiragana}\p{Script=Katakana}]/u.test(text)) return "ja";
+  return (text.match(/\p{Script=Han}/gu)?.length ?? 0) * 4 > text.length ? "zh" : "en";
+}
+
+function iconOf({ files, style }: SiteSource): string {
+  return files.find(({ path }) => /^favicon\./.test(path))?.path ?? (style.brand?.logo ? "logo" : "favicon.svg");
+}
+
+/** Gives a page what its head lacks: an encoding, a viewport, a title, a description, an icon and a language. */
+export function completeHead(tree: Root, page: PageSource, site: SiteSource, addresses: Addresses): void {
+  const [root, head] = [select("html", tree), select("head", tree)];
+  if (!root || !head) return;
+  const main = select("main", tree) ?? select("body", tree) ?? root;
+  const paragraphs = selectAll("p:not(.buttons)", main).map(wordsIn);
+  const lead = paragraphs.find(({ length }) => length > 40) ?? paragraphs[0];
+  const isNamedBySite = page.file === "index.html" || !page.title || page.title === site.title;
+  const wanted: Record<string, () => Element | undefined> = {
+    "meta[name=viewport]": () => h("meta", { name: "viewport", content: "width=device-width, initial-scale=1" }),
+    title: () => h("title", isNamedBySite ? site.title : `${page.title} · ${site.title}`),
+    "meta[name=description]": () =>
+      lead ? h("meta", { name: "description", content: clip(lead, LONGEST_DESCRIPTION) }) : undefined,
+    "link[rel~=icon]": () => h("link", { rel: "icon", href: addresses.resolve(iconOf(site)) }),
+  };
+  const missing = Object.entries(wanted).flatMap(([selector, make]) => (select(selector, head) ? [] : (make() ?? [])));
+  // Every file is written as UTF-8, whatever its author declared.
+  const others = head.children.filter((child) => child.type !== "element" || !matches("meta[charset]", child));
+  head.children = [h("meta", { charSet: "utf-8" }), ...missing, ...others];
+  root.properties.lang ??= languageOf(wordsIn(main));
+}
