@@ -84,7 +84,7 @@ test("a note of endlessly nested lists does not freeze the canvas", async () => 
 test("a page runs its own script and follows edits, but reaches neither the app nor the server", async () => {
   const world = await studio();
   const text = `<body><script>
-    const tries = [() => parent.document.title, () => localStorage.length, () => document.cookie, () => fetch("${world.url}/healthz", { mode: "no-cors" })];
+    const tries = [() => parent.document.title, () => indexedDB.open("a"), () => document.cookie, () => fetch("${world.url}/healthz", { mode: "no-cors" })];
     Promise.allSettled(tries.map(async (one) => one())).then((all) => { document.body.textContent = all.map(({ status }) => status).join() });
   </script>`;
   await world.propose([create("page", { kind: "page", text })]);

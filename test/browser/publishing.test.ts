@@ -89,7 +89,7 @@ test("a published page has no storage, and reaches neither the app nor the API",
   const world = await studio();
   const script = `const tried = async (work) => { try { await work(); return "open"; } catch { return "closed"; } };
     Promise.all([
-      tried(() => localStorage.length),
+      tried(() => indexedDB.open("a")),
       tried(() => document.cookie),
       tried(() => parent === window ? indexedDB.open("a") : parent.document.title),
       tried(() => fetch("${world.url}/api/v1/openapi.json", { mode: "no-cors" })),

@@ -94,9 +94,10 @@ test("a site is previewed live with its pictures, at either width and from page 
   await frame.getByRole("heading", { name: "Welcome" }).waitFor();
   await tab.button("Phone").click();
   await expect.poll(() => frame.locator("body").evaluate(() => innerWidth)).toBe(390);
+  await tab.dialog.getByRole("button", { name: "Preview" }).click();
   await frame.getByRole("link", { name: "About" }).click();
   await frame.getByRole("heading", { name: "Who" }).waitFor();
-  await tab.button("Check links").click();
+  await tab.button("Check").click();
   await tab.dialog.getByText('"nowhere" leads to no page').waitFor();
   expect(Object.keys(unzipped((await downloaded(tab, tab.button("Download zip"))).bytes))).toContain("about.html");
 });

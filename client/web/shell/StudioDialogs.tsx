@@ -6,7 +6,7 @@ import { FilmStudio } from "../features/film/FilmStudio.tsx";
 import { MakeDialog, RemakeDialog } from "../features/make/MakeDialog.tsx";
 import { MaskDialog } from "../features/make/MaskDialog.tsx";
 import { RebuildDialog } from "../features/make/RebuildDialog.tsx";
-import { SiteStudio } from "../features/site/SiteStudio.tsx";
+import { SiteStudio } from "../features/site-studio/SiteStudio.tsx";
 import { useWatch, useWorkspace } from "../state/context.ts";
 
 export default function StudioDialogs(): ReactElement | undefined {

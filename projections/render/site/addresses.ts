@@ -9,7 +9,7 @@ export const SIDES = { small: 900, large: 2000 };
 export type PictureSize = keyof typeof SIDES;
 
 /** How a site's files reach the browser. */
-export interface Delivery {
+export interface SiteDelivery {
   site: SiteSource;
   shared: Map<string, SharedFile>;
   /** A path from the site's root, or in a preview an absolute address. */
@@ -34,14 +34,19 @@ const dataUrl = (type: string, text: string): string =>
   `data:${type};charset=utf-8,${text.replace(/[%#"'\\\t\n\r<]/g, (sign) => `%${sign.charCodeAt(0).toString(16).padStart(2, "0")}`)}`;
 
 /** Turns the names in one text into addresses that work from the file that the text ends up in. */
-export class Addresses {
-  readonly #delivery: Delivery;
+export class AddressResolver {
+  readonly #delivery: SiteDelivery;
   readonly #part: Pick<SharedFile, "path" | "pictures">;
   readonly #into: string;
   /** The shared files that this text is being inlined in, which it may not inline again. */
   readonly #within: string[];
 
-  constructor(delivery: Delivery, part: Pick<SharedFile, "path" | "pictures">, into: string, within: string[] = []) {
+  constructor(
+    delivery: SiteDelivery,
+    part: Pick<SharedFile, "path" | "pictures">,
+    into: string,
+    within: string[] = [],
+  ) {
     this.#delivery = delivery;
     this.#part = part;
     this.#into = into;
@@ -66,7 +71,7 @@ export class Addresses {
 
   #inlined(file: SharedFile): string {
     if (this.#within.includes(file.path)) return "";
-    return new Addresses(this.#delivery, file, file.path, [...this.#within, file.path]).inFile(file.text);
+    return new AddressResolver(this.#delivery, file, file.path, [...this.#within, file.path]).inFile(file.text);
   }
 
   of(file: NamedPicture, size: PictureSize): string {
@@ -125,7 +130,7 @@ export class Addresses {
     const type = textTypeOf(this.#part.path);
     if (type === "text/css") return this.inCss(text);
     // What a script loads is relative to its page, and not to itself.
-    const fromPage = new Addresses(this.#delivery, this.#part, "", this.#within);
+    const fromPage = new AddressResolver(this.#delivery, this.#part, "", this.#within);
     return /javascript|json/.test(type) ? fromPage.inScript(text) : text;
   }
 

@@ -14,7 +14,7 @@ import { isWebAddress, runsOf, wordsOf } from "../design/prose.ts";
 import { extentOf } from "../design/shapes.ts";
 import { svgOf } from "../design/svg.ts";
 import type { Theme } from "../design/theme.ts";
-import type { Addresses } from "./addresses.ts";
+import type { AddressResolver } from "./addresses.ts";
 import { isButtons } from "./sections.ts";
 import { type PageSource, slugOf } from "./site.ts";
 
@@ -22,7 +22,7 @@ import { type PageSource, slugOf } from "./site.ts";
 export interface PageContext {
   theme: Theme;
   pages: PageSource[];
-  addresses: Addresses;
+  addresses: AddressResolver;
 }
 
 /** `share` is the part of a wide screen that it takes. */

@@ -2,7 +2,7 @@ import type { Element, Nodes, Root } from "hast";
 import { matches, select, selectAll } from "hast-util-select";
 import { h } from "hastscript";
 import { clip } from "../../values/excerpt.ts";
-import type { Addresses } from "./addresses.ts";
+import type { AddressResolver } from "./addresses.ts";
 import type { PageSource, SiteSource } from "./site.ts";
 
 const LONGEST_DESCRIPTION = 160;
@@ -25,7 +25,7 @@ function iconOf({ files, style }: SiteSource): string {
 }
 
 /** Gives a page what its head lacks: an encoding, a viewport, a title, a description, an icon and a language. */
-export function completeHead(tree: Root, page: PageSource, site: SiteSource, addresses: Addresses): void {
+export function completeHead(tree: Root, page: PageSource, site: SiteSource, addresses: AddressResolver): void {
   const [root, head] = [select("html", tree), select("head", tree)];
   if (!root || !head) return;
   const main = select("main", tree) ?? select("body", tree) ?? root;

@@ -6,7 +6,7 @@ import rehypeParse from "rehype-parse";
 import { unified } from "unified";
 import { visit } from "unist-util-visit";
 import { themeOf } from "../design/theme.ts";
-import { Addresses, type Delivery } from "./addresses.ts";
+import { AddressResolver, type SiteDelivery } from "./addresses.ts";
 import { completeHead } from "./head.ts";
 import { contentOf, defaultFooter, defaultHeader } from "./layouts.ts";
 import { PREVIEW_SCRIPT, STORAGE_SCRIPT, UNSIZE_SCRIPT } from "./script.ts";
@@ -22,7 +22,7 @@ import { claim, isHtml, type PageSource, type SharedFile, slugOf } from "./site.
  * - sections, which get those too, on top of the built-in layouts.
  */
 
-export interface PageDelivery extends Delivery {
+export interface PageDelivery extends SiteDelivery {
   /** Is given each section that was made from Markdown, with the node that holds the text. */
   onMarkdown?(section: Element, node: string): void;
 }
@@ -42,13 +42,13 @@ function prepare(
   tree: Nodes,
   part: Pick<SharedFile, "path" | "pictures">,
   page: PageSource,
-  delivery: Delivery,
+  delivery: SiteDelivery,
   within: string[] = [],
 ): void {
   const includes = new Set(selectAll("[data-include]", tree));
   const paths = new Map(Array.from(includes, (element) => [element, `${element.properties.dataInclude}`]));
   for (const element of includes) delete element.properties.dataInclude;
-  new Addresses(delivery, part, page.file).inHtml(tree);
+  new AddressResolver(delivery, part, page.file).inHtml(tree);
   if (includes.size === 0) return;
   visit(tree, (node) => {
     if (node.type !== "element" && node.type !== "root") return;
@@ -64,14 +64,14 @@ function prepare(
 function included(
   path: string,
   page: PageSource,
-  delivery: Delivery,
+  delivery: SiteDelivery,
   within: string[] = [],
 ): ElementContent[] | undefined {
   const file = ownFile(delivery.site, path);
   if (!file || within.includes(path)) return undefined;
   const tree = fragments.parse(file.text);
   prepare(tree, file, page, delivery, [...within, path]);
-  const here = new Addresses(delivery, file, page.file).resolve(page.id);
+  const here = new AddressResolver(delivery, file, page.file).resolve(page.id);
   for (const { properties } of selectAll("nav a", tree))
     if (properties.href === here) properties.ariaCurrent ??= "page";
   return contentIn(tree);
@@ -94,7 +94,7 @@ function composed(page: PageSource, delivery: PageDelivery): Root {
       prepare(tree, part, page, delivery);
       return h("section", properties, contentIn(tree));
     }
-    const context = { theme, pages: site.pages, addresses: new Addresses(delivery, part, page.file) };
+    const context = { theme, pages: site.pages, addresses: new AddressResolver(delivery, part, page.file) };
     const element = h("section", properties, contentOf(section, context));
     delivery.onMarkdown?.(element, section.node);
     return element;
@@ -131,7 +131,7 @@ export function renderPage(page: PageSource, delivery: PageDelivery): string {
   if (isWanted(OWN.style)) shared.children.push(sheet(OWN.style));
   // It runs after the libraries of `head.html`, deferred or not.
   const script = h(null, isWanted(OWN.script) ? h("script", { src: OWN.script, defer: true }) : undefined);
-  const addresses = new Addresses(delivery, { path: "", pictures: [] }, page.file);
+  const addresses = new AddressResolver(delivery, { path: "", pictures: [] }, page.file);
   for (const each of [shared, script]) addresses.inHtml(each);
 
   const part = (path: string): ElementContent[] =>

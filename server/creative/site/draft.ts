@@ -1,6 +1,6 @@
 import type { NamedPicture } from "../../../projections/canvas/parts.ts";
 import type { SlideFont } from "../../../projections/render/design/font-faces.ts";
-import { Addresses, type Delivery, SIDES } from "../../../projections/render/site/addresses.ts";
+import { AddressResolver, SIDES, type SiteDelivery } from "../../../projections/render/site/addresses.ts";
 import { isScalable } from "../../../projections/render/site/named-files.ts";
 import { renderPage } from "../../../projections/render/site/page.ts";
 import { sharedFiles } from "../../../projections/render/site/shared-files.ts";
@@ -30,7 +30,7 @@ export function draftSite(site: SiteSource, fonts: SlideFont[] = [], only?: stri
   const stored: SiteDraft["stored"] = new Map();
   const copies = new Map<string, string>();
   const taken = new Set<string>();
-  const addressOf: Delivery["addressOf"] = (file, size) => {
+  const addressOf: SiteDelivery["addressOf"] = (file, size) => {
     if (isScalable(file)) {
       const side = Math.max(file.width, file.height) <= SIDES.small ? SIDES.small : SIDES[size];
       const path = `pictures/${file.hash.slice(0, 16)}-${side}.webp`;
@@ -52,7 +52,8 @@ export function draftSite(site: SiteSource, fonts: SlideFont[] = [], only?: stri
     const shared = delivery.shared.get(path);
     if (shared?.asset)
       stored.set(path, { file: shared.asset, side: isScalable(shared.asset) ? SIDES.large : undefined });
-    else if (shared && !texts.has(path)) texts.set(path, new Addresses(delivery, shared, path).inFile(shared.text));
+    else if (shared && !texts.has(path))
+      texts.set(path, new AddressResolver(delivery, shared, path).inFile(shared.text));
   }
   const count = new Set(Array.from(stored.values(), ({ file }) => file.hash)).size;
   if (count > MOST_FILES)

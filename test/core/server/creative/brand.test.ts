@@ -53,7 +53,7 @@ test("a brand's colours, font files, logo and footer reach a deck and a site, an
   expect(`${deck["ppt/slideLayouts/slideLayout3.xml"]}`).toContain('descr="Logo"');
 
   const site = unzipped(await world.export("site", "home"));
-  const used = [...`${site["style.css"]}${site["index.html"]}`.matchAll(/"((?:fonts|pictures)\/[^"]+)"/g)].map(
+  const used = [...`${site["theme.css"]}${site["index.html"]}`.matchAll(/"((?:fonts|pictures)\/[^"]+)"/g)].map(
     ([, path]) => path,
   );
   expect(used.filter((path) => !site[path])).toEqual([]);

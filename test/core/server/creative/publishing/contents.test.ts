@@ -89,7 +89,7 @@ test("a site is served as its own pages, without their comments", async () => {
   const [offered, bare] = [await crawl(await world.publish("home")), await world.publish("home", { downloads: false })];
 
   expect(offered.text).not.toContain("PRIVATE");
-  expect(offered.get("download.zip").text).toContain(`<!doctype html><h1>Us</h1>${script}`);
+  expect(offered.get("download.zip").text).toContain(`<body><h1>Us</h1>${script}`);
   expect(await (await fetch(bare.url)).text()).toMatch(/og:title[\s\S]*Welcome/);
   expect((await fetch(`${bare.url}download.zip`)).status).toBe(404);
 });

@@ -15,7 +15,7 @@ import { attempt } from "../../ui/notices.tsx";
 import { Tabs } from "../../ui/Tabs.tsx";
 import type { SideTab } from "../deck-studio/SidePanel.tsx";
 import { download } from "../make/exports.ts";
-import { pageIn } from "./framed-page.ts";
+import { pageIn } from "../site/framed-page.ts";
 import { PageEditor } from "./PageEditor.tsx";
 import { SCREENS } from "./Screen.tsx";
 

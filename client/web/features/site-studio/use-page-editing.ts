@@ -10,7 +10,7 @@ import type { Pointed } from "../deck-studio/stage.ts";
 import type { FramedDocument } from "../frame/HtmlFrame.tsx";
 import type { FrameEditing, FrameReport, Measured } from "../frame/inside/messages.ts";
 import type { HtmlEditing } from "../frame/use-html-editing.ts";
-import { framedPage } from "./framed-page.ts";
+import { framedPage } from "../site/framed-page.ts";
 import type { PartSession } from "./OpenPart.tsx";
 
 /**

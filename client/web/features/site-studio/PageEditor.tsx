@@ -7,12 +7,12 @@ import { IconButton } from "../../ui/Button.tsx";
 import { Tabs } from "../../ui/Tabs.tsx";
 import { AskAbout, type SideTab, TABS } from "../deck-studio/SidePanel.tsx";
 import { HtmlFrame } from "../frame/HtmlFrame.tsx";
+import { SiteView } from "../site/SiteView.tsx";
 import { StylePicker } from "../styles/StylePicker.tsx";
 import { OpenPart } from "./OpenPart.tsx";
 import { PageTools } from "./PageTools.tsx";
 import { Screen } from "./Screen.tsx";
 import { PageComments, PartSource } from "./SitePanel.tsx";
-import { SiteView } from "./SiteView.tsx";
 import { type DrawnBlock, FROM_MARKDOWN, type PageEditing, usePageEditing } from "./use-page-editing.ts";
 
 interface EditedPageProps {

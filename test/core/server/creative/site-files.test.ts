@@ -1,0 +1,117 @@
+import sharp from "sharp";
+import { expect, test } from "vitest";
+import { create, link, update } from "../../../support/drafts.ts";
+import { photo, serveCreative, unzipped } from "../../../support/making.ts";
+import { outsideAgent } from "../../../support/mcp.ts";
+import { press } from "../../../support/runs.ts";
+import { animation, filesFrom, TAGGED_FILM } from "../../../support/sites.ts";
+
+async function exported(world, node) {
+  const reply = await world.admin.export(world.id, { format: "site", node });
+  const warnings = JSON.parse(reply.headers.get("pentimento-warnings") ?? "[]").map(({ detail }) => detail);
+  return { warnings, files: unzipped(new Uint8Array(await reply.arrayBuffer())) };
+}
+
+test("a site written as files carries whatever it names, wherever it names it", async () => {
+  const world = await serveCreative();
+  await world.upload("hill", "image", await photo({ width: 2400, height: 1600 }), "Big hill.jpg");
+  await world.upload("loop", "image", await animation(), "loop.gif");
+  await world.upload("clip", "video", TAGGED_FILM, "clip.mp4");
+  for (const name of ["face.woff2", "lib.min.js", "prices.pdf", "private.pdf"])
+    await world.upload(name, "file", Buffer.from(`/* ${name} */`));
+  const { use } = await outsideAgent(world);
+  const { node, files: nodes } = await use("edit_site", {
+    title: "Low Water",
+    files: [
+      ...filesFrom({
+        "style.css":
+          "@font-face { font-family: Face; src: url(fonts/face.woff2) } h1 { font-family: Lora; background: url('hill') }",
+        "site.js": 'new Image().src = "loop.gif"',
+        "head.html": '<script src="lib.min.js"></script>',
+        "header.html": '<nav><a href="/">Home</a><a href="notes/first.html">First</a></nav>',
+        "parts/prices.html": '<a href="prices.pdf#page=2">Prices</a>',
+        "index.html": '<h1>Ebb</h1><p>Sand.</p><img src="Big hill.jpg"><video src="clip" poster="hill"></video>',
+        "notes/first.html": '<img srcset="loop.gif 1x, hill 2x"><div data-include="parts/prices.html"></div>',
+      }),
+      { path: "img/1.jpg", node: "hill" },
+    ],
+  });
+
+  const { files, warnings } = await exported(world, node);
+  expect(warnings).toEqual([]);
+  expect(
+    Object.keys(files)
+      .filter((path) => !/^(?:fonts|pictures)/.test(path))
+      .sort(),
+  ).toEqual(
+    `favicon.svg files/clip.mp4 files/face.woff2 files/lib-min.js files/loop.gif files/prices.pdf img/1.jpg
+     index.html notes/first.html site.js style.css theme.css`.split(/\s+/),
+  );
+  expect(`${files["index.html"]}`).toMatch(
+    /<title>Low Water<\/title><meta name="description" content="Sand.">.*style.css.*lib-min.js.*site.js.*<a href="index.html" aria-current="page">.*srcset="\S+ 900w, \S+ 2000w"/,
+  );
+  expect(`${files["notes/first.html"]}`).toMatch(
+    /<title>First · Low Water.*"..\/style.css".*srcset="..\/files\/loop.gif 1x, ..\/pictures\/\S+ 2x"><a href="..\/files\/prices.pdf#page=2">/,
+  );
+  expect(`${files["theme.css"]}`).toContain("fonts/lora-latin-wght-normal.woff2");
+  expect(`${files["site.js"]}`).toContain('"files/loop.gif"');
+  expect(await sharp(files["img/1.jpg"]).metadata()).toMatchObject({ format: "jpeg", width: 2000 });
+  expect(`${files["files/clip.mp4"]}`).not.toContain("PRIVATE");
+  expect([...(await world.canvas()).edges.values()]).toContainEqual(
+    expect.objectContaining({ from: "face.woff2", to: nodes["style.css"] }),
+  );
+});
+
+test("a site is revised in place, wholly or not at all, and an export of it becomes stale", async () => {
+  const world = await serveCreative();
+  const { use } = await outsideAgent(world);
+  const written = { "index.html": '<a href="a.html">A</a>', "a.html": "<p>A", "style.css": "p { color: red }" };
+  const { node: site, files: nodes } = await use("edit_site", { files: filesFrom(written) });
+  await world.put(create("b", { kind: "page", title: "B", text: "B" }), link(nodes["a.html"], "b", "continuation"));
+  const zip = await world.make("export_file", { work: site });
+  const recolour = { path: "style.css", replace: [{ old: "red", new: "blue" }] };
+
+  for (const [file, cause] of [
+    [{ path: "a.html", replace: [{ old: "absent", new: "" }] }, "exactly once"],
+    [{ path: "c.html", remove: true }, "It has: index.html, a.html, b.html, style.css"],
+    [{ path: "index.html", remove: true }, "needs its home page"],
+    [{ path: "../up.css", text: "" }, "must be a path"],
+  ])
+    expect(JSON.stringify(await use("edit_site", { site, files: [recolour, file] }))).toContain(cause);
+  expect((await world.node(nodes["style.css"])).text).toContain("red");
+
+  await use("edit_site", { site: "b", files: [recolour, { path: "a.html", remove: true }] });
+  const { files, warnings } = await exported(world, site);
+  expect(Object.keys(files).filter((path) => path.endsWith(".html"))).toEqual(["index.html", "b.html"]);
+  expect(`${files["b.html"]}`).toMatch(/default-style.css.*"style.css"/);
+  expect(`${files["style.css"]}`).toBe("p { color: blue }");
+  expect(warnings).toEqual(['"a.html" leads to no page or picture of the site.']);
+  expect(JSON.stringify(await world.plan())).toContain(zip.id);
+});
+
+test("a gallery shows a video beside its photos, and its GIF still moves", async () => {
+  const world = await serveCreative();
+  await world.upload("still", "image", await photo());
+  await world.upload("loop", "image", await animation(), "loop.gif");
+  await world.upload("clip", "video", TAGGED_FILM, "clip.mp4");
+  const { reply } = await world.follow("photos-to-gallery", ["still", "loop", "clip"]);
+  expect(reply).toMatch(/2 photos and 1 video[\s\S]*passed its checks/);
+  const { files } = await exported(world);
+  expect(`${files["index.html"]}`).toMatch(/<img src="files\/loop.gif".*<video src="files\/clip.mp4"[^>]* controls/);
+  expect((await sharp(files["files/loop.gif"]).metadata()).pages).toBe(2);
+});
+
+test("a section keeps a picture that it names when the picture is renamed, and no path leaves the zip", async () => {
+  const world = await serveCreative();
+  await world.upload("hill", "image", await photo(), "upload.jpg", { title: "hill.jpg" });
+  const { outputs } = await press(world, "build_page", { title: "Home", sections: [{ text: '<img src="hill.jpg">' }] });
+  await world.put(
+    update("hill", { title: "Renamed" }),
+    create("out", { kind: "page", title: "Out", text: "Hi", params: { file: "../../out.html" } }),
+    link(outputs[0], "out", "continuation"),
+  );
+  const { files, warnings } = await exported(world, outputs[0]);
+  expect(warnings).toEqual([]);
+  expect(`${files["index.html"]}`).toContain('<img src="pictures/');
+  expect(Object.keys(files)).toContain("out.html");
+});
