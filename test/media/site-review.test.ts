@@ -8,7 +8,9 @@ async function siteOf(files) {
   const world = await serveCreative();
   await world.upload("tide", "image", await photo(), "tide.jpg");
   const { use, client } = await outsideAgent(world);
-  const { node } = await use("edit_site", { files });
+  const {
+    result: { node },
+  } = await use("edit_site", { files });
   async function look(view) {
     const [{ text }, ...all] = (await client.callTool({ name: "look_at", arguments: { node, ...view } })).content;
     return { text, screens: all.flatMap(({ data }) => (data ? [Buffer.from(data, "base64")] : [])) };
@@ -17,7 +19,7 @@ async function siteOf(files) {
 }
 
 test("the skill's example passes the checks", async () => {
-  expect(await (await siteOf(skillExample())).verify()).toMatchObject({ passed: true });
+  expect(await (await siteOf(skillExample())).verify()).toMatchObject({ result: { passed: true } });
 });
 
 test("look_at shows whole screens: down the page, at a selector, after a click, and at chosen times", async () => {

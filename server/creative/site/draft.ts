@@ -18,8 +18,9 @@ export interface SiteDraft {
   stored: Map<string, { file: NamedPicture; side?: number }>;
 }
 
-function fileNameOf({ names, type = "" }: NamedPicture): [stem: string, extension: string] {
-  const [, stem = "", written] = names.at(-1)?.match(/^(.*?)(?:\.([a-z]\w{1,4}))?$/is) ?? [];
+function fileNameOf({ names, title, type = "" }: NamedPicture): [stem: string, extension: string] {
+  const name = (names.findLast((each) => /\.[a-z]\w{1,4}$/i.test(each)) ?? title).replace(/.*\//, "");
+  const [, stem = "", written] = name.match(/^(.*?)(?:\.([a-z]\w{1,4}))?$/is) ?? [];
   const subtype = type.replace(/.*\/(?:x-)?/, "");
   const extension = written?.toLowerCase() ?? EXTENSIONS[subtype] ?? subtype.replace(/\W.*/, "");
   return [slugOf(stem.replace(/[^ -~]/g, " ")).slice(0, 60) || "file", extension];

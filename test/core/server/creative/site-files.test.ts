@@ -20,7 +20,9 @@ test("a site written as files carries whatever it names, wherever it names it", 
   for (const name of ["face.woff2", "lib.min.js", "prices.pdf", "private.pdf"])
     await world.upload(name, "file", Buffer.from(`/* ${name} */`));
   const { use } = await outsideAgent(world);
-  const { node, files: nodes } = await use("edit_site", {
+  const {
+    result: { node, files: nodes },
+  } = await use("edit_site", {
     title: "Low Water",
     files: [
       ...filesFrom({
@@ -66,7 +68,9 @@ test("a site is revised in place, wholly or not at all, and an export of it beco
   const world = await serveCreative();
   const { use } = await outsideAgent(world);
   const written = { "index.html": '<a href="a.html">A</a>', "a.html": "<p>A", "style.css": "p { color: red }" };
-  const { node: site, files: nodes } = await use("edit_site", { files: filesFrom(written) });
+  const {
+    result: { node: site, files: nodes },
+  } = await use("edit_site", { files: filesFrom(written) });
   await world.put(create("b", { kind: "page", title: "B", text: "B" }), link(nodes["a.html"], "b", "continuation"));
   const zip = await world.make("export_file", { work: site });
   const recolour = { path: "style.css", replace: [{ old: "red", new: "blue" }] };
