@@ -5,7 +5,7 @@ import type { Edition } from "../../../creative/publishing/editions.ts";
 import type { Download, PublishedContents } from "../../../creative/publishing/work.ts";
 import { attachmentHeader } from "../../requests/body.ts";
 import { sendFile } from "../../requests/send-file.ts";
-import { viewerPage, withFrameScript, withLinksInTabs, withPreviewTags, withStorage } from "./pages.ts";
+import { forSandbox, viewerPage, withFrameScript, withLinksInTabs, withPreviewTags } from "./pages.ts";
 import { authoredPolicy, viewerPolicy } from "./policy.ts";
 
 export interface LinkRequest {
@@ -55,7 +55,7 @@ export async function servePublished(
     const page =
       view.kind === "deck"
         ? withLinksInTabs(html.replaceAll(`${ORIGIN}/`, url))
-        : withPreviewTags(withStorage(isBare ? html : withFrameScript(html, statics)), view, url);
+        : withPreviewTags(isBare ? forSandbox(html) : withFrameScript(forSandbox(html), statics), view, url);
     return htmlReply(page, authoredPolicy(url, statics));
   }
   const headers = new Headers({ "content-type": file.type, etag: `"${file.tag}"` });

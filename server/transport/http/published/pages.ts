@@ -66,7 +66,9 @@ export const withPreviewTags = (html: string, view: PublishedView, url: string):
 export const withFrameScript = (html: string, statics: string): string =>
   withFirst(html, [h("script", { type: "module", src: `${statics}frame.js` })]);
 
-export const withStorage = (html: string): string => withFirst(html, [h("script", STORAGE_SCRIPT)]);
+/** Lets a site's scripts work in the sandbox, where a page has no storage and its own scripts are foreign, and so cannot `import()`. */
+export const forSandbox = (html: string): string =>
+  withFirst(html.replace(/<script(?= [^<>]*\bsrc=)/g, "<script crossorigin"), [h("script", STORAGE_SCRIPT)]);
 
 /** The viewer's frames cannot leave the link, so a link on a slide opens a tab. */
 export const withLinksInTabs = (html: string): string => withFirst(html, [h("base", { target: "_blank" })]);
