@@ -21,7 +21,7 @@ export interface EditedFile {
 }
 
 const PAGE = { width: 720, height: 560 };
-const FILE = { width: 336, height: 256 };
+const FILE = { width: 336, height: 192 };
 const GAP = 48;
 
 /** "our-work.html" is "Our work". */
