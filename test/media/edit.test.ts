@@ -108,10 +108,11 @@ test("a cut that was stored without mixing settings is cut again at its old leve
   expect(await film.levelAt(0.2, 440)).toBeCloseTo(-30.2, 0);
 });
 
-test("a film has the resolution of its clips", async () => {
+test("a film has the resolution of its clips, and a clip names what it cannot use of its shot", async () => {
   const world = await serveCreative();
-  await world.put(create("shot", { title: "One", params: { seconds: 0.25 } }));
+  await world.put(create("shot", { title: "One", params: { seconds: 0.25, motion: "spin" } }));
   const clip = await world.make("make_clip", { shot: "shot", resolution: "1080p" });
+  expect(clip.params.warnings).toMatchObject([{ detail: expect.stringContaining('"motion" is ignored') }]);
   const film = await cut(world, { shots: [clip.id], resolution: undefined });
   expect(film.streams[0]).toMatchObject({ width: 1920, height: 1080 });
 });

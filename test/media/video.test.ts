@@ -52,3 +52,14 @@ test("a picture tool is applied across a clip, which keeps its length and its so
   expect([await colorAt(film, 0.5, 0.2), await colorAt(film, 1.9)]).toEqual(["010", "001"]);
   expect(await film.levelAt(1.5, 440)).toBeGreaterThan(-26);
 });
+
+test("a saved strategy is applied across a clip", async () => {
+  const world = await withVideo();
+  const frame = await world.make("grab_frame", { video: "video" });
+  const mirrored = await world.make("transform_image", { image: frame.id, mirror: true });
+  const saved = await world.admin.library.save(world.id, { nodes: [mirrored.id], name: "Mirror" });
+  const run = await world.follow("across-a-clip", ["video"], { input: { strategy: saved.id, fps: 1 } });
+  expect(run.reason).toBeUndefined();
+  const film = await played(await world.fileOf(run.made.at(-1)));
+  expect([await colorAt(film, 0.5, 0.2), await colorAt(film, 1.9)]).toEqual(["010", "001"]);
+});

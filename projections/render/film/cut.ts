@@ -4,6 +4,7 @@ import type { Canvas } from "../../canvas/canvas.ts";
 import { inputsOf, nodesOf, upstream, versions } from "../../canvas/graph.ts";
 import { nameOf } from "../../canvas/naming.ts";
 import { madeBy } from "../../canvas/rebuild.ts";
+import { validFields } from "../../values/valid-fields.ts";
 import { FilmResolution, FilmSettings, ShotEdit, ShotParams, UNSTATED_SETTINGS } from "./edit.ts";
 import type { Edit, EditedShot } from "./timeline.ts";
 import { secondsIn, type Trim, voiceOverrun } from "./timing.ts";
@@ -26,6 +27,12 @@ function readFields(schema: z.ZodObject, params: Node["params"] = {}): object {
 
 export const shotParamsOf = (shot: Node | undefined): ShotParams =>
   ShotParams.parse(readFields(ShotParams, shot?.params));
+
+/** Why `shotParamsOf` ignores a field that it knows. */
+export function shotParamProblems(shot: Node | undefined): string[] {
+  const known = Object.entries(shot?.params ?? {}).filter(([name]) => Object.hasOwn(ShotEdit.shape, name));
+  return validFields(ShotEdit, Object.fromEntries(known), "shot").problems;
+}
 
 export const settingsOf = (cut: Node): FilmSettings =>
   FilmSettings.parse({ ...UNSTATED_SETTINGS, ...readFields(FilmSettings, cut.params) });

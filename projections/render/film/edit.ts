@@ -61,7 +61,7 @@ export type CameraView = z.infer<typeof CameraView>;
 export const NamedMotion = z.enum(["push", "pull", "pan-left", "pan-right", "tilt-up", "tilt-down", "none"]);
 export type NamedMotion = z.infer<typeof NamedMotion>;
 export const Motion = z
-  .union([NamedMotion, z.strictObject({ from: CameraView, to: CameraView })])
+  .union([NamedMotion.meta({ default: "push" }), z.strictObject({ from: CameraView, to: CameraView })])
   .describe("The camera's move over a still. x and y are the view's centre, from 0 to 1");
 export type Motion = z.infer<typeof Motion>;
 

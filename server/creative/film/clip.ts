@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { nameOf } from "../../../projections/canvas/naming.ts";
 import { moveOf } from "../../../projections/render/film/camera.ts";
-import { resolutionOf, shotParamsOf } from "../../../projections/render/film/cut.ts";
+import { resolutionOf, shotParamProblems, shotParamsOf } from "../../../projections/render/film/cut.ts";
 import { FilmResolution, FilmShape, frameOf, Motion } from "../../../projections/render/film/edit.ts";
 import { clipSeconds } from "../../../projections/render/film/timeline.ts";
 import { LONGEST_SHOT_SECONDS, Seconds, secondsIn, voiceOverrun } from "../../../projections/render/film/timing.ts";
@@ -30,7 +30,7 @@ export const makeClip = defineMaker({
     seconds: Seconds.optional().describe(
       "Without it: the shot's own, the video's, the voice's or the time to read the words",
     ),
-    motion: Motion.optional().meta({ description: "For a still. A shot may state another default", default: "push" }),
+    motion: Motion.optional().describe("For a still. Without it: the shot's own, or a push"),
     shape: FilmShape,
     resolution: FilmResolution.optional().describe("Without it: the take's, or 720p"),
   }),
@@ -48,6 +48,7 @@ export const makeClip = defineMaker({
       shape,
       resolution: resolution ?? (take && resolutionOf(take)) ?? "720p",
       edit,
+      problems: shotParamProblems(shot),
     };
     return { title: nameOf(subject), job, size: FILM_CARD };
   },
@@ -75,6 +76,7 @@ export const makeClip = defineMaker({
           ...(spoken && { spoken }),
           ...(Object.keys(edit).length > 0 && { edit }),
         },
+        warnings: job.problems.map((detail) => ({ code: "dropped", detail })),
         remark: voiceOverrun(spoken, duration),
       };
     }),

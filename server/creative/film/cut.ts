@@ -48,7 +48,7 @@ export const cutFilm = defineMaker({
     return {
       title: canvas.project.name,
       job: material,
-      reads,
+      reads: reads.filter((read) => !inputs.all.some(({ node }) => node === read)),
       size: { width: 640, height: 360 },
     };
   },
