@@ -42,6 +42,7 @@ export default defineConfig({
       suite("readers", 60_000),
       suite("kafka", 150_000),
       suite("media", 180_000),
+      suite("voices", 900_000),
       suite("office", 180_000),
       suite("package", 600_000),
       production,

@@ -12,6 +12,7 @@ import { imagesPlugin } from "./creative/images/plugin.ts";
 import { publishingPlugin } from "./creative/publishing/plugin.ts";
 import { reviewPlugin } from "./creative/review/plugin.ts";
 import { sitePlugin } from "./creative/site/plugin.ts";
+import { voicesPlugin } from "./creative/voices/plugin.ts";
 import { demoPlugin } from "./demo/plugin.ts";
 import { strategiesPlugin } from "./strategies/plugin.ts";
 
@@ -20,6 +21,7 @@ export const BUILT_IN: Plugin[] = [
   canvasPlugin,
   reviewPlugin,
   generationPlugin,
+  voicesPlugin,
   imagesPlugin,
   deckPlugin,
   filmPlugin,

@@ -24,6 +24,10 @@ export function addLocalCommands(program: Command): void {
     async ({ data }) => (await import("./doctor.ts")).doctor(data),
   );
 
+  onData("voices", "install speech that runs on this computer, in the data folder").action(async ({ data }) =>
+    (await import("./voices.ts")).installVoices(data),
+  );
+
   onData("verify", "check every hash chain and snapshot")
     .option("--files", "read every stored file too, and check its hash", false)
     .action(async ({ data, files }) => (await maintenance()).verify(data, files));

@@ -33,8 +33,8 @@ export const unzipped = (bytes) =>
   Object.fromEntries(Object.entries(unzipSync(bytes)).map(([path, content]) => [path, Buffer.from(content)]));
 
 /** A real server with these settings, and shortcuts for uploading, running creative tools and exporting. */
-export async function serveCreative(file = {}, env = {}) {
-  const world = await serve({ agents: agentSettings(file, env) });
+export async function serveCreative(file = {}, env = {}, more = {}) {
+  const world = await serve({ agents: { ...agentSettings(file, env), ...more } });
   const { admin, id } = world;
   let placed = 0;
   return Object.assign(world, {

@@ -13,7 +13,7 @@ import { LONGEST_SHOT_SECONDS, MOST_SHOTS, Seconds, Trims } from "./timing.ts";
  * rendering makes their edges.
  */
 
-const MOST_PER_SHOT = 12;
+export const MOST_PER_SHOT = 12;
 const Moment = z
   .number()
   .min(0)

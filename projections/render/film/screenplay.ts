@@ -1,13 +1,17 @@
-import { toString as textOf } from "mdast-util-to-string";
 import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
-import { liftImages, loneImage } from "../design/images.ts";
-import { type Block, frontMatter, parseMarkdown, splitComments, writeMarkdown } from "../design/markdown.ts";
-import { runsOf, wordsOf } from "../design/prose.ts";
-import { MOST_SHOTS } from "./timing.ts";
+import type { Warning } from "../../../schema/warning.ts";
+import { clip } from "../../values/excerpt.ts";
+import { castVoices, nameKey, type ShotSpeech } from "./casting.ts";
+import { motionNamed, REVERSE, transitionNamed } from "./directions.ts";
+import { type FilmOverlay, MOST_PER_SHOT, type NamedMotion, type ShotTransition } from "./edit.ts";
+import { looksLikeFountain, readFountain } from "./fountain.ts";
+import { readMarkdownScript } from "./markdown-script.ts";
+import type { Scene, ScriptLine, Sheet } from "./script-lines.ts";
+import { LONGEST_SHOT_SECONDS, MOST_SHOTS, Seconds } from "./timing.ts";
 
-/** Reads a script into shots: one for each heading or scene line, or else for each list item or paragraph. */
+/** Reads a script into shots. A shot has one speaker, so a scene becomes a shot for each turn of its dialogue. */
 
-export interface Shot {
+export interface Shot extends ShotSpeech {
   title: string;
   /** What is said, and shown as subtitles. */
   words: string;
@@ -15,118 +19,151 @@ export interface Shot {
   visual: string;
   seconds?: number;
   still?: string;
+  /** It goes on with the scene of the shot before it. */
+  continues?: true;
+  transition?: ShotTransition;
+  motion?: NamedMotion;
+  overlays: FilmOverlay[];
+  /** Sound effects, as the script words them. */
+  sounds: string[];
 }
 
 export interface Screenplay {
   title?: string;
-  /** Descriptions of the characters and places, which the shots share. */
-  sheets: { title: string; text: string }[];
+  sheets: Sheet[];
   shots: Shot[];
+  /** Music, as the script words it. */
+  music: string[];
+  fadesOut: boolean;
+  warnings: Warning[];
 }
 
 const LONGEST_SCRIPT = 100_000;
-const SCENE_LINE =
-  /^(?:(?:INT|EXT|INT\.?\/EXT)[. ]|(?:Shot|SHOT|Scene|SCENE) \d+\b|(?:镜头|场景)\s?[\d一二三四五六七八九十]+).*$/gm;
-const SHEET = /^(?:characters?|cast|locations?|settings?|角色|人物|场景设定)(?:$|\s*[:：])/i;
-const VISUAL = /^(?:visual|picture|action|画面)\s*[:：]\s*/i;
-const SPOKEN = /^(?:narration|narrator|voice(?:[- ]?over)?|v\.?o\.?|旁白|台词)\s*[:：]\s*/i;
-const DURATION = /^(?:duration|length|时长)\s*[:：]\s*/i;
-const SECONDS = String.raw`(\d+(?:[.,]\d+)?)\s*(?:s|secs?|seconds?|秒)`;
-/** "(1980s)" is a decade. */
-const TIMED = new RegExp(String.raw`\s*[(（[](?!\d{4})${SECONDS}[)）\]]`, "i");
-const STACKED = ["list", "listItem", "blockquote", "table"];
+const LONGEST_LABEL = 200;
 
-/** Keeps the line ends, since each line is read by itself. */
-function wordsIn(node: Block): string {
-  if (node.type === "break" || node.type === "html") return wordsOf(runsOf([node]));
-  if (!("children" in node)) return textOf(node);
-  const joint = node.type === "tableRow" ? " " : STACKED.includes(node.type) ? "\n" : "";
-  return node.children.map(wordsIn).join(joint);
-}
+const joined = (...texts: (string | undefined)[]): string => texts.filter(Boolean).join("\n");
+const textsOf = (lines: ScriptLine[], ...kinds: ScriptLine["kind"][]): string[] =>
+  lines.flatMap((line) => (kinds.includes(line.kind) && "text" in line ? line.text : []));
+const isContent = ({ kind }: ScriptLine): boolean =>
+  ["speech", "visual", "title", "lower-third", "still"].includes(kind);
 
-function shotOf(heading: string, blocks: Block[], index: number): Shot {
-  const shot: Shot = { title: heading.replace(TIMED, "") || `Shot ${index + 1}`, words: "", visual: "" };
-  const time = (text: string, pattern: RegExp): void => {
-    const digits = text.match(pattern)?.[1];
-    if (digits) shot.seconds = Number(digits.replace(",", "."));
-  };
-  time(heading, TIMED);
-  for (const block of liftImages(blocks)) {
-    const image = loneImage(block);
-    shot.still ??= image?.url;
-    if (image) continue;
-    const lines = wordsIn(block).split("\n");
-    for (const line of lines.map((text) => text.trim())) {
-      if (DURATION.test(line)) {
-        time(line.replace(DURATION, ""), new RegExp(`^${SECONDS}?\\.?$`, "i"));
-        if (!shot.seconds)
-          throw new Refused(invalid(`"${line}" in "${shot.title}" is not a length. Write it like "Duration: 4s".`));
-      } else if (VISUAL.test(line)) shot.visual = `${shot.visual}\n${line.replace(VISUAL, "")}`.trim();
-      else {
-        time(line, TIMED);
-        shot.words = `${shot.words}\n${line.replace(SPOKEN, "").replace(TIMED, "")}`.trim();
-      }
-    }
+/** Splits a scene where the speaker changes. Directions go with the speech that follows them, if one does. */
+function turnsIn(lines: ScriptLine[]): ScriptLine[][] {
+  const starts = [0];
+  let last: { speaker: string; index: number } | undefined;
+  for (const [index, line] of lines.entries()) {
+    if (line.kind !== "speech" || !line.text) continue;
+    const speaker = nameKey(line.speaker ?? "");
+    if (last && last.speaker !== speaker) starts.push(last.index + 1);
+    last = { speaker, index };
   }
-  return shot;
+  return starts.map((start, index) => lines.slice(start, starts[index + 1]));
 }
 
-interface Part {
-  title: string;
-  depth: number;
-  blocks: Block[];
+function overlaysIn(lines: ScriptLine[], warn: (detail: string) => void): FilmOverlay[] {
+  return (["title", "lower-third"] as const).flatMap((style): FilmOverlay[] => {
+    const [text, ...rest] = textsOf(lines, style).flatMap((each) => each.replace(/^["“](.*)["”]$/, "$1").split("\n"));
+    const detail = rest.join(" · ");
+    if (!text) return [];
+    if (Math.max(text.length, detail.length) > LONGEST_LABEL)
+      warn(`The title "${clip(text, 40)}" is cut to ${LONGEST_LABEL} characters.`);
+    return [{ text: clip(text, LONGEST_LABEL), ...(detail && { detail: clip(detail, LONGEST_LABEL) }), style }];
+  });
 }
 
-/** The blocks under each heading. A character or place list may have a deeper heading for each of its characters or places. */
-function partsOf(body: Block[]): Part[] {
-  const parts: Part[] = [];
-  for (const block of body) {
-    const last = parts.at(-1);
-    if (block.type !== "heading") {
-      last?.blocks.push(block);
-      continue;
-    }
-    const gathers = last && block.depth > last.depth && (last.blocks[0] ?? block).type === "heading";
-    if (gathers && SHEET.test(last.title) && !/[:：]./.test(last.title)) last.blocks.push(block);
-    else {
-      // Any other heading that only gathers deeper ones, such as an act's, is no shot.
-      if (gathers) parts.pop();
-      parts.push({ title: textOf(block).trim(), depth: block.depth, blocks: [] });
-    }
+function shotsOf({ title, lines }: Scene, warn: (detail: string) => void): Shot[] {
+  const turns = turnsIn(lines);
+  const stated = lines.findLast((line) => line.kind === "seconds")?.seconds;
+  if (stated !== undefined && !Seconds.safeParse(stated).success)
+    throw new Refused(invalid(`"${title}" lasts ${stated} s. A shot lasts from 0.25 to ${LONGEST_SHOT_SECONDS} s.`));
+  const letters = textsOf(lines, "speech").join("").length;
+  const shots: Shot[] = [];
+  for (const [index, turn] of turns.entries()) {
+    const before = shots.at(-1);
+    const speeches = turn.filter((line) => line.kind === "speech");
+    const { speaker } = speeches.find(({ text }) => text) ?? {};
+    const manner = [...new Set(speeches.flatMap((line) => line.manner ?? []))].join(", ");
+    const words = textsOf(turn, "speech");
+    const [still, ...spare] = textsOf(turn, "still");
+    const sounds = textsOf(turn, "sound");
+    for (const name of spare) warn(`"${title}" shows one picture, so "${name}" is left out.`);
+    for (const name of sounds.splice(MOST_PER_SHOT)) warn(`"${title}" has too many sounds, so "${name}" is left out.`);
+    for (const note of textsOf(turn, "note")) warn(`The note "${clip(note, 80)}" in "${title}" is not in the film.`);
+    const share = turns.length > 1 ? words.join("").length / letters : 1;
+    shots.push({
+      title: turns.length > 1 ? `${title} · ${index + 1}` : title,
+      words: joined(...words),
+      visual: joined(...textsOf(turn, "visual", "camera")) || (before?.visual ?? ""),
+      speaker: speaker ? clip(speaker, LONGEST_LABEL) : undefined,
+      manner: clip(manner, LONGEST_LABEL) || undefined,
+      seconds: stated && Math.max(0.25, Math.round(stated * share * 100) / 100),
+      still: still ?? before?.still ?? textsOf(lines, "still")[0],
+      continues: before && true,
+      motion: motionNamed(textsOf(turn, "camera").join(" ")) ?? (before && REVERSE[before.motion ?? "push"]),
+      overlays: overlaysIn(turn, warn),
+      sounds,
+    });
   }
-  return parts;
+  return shots;
 }
 
-const isSheet = ({ title }: Part): boolean => SHEET.test(title);
+function transitionOf(words: string, warnings: Warning[]): ShotTransition {
+  const kind = transitionNamed(words);
+  const seconds = Number(words.match(/(\d+(?:\.\d+)?)\s*(?:s\b|sec|秒)/i)?.[1]);
+  if (!kind) warnings.push({ code: "approximated", detail: `The transition "${clip(words, 80)}" became a cut.` });
+  return { kind: kind ?? "cut", ...(seconds >= 0.1 && { seconds: Math.min(seconds, 5) }) };
+}
 
-export function readScreenplay(text: string): Screenplay {
-  if (text.length > LONGEST_SCRIPT) throw new Refused(tooLarge(`A script is at most ${LONGEST_SCRIPT} characters.`));
-  const written = parseMarkdown(text);
-  const isHeaded = partsOf(written).some((part) => part.depth > 1 && !isSheet(part));
-  const parsed = isHeaded ? written : parseMarkdown(text.replace(SCENE_LINE, "\n## $&"));
-  const blocks = splitComments(parsed).blocks.filter(({ type }) => type !== "yaml" && type !== "thematicBreak");
-  const [first] = blocks;
-  const isTitled =
-    first?.type === "heading" &&
-    first.depth === 1 &&
-    !blocks.slice(1).some((block) => block.type === "heading" && block.depth === 1);
-  const body = blocks.slice(Number(isTitled));
+/** `name` is the script's file name or title. */
+export function readScreenplay(source: string, name = ""): Screenplay {
+  if (source.length > LONGEST_SCRIPT) throw new Refused(tooLarge(`A script is at most ${LONGEST_SCRIPT} characters.`));
+  const text = source
+    .normalize()
+    .replace(/^\uFEFF/, "")
+    .replace(/\r\n?/g, "\n")
+    .replaceAll("\u00a0", " ");
+  const isFountain = /\.(?:fountain|spmd)$/i.test(name) || looksLikeFountain(text);
+  const { title, sheets, scenes, unplaced } = isFountain ? readFountain(text) : readMarkdownScript(text);
+  const warnings: Warning[] = [];
+  const warn = (detail: string): void => void warnings.push({ code: "dropped", detail });
+  if (unplaced.length > 0)
+    warn(`"${clip(unplaced.join(" "), 80)}" stands before the first shot, and is not in the film.`);
 
-  const headed = partsOf(body);
-  const start = body.findIndex(({ type }) => type === "heading");
-  const loose = body
-    .slice(0, start < 0 ? undefined : start)
-    .flatMap((block): Block[] => (block.type === "list" ? block.children : [block]));
-  const parts = headed.every(isSheet)
-    ? loose.map((block) => ({ title: "", blocks: [block] }))
-    : headed.filter((part) => !isSheet(part));
-  if (parts.length === 0)
+  const shots: Shot[] = [];
+  // A transition leads into its own scene if it comes before anything is seen or said, and else into the next.
+  let next: ShotTransition | undefined;
+  let carried: ScriptLine[] = [];
+  for (const scene of scenes) {
+    const lines = [...carried, ...scene.lines];
+    const start = lines.findIndex(isContent);
+    // A paragraph of directions alone is no shot. They belong to the next one.
+    carried = start < 0 && !scene.title ? lines : [];
+    if (carried === lines) continue;
+    const [lead, rest] = start < 0 ? [lines, []] : [lines.slice(0, start), lines.slice(start)];
+    const last = (all: string[]) => all.map((words) => transitionOf(words, warnings)).at(-1);
+    const transition = last([...textsOf(lead, "transition"), ...textsOf(lines, "entrance")]) ?? next;
+    next = last(textsOf(rest, "transition"));
+    const made = shotsOf({ title: scene.title || `Shot ${shots.length + 1}`, lines }, warn);
+    shots.push(...made.map((shot, index) => (index === 0 ? { ...shot, transition } : shot)));
+  }
+  for (const words of textsOf(carried, "transition")) next = transitionOf(words, warnings);
+  for (const words of textsOf(carried, "sound", "camera", "note"))
+    warn(`"${clip(words, 80)}" follows the last shot, and is left out.`);
+  if (shots.length === 0)
     throw new Refused(invalid('The script has no shots. Write a "## " heading or a paragraph for each.'));
-  if (parts.length > MOST_SHOTS)
-    throw new Refused(tooLarge(`A film has at most ${MOST_SHOTS} shots, and this has ${parts.length}.`));
+  if (shots.length > MOST_SHOTS)
+    throw new Refused(tooLarge(`A film has at most ${MOST_SHOTS} shots, and this has ${shots.length}.`));
+
+  const voices = castVoices(
+    shots.flatMap(({ speaker }) => speaker ?? []),
+    sheets,
+  );
   return {
-    title: isTitled ? textOf(first) : frontMatter(parsed).title,
-    sheets: headed.filter(isSheet).map(({ title, blocks }) => ({ title, text: writeMarkdown(blocks) })),
-    shots: parts.map(({ title, blocks }, index) => shotOf(title, blocks, index)),
+    title,
+    sheets,
+    shots: shots.map((shot) => ({ ...shot, voice: voices.get(nameKey(shot.speaker ?? "")) })),
+    music: scenes.flatMap(({ lines }) => textsOf(lines, "music")),
+    fadesOut: next !== undefined && next.kind !== "cut",
+    warnings,
   };
 }

@@ -82,11 +82,21 @@ const PAUSE_AFTER_VOICE_SECONDS = 0.5;
 /** Whether a transition passes through a colour, and so never shows two shots at once. */
 export const isDip = (kind: TransitionKind): kind is "fade" | "flash" => kind === "fade" || kind === "flash";
 
-/** A clip lasts as stated, or else as long as its video, its voice or the time to read its words. */
-export const clipSeconds = (clip: { seconds?: number; length?: number; spoken?: number; words: string }): number =>
-  inFrames(
-    clip.seconds ?? clip.length ?? (clip.spoken ? clip.spoken + PAUSE_AFTER_VOICE_SECONDS : readingTime(clip.words)),
-  );
+/**
+ * A clip lasts as stated, or else as long as its video, its voice or the time to read its words. With `fitsVoice` it
+ * lasts at least as long as its voice.
+ */
+export function clipSeconds(clip: {
+  seconds?: number;
+  length?: number;
+  spoken?: number;
+  words: string;
+  fitsVoice?: boolean;
+}): number {
+  const voiced = clip.spoken ? clip.spoken + PAUSE_AFTER_VOICE_SECONDS : undefined;
+  const seconds = clip.seconds ?? clip.length ?? voiced ?? readingTime(clip.words);
+  return inFrames(clip.fitsVoice ? Math.max(seconds, voiced ?? 0) : seconds);
+}
 
 /** The part of its source that a shot shows. It is empty if the trim leaves nothing. */
 export function rangeOf({ trim, words, length = trim.end ?? readingTime(words) }: EditedShot): Span {

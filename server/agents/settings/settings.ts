@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { parse } from "yaml";
 import * as z from "zod";
 import { TokenPrice } from "../../../schema/agent-api.ts";
@@ -84,6 +84,8 @@ export interface AgentSettings extends Omit<z.infer<typeof SettingsFile>, "model
   profiles: ReadonlyMap<string, Profile>;
   /** A folder of the user's own skills. */
   skills?: string;
+  /** The folder that local speech is installed in, if it is. */
+  voices?: string;
   /** For tools that have variables of their own. */
   env: Environment;
 }
@@ -119,6 +121,8 @@ export function agentSettings(file: unknown = {}, env: Environment = {}): AgentS
   return { ...rest, profiles, roles: { ...(first && { agent: first }), ...roles }, env };
 }
 
+export const voicesFolder = (data: string): string => resolve(data, "voices");
+
 /** Reads the settings file of a data folder, if it has one. `${NAME}` in a value stands for that variable. */
 export function readAgentSettings(data: string, env: Environment): AgentSettings {
   const path = join(data, SETTINGS_FILE);
@@ -135,7 +139,7 @@ export function readAgentSettings(data: string, env: Environment): AgentSettings
     // Only the first line: the rest quotes the file, which may hold a key.
     throw new Error(`${path}: ${messageOf(error).split("\n")[0]}`);
   }
-  return { ...agentSettings(file, env), skills: join(data, "skills") };
+  return { ...agentSettings(file, env), skills: join(data, "skills"), voices: voicesFolder(data) };
 }
 
 /** The profile that the run has for a role. Without a critic of its own, the agent's model is asked afresh. */

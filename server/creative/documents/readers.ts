@@ -31,5 +31,5 @@ export const READERS: DocumentReader[] = [
   reader("XLSX", "xlsx", /spreadsheetml\.sheet$/, /\.xls[xm]?$/i),
   reader("CSV", "csv", /^text\/csv$/, /\.[ct]sv$/i),
   reader("HTML", "html", /^text\/html$/, /\.html?$/i),
-  reader("Markdown or plain text", "text", /^text\/|json$|xml$/, /\.(?:md|markdown|txt)$/i),
+  reader("Markdown or plain text", "text", /^text\/|json$|xml$/, /\.(?:md|markdown|txt|fountain)$/i),
 ];

@@ -30,11 +30,12 @@ export const makeClip = defineMaker({
     seconds: Seconds.optional().describe(
       "Without it: the shot's own, the video's, the voice's or the time to read the words",
     ),
+    fitsVoice: z.boolean().optional().describe("Lengthens it, if its voice needs longer"),
     motion: Motion.optional().describe("For a still. Without it: the shot's own, or a push"),
     shape: FilmShape,
     resolution: FilmResolution.optional().describe("Without it: the take's, or 720p"),
   }),
-  prepare({ seconds, motion, shape, resolution }, inputs, { canvas }) {
+  prepare({ seconds, fitsVoice, motion, shape, resolution }, inputs, { canvas }) {
     const [shot, take] = [inputs.one("shot"), inputs.one("take")];
     const subject = shot ?? take;
     if (!subject) throw new Refused(invalid("Give a shot, a take or both."));
@@ -44,6 +45,7 @@ export const makeClip = defineMaker({
       words: subject.text,
       voice: inputs.file("voice"),
       seconds: seconds ?? secondsIn(shot),
+      fitsVoice,
       move: moveOf(motion ?? ownMotion),
       shape,
       resolution: resolution ?? (take && resolutionOf(take)) ?? "720p",
@@ -58,7 +60,7 @@ export const makeClip = defineMaker({
         typeof seen === "string" ? { kind: "card", name: seen } : await openFootage(seen, files, workFolder);
       const voice = job.voice && (await onDisk(files, job.voice));
       const spoken = voice && (await probe(voice, "audio", workFolder)).seconds;
-      const duration = clipSeconds({ seconds: job.seconds, length: lengthOf(footage), spoken, words });
+      const duration = clipSeconds({ ...job, length: lengthOf(footage), spoken, words });
       if (duration > LONGEST_SHOT_SECONDS)
         throw new Refused(
           tooLarge(

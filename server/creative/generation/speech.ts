@@ -1,5 +1,7 @@
 import * as z from "zod";
 import { nameOf } from "../../../projections/canvas/naming.ts";
+import { speechOf, voiceFrom } from "../../../projections/render/film/casting.ts";
+import type { Node } from "../../../schema/node.ts";
 import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
 import { Id, Label, Note } from "../../../schema/values.ts";
 import { OPENAI } from "../../agents/settings/settings.ts";
@@ -8,6 +10,15 @@ import { generateOnce } from "./generate.ts";
 import { adviceOnService, apiOf, priceOf, requireService } from "./services.ts";
 
 const LONGEST = 4_096;
+const OPENAI_CHARACTERS = { female: ["coral", "shimmer", "sage", "nova"], male: ["ash", "echo", "ballad", "onyx"] };
+
+export function wordsToRead(shot: Node | undefined, prompt: string | undefined): string {
+  const text = (shot?.text || prompt || "").trim();
+  if (!text) throw new Refused(invalid("There are no words to read. Give a prompt, or a shot with text."));
+  if (text.length > LONGEST)
+    throw new Refused(tooLarge(`At most ${LONGEST} characters are read at once, and these are ${text.length}.`));
+  return text;
+}
 
 export const generateSpeech = defineMaker({
   name: "generate_speech",
@@ -26,15 +37,16 @@ export const generateSpeech = defineMaker({
     const shot = inputs.one("shot");
     const service = requireService("speech", settings);
     const own = settings.media.speech;
-    const text = (shot?.text || prompt || "").trim();
-    if (!text) throw new Refused(invalid("There are no words to read. Give a prompt, or a shot with text."));
-    if (text.length > LONGEST)
-      throw new Refused(tooLarge(`At most ${LONGEST} characters are read at once, and these are ${text.length}.`));
+    const text = wordsToRead(shot, prompt);
+    const speech = speechOf(shot);
+    const usual = own?.voice ?? "alloy";
+    // Another service's voices are unknown, so every character has its usual one.
+    const characters = service.url === OPENAI ? OPENAI_CHARACTERS : { female: [usual], male: [usual] };
     const job = {
       api: own?.api ?? (service.url === OPENAI ? "chat" : "speech"),
       text,
-      voice: voice ?? own?.voice ?? "alloy",
-      manner,
+      voice: voiceFrom(characters, voice ?? speech.voice ?? usual),
+      manner: manner ?? speech.manner,
     };
     return {
       title: `Voice: ${shot ? nameOf(shot) : text}`,

@@ -68,8 +68,14 @@ export async function intactPictures(
   };
 }
 
-/** The closing reply: what was made, that no model made it, and what the checks found. */
-export async function report(context: ScriptContext, node: string, made: string, remarks: string[]): Promise<string> {
+/** The closing reply: what was made, whether a model had a part in it, and what the checks found. */
+export async function report(
+  context: ScriptContext,
+  node: string,
+  made: string,
+  remarks: string[],
+  models = "No model was used.",
+): Promise<string> {
   const { checks } = (await context.call(verify, { nodes: [node] })).result;
   const failed = checks.filter(({ verdict }) => verdict === "fail").map(({ text }) => text);
   const warned = context
@@ -78,7 +84,7 @@ export async function report(context: ScriptContext, node: string, made: string,
   const faults = [...remarks, ...failed, ...warned];
   const listed = faults.slice(0, 12).map((fault) => `- ${fault}`);
   return [
-    `${made} No model was used.`,
+    `${made} ${models}`,
     ...(faults.length > 0 ? ["To look at:", listed.join("\n")] : ["It passed its checks."]),
   ].join("\n\n");
 }

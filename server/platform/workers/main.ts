@@ -10,6 +10,8 @@ import { messageOf, type Refusal, Refused } from "../../../schema/refusal.ts";
 export interface Jobs {
   /** The module's own `import.meta.url`. */
   module: string;
+  /** Its jobs get workers that run no others. */
+  isIsolated?: true;
   load: Record<string, () => Promise<(...args: never[]) => unknown>>;
 }
 

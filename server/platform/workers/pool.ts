@@ -10,10 +10,12 @@ const HEAP_MIB = 1024;
 const LONGEST_JOB_SECONDS = 600;
 const IDLE_MS = 60_000;
 
-const idle = new Map<ChildProcess, NodeJS.Timeout>();
+/** `group` is the module of isolated jobs, or empty for all the others. */
+const idle = new Map<ChildProcess, { group: string; timer: NodeJS.Timeout }>();
 
-function acquireWorker(): ChildProcess {
-  for (const [worker, timer] of idle) {
+function acquireWorker(wanted: string): ChildProcess {
+  for (const [worker, { group, timer }] of idle) {
+    if (group !== wanted) continue;
     clearTimeout(timer);
     idle.delete(worker);
     if (worker.connected) return worker;
@@ -29,8 +31,8 @@ function acquireWorker(): ChildProcess {
   return worker;
 }
 
-function ask(request: JobRequest, seconds: number, signal?: AbortSignal): Promise<JobReply> {
-  const worker = acquireWorker();
+function ask(request: JobRequest, group: string, seconds: number, signal?: AbortSignal): Promise<JobReply> {
+  const worker = acquireWorker(group);
   return new Promise((resolve, reject) => {
     const release = (): void => {
       clearTimeout(deadline);
@@ -39,7 +41,7 @@ function ask(request: JobRequest, seconds: number, signal?: AbortSignal): Promis
     };
     const done = (answer: JobReply): void => {
       release();
-      idle.set(worker, setTimeout(() => worker.kill(), IDLE_MS).unref());
+      idle.set(worker, { group, timer: setTimeout(() => worker.kill(), IDLE_MS).unref() });
       resolve(answer);
     };
     const fail = (reason: unknown): void => {
@@ -59,13 +61,14 @@ function ask(request: JobRequest, seconds: number, signal?: AbortSignal): Promis
 type Job<Set extends Jobs, Name extends keyof Set["load"]> = Awaited<ReturnType<Set["load"][Name]>>;
 
 export async function runInWorker<Set extends Jobs, Name extends keyof Set["load"] & string>(
-  { module }: Set,
+  { module, isIsolated }: Set,
   name: Name,
   args: Parameters<Job<Set, Name>>,
   signal?: AbortSignal,
   seconds = LONGEST_JOB_SECONDS,
 ): Promise<Awaited<ReturnType<Job<Set, Name>>>> {
-  const reply = await withWorkerSlot(() => ask({ module, name, args }, seconds, signal), signal);
+  const group = isIsolated ? module : "";
+  const reply = await withWorkerSlot(() => ask({ module, name, args }, group, seconds, signal), signal);
   if ("refusal" in reply) throw new Refused(reply.refusal);
   if ("error" in reply) throw new Error(reply.error);
   // The value is a structured clone of what this job returned.

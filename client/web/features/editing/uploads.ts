@@ -79,7 +79,7 @@ async function makeBrand(workspace: Workspace, template: string): Promise<void> 
 
 async function addFile(workspace: Workspace, file: File, at: Point): Promise<void> {
   const title = file.name.slice(0, 200).toWellFormed();
-  const written = /\.(md|markdown|txt)$/i.test(title) ? "text" : /\.html?$/i.test(title) ? "page" : undefined;
+  const written = /\.(md|markdown|txt|fountain)$/i.test(title) ? "text" : /\.html?$/i.test(title) ? "page" : undefined;
   if (written && file.size <= LIMITS.textLength) {
     const text = (await file.text()).replace(/\r\n?/g, "\n");
     addNode(workspace, written, { at, fields: { title, text, width: 400, height: 320 } });
