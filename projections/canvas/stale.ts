@@ -1,4 +1,6 @@
 import type { Edge } from "../../schema/edge.ts";
+import type { Node } from "../../schema/node.ts";
+import { isPlainObject } from "../../schema/values.ts";
 import type { Canvas } from "./canvas.ts";
 import { edgesOf, selectedAmong, versions } from "./graph.ts";
 import { digestOf } from "./readings.ts";
@@ -9,9 +11,26 @@ export interface Staleness {
   input: string;
 }
 
+const EDITED = "edited ";
+
+const callOf = ({ params }: Node): Record<string, unknown> => (isPlainObject(params?.made) ? params.made : {});
+
+/** How often a tool's output has had its settings or inputs edited since it was made. */
+function editsOf(node: Node): number {
+  const key = node.params?.made && callOf(node).key;
+  return typeof key === "string" && key.startsWith(EDITED) ? Number(key.slice(EDITED.length)) : 0;
+}
+
+/**
+ * The `params.made` that makes a tool's output stale. Its key no longer matches any call, so a rebuild makes it anew.
+ * The key counts the edits, so that undoing one's own edit keeps the mark of someone else's later one.
+ */
+export const markedAsEdited = (node: Node): object => ({ ...callOf(node), key: `${EDITED}${editsOf(node) + 1}` });
+
 export function directCause(canvas: Canvas, edge: Edge): "changed" | "replaced" | undefined {
   const [input, output] = [canvas.nodes.get(edge.from), canvas.nodes.get(edge.to)];
   if (!input || !output) return undefined;
+  if (editsOf(output) > 0) return "changed";
   const reading = canvas.readings.get(edge.id);
   if (reading !== undefined && reading !== digestOf(input)) return "changed";
   const candidates = versions(canvas, input.id);

@@ -1,11 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { slidesIn } from "../../projections/render/deck/members.ts";
-import { shotsIn } from "../../projections/render/film/cut.ts";
 import { studio } from "../support/browser.ts";
 import { create, link, update } from "../support/drafts.ts";
 import { photo, pixel, standIn, unzipped, serveCreative as withTools } from "../support/making.ts";
-import { picture, silence } from "../support/media.ts";
+import { picture } from "../support/media.ts";
 
 const made = async (world, is) => {
   await expect.poll(() => world.nodes().find((node) => node.status === "ready" && is(node))).toBeDefined();
@@ -100,29 +99,6 @@ test("a site is previewed live with its pictures, at either width and from page 
   await tab.button("Check").click();
   await tab.dialog.getByText('"nowhere" leads to no page').waitFor();
   expect(Object.keys(unzipped((await downloaded(tab, tab.button("Download zip"))).bytes))).toContain("about.html");
-});
-
-test("a film's shots are reordered and trimmed, and music is added", async () => {
-  const world = await studio([], withTools);
-  for (const color of ["red", "blue"]) await world.upload(color, "image", await picture(color));
-  await world.upload("song", "audio", silence(1));
-  const first = await world.make("cut_film", {
-    shots: ["red", "blue"],
-    trims: { red: { end: 0.25 }, blue: { end: 0.25 } },
-  });
-  const tab = await world.open();
-  await tab.card(first.id).click({ position: { x: 20, y: 20 } });
-  await tab.button("Open in the studio").click();
-  const shot = (name) => tab.dialog.getByRole("listitem", { name });
-  await shot("blue").locator("figure").dragTo(shot("red"));
-  await shot("red").getByLabel("To (s)").fill("0.5");
-  await tab.dialog.getByRole("combobox", { name: "Music" }).selectOption("song");
-  expect(await tab.violations()).toEqual([]);
-  await tab.button("Render a new cut").click();
-  const cut = await made(world, ({ choice }) => choice === "selected");
-  expect(shotsIn(world.watcher.confirmed, cut).map(({ node }) => node.id)).toEqual(["blue", "red"]);
-  expect(cut.params.duration).toBe(0.75);
-  expect(world.edges()).toContainEqual(expect.objectContaining({ from: "song", to: cut.id, role: "music" }));
 });
 
 async function withPainter(drafts) {

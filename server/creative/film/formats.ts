@@ -33,9 +33,13 @@ export const mp4 = defineFormat({
       );
     if (asset.type !== "video/mp4")
       throw new Refused(invalid(`"${nameOf(node)}" is ${asset.type}. The tool cut_film makes an MP4 of it.`));
-    return { source: asset.hash };
+    return { source: { hash: asset.hash, title: nameOf(node), isStale: staleNodes(canvas).has(node.id) } };
   },
-  write: async (hash, { files }) => openAsBlob(await files.pathOf(hash)),
+  async write({ hash, title, isStale }, { files, warn }) {
+    const detail = `"${title}" is stale: this MP4 lacks the changes made since it was rendered. Rebuild it.`;
+    if (isStale) warn({ code: "check", detail });
+    return openAsBlob(await files.pathOf(hash));
+  },
 });
 
 /** The edit as it is now. Any other video is a film of one shot. */

@@ -1,122 +1,93 @@
 import "./film.css";
-import { Clapperboard, Download } from "lucide-react";
-import { type ReactElement, useState } from "react";
+import { type KeyboardEvent, type ReactElement, useEffect, useState } from "react";
+import { versions } from "../../../../projections/canvas/graph.ts";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
-import { chosenFor, sourcesOf } from "../../../../projections/canvas/parts.ts";
-import { isCut, shotsIn } from "../../../../projections/render/film/cut.ts";
+import { isCut } from "../../../../projections/render/film/cut.ts";
+import { OVERLAY_FADE_SECONDS } from "../../../../projections/render/film/timeline.ts";
 import type { Node } from "../../../sdk/index.ts";
-import { useCanvas, useWorkspace } from "../../state/context.ts";
-import { startTool } from "../../state/runs.ts";
-import { Button } from "../../ui/Button.tsx";
+import { useWorkspace } from "../../state/context.ts";
+import { stepBack } from "../../state/undo.ts";
 import { Dialog } from "../../ui/Dialog.tsx";
-import { attempt } from "../../ui/notices.tsx";
-import { assetUrl } from "../../ui/urls.ts";
-import { useAttempt } from "../../ui/use-attempt.ts";
-import { download } from "../make/exports.ts";
-import { NodeSelect } from "../make/NodeFields.tsx";
-import { type ShotEntry, ShotStrip } from "./ShotStrip.tsx";
+import { matches } from "../../ui/keys.ts";
+import { Tabs } from "../../ui/Tabs.tsx";
+import { FilmPanel } from "./FilmPanel.tsx";
+import { FilmToolbar } from "./FilmToolbar.tsx";
+import { Playback } from "./playback.ts";
+import { Screen } from "./Screen.tsx";
+import { ShotPanel } from "./ShotPanel.tsx";
+import { Tracks } from "./Tracks.tsx";
+import { useOpenFilm } from "./use-open-film.ts";
+import { VideoView } from "./VideoView.tsx";
 
-const SUBTITLES = { burned: "In the picture", track: "As a track", none: "None" };
+const TABS = { shot: "Shot", film: "Film" };
+/** Space does nothing of its own on these. */
+const PLAYS_ON_SPACE = ".film-studio, .film-shot *, .film-scrubber";
 
-/** Edits stay in this dialog until they are rendered, as a new version of the cut. Any other video starts a new cut. */
-export function FilmStudio({ node, onClose }: { node: Node; onClose(): void }): ReactElement {
-  const workspace = useWorkspace();
-  const { canvas } = useCanvas();
-  const attemptOnce = useAttempt();
-  const [entries, setEntries] = useState<ShotEntry[]>(() =>
-    (isCut(node) ? shotsIn(canvas, node) : [{ node, trim: {} }]).map((shot) => ({
-      node: chosenFor(canvas, shot.node).id,
-      trim: shot.trim,
-    })),
-  );
-  const own = isCut(node) ? node.params : undefined;
-  const [music, setMusic] = useState(
-    own && sourcesOf(canvas, node.id).find((part) => part.node.kind === "audio")?.node.id,
-  );
+function Studio({ node }: { node: Node }): ReactElement {
+  const { project } = useWorkspace();
+  const film = useOpenFilm(node);
+  const { shots, seconds } = film.timeline;
+  const [playback] = useState(() => new Playback());
+  const [tab, setTab] = useState<keyof typeof TABS>("shot");
+  // The selection stays with its shot through a reordering or a render, and in its place if the shot is replaced.
+  const [chosen, setChosen] = useState({ node: shots[0]?.source.node ?? "", index: 0 });
+  const family = versions(film.canvas, chosen.node).map(({ id }) => id);
+  const isChosen = (index: number): boolean => family.includes(shots[index]?.source.node ?? "");
+  const index = [chosen.index, ...shots.keys()].find(isChosen) ?? Math.min(chosen.index, shots.length - 1);
+  const shot = shots[index];
+  useEffect(() => {
+    playback.seconds = seconds;
+    if (shot && index !== chosen.index) setChosen({ node: shot.source.node, index });
+  });
+  useEffect(() => () => playback.pause(), [playback]);
 
-  const [initial] = useState({ entries, music });
-  const [settingsChanged, setSettingsChanged] = useState(false);
+  function selectShot(next: number): void {
+    const picked = shots[next];
+    if (!picked) return;
+    setChosen({ node: picked.source.node, index: next });
+    setTab("shot");
+    // The shot and its titles have come in by then.
+    const settled = Math.max(picked.transition?.to ?? 0, picked.from + OVERLAY_FADE_SECONDS);
+    playback.seek(Math.min(settled, (picked.from + picked.to) / 2));
+  }
 
-  async function render(form: FormData): Promise<void> {
-    const trims = entries.filter(({ trim }) => Object.values(trim).some(Boolean)).map(({ node, trim }) => [node, trim]);
-    await startTool(workspace, "cut_film", {
-      shots: entries.map((entry) => entry.node),
-      trims: Object.fromEntries(trims),
-      music,
-      musicVolume: Number(form.get("volume")),
-      subtitles: form.get("subtitles"),
-      ...(own && { shape: own.shape, replaces: node.id }),
-    });
-    onClose();
+  function pressKey(event: KeyboardEvent<HTMLElement>): void {
+    const { target, currentTarget, nativeEvent } = event;
+    // React also brings the keys of menus and dialogs that open from here.
+    if (!(target instanceof Element) || !currentTarget.contains(target)) return;
+    const pressed = (...keys: string[]): boolean => keys.some((each) => matches(each, nativeEvent));
+    if (pressed("Mod+Z", "Mod+Shift+Z", "Mod+Y")) {
+      // A field shows what was typed in it until it is left.
+      if (target.matches("input")) currentTarget.focus();
+      if (film.mayEdit) void stepBack(project, pressed("Mod+Z") ? "undo" : "redo");
+    } else if (event.key === " " && target.matches(PLAYS_ON_SPACE)) playback.toggle();
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
   }
 
   return (
-    <Dialog
-      title={nameOf(node)}
-      width={1100}
-      unsaved={entries !== initial.entries || music !== initial.music || settingsChanged}
-      onClose={onClose}
-    >
-      {/* biome-ignore lint/a11y/useMediaCaption: a cut carries its own subtitles */}
-      <video
-        className="film"
-        src={assetUrl(workspace.project.id, node.outputs?.[0] ?? "")}
-        aria-label={nameOf(node)}
-        controls
-        data-start
-      />
-      <form
-        className="stack"
-        onChange={() => setSettingsChanged(true)}
-        onSubmit={(event) => {
-          event.preventDefault();
-          void attemptOnce(() => render(new FormData(event.currentTarget)));
-        }}
-      >
-        <ShotStrip entries={entries} onChange={setEntries} />
-        <div className="row wrap settings-row">
-          <NodeSelect
-            label="Add a shot"
-            kinds={["video", "image"]}
-            except={[node.id, ...entries.map((entry) => entry.node)]}
-            onChange={(id) => id && setEntries([...entries, { node: id, trim: {} }])}
-          />
-          <NodeSelect label="Music" kinds={["audio"]} value={music} onChange={setMusic} />
-          <label className="field">
-            Music volume
-            <input
-              name="volume"
-              type="range"
-              min={0}
-              max={1}
-              step={0.05}
-              defaultValue={Number(own?.musicVolume ?? 0.35)}
-            />
-          </label>
-          <label className="field">
-            Subtitles
-            <select name="subtitles" defaultValue={`${own?.subtitles ?? "burned"}`}>
-              {Object.entries(SUBTITLES).map(([value, name]) => (
-                <option key={value} value={value}>
-                  {name}
-                </option>
-              ))}
-            </select>
-          </label>
-          <span className="grow" />
-          <Button icon={Download} onClick={() => attempt(() => download(workspace, node))}>
-            Download MP4
-          </Button>
-          <Button
-            type="submit"
-            tone="primary"
-            icon={Clapperboard}
-            disabled={entries.length === 0 || !workspace.may("run.started")}
-          >
-            Render a new cut
-          </Button>
-        </div>
-      </form>
+    <div className="film-studio" tabIndex={-1} onKeyDownCapture={pressKey}>
+      <FilmToolbar film={film} />
+      <Screen film={film} playback={playback} />
+      <Tracks film={film} playback={playback} selected={index} onSelect={selectShot} />
+      <div className="film-side">
+        <Tabs label="Settings" options={TABS} value={tab} onChange={setTab} />
+        {tab === "shot" && shot ? (
+          <ShotPanel key={shot.source.node} {...{ film, shot, index }} />
+        ) : (
+          <FilmPanel film={film} />
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** Each edit is an event at once. The cut's file stays as it was, marked as stale, until it is rendered. */
+export function FilmStudio({ node, onClose }: { node: Node; onClose(): void }): ReactElement {
+  return (
+    <Dialog title={nameOf(node)} width={1100} onClose={onClose}>
+      {isCut(node) ? <Studio key={node.id} node={node} /> : <VideoView node={node} />}
     </Dialog>
   );
 }
