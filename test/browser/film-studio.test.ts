@@ -6,6 +6,7 @@ import { create } from "../support/drafts.ts";
 import { played, tone } from "../support/film.ts";
 import { pixel, serveCreative } from "../support/making.ts";
 import { picture } from "../support/media.ts";
+import { press } from "../support/runs.ts";
 
 async function openStudio(world, cut, options) {
   const tab = await world.open(options);
@@ -31,7 +32,10 @@ const chosenCut = (world) =>
 test("two people edit a film, see it play before it is rendered, and render only what changed", async () => {
   const world = await withPictures();
   await world.put(create("script", { text: "## One (0.5s)\nAL: Hello.\nSFX: A door slams.\n## Two (0.5s)\nBO: Bye." }));
-  const first = (await world.follow("script-to-animatic", ["script", "red", "blue"])).made.at(-1);
+  const shots = [];
+  for (const [index, shot] of (await press(world, "plan_shots", { script: "script" })).outputs.entries())
+    shots.push((await world.make("make_clip", { shot, take: ["red", "blue"][index], resolution: "360p" })).id);
+  const first = await world.make("cut_film", { shots });
   const [ann, bob] = [await openStudio(world, first.id), await openStudio(world, first.id)];
   await ann.says("up to date");
   await ann.page.getByRole("list", { name: "Sounds" }).getByText("door-slam-02.wav").waitFor();
