@@ -3,8 +3,8 @@ import { castIn, speakerTest } from "./casting.ts";
 import {
   readCue,
   readLabelled,
-  type Scene,
   type ScriptLine,
+  type ScriptScene,
   type ScriptScenes,
   SHEET,
   type Sheet,
@@ -52,7 +52,7 @@ const spaced = (text: string): string =>
 
 export function readFountain(script: string): ScriptScenes {
   const { title, tokens } = new Fountain().parse(spaced(script), true);
-  const opening: Scene = { title: "", lines: [] };
+  const opening: ScriptScene = { title: "", lines: [] };
   const scenes = [opening];
   const sheets: Sheet[] = [];
   let sheet: Sheet | undefined;

@@ -6,8 +6,8 @@ import {
   possibleSpeaker,
   readLabelled,
   readUnlabelled,
-  type Scene,
   type ScriptLine,
+  type ScriptScene,
   type ScriptScenes,
   SHEET,
   SLUG,
@@ -46,7 +46,7 @@ function joinCues(lines: string[], isSpeaker: (name: string) => boolean): string
   return isCue && said.length > 0 ? [`${cue}: ${said.join(" ")}`, ...rest.slice(said.length)] : lines;
 }
 
-function sceneOf(heading: string, blocks: Block[], isSpeaker: (name: string) => boolean): Scene {
+function sceneOf(heading: string, blocks: Block[], isSpeaker: (name: string) => boolean): ScriptScene {
   const { title, lines: stated } = sceneHeaded(heading);
   const lines = blocks.flatMap((block) => {
     // A speech that wraps onto the next line of its paragraph keeps its speaker.

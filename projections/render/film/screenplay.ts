@@ -6,7 +6,7 @@ import { motionNamed, REVERSE, transitionNamed } from "./directions.ts";
 import { type FilmOverlay, MOST_PER_SHOT, type NamedMotion, type ShotTransition } from "./edit.ts";
 import { looksLikeFountain, readFountain } from "./fountain.ts";
 import { readMarkdownScript } from "./markdown-script.ts";
-import type { Scene, ScriptLine, Sheet } from "./script-lines.ts";
+import type { ScriptLine, ScriptScene, Sheet } from "./script-lines.ts";
 import { LONGEST_SHOT_SECONDS, MOST_SHOTS, Seconds } from "./timing.ts";
 
 /** Reads a script into shots. A shot has one speaker, so a scene becomes a shot for each turn of its dialogue. */
@@ -71,7 +71,7 @@ function overlaysIn(lines: ScriptLine[], warn: (detail: string) => void): FilmOv
   });
 }
 
-function shotsOf({ title, lines }: Scene, warn: (detail: string) => void): Shot[] {
+function shotsOf({ title, lines }: ScriptScene, warn: (detail: string) => void): Shot[] {
   const turns = turnsIn(lines);
   const stated = lines.findLast((line) => line.kind === "seconds")?.seconds;
   if (stated !== undefined && !Seconds.safeParse(stated).success)

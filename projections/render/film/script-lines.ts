@@ -7,7 +7,7 @@ export type ScriptLine =
   | { kind: "seconds"; seconds: number }
   | { kind: keyof typeof LABELS | "still"; text: string };
 
-export interface Scene {
+export interface ScriptScene {
   title: string;
   lines: ScriptLine[];
 }
@@ -22,7 +22,7 @@ export interface Sheet {
 export interface ScriptScenes {
   title?: string;
   sheets: Sheet[];
-  scenes: Scene[];
+  scenes: ScriptScene[];
   /** Text that belongs to no scene. */
   unplaced: string[];
 }
@@ -59,7 +59,7 @@ const TIMED = new RegExp(String.raw`\s?[(（[](?!\d{4})${SECONDS}[)）\]]`, "i")
 const secondsLines = (digits: string | undefined): ScriptLine[] =>
   digits ? [{ kind: "seconds", seconds: Number(digits.replace(",", ".")) }] : [];
 
-export const sceneHeaded = (heading: string): Scene => ({
+export const sceneHeaded = (heading: string): ScriptScene => ({
   title: heading.replace(TIMED, "").trim(),
   lines: secondsLines(heading.match(TIMED)?.[1]),
 });

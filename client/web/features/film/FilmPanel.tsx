@@ -7,7 +7,7 @@ import { newId } from "../../../sdk/index.ts";
 import { NodeSelect } from "../make/NodeFields.tsx";
 import { Choice, Level, SecondsField } from "./fields.tsx";
 import { Layers } from "./Layers.tsx";
-import type { OpenFilm } from "./use-open-film.ts";
+import type { StudioFilm } from "./use-open-film.ts";
 
 const SUBTITLES = { burned: "In the picture", track: "As a track", none: "None" };
 const SWITCHES = [
@@ -16,7 +16,7 @@ const SWITCHES = [
 ] as const;
 
 /** What holds for the whole film. */
-export function FilmPanel({ film }: { film: OpenFilm }): ReactElement {
+export function FilmPanel({ film }: { film: StudioFilm }): ReactElement {
   const { canvas, cut, settings, timeline, music, change } = film;
   const set = (fields: Partial<FilmSettings>, activity?: string): void => change([remake(cut, fields)], activity);
   const clips = timeline.shots.flatMap(({ source }) => (source.isClip ? source.item : []));

@@ -11,7 +11,7 @@ import { attempt } from "../../ui/notices.tsx";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { formatsFor } from "../make/exports.ts";
 import { downloadFilm, render } from "./render.ts";
-import type { OpenFilm } from "./use-open-film.ts";
+import type { StudioFilm } from "./use-open-film.ts";
 
 const STEPS: Record<string, string | undefined> = {
   read_aloud: "Speaking a line",
@@ -20,7 +20,7 @@ const STEPS: Record<string, string | undefined> = {
   cut_film: "Cutting the film",
 };
 
-function Progress({ run, film }: { run: Run; film: OpenFilm }): ReactElement {
+function Progress({ run, film }: { run: Run; film: StudioFilm }): ReactElement {
   const said = useWatch(({ peers }) => peers.find((peer) => peer.run?.id === run.id)?.run?.text);
   const { shots } = film.timeline;
   const stale = useWatch((state) => state.stale);
@@ -37,14 +37,14 @@ function Progress({ run, film }: { run: Run; film: OpenFilm }): ReactElement {
   );
 }
 
-function stateOf({ isStale, isEarlier, timeline }: OpenFilm): string {
+function stateOf({ isStale, isEarlier, timeline }: StudioFilm): string {
   if (isEarlier) return "This is not the version in use.";
   const shots = timeline.shots.filter(({ source }) => source.isStale).length;
   if (!isStale) return "The MP4 is up to date.";
   return shots > 0 ? `Not rendered yet: ${counted(shots, "shot")} and the cut.` : "Not rendered yet: the cut.";
 }
 
-export function FilmToolbar({ film }: { film: OpenFilm }): ReactElement {
+export function FilmToolbar({ film }: { film: StudioFilm }): ReactElement {
   const workspace = useWorkspace();
   const { project } = workspace;
   const { canvas, cut, rendering, mayEdit } = film;

@@ -12,7 +12,7 @@ import { LiveArea } from "../deck-studio/LiveArea.tsx";
 import { type SharedSource, useSharedSource, useSourceText } from "../frame/shared-source.ts";
 import { Choice } from "./fields.tsx";
 import { madeWith } from "./render.ts";
-import type { OpenFilm } from "./use-open-film.ts";
+import type { StudioFilm } from "./use-open-film.ts";
 
 function LineArea({ shared, holder, label }: { shared: SharedSource; holder: Node; label: string }): ReactElement {
   const workspace = useWorkspace();
@@ -34,7 +34,7 @@ function LineArea({ shared, holder, label }: { shared: SharedSource; holder: Nod
 }
 
 /** What is said in a shot, typed together with everyone else, and the voice that says it. */
-export function LineFields({ film, live }: { film: OpenFilm; live: LiveShot }): ReactElement {
+export function LineFields({ film, live }: { film: StudioFilm; live: LiveShot }): ReactElement {
   const workspace = useWorkspace();
   const attemptOnce = useAttempt();
   const { item, shot, take, voice, words, isVoiceOld } = live;

@@ -12,13 +12,13 @@ import { Media } from "./Media.tsx";
 import type { Playback } from "./playback.ts";
 import { Titles } from "./Titles.tsx";
 import { blend, dipAt, progressIn } from "./transitions.ts";
-import type { OpenFilm } from "./use-open-film.ts";
+import type { StudioFilm } from "./use-open-film.ts";
 
 /** Files are loaded this many seconds before they are needed. */
 const LEAD_SECONDS = 3;
 
 interface ShotViewProps {
-  film: OpenFilm;
+  film: StudioFilm;
   shot: TimedShot<LiveShot>;
   time: number;
   isPlaying: boolean;
@@ -56,7 +56,7 @@ function ShotView({ film, shot, time, isPlaying, style }: ShotViewProps): ReactE
 }
 
 /** Plays the edit from its stills, takes and sounds, with no render. */
-export function Screen({ film, playback }: { film: OpenFilm; playback: Playback }): ReactElement {
+export function Screen({ film, playback }: { film: StudioFilm; playback: Playback }): ReactElement {
   const { canvas, timeline, settings, music } = film;
   const { time: playhead, isPlaying } = useStore(playback.store);
   const time = Math.max(0, Math.min(playhead, timeline.seconds - 1 / FRAME_RATE));

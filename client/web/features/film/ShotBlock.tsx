@@ -5,7 +5,7 @@ import { clipSeconds, type TimedShot } from "../../../../projections/render/film
 import { LONGEST_SHOT_SECONDS } from "../../../../projections/render/film/timing.ts";
 import { useWorkspace } from "../../state/context.ts";
 import { assetUrl } from "../../ui/urls.ts";
-import type { OpenFilm } from "./use-open-film.ts";
+import type { StudioFilm } from "./use-open-film.ts";
 
 const KEY_STEPS: Record<string, number | undefined> = {
   ArrowLeft: -0.5,
@@ -22,7 +22,7 @@ export function lengthLimits({ source, start }: TimedShot<LiveShot>): { min: num
 }
 
 interface ShotBlockProps {
-  film: OpenFilm;
+  film: StudioFilm;
   shot: TimedShot<LiveShot>;
   index: number;
   /** Pixels a second. */

@@ -13,7 +13,7 @@ import { Layers } from "./Layers.tsx";
 import { LineFields } from "./LineFields.tsx";
 import { lengthLimits } from "./ShotBlock.tsx";
 import { moveShot } from "./Tracks.tsx";
-import type { OpenFilm } from "./use-open-film.ts";
+import type { StudioFilm } from "./use-open-film.ts";
 
 const MOTIONS = { push: "Push in", pull: "Pull out", none: "Hold still" };
 
@@ -22,7 +22,7 @@ export function ShotPanel({
   shot,
   index,
 }: {
-  film: OpenFilm;
+  film: StudioFilm;
   shot: TimedShot<LiveShot>;
   index: number;
 }): ReactElement {

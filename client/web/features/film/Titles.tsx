@@ -7,10 +7,10 @@ import { OVERLAY_FADE_SECONDS } from "../../../../projections/render/film/timeli
 import { useWorkspace } from "../../state/context.ts";
 import { assetUrl } from "../../ui/urls.ts";
 import { showFonts } from "../styles/fonts.ts";
-import type { OpenFilm } from "./use-open-film.ts";
+import type { StudioFilm } from "./use-open-film.ts";
 
 /** The titles and overlaid pictures at one time, from the HTML that the render draws them from. */
-export function Titles({ film, time }: { film: OpenFilm; time: number }): ReactElement {
+export function Titles({ film, time }: { film: StudioFilm; time: number }): ReactElement {
   const { project } = useWorkspace();
   const { frame, overlays } = film.timeline;
   const { theme, drawn } = useMemo(() => {

@@ -8,13 +8,13 @@ import { newId } from "../../../sdk/index.ts";
 import { IconButton } from "../../ui/Button.tsx";
 import { clock, type Playback } from "./playback.ts";
 import { ShotBlock } from "./ShotBlock.tsx";
-import type { OpenFilm } from "./use-open-film.ts";
+import type { StudioFilm } from "./use-open-film.ts";
 
 /** Pixels a second. */
 const SCALE = { least: 2, leastAtFirst: 28, most: 320 };
 const TICK_SECONDS = [1, 2, 5, 10, 30, 60];
 
-export function moveShot({ canvas, cut, timeline, change }: OpenFilm, from: number, to: number): void {
+export function moveShot({ canvas, cut, timeline, change }: StudioFilm, from: number, to: number): void {
   const order = [...timeline.shots.keys()].toSpliced(from, 1).toSpliced(to, 0, from);
   if (from !== to) change(arrange(canvas, cut, order, newId));
 }
@@ -79,7 +79,7 @@ function Transport({ playback, seconds }: { playback: Playback; seconds: number 
 }
 
 interface TracksProps {
-  film: OpenFilm;
+  film: StudioFilm;
   playback: Playback;
   selected: number;
   onSelect(index: number): void;

@@ -7,7 +7,7 @@ import { until } from "../../state/until.ts";
 import type { Workspace } from "../../state/workspace.ts";
 import { confirmed } from "../../ui/ask.tsx";
 import { download } from "../make/exports.ts";
-import type { OpenFilm } from "./use-open-film.ts";
+import type { StudioFilm } from "./use-open-film.ts";
 
 /** The server works from the log, so it must have this tab's last edit. */
 const saved = (workspace: Workspace): Promise<void> => until(workspace, () => !workspace.state.pending);
@@ -23,7 +23,7 @@ export async function madeWith(workspace: Workspace, tool: string, input: Record
 }
 
 /** Makes the stale voices, takes and clips again, and then the cut. It asks first if that costs money or leaves some out. */
-export async function render(workspace: Workspace, { canvas, cut, timeline }: OpenFilm): Promise<void> {
+export async function render(workspace: Workspace, { canvas, cut, timeline }: StudioFilm): Promise<void> {
   const { project } = workspace;
   // Only the version in use is rebuilt.
   const isCandidate = cut.choice !== "selected" && versions(canvas, cut.id)[0]?.id !== cut.id;
@@ -46,7 +46,7 @@ export async function render(workspace: Workspace, { canvas, cut, timeline }: Op
   await start(workspace, { request: "Render the film", strategy: "rebuild-stale", nodes: [cut.id], grant });
 }
 
-export async function downloadFilm(workspace: Workspace, { cut }: OpenFilm, format: string): Promise<void> {
+export async function downloadFilm(workspace: Workspace, { cut }: StudioFilm, format: string): Promise<void> {
   await saved(workspace);
   const question = {
     title: "The latest changes are not rendered",

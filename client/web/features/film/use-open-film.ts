@@ -13,7 +13,7 @@ import type { Draft, Node } from "../../../sdk/index.ts";
 import { useCanvas, useWorkspace } from "../../state/context.ts";
 import { assetUrl } from "../../ui/urls.ts";
 
-export interface OpenFilm {
+export interface StudioFilm {
   canvas: Canvas;
   cut: Node;
   settings: FilmSettings;
@@ -32,7 +32,7 @@ export interface OpenFilm {
 }
 
 /** Asks the browser for the lengths that nodes do not state, such as those of uploads. */
-function useLengths(): OpenFilm["lengthOf"] {
+function useLengths(): StudioFilm["lengthOf"] {
   const { project } = useWorkspace();
   const [measured, setMeasured] = useState<Record<string, number>>({});
   const asked = useRef(new Set<string>());
@@ -69,7 +69,7 @@ function runRendering(canvas: Canvas, cut: Node): Run | undefined {
 }
 
 /** Opened on the version in use, it follows each new render, whoever starts it. */
-export function useOpenFilm(opened: Node): OpenFilm {
+export function useOpenFilm(opened: Node): StudioFilm {
   const workspace = useWorkspace();
   const { canvas, stale, revision } = useCanvas();
   const chosen = chosenFor(canvas, opened);
