@@ -15,7 +15,7 @@ export function onLongPress(press: PointerEvent, then: () => void): void {
   const options = { signal: pressing.signal, capture: true };
   const timer = setTimeout(() => {
     // Lifting the finger must not count as a tap, which would close what has just opened.
-    addEventListener("touchend", (lift) => lift.cancelable && lift.preventDefault(), { once: true });
+    addEventListener("touchend", (lift) => lift.cancelable && lift.preventDefault(), { once: true, capture: true });
     then();
   }, LONG_PRESS_MS);
   const end = (): void => {
