@@ -127,3 +127,18 @@ test("with the browser's storage full, a link signs in and a comment lands", asy
   await tab.page.getByText("storage is full").waitFor();
   await expect.poll(() => [...world.watcher.confirmed.comments.values()]).toMatchObject([{ text: "Still here" }]);
 });
+
+test("a change to a brand does not overwrite one that has not arrived yet", async () => {
+  const { world, network, open } = await wired([create("a", { title: "Acme", params: { brand: {} } })]);
+  const tab = await open();
+  await tab.card("a").locator(".brand-card").dblclick();
+  const colour = tab.dialog.getByLabel("Main colour", { exact: true });
+  await colour.waitFor();
+  network.cut();
+  await world.propose([{ type: "node.updated", data: { id: "a", params: { brand: { footer: "Acme Ltd" } } } }]);
+  await colour.fill("5B21B6");
+  await tab.press("Enter");
+  network.restore();
+  await tab.page.getByText("Someone else changed").waitFor();
+  expect(world.node("a").params.brand).toEqual({ footer: "Acme Ltd" });
+});

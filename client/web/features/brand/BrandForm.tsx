@@ -32,11 +32,13 @@ export function BrandForm({ node, brand }: { node: Node; brand: Brand }): ReactE
   const workspace = useWorkspace();
   const { id } = node;
   const theme = themeOf({ brand });
+  const { project } = workspace;
+  // `params` is replaced whole, so a colleague's change that has not arrived yet must be a conflict.
   const update = (data: Partial<Pick<Node, "title" | "text" | "params" | "outputs">>): void =>
-    void workspace.propose([{ type: "node.updated", data: { id, ...data } }]);
+    void project.propose([{ type: "node.updated", data: { id, ...data } }], { basedOn: project.confirmed.seq });
   function change(fields: Brand): void {
     // An upload takes a while, and the brand may have changed meanwhile.
-    const { canvas } = workspace.project;
+    const { canvas } = project;
     const now = canvas.nodes.get(id);
     if (now) update(brandFields({ ...readBrand(canvas, now).brand, ...fields }, now));
   }
