@@ -26,7 +26,9 @@ const withSortedKeys = (_key: string, value: unknown): unknown =>
 export function digestOf(node: Node): string {
   const known = digests.get(node);
   if (known) return known;
-  const content = READ_BY_CONSUMERS.map((field) => node[field]);
+  // Some readers get a node without its warnings, and must find the same digest.
+  const read = { ...node, params: node.params && { ...node.params, warnings: undefined } };
+  const content = READ_BY_CONSUMERS.map((field) => read[field]);
   const hex = toHexString(digest(new TextEncoder().encode(JSON.stringify(content, withSortedKeys)))).slice(0, 32);
   digests.set(node, hex);
   return hex;

@@ -2,6 +2,7 @@ import type { Member } from "../../schema/member.ts";
 import type { Node } from "../../schema/node.ts";
 import { brandFiles, readBrand } from "./brand.ts";
 import { type Canvas, emptyCanvas } from "./canvas.ts";
+import { withoutRemovedQuote, withoutWarnings } from "./leftovers.ts";
 import { isBrand } from "./parts.ts";
 import type { Table } from "./table.ts";
 
@@ -9,6 +10,9 @@ const FORMER_MEMBER = "A former member";
 
 const filtered = <Value>(table: Table<Value>, keeps: (value: Value) => boolean): Table<Value> =>
   new Map([...table].filter(([, value]) => keeps(value)));
+
+const mapped = <Value>(table: Table<Value>, change: (value: Value) => Value): Table<Value> =>
+  new Map([...table].map(([id, value]) => [id, change(value)]));
 
 /** The hashes of the files that a node shows or, as a brand, supplies. */
 export const filesOf = (canvas: Canvas, node: Node): string[] => [
@@ -30,7 +34,7 @@ function membersBehind(visible: Canvas, members: Table<Member>): Table<Member> {
     const { actor, kind, role, removed } = member;
     return removed && !authors.has(actor) ? { actor, kind, role, removed, name: FORMER_MEMBER } : member;
   };
-  return new Map([...members].map(([actor, member]) => [actor, named(member)]));
+  return mapped(members, named);
 }
 
 /**
@@ -42,10 +46,12 @@ export function visibleTo(canvas: Canvas, { since }: Pick<Member, "since">): Can
   const { seq, project, nodes, edges, links, texts, readings } = canvas;
   const isLater = (record: { seq: number }): boolean => record.seq > since;
   const files = filesOn(canvas);
+  const comments = filtered(canvas.comments, (comment) => nodes.has(comment.node) || isLater(comment));
   const visible = {
     ...emptyCanvas(),
-    ...{ seq, project, nodes, edges, links, texts, readings },
-    comments: filtered(canvas.comments, (comment) => nodes.has(comment.node) || isLater(comment)),
+    ...{ seq, project, edges, links, texts, readings },
+    nodes: mapped(nodes, (node) => (isLater(node.provenance) ? node : withoutWarnings(node))),
+    comments: mapped(comments, (comment) => (isLater(comment) ? comment : withoutRemovedQuote(canvas, comment))),
     assets: filtered(canvas.assets, ({ hash }) => files.has(hash)),
     checkpoints: filtered(canvas.checkpoints, isLater),
     publications: filtered(canvas.publications, ({ version }) => version > since),

@@ -3,6 +3,7 @@ import type { Payload } from "../../schema/events.ts";
 import type { Node } from "../../schema/node.ts";
 import type { Canvas } from "../canvas/canvas.ts";
 import { edgesInOrder, nodesInOrder } from "../canvas/graph.ts";
+import { withoutWarnings } from "../canvas/leftovers.ts";
 import { EARLIER_CONTENT } from "../canvas/readings.ts";
 import { directCause } from "../canvas/stale.ts";
 import { filesOn } from "../canvas/visible.ts";
@@ -22,7 +23,7 @@ export function freshStart(canvas: Canvas): { drafts: Payload[]; assets: Asset[]
   const [nodes, edges] = [nodesInOrder(canvas), edgesInOrder(canvas)];
   const stale = edges.filter((edge) => edge.relation === "dependency" && directCause(canvas, edge) === "changed");
   const drafts: Payload[] = [
-    ...nodes.map(creationOf),
+    ...nodes.map(withoutWarnings).map(creationOf),
     ...edges.map(({ actor, seq, ...data }): Payload => ({ type: "edge.created", data })),
     ...stale.map(({ id }): Payload => ({ type: "reading.restored", data: { id, digest: EARLIER_CONTENT } })),
     ...nodes.flatMap(({ id, choice }): Payload[] => (choice ? [{ type: "node.chosen", data: { id, choice } }] : [])),

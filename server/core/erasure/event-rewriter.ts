@@ -6,8 +6,9 @@ import { SharedText } from "../../../projections/canvas/shared-text.ts";
 import { ERASED } from "../../../schema/erasure.ts";
 import type { Event } from "../../../schema/events.ts";
 import { isPlainObject } from "../../../schema/values.ts";
+import { Closeness } from "./quotes.ts";
 import { scrubProse } from "./scrub.ts";
-import { covers, type Survey } from "./survey.ts";
+import { closenessOf, covers, type Survey } from "./survey.ts";
 
 const EMPTY_UPDATE = toBase64(Y.encodeStateAsUpdate(new Y.Doc()));
 
@@ -17,7 +18,7 @@ const KEPT = new Set(
     " ",
   ),
 );
-/** Other nodes and comments are people's work, and these others are names and settings. None is rewritten. */
+/** Other nodes and comments are people's work, and these others are names and settings. Their words are not rewritten. */
 const LEFT_ALONE = /^(node|text|comment|member|project|asset|content)\./;
 
 const withoutContent = (data: object): object =>
@@ -37,16 +38,30 @@ export class EventRewriter {
   }
 
   dataOf(event: Event): unknown {
-    const { type, data, seq } = event;
-    const { target, ownFiles, start, edges, neighbours } = this.#survey;
+    const { type, data } = event;
+    const { target, ownFiles, edges } = this.#survey;
     if (covers(target, subjectOf(event))) return this.#emptied(event);
     // A digest of the content would confirm a guess at it.
     if (type === "reading.restored" && data.digest && edges.has(data.id)) return { ...data, digest: EARLIER_CONTENT };
     if (type === "asset.added" && ownFiles.has(data.hash)) return { ...data, name: undefined };
-    if ("params" in data && neighbours.has(data.id) && isPlainObject(data.params?.made)) {
-      return { ...data, params: { ...data.params, made: { ...data.params.made, key: ERASED } } };
+    if ("params" in data && data.params) return { ...data, params: this.#scrubbedParams(data.id, data.params) };
+    if ((type === "comment.added" || type === "comment.restored") && data.pin?.spot) {
+      // The selector may name a section by its heading.
+      return this.#survey.quotes.isIn(data.pin.spot.quote) ? { ...data, pin: { ...data.pin, spot: undefined } } : data;
     }
-    return LEFT_ALONE.test(type) ? data : scrubProse(data, this.#survey, seq >= start);
+    return LEFT_ALONE.test(type) ? data : scrubProse(data, this.#survey, closenessOf(this.#survey, event));
+  }
+
+  /** Tools, and not people, write these parameters of another node. */
+  #scrubbedParams(node: string, params: Record<string, unknown>): object {
+    const { made, warnings } = params;
+    const isNeighbour = this.#survey.neighbours.has(node);
+    const closeness = isNeighbour ? Closeness.atWork : Closeness.anywhere;
+    return {
+      ...params,
+      ...(isNeighbour && isPlainObject(made) && { made: { ...made, key: ERASED } }),
+      ...(Array.isArray(warnings) && { warnings: scrubProse(warnings, this.#survey, closeness) }),
+    };
   }
 
   #emptied({ type, data, proposal }: Event): unknown {

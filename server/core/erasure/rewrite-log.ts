@@ -8,8 +8,9 @@ import { conflict, Refused } from "../../../schema/refusal.ts";
 import type { Observation } from "../../../schema/step.ts";
 import type { StoredPrompt } from "../../../schema/stored-prompt.ts";
 import { EventRewriter } from "./event-rewriter.ts";
+import { Closeness } from "./quotes.ts";
 import { scrub } from "./scrub.ts";
-import type { Survey } from "./survey.ts";
+import { closenessOf, type Survey } from "./survey.ts";
 
 /** Rewrites each blob once. A blob is named by its hash, so whatever names a rewritten one changes too. */
 class BlobRewriter {
@@ -25,16 +26,17 @@ class BlobRewriter {
   }
 
   /** The new hash of the blob that the event names. */
-  rename(hash: string, { type, seq }: LoggedEvent): Promise<string> {
-    const scrubbed = (part: string, rare: boolean) =>
-      this.#replace(part, seq, (value) => scrub(value, this.#survey, rare));
-    const rare = seq >= this.#survey.start;
-    if (type !== "model.called") return scrubbed(hash, rare);
+  rename(hash: string, event: LoggedEvent): Promise<string> {
+    const { type, seq } = event;
+    const scrubbed = (part: string, closeness: Closeness) =>
+      this.#replace(part, seq, (value) => scrub(value, this.#survey, closeness));
+    const closeness = closenessOf(this.#survey, event);
+    if (type !== "model.called") return scrubbed(hash, closeness);
     return this.#replace(hash, seq, async (prompt: StoredPrompt) => {
       const messages: string[] = [];
-      for (const message of prompt.messages) messages.push(await scrubbed(message, rare));
+      for (const message of prompt.messages) messages.push(await scrubbed(message, closeness));
       // The system prompt is mostly the product's own words, among which a rare word would be a coincidence.
-      return { ...prompt, system: await scrubbed(prompt.system, false), messages };
+      return { ...prompt, system: await scrubbed(prompt.system, Closeness.anywhere), messages };
     });
   }
 
@@ -85,7 +87,7 @@ export async function rewriteLog(store: Store, project: string, survey: Survey):
     const blob = contentOf(event);
     let data = JSON.stringify(rewriter.dataOf(event));
     if (blob) data = data.replace(blob, await blobs.rename(blob, event));
-    const intent = stored.intent && survey.quotes.removeFrom(stored.intent, stored.seq >= survey.start);
+    const intent = stored.intent && survey.quotes.removeFrom(stored.intent, closenessOf(survey, event));
     if (data === JSON.stringify(event.data) && intent === stored.intent) return stored;
     if ("run" in event.data) runs.add(event.data.run);
     if (event.type === "run.started" || event.type === "run.opened") runs.add(event.data.id);

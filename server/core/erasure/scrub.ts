@@ -1,5 +1,6 @@
 import { ERASED } from "../../../schema/erasure.ts";
 import { isPlainObject } from "../../../schema/values.ts";
+import { Closeness } from "./quotes.ts";
 import type { Survey } from "./survey.ts";
 
 /** The fields of events that hold prose. All others are ids, numbers and fixed words, which folds depend on. */
@@ -21,18 +22,18 @@ function parsedJson(text: string): object | undefined {
 }
 
 /** A call's arguments and a tool's message are JSON in a string, which must still parse. Any other string is only text. */
-function scrubJson(text: string, survey: Survey, rare: boolean): string {
+function scrubJson(text: string, survey: Survey, closeness: Closeness): string {
   const json = parsedJson(text);
-  if (!json) return survey.quotes.removeFrom(text, rare);
-  const scrubbed = JSON.stringify(scrub(json, survey, rare));
+  if (!json) return survey.quotes.removeFrom(text, closeness);
+  const scrubbed = JSON.stringify(scrub(json, survey, closeness));
   if (scrubbed === JSON.stringify(json)) return text;
-  return scrubbed.length <= text.length ? scrubbed : survey.quotes.removeFrom(text, rare);
+  return scrubbed.length <= text.length ? scrubbed : survey.quotes.removeFrom(text, closeness);
 }
 
-/** A copy of any JSON without the erased content. With `rare`, its rare words go too. */
-export function scrub(value: unknown, survey: Survey, rare: boolean): unknown {
-  if (typeof value === "string") return survey.quotes.removeFrom(value, rare);
-  if (Array.isArray(value)) return value.map((item) => scrub(item, survey, rare));
+/** A copy of any JSON without the erased content. */
+export function scrub(value: unknown, survey: Survey, closeness: Closeness): unknown {
+  if (typeof value === "string") return survey.quotes.removeFrom(value, closeness);
+  if (Array.isArray(value)) return value.map((item) => scrub(item, survey, closeness));
   if (!isPlainObject(value)) return value;
   const { node, comment = node } = survey.target;
   const isTarget = value.id === comment || (node !== undefined && value.node === node);
@@ -46,21 +47,21 @@ export function scrub(value: unknown, survey: Survey, rare: boolean): unknown {
     if (isName) return [key, field];
     const isJson = typeof field === "string" && (key === "arguments" || (key === "text" && "call" in value));
     // A key that is not a plain word is data too, such as the heading of a column.
-    const name = /^[a-z]+$/i.test(key) ? key : survey.quotes.removeFrom(key, false);
-    return [name, isJson ? scrubJson(field, survey, rare) : scrub(field, survey, rare)];
+    const name = /^[a-z]+$/i.test(key) ? key : survey.quotes.removeFrom(key, Closeness.anywhere);
+    return [name, isJson ? scrubJson(field, survey, closeness) : scrub(field, survey, closeness)];
   });
   return Object.fromEntries(scrubbed);
 }
 
 /** The same for an event's data, of which only the prose may change. */
-export function scrubProse(value: unknown, survey: Survey, rare: boolean): unknown {
-  if (Array.isArray(value)) return value.map((item) => scrubProse(item, survey, rare));
+export function scrubProse(value: unknown, survey: Survey, closeness: Closeness): unknown {
+  if (Array.isArray(value)) return value.map((item) => scrubProse(item, survey, closeness));
   if (!isPlainObject(value)) return value;
   const isSlot = "type" in value;
   const scrubbed = Object.entries(value).map(([key, field]) => {
-    if (key === "arguments" && typeof field === "string") return [key, scrubJson(field, survey, rare)];
+    if (key === "arguments" && typeof field === "string") return [key, scrubJson(field, survey, closeness)];
     const isProse = PROSE.has(key) && !(key === "name" && isSlot);
-    return [key, (isProse ? scrub : scrubProse)(field, survey, rare)];
+    return [key, (isProse ? scrub : scrubProse)(field, survey, closeness)];
   });
   return Object.fromEntries(scrubbed);
 }

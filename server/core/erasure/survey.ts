@@ -6,13 +6,15 @@ import { subjectOf } from "../../../projections/canvas/erased.ts";
 import { apply } from "../../../projections/canvas/fold.ts";
 import { activeRuns } from "../../../projections/canvas/runs.ts";
 import { filesOf } from "../../../projections/canvas/visible.ts";
+import { warningsOn } from "../../../projections/values/warnings.ts";
 import type { Asset } from "../../../schema/asset.ts";
 import { ERASED, type ErasureTarget } from "../../../schema/erasure.ts";
-import type { DataOf, EventType } from "../../../schema/events.ts";
+import type { Event, EventType } from "../../../schema/events.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import type { Node } from "../../../schema/node.ts";
 import type { StoredData } from "../storage/copy.ts";
-import { Quotes } from "./quotes.ts";
+import { Closeness, Quotes } from "./quotes.ts";
+import { type Call, runsAtWork } from "./runs-at-work.ts";
 
 /** What the history holds of the content to be erased. */
 export interface Survey {
@@ -20,6 +22,9 @@ export interface Survey {
   quotes: Quotes;
   /** Where it first appeared, or where a run that was then at work began. Nothing earlier can have come from it. */
   start: number;
+  /** The runs that were given it, wrote it or named it in a call, with their parents and subagents; and their agents. */
+  runs: Set<string>;
+  agents: Set<string>;
   /** The files that it has shown and no other node has. */
   ownFiles: Set<string>;
   /** The files that other nodes have shown. */
@@ -34,12 +39,20 @@ export interface Survey {
 interface Version {
   subject: ErasureTarget;
   texts: string[];
+  /** What tools quoted in its warnings. */
+  excerpts: string[];
   files: string[];
 }
 
 /** Whether erasing `target` takes `subject` with it. */
 export const covers = (target: ErasureTarget, subject: ErasureTarget): boolean =>
   target.node === undefined ? target.comment === subject.comment : target.node === subject.node;
+
+export function closenessOf({ start, runs, agents }: Survey, { seq, type, data, actor }: Event): Closeness {
+  if (seq < start) return Closeness.anywhere;
+  const run = "run" in data ? data.run : type === "run.started" || type === "run.opened" ? data.id : undefined;
+  return (run === undefined ? agents.has(actor) : runs.has(run)) ? Closeness.atWork : Closeness.later;
+}
 
 function stringsIn(value: unknown): string[] {
   if (typeof value === "string") return value === ERASED ? [] : [value];
@@ -48,8 +61,9 @@ function stringsIn(value: unknown): string[] {
 
 function versionOf(canvas: Canvas, node: Node): Version {
   const { id, title, text, url, prompt, error, params } = node;
-  const texts = stringsIn([title, text, url, prompt, error, { ...params, made: undefined }]);
-  return { subject: { node: id }, texts, files: filesOf(canvas, node) };
+  const texts = stringsIn([title, text, url, prompt, error, { ...params, made: undefined, warnings: undefined }]);
+  const excerpts = warningsOn(node).flatMap(({ detail }) => detail.match(/"[^"]+"/g) ?? []);
+  return { subject: { node: id }, texts, excerpts, files: filesOf(canvas, node) };
 }
 
 /** A file's name, and what it says if it is text. */
@@ -66,8 +80,8 @@ async function readVersions(
   store: Store,
   project: string,
   see: (version: Version, canvas: Canvas) => void,
-  seeEdge?: (edge: DataOf<"edge.created">) => void,
-): Promise<void> {
+  seeEvent?: (event: Event) => void,
+): Promise<Canvas> {
   const canvas = emptyCanvas();
   const written = new Set<string>();
   const flush = (): void => {
@@ -84,12 +98,13 @@ async function readVersions(
       apply(canvas, event);
       const subject = subjectOf(event);
       if (subject.node !== undefined && WRITES_NODE.includes(type)) written.add(subject.node);
-      if (type === "edge.created" || type === "edge.restored") seeEdge?.(data);
+      seeEvent?.(event);
       if (type === "comment.added" || type === "comment.restored")
-        see({ subject, texts: stringsIn([data.text, data.pin?.spot?.quote]), files: [] }, canvas);
+        see({ subject, texts: stringsIn(data.text), excerpts: stringsIn(data.pin?.spot?.quote), files: [] }, canvas);
     }
   }
   flush();
+  return canvas;
 }
 
 /** Reads the log twice: for the target's words, and then for where else they stand. Undefined if it never existed. */
@@ -102,34 +117,45 @@ export async function survey(
   const { store } = stored;
   const quotes = new Quotes();
   const [files, otherFiles, ids] = [new Map<string, Asset | undefined>(), new Set<string>(), new Set<string>()];
-  let start: number | undefined;
+  let [start, appeared] = [Infinity, Infinity];
   const [edges, neighbours] = [new Set<string>(), new Set<string>()];
-  const seeEdge = ({ id, from, to, relation }: DataOf<"edge.created">): void => {
+  const calls: Call[] = [];
+  const seeEvent = ({ type, data }: Event): void => {
+    if (type === "step.started") calls.push(data);
+    if (type !== "edge.created" && type !== "edge.restored") return;
+    const { id, from, to, relation } = data;
     if (from === target.node || to === target.node) edges.add(id);
     if (from === target.node) neighbours.add(to);
     if (to === target.node && relation === "grouping") neighbours.add(from);
   };
-  const seeOwn = ({ subject, texts, files: shown }: Version, canvas: Canvas): void => {
+  const seeOwn = ({ subject, texts, excerpts, files: shown }: Version, canvas: Canvas): void => {
     ids.add(subject.comment ?? subject.node ?? "");
     if (!covers(target, subject)) return;
-    start ??= Math.min(canvas.seq, ...activeRuns(canvas).map(({ seq }) => seq));
-    for (const text of texts) quotes.add(text);
+    appeared = Math.min(appeared, canvas.seq);
+    start = Math.min(start, appeared, ...activeRuns(canvas).map(({ seq }) => seq));
+    // A comment's pin quotes the page, which is not erased with the comment.
+    for (const text of [...texts, ...(target.node === undefined ? [] : excerpts)]) quotes.add(text);
     for (const hash of shown) files.set(hash, canvas.assets.get(hash) ?? files.get(hash));
   };
-  await readVersions(store, project, seeOwn, seeEdge);
-  if (start === undefined) return undefined;
+  const last = await readVersions(store, project, seeOwn, seeEvent);
+  if (start === Infinity) return undefined;
   for (const asset of files.values()) if (asset) for (const text of await wordsOfFile(stored, asset)) quotes.add(text);
   for (const text of [productWords, ERASED, ...ids]) quotes.protectWordsOf(text);
 
   const quoting = new Map<string, ErasureTarget>();
-  await readVersions(store, project, ({ subject, texts, files: shown }) => {
+  await readVersions(store, project, ({ subject, texts, files: shown }, { seq }) => {
     if (covers(target, subject)) return;
     for (const text of texts) quotes.allowWordsOf(text);
+    if (seq < appeared) for (const text of texts) quotes.allowPhrasesOf(text);
     for (const hash of shown) otherFiles.add(hash);
     const other = subject.comment === undefined ? subject : { comment: subject.comment };
     if (shown.some((hash) => files.has(hash)) || texts.some((text) => quotes.isIn(text)))
       quoting.set(JSON.stringify(other), other);
   });
   const ownFiles = new Set([...files.keys()].filter((hash) => !otherFiles.has(hash)));
-  return { target, quotes, start, ownFiles, otherFiles, edges, neighbours, quotedIn: [...quoting.values()] };
+  const atWork = await runsAtWork((hash) => store.blob(project, hash), last, calls, [
+    target.comment ?? target.node ?? "",
+    ...neighbours,
+  ]);
+  return { target, quotes, start, ...atWork, ownFiles, otherFiles, edges, neighbours, quotedIn: [...quoting.values()] };
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { sha256 } from "../../../events/chain.ts";
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
+import { withoutRemovedQuote } from "../../../projections/canvas/leftovers.ts";
 import {
   commentsThrough,
   GUEST_PREFIX,
@@ -30,7 +31,8 @@ const threadsThrough = (canvas: Canvas, { id }: Publication): [Comment, ...Comme
 export function reviewOf(canvas: Canvas, publication: Publication): GuestReview {
   const threads = threadsThrough(canvas, publication).map((thread) => {
     const [first] = thread;
-    const { version, ...pin } = first.pin ?? {};
+    const isEarlier = first.pin?.version !== publication.version;
+    const { version, ...pin } = (isEarlier ? withoutRemovedQuote(canvas, first) : first).pin ?? {};
     const comments = thread
       .filter(({ actor }) => canvas.members.get(actor)?.kind !== "agent")
       .map(({ id, guest, text, at }) => ({ id, guest: guest?.name, verdict: guest?.verdict, text, at }));

@@ -2,14 +2,14 @@ import { expect, test } from "vitest";
 import { followStream } from "../../../../client/sdk/index.ts";
 import { saveSnapshot } from "../../../../events/snapshots.ts";
 import { toSnapshot } from "../../../../projections/canvas/snapshot.ts";
-import { Quotes } from "../../../../server/core/erasure/quotes.ts";
+import { Closeness, Quotes } from "../../../../server/core/erasure/quotes.ts";
 import { ON_SERVICES, query } from "../../../support/backend.ts";
-import { comment, create, lock, nudges, update } from "../../../support/drafts.ts";
+import { comment, create, link, lock, nudges, remove, update } from "../../../support/drafts.ts";
 import { faultsIn } from "../../../support/log.ts";
 import { marker, markersIn, OF_SECRET, OF_SLIP, serveMarked, storedMarkers } from "../../../support/markers.ts";
 import { call, say, serveWithModel } from "../../../support/model.ts";
 import { hocuspocus } from "../../../support/providers.ts";
-import { deckOf } from "../../../support/publishing.ts";
+import { commentOn, deckOf } from "../../../support/publishing.ts";
 import { canvasOf } from "../../../support/runs.ts";
 import { bytesOf, serve } from "../../../support/server.ts";
 import { memoryStorage, withDatabase } from "../../../support/storage.ts";
@@ -167,17 +167,17 @@ test("an erased slide leaves the published version on every server, and an erase
   const { admin, id } = world;
   await world.propose(deckOf("Plan", { text: "# First" }, { text: `# ${KEY}` }));
   const { url } = await admin.publications.create(id, { node: "deck" });
-  const link = url.replace(world.url, (ON_SERVICES ? await world.peer() : world).url);
+  const address = url.replace(world.url, (ON_SERVICES ? await world.peer() : world).url);
   async function slides() {
-    const { parts } = await (await fetch(`${link}view.json`)).json();
-    return Promise.all(parts.map(async ({ file }) => markersIn(await bytesOf(fetch(link + file)))));
+    const { parts } = await (await fetch(`${address}view.json`)).json();
+    return Promise.all(parts.map(async ({ file }) => markersIn(await bytesOf(fetch(address + file)))));
   }
   expect(await slides()).toEqual([[], ["key"]]);
 
   await admin.erase(id, { node: "slide2" });
   expect(await slides()).toEqual([[]]);
   await admin.erase(id, { node: "deck" });
-  expect((await fetch(link)).ok).toBe(false);
+  expect((await fetch(address)).ok).toBe(false);
 });
 
 test("a secret that is written as JSON goes from a reply that quotes it, whatever its keys are", async () => {
@@ -189,6 +189,51 @@ test("a secret that is written as JSON goes from a reply that quotes it, whateve
   await world.admin.erase(world.id, { node: "key" });
 
   expect(`${await archiveOf(world, world.id)}`).not.toMatch(new RegExp(`${KEY}|90210777`));
+});
+
+test("ordinary words go only from the runs that worked on the note, and an older note keeps its phrases", async () => {
+  const world = await serveWithModel();
+  const text = "Summary\nNext steps\nAsk Margarethe on Friday, because readers complained.\nAll prices include the tax";
+  await world.propose([create("terms", { text: "All prices include the tax" })]);
+  await world.propose([create("minutes", { text })]);
+  const words = "Next steps for Friday: a summary, because all prices include the tax.";
+  const { run: unrelated } = await world.perform([say(words)], { request: words });
+  const { run: reader } = await world.perform([call("read_nodes", { nodes: ["minutes"] }), say("See Margarethe.")]);
+
+  await world.admin.erase(world.id, { node: "minutes" });
+
+  expect(await world.admin.run(world.id, unrelated.id)).toMatchObject({ request: words, messages: [{ text: words }] });
+  expect((await world.admin.run(world.id, reader.id)).messages).toMatchObject([{ text: "See [erased]." }]);
+  expect(`${await archiveOf(world, world.id)}`).not.toMatch(/Margarethe|complained/);
+});
+
+test("what warnings and pins quote of removed text reaches no new viewer, copy or guest, and is erased with it", async () => {
+  const world = await serve();
+  const { admin, id } = world;
+  const warnings = [{ code: "dropped", detail: `The line "${KEY}" is left out.` }];
+  await world.propose([
+    create("key", { text: KEY }),
+    create("page", { kind: "page", text: "We **walk** [far](About).", params: { warnings } }),
+    link("page", "key", "grouping"),
+  ]);
+  const publication = await admin.publications.create(id, { node: "page", comments: true });
+  for (const quote of [KEY, "We walk far."])
+    await commentOn(publication, { pin: { part: 1, spot: { selector: "p", x: 0, y: 0, quote } } });
+  await world.propose([remove("key")]);
+  await admin.publications.update(id, publication.id, { version: "latest" });
+  const { token } = await world.invite({ role: "viewer" });
+  const copy = await admin.copy(id, { name: "Copy" });
+
+  const { threads } = await (await fetch(`${publication.url}comments`)).json();
+  expect(threads.map(({ pin }) => pin.spot?.quote)).toEqual([undefined, "We walk far."]);
+  for (const route of ["canvas", "snapshot"]) {
+    const seen = JSON.stringify((await world.http("GET", `/projects/${id}/${route}`, { token })).body);
+    expect([markersIn(seen), seen.includes("We walk far.")]).toEqual([[], true]);
+  }
+  expect(markersIn(await archiveOf(world, copy.id))).toEqual([]);
+  expect(await admin.erase(id, { node: "key" })).toMatchObject({ quotedIn: [] });
+  expect(await storedMarkers(world)).toEqual([]);
+  expect(await faultsIn(world.server.store, id)).toEqual([]);
 });
 
 test.skipIf(ON_SERVICES)("no page of a SQLite file that has been split many times keeps a trace", async () => {
@@ -222,10 +267,16 @@ test.each([
   ["we let Ann go in May", "Read “we let Ann go…”", "Read “[erased]…”"],
   ["key sk9fj20dkq81", "Wrote sk9fj2…", "Wrote ******…"],
   ["密码是开门芝麻", "他说密码是开门了", "他说*****了"],
+  ["Notes\nTo log in, the password is now swordfish", "Try Swordfish.", "Try [erased]."],
+  ["Notizen zum Router\nKennwort: schwertfisch", "Nimm Schwertfisch.", "Nimm [erased]."],
+  ["Swordfish", "Try Swordfish.", "Try [erased]."],
+  ["# Falcon\nWe close the plant in May", "# Falcon\nWe close the plant in May", "# [erased]"],
+  ["Introduction\nNext steps\nIt doesn't fit", "Introduction: next steps", "Introduction: next steps"],
+  ["It doesn't fit, because readers complained", "It doesn't, because", "It doesn't, because"],
   ["The budget is fine", "A budget for the day", "A budget for the day"],
 ])("of %j, %j becomes %j", (erased, text, expected) => {
   const quotes = new Quotes();
   quotes.add(erased);
   quotes.allowWordsOf("Another note on the budget");
-  expect(quotes.removeFrom(text, true)).toBe(expected);
+  expect(quotes.removeFrom(text, Closeness.later)).toBe(expected);
 });
