@@ -59,6 +59,8 @@ export interface PublishedView {
   parts: { file: string; title: string }[];
   downloads: { file: string; title: string }[];
   comments: boolean;
+  /** The name that this browser last gave on this link. */
+  guest?: string;
 }
 
 export interface GuestThread {

@@ -79,8 +79,10 @@ test("a guest pins a comment to a spot on a site's second page, and finds it aga
   await expect
     .poll(() => commentsIn(world))
     .toMatchObject([{ node: "about", pin: { spot: { quote: "We walk far." } } }]);
+  await expect.poll(() => guest.page.context().cookies()).toMatchObject([{ value: "Client", httpOnly: true }]);
 
   await guest.page.reload();
+  expect(await guest.page.getByLabel("Your name").inputValue()).toBe("Client");
   await guest.button(/We walk far/).click();
   await site.getByRole("button", { name: "Show the comment" }).waitFor();
 });

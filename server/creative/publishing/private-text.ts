@@ -1,35 +1,68 @@
-import type { Nodes } from "hast";
+import { extname } from "node:path";
+import type { Element, Nodes } from "hast";
 import rehypeParse from "rehype-parse";
 import { unified } from "unified";
 import { isHtml, type SectionSource, type SiteSource } from "../../../projections/render/site/site.ts";
+import { uncommentedCss, uncommentedScript } from "./code-comments.ts";
 
-/** Authors keep remarks in HTML comments, which a page does not show but its source would. */
+/** Authors keep remarks in the comments of HTML, CSS and scripts, which a page does not show but its source would. */
 
 const parser = unified().use(rehypeParse, { fragment: true });
 
-function commentsIn(node: Nodes): Nodes[] {
-  if (node.type === "comment") return [node];
+interface Edit {
+  start: number;
+  end: number;
+  change(written: string): string;
+}
+
+/** A script of any other type is data. */
+const SCRIPT_TYPE = /^(|module|(text|application)\/(java|ecma)script)$/i;
+
+function changeOfText({ tagName, properties }: Element): Edit["change"] | undefined {
+  if (tagName === "style") return uncommentedCss;
+  return tagName === "script" && SCRIPT_TYPE.test(`${properties.type ?? ""}`.trim()) ? uncommentedScript : undefined;
+}
+
+const editOf = ({ position }: Nodes, change: Edit["change"]): Edit => ({
+  start: position?.start.offset ?? 0,
+  end: position?.end.offset ?? 0,
+  change,
+});
+
+function editsIn(node: Nodes): Edit[] {
+  if (node.type === "comment") return [editOf(node, () => "")];
+  const change = node.type === "element" && changeOfText(node);
   const children = node.type === "element" && node.content ? [node.content] : "children" in node ? node.children : [];
-  return children.flatMap(commentsIn);
+  return children.flatMap((child) => (change && child.type === "text" ? editOf(child, change) : editsIn(child)));
 }
 
 /** Cuts the comments out, and leaves every other character as it was written. */
-function uncommented(html: string): string {
-  const spans = commentsIn(parser.parse(html)).map(({ position }) => [position?.start.offset, position?.end.offset]);
-  return spans
-    .sort(([a = 0], [b = 0]) => b - a)
-    .reduce((rest, [start = 0, end = 0]) => rest.slice(0, start) + rest.slice(end), html);
-}
+const uncommented = (html: string): string =>
+  editsIn(parser.parse(html))
+    .sort((a, b) => b.start - a.start)
+    .reduce(
+      (rest, { start, end, change }) => rest.slice(0, start) + change(rest.slice(start, end)) + rest.slice(end),
+      html,
+    );
 
 export const withoutComments = (documents: string[]): string[] => documents.map(uncommented);
+
+const BY_EXTENSION = new Map([
+  [".html", uncommented],
+  [".svg", uncommented],
+  [".css", uncommentedCss],
+  [".js", uncommentedScript],
+  [".mjs", uncommentedScript],
+]);
 
 /** Markdown loses its comments when it is rendered. */
 export function siteWithoutComments(site: SiteSource): SiteSource {
   const cleaned = <Part extends SectionSource>(part: Part): Part =>
     isHtml(part.text) ? { ...part, text: uncommented(part.text) } : part;
-  const files = site.files.map((file) =>
-    /\.(?:html|svg)$/.test(file.path) ? { ...file, text: uncommented(file.text) } : file,
-  );
+  const files = site.files.map((file) => ({
+    ...file,
+    text: BY_EXTENSION.get(extname(file.path))?.(file.text) ?? file.text,
+  }));
   return {
     ...site,
     files,

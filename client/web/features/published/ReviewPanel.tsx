@@ -13,7 +13,7 @@ interface ReviewPanelProps extends Pick<WorkStageProps, "view" | "current" | "pi
 }
 
 export function ReviewPanel({ view, review, current, pin, isMarking, onMark, onShow }: ReviewPanelProps): ReactElement {
-  const [value, set] = useState("");
+  const [value, set] = useState(view.guest ?? "");
   const name = { value, set };
   async function send(text: string, verdict?: GuestVerdict): Promise<void> {
     await review.send(value, verdict ? { text, verdict } : { text, pin });

@@ -19,10 +19,17 @@ async function ask(init?: RequestInit): Promise<GuestReview> {
   return body;
 }
 
+/** The server keeps the name in a cookie, and answers with no page. So nothing is left, and no form need warn of it. */
+function remember(name: string): void {
+  addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), { capture: true, once: true });
+  location.assign(`comments/author?${new URLSearchParams({ name })}`);
+}
+
 /** The link's threads, which are read again while the page is in sight. */
-export function useReview({ comments, version }: PublishedView): OpenReview {
+export function useReview({ comments, version, guest }: PublishedView): OpenReview {
   const [review, setReview] = useState<GuestReview>({ version, threads: [], verdicts: [] });
   const sent = useRef(0);
+  const remembered = useRef(guest);
   async function refresh(): Promise<void> {
     const before = sent.current;
     const fresh = document.hidden ? undefined : await ask().catch(() => undefined);
@@ -47,6 +54,8 @@ export function useReview({ comments, version }: PublishedView): OpenReview {
     asking.catch(refresh);
     setReview(await asking);
     sent.current++;
+    if (name !== remembered.current) remember(name);
+    remembered.current = name;
   }
   return { ...review, send };
 }

@@ -15,6 +15,7 @@ export interface LinkRequest {
   statics: string;
   /** Below the link. */
   path: string;
+  guest?: string;
 }
 
 const fileOf = ({ extension }: Download): string => `download.${extension}`;
@@ -35,14 +36,15 @@ const htmlReply = (html: string, policy: string): Response =>
 export async function servePublished(
   publication: Publication,
   edition: Edition,
-  { request, url, statics, path: asked }: LinkRequest,
+  { request, url, statics, path: asked, guest }: LinkRequest,
 ): Promise<Response | undefined> {
   const contents = await edition.contents();
   const view = viewOf(publication, edition, contents);
   if (asked === "view.json") return Response.json(view);
   // A site with nothing to offer beside it needs no viewer around it.
   const isBare = view.kind === "site" && !view.comments && view.downloads.length === 0;
-  if (asked === "" && !isBare) return htmlReply(viewerPage(view, url, statics), viewerPolicy(url, statics));
+  if (asked === "" && !isBare)
+    return htmlReply(viewerPage({ ...view, guest }, url, statics), viewerPolicy(url, statics));
 
   const path = asked || "index.html";
   const download = publication.downloads ? contents.downloads.find((each) => fileOf(each) === path) : undefined;

@@ -11,6 +11,7 @@ import { readJson } from "../../requests/body.ts";
 import type { Services } from "../../requests/endpoint.ts";
 import { problem } from "../../requests/problem.ts";
 import { servePublished } from "./files.ts";
+import { guestNameIn, rememberGuestName } from "./guest-name.ts";
 import { noticePage } from "./pages.ts";
 import { INERT_POLICY, SHARED_HEADERS } from "./policy.ts";
 import { withoutReasons, withPublication } from "./visit.ts";
@@ -79,9 +80,11 @@ export function createPublished(services: Services, log: Logger): Hono {
       );
       const below = path.slice(PUBLISHED.length + 1).match(/\/(.*)/s)?.[1];
       if (below === undefined) return context.redirect(url);
+      if (below === "comments/author" && publication.comments) return rememberGuestName(context, url);
+      const guest = guestNameIn(context);
       const serving = editions
         .of(room, publication)
-        .then((edition) => servePublished(publication, edition, { request, url, statics, path: below }));
+        .then((edition) => servePublished(publication, edition, { request, url, statics, path: below, guest }));
       return (await withoutReasons(serving)) ?? Promise.reject(new Refused(NO_SUCH_PAGE));
     }),
   );

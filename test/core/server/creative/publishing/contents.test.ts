@@ -1,5 +1,6 @@
 import sharp from "sharp";
 import { expect, test } from "vitest";
+import { withoutComments } from "../../../../../server/creative/publishing/private-text.ts";
 import { comment, create, link, update } from "../../../../support/drafts.ts";
 import { photo, serveCreative, unzipped } from "../../../../support/making.ts";
 import { deckOf } from "../../../../support/publishing.ts";
@@ -61,6 +62,7 @@ test("a deck's link and its PowerPoint file hold the slides of one version, and 
 test("a designed slide loses its notes and comments, and only the pictures that it shows can be fetched", async () => {
   const world = await serveProject();
   const text = `<section><h1>Shown</h1><!-- PRIVATE --><template><!-- PRIVATE --></template><img src="hills.jpg">
+    <style>/* PRIVATE */ h1 { color: red }</style><script>// PRIVATE</script><svg><style>/* PRIVATE */</style></svg>
     <aside class="notes">PRIVATE <img src="PRIVATE.jpg"></aside><img src="lost.png"></section>`;
   await world.put(...deckOf("Plan", { title: "PRIVATE title", text }), link("unused", "slide1"));
   const publication = await world.publish("deck");
@@ -92,6 +94,36 @@ test("a site is served as its own pages, without their comments", async () => {
   expect(offered.get("download.zip").text).toContain(`<body><h1>Us</h1>${script}`);
   expect(await (await fetch(bare.url)).text()).toMatch(/og:title[\s\S]*Welcome/);
   expect((await fetch(`${bare.url}download.zip`)).status).toBe(404);
+});
+
+test("a site's own style sheets and scripts lose their comments", async () => {
+  const world = await serveProject();
+  const files = [
+    { path: "index.html", text: "<h1>Us</h1>" },
+    { path: "style.css", text: "/* PRIVATE */ h1 { color: teal }" },
+    { path: "site.js", text: "go() // PRIVATE" },
+  ];
+  await world.admin.runTool(world.id, "edit_site", { title: "Us", files });
+  const homeIn = async () => [...(await world.canvas()).nodes.values()].find(({ kind }) => kind === "page");
+  await expect.poll(homeIn).toBeDefined();
+
+  const served = await crawl(await world.publish((await homeIn()).id));
+
+  expect(served.text).not.toContain("PRIVATE");
+  expect([served.get("style.css").text, served.get("site.js").text.trim()]).toEqual([
+    "/**/ h1 { color: teal }",
+    "go()",
+  ]);
+});
+
+test.each([
+  ["<style>a/* x */b { content: '/* y */' }</style>", "<style>a/**/b { content: '/* y */' }</style>"],
+  ["<style>a { background: url(/*.png) } /* x", "<style>a { background: url(/*.png) } /**/"],
+  ["<script>a = '//y' + /[/*]/ + `/* y */` // x</script>", "<script>a = '//y' + /[/*]/ + `/* y */`  </script>"],
+  ["<script>/*! MIT */ a /* x\n */ b</script>", "<script>/*! MIT */ a \n b</script>"],
+  ['<script type="text/plain">http://y</script>', '<script type="text/plain">http://y</script>'],
+])("of %j, %j is published", (written, published) => {
+  expect(withoutComments([written])).toEqual([published]);
 });
 
 test("a picture is served without its metadata, until its file is erased", async () => {
