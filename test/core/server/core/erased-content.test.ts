@@ -263,7 +263,7 @@ test.each([
   ["The door code is 4821", "It is 4821, as of today", "It is ****, as of today"],
   ["login: swordfish now", "Try Swordfish.", "Try [erased]."],
   ["Use p@ss!w0rd to get in", "I used p@ss!w0rd here", "I used [erased] here"],
-  ["one\nhunter2000", String.raw`{"text":"one\nhunter2000"`, String.raw`{"text":"one\n[erased]"`],
+  ["two\nhunter2000", String.raw`{"text":"one\nhunter2000"`, String.raw`{"text":"one\n[erased]"`],
   ["we let Ann go in May", "Read “we let Ann go…”", "Read “[erased]…”"],
   ["key sk9fj20dkq81", "Wrote sk9fj2…", "Wrote ******…"],
   ["密码是开门芝麻", "他说密码是开门了", "他说*****了"],
