@@ -1,7 +1,7 @@
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 
 /** `call` is the hash of the blob that holds a step's tool and arguments. */
-export interface Call {
+export interface StoredCall {
   run: string;
   call: string;
 }
@@ -13,7 +13,7 @@ export interface Call {
 export async function runsAtWork(
   readBlob: (hash: string) => Promise<string | undefined>,
   { runs }: Canvas,
-  calls: Call[],
+  calls: StoredCall[],
   ids: string[],
 ): Promise<{ runs: Set<string>; agents: Set<string> }> {
   const rootOf = (run: string): string => runs.get(run)?.parent ?? run;

@@ -14,7 +14,7 @@ import { LIMITS } from "../../../schema/limits.ts";
 import type { Node } from "../../../schema/node.ts";
 import type { StoredData } from "../storage/copy.ts";
 import { Closeness, Quotes } from "./quotes.ts";
-import { type Call, runsAtWork } from "./runs-at-work.ts";
+import { runsAtWork, type StoredCall } from "./runs-at-work.ts";
 
 /** What the history holds of the content to be erased. */
 export interface Survey {
@@ -119,7 +119,7 @@ export async function survey(
   const [files, otherFiles, ids] = [new Map<string, Asset | undefined>(), new Set<string>(), new Set<string>()];
   let [start, appeared] = [Infinity, Infinity];
   const [edges, neighbours] = [new Set<string>(), new Set<string>()];
-  const calls: Call[] = [];
+  const calls: StoredCall[] = [];
   const seeEvent = ({ type, data }: Event): void => {
     if (type === "step.started") calls.push(data);
     if (type !== "edge.created" && type !== "edge.restored") return;
