@@ -61,7 +61,7 @@ test("a page is screenshotted whole at either width, and one that is too wide is
   const desktop = await world.fileOf(await world.make("screenshot_page", { page: "page" }));
   expect(await sharp(desktop).metadata()).toMatchObject({ width: 1280, height: 2000 });
   expect(await pixel(desktop, 0.1, 0.99)).toEqual([255, 0, 0]);
-  expect((await press(world, "screenshot_page", { page: "page", device: "phone" })).activity).toContain(
+  expect((await press(world, "screenshot_page", { page: "page", device: "phone" })).warnings[0].detail).toContain(
     "the page is 600 px wide",
   );
 });
