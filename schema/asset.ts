@@ -12,3 +12,9 @@ export const Asset = z.strictObject({
   licence: Name.optional().describe("Set by `asset.licensed`: the terms under which it may be trained on"),
 });
 export type Asset = Readonly<z.infer<typeof Asset>>;
+
+/** The reply to an upload. The caption is not in the log until a node takes it as its text. */
+export const UploadedAsset = Asset.extend({
+  caption: z.string().optional().describe("From a picture's XMP, IPTC or EXIF metadata"),
+});
+export type UploadedAsset = Readonly<z.infer<typeof UploadedAsset>>;

@@ -11,6 +11,7 @@ import { generationPlugin } from "./creative/generation/plugin.ts";
 import { imagesPlugin } from "./creative/images/plugin.ts";
 import { publishingPlugin } from "./creative/publishing/plugin.ts";
 import { reviewPlugin } from "./creative/review/plugin.ts";
+import { searchPlugin } from "./creative/search/plugin.ts";
 import { sitePlugin } from "./creative/site/plugin.ts";
 import { voicesPlugin } from "./creative/voices/plugin.ts";
 import { demoPlugin } from "./demo/plugin.ts";
@@ -29,6 +30,7 @@ export const BUILT_IN: Plugin[] = [
   sitePlugin,
   brandPlugin,
   documentsPlugin,
+  searchPlugin,
   filesPlugin,
   publishingPlugin,
   codePlugin,

@@ -11,7 +11,7 @@ import {
   type TakenBack,
   type Terms,
 } from "../../schema/api.ts";
-import type { Asset } from "../../schema/asset.ts";
+import type { UploadedAsset } from "../../schema/asset.ts";
 import type { Erasure, ErasureTarget } from "../../schema/erasure.ts";
 import type { LoggedEvent } from "../../schema/events.ts";
 import type { Account, Member } from "../../schema/member.ts";
@@ -188,7 +188,7 @@ export class Api extends AgentApi {
     return this.#json("POST", ["projects", project, "reverts"], { json: reversion });
   }
 
-  upload(project: string, file: BodyInit, name?: string): Promise<Asset> {
+  upload(project: string, file: BodyInit, name?: string): Promise<UploadedAsset> {
     return this.#json("POST", ["projects", project, "assets"], { file, query: { name } });
   }
 

@@ -7,6 +7,8 @@ import type { Workspace } from "./workspace.ts";
 export interface Command {
   id: string;
   title: string;
+  /** Other words by which the palette finds it. */
+  keywords?: string;
   icon: LucideIcon;
   /** Such as "Mod+Shift+Z". The first is the one that is shown. */
   keys?: string[];

@@ -6,7 +6,7 @@ import type { Guide } from "./snap.ts";
 
 export const PANELS = ["demo", "agent", "comments", "history", "inspector"] as const;
 export type PanelName = (typeof PANELS)[number];
-export const STUDIO_DIALOGS = ["make", "remake", "rebuild", "studio", "mask"] as const;
+export const STUDIO_DIALOGS = ["make", "remake", "rebuild", "studio", "mask", "crop", "draw", "mark-up"] as const;
 type StudioName = (typeof STUDIO_DIALOGS)[number];
 type DialogName =
   "palette" | "help" | "share" | "share-agent" | "compare" | "publications" | "discussion" | "strategy" | StudioName;

@@ -10,6 +10,7 @@ export interface MenuItem {
   title: string;
   icon: LucideIcon;
   shortcut?: string;
+  keywords?: string;
   run(): void;
 }
 

@@ -44,9 +44,13 @@ function layoutFor(blocks: Block[], photos: number): Exclude<SectionLayout, "htm
   return body.length <= 2 && body.some(isButtons) ? "call" : "prose";
 }
 
-/** A camera's file name is no caption. */
-const captionOf = ({ caption, title }: NamedPicture): string =>
-  caption.trim() || (/\.\w{3,4}$|^(?:img|dsc|pxl|p)[-_fn]?\d/i.test(title) ? "" : title);
+/** It has a picture's or a film's extension, or is nothing but a camera's prefix and number. */
+const isFileName = (title: string): boolean =>
+  /\.(?:jpe?g|jfif|png|gif|webp|avif|hei[cf]|tiff?|bmp|svg|dng|mp4|mov|webm)$/i.test(title) ||
+  /^_?(?:img|dsc[fn]?|pxl|dji|p)[-_ ]?\d{4}[\d_-]*(?: \(\d+\))?$/i.test(title);
+
+/** A file's name is no caption. */
+const captionOf = ({ caption, title }: NamedPicture): string => caption.trim() || (isFileName(title) ? "" : title);
 
 const isSeen = (file: NamedPicture): boolean => file.width > 0 || isVideo(file);
 

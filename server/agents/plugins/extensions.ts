@@ -9,7 +9,10 @@ import type { ToolContext } from "./tool.ts";
 /** The project's stored files. */
 export interface StoredFiles {
   /** Where the asset is on this server's disk. */
+  /** For a HEIC photo, the path of a JPEG copy. */
   pathOf(hash: string): Promise<string>;
+  /** The file exactly as it was stored. */
+  originalPathOf(hash: string): Promise<string>;
 }
 
 /** What is wrong with a node, or with one of its parts. */

@@ -59,7 +59,7 @@ export function contextFor(
     claim: session.claim,
     settings,
     registry,
-    files: { pathOf: (hash) => files.pathOf(hash) },
+    files: { pathOf: (hash) => files.pathOf(hash), originalPathOf: (hash) => files.originalPathOf(hash) },
     signal,
     maxResultBytes: session.maxResultBytes,
     step: step.step,

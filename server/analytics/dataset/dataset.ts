@@ -92,7 +92,7 @@ export function datasetOf(
   async function* entries() {
     yield { name, input: bodyOf(recordsOf(sourcesOf(scopes, request, { key, known, tally }), request, tally)) };
     for (const hash of tally.assets.keys())
-      yield { name: `assets/${hash}`, input: createReadStream(await files.pathOf(hash)) };
+      yield { name: `assets/${hash}`, input: createReadStream(await files.originalPathOf(hash)) };
     const listed = [...tally.assets].map(([hash, asset]) => `${JSON.stringify({ hash, ...asset })}\n`);
     yield { name: "assets.jsonl", input: listed.join("") };
     yield { name: "README.md", input: cardOf(request, tally, name) };

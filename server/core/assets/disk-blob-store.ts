@@ -6,7 +6,7 @@ import { pipeline } from "node:stream/promises";
 import { inMiB, LIMITS } from "../../../schema/limits.ts";
 import { Refused, tooLarge } from "../../../schema/refusal.ts";
 
-export const THUMBNAIL_WIDTHS = [128, 512, 1280] as const;
+export const THUMBNAIL_WIDTHS = [128, 512, 1280, 4032] as const;
 
 export const UPLOAD_TOO_LARGE = tooLarge(`An upload is at most ${inMiB(LIMITS.uploadBytes)}.`);
 
@@ -37,6 +37,11 @@ export class DiskBlobStore {
 
   pathOf(hash: string, thumbnailWidth?: number): string {
     return join(this.folder, hash.slice(0, 2), thumbnailWidth ? `${hash}.${thumbnailWidth}.webp` : hash);
+  }
+
+  /** Where the JPEG that stands in for a HEIC photo is kept. */
+  jpegPathOf(hash: string): string {
+    return `${this.pathOf(hash)}.jpeg`;
   }
 
   has(hash: string): boolean {
@@ -76,11 +81,12 @@ export class DiskBlobStore {
   }
 
   async remove(hash: string): Promise<void> {
-    await Promise.all([undefined, ...THUMBNAIL_WIDTHS].map((width) => rm(this.pathOf(hash, width), { force: true })));
+    const copies = [this.jpegPathOf(hash), ...THUMBNAIL_WIDTHS.map((width) => this.pathOf(hash, width))];
+    await Promise.all([this.pathOf(hash), ...copies].map((path) => rm(path, { force: true })));
   }
 
   async removeThumbnails(): Promise<void> {
     const names = existsSync(this.folder) ? await readdir(this.folder, { recursive: true }) : [];
-    for (const name of names) if (name.endsWith(".webp")) await rm(join(this.folder, name), { force: true });
+    for (const name of names) if (/\.(webp|jpeg)$/.test(name)) await rm(join(this.folder, name), { force: true });
   }
 }

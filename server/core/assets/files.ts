@@ -8,9 +8,11 @@ import { StorageFault, type Store } from "../../../events/store.ts";
 import type { Asset } from "../../../schema/asset.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import { notFound, Refused } from "../../../schema/refusal.ts";
+import { runInWorker } from "../../platform/workers/pool.ts";
 import { type Bytes, DiskBlobStore, type Received } from "./disk-blob-store.ts";
 import { DiskCache } from "./disk-cache.ts";
-import { sniff } from "./sniff.ts";
+import jobs from "./jobs.ts";
+import { isHeic, sniff } from "./sniff.ts";
 
 /**
  * Files by their SHA-256: in the data folder, or in a bucket with copies in the data folder. Which project may read
@@ -87,10 +89,28 @@ export class AssetFiles {
   }
 
   /** The file's path on this server's disk. It is fetched from the bucket first if necessary. */
-  async pathOf(hash: string): Promise<string> {
+  async originalPathOf(hash: string): Promise<string> {
     if (!this.#disk.has(hash)) await this.#withLocalLock(hash, () => this.#fetch(hash));
     if (this.#bucket) this.#cache.use(hash, Date.now());
     return this.#disk.pathOf(hash);
+  }
+
+  /**
+   * The path from which to read the file's content. Few programs decode HEIC, so for such a photo it is that of a JPEG
+   * copy. A damaged one has none, and whatever reads it reports that.
+   */
+  async pathOf(hash: string): Promise<string> {
+    const original = await this.originalPathOf(hash);
+    if (!(await isHeic(original))) return original;
+    const convert = (scratch: string): Promise<void> => runInWorker(jobs, "heicToJpeg", [original, scratch]);
+    return this.#derive(hash, this.#disk.jpegPathOf(hash), convert).catch(() => original);
+  }
+
+  /** Returns `path`, once `write` has made the copy that is kept there. */
+  async #derive(hash: string, path: string, write: (scratch: string) => Promise<unknown>): Promise<string> {
+    const make = (scratch: string): Promise<void> => write(scratch).then(() => rename(scratch, path));
+    await this.#withLocalLock(hash, async () => existsSync(path) || this.#disk.withScratch(make));
+    return path;
   }
 
   async #fetch(hash: string): Promise<void> {
@@ -106,17 +126,10 @@ export class AssetFiles {
   /** The path of a WebP of the picture, at most `width` wide. It is made on first use. */
   async thumbnail(hash: string, width: number): Promise<string> {
     const source = await this.pathOf(hash);
-    const path = this.#disk.pathOf(hash, width);
     const fit = { width, height: 4 * width, fit: "inside", withoutEnlargement: true } as const;
-    const make = async (scratch: string): Promise<void> => {
-      await sharp(source, { autoOrient: true, limitInputPixels: LIMITS.imagePixels })
-        .resize(fit)
-        .webp()
-        .toFile(scratch);
-      await rename(scratch, path);
-    };
-    await this.#withLocalLock(hash, async () => existsSync(path) || this.#disk.withScratch(make));
-    return path;
+    return this.#derive(hash, this.#disk.pathOf(hash, width), (scratch) =>
+      sharp(source, { autoOrient: true, limitInputPixels: LIMITS.imagePixels }).resize(fit).webp().toFile(scratch),
+    );
   }
 
   removeThumbnails(): Promise<void> {

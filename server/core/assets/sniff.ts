@@ -19,6 +19,13 @@ async function sniffText(path: string): Promise<string | undefined> {
   return /^<(!doctype html|html|head|body)[\s>]/i.test(markup) ? "text/html" : "text/plain";
 }
 
+/** By its brand alone, which is cheap enough to read whenever a file is used. */
+export async function isHeic(path: string): Promise<boolean> {
+  const file = await open(path);
+  const { buffer } = await file.read(Buffer.alloc(8), 0, 8, 4).finally(() => file.close());
+  return /^ftyp(?:hei[cx]|hev[cx]|m[is]f1)$/.test(buffer.toString("latin1"));
+}
+
 /** A file's type, from its bytes, and for a picture the size at which it is shown. */
 export async function sniff(path: string): Promise<Pick<Asset, "type" | "width" | "height">> {
   const signed = (await fileTypeFromFile(path))?.mime;

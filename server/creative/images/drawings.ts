@@ -2,7 +2,8 @@ import { toHtml } from "hast-util-to-html";
 import { h } from "hastscript";
 import sharp from "sharp";
 import { type NamedPicture, pictureNamed } from "../../../projections/canvas/parts.ts";
-import { fontOf } from "../../../projections/render/design/fonts.ts";
+import { type Font, fontOf } from "../../../projections/render/design/fonts.ts";
+import { themeOf } from "../../../projections/render/design/theme.ts";
 import type { Brand } from "../../../schema/brand.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import type { Paths } from "../../core/assets/paths.ts";
@@ -13,12 +14,23 @@ import { renderHtml, renderSvg, type Size } from "./raster.ts";
 /** An address in quotes runs to the same quote, since a file's name may hold the other one, or brackets. */
 const ADDRESS = /(?<=(?:<im(?:g|age)\b[^<>]*\b(?:src|href)=|\burl\()(["']))(?:(?!\1).)+|(?<=\burl\()[^"')]+/gs;
 
+/** Writes out the brand's CSS variables, which an SVG's attributes could not otherwise use. */
+async function withBrand(markup: string, brand: Brand, paths: Paths): Promise<string> {
+  const { colors, brandColor, headings, body } = themeOf({ brand });
+  // The markup may be in either kind of quotes here, and a family's name needs none.
+  const stackOf = async (font: Font): Promise<string> => (await drawable(font, paths)).stack.replace(/["']/g, "");
+  const fonts = { headings: await stackOf(headings), body: await stackOf(body) };
+  const values = new Map(Object.entries({ ...colors, brand: brandColor, ...fonts }));
+  return markup.replace(/var\(\s*--(\w+)\s*(?:,[^()]*)?\)/g, (whole, name) => values.get(name) ?? whole);
+}
+
 /** Markup may show the pictures that it is given and data URLs, and nothing from the web or the disk. */
 export async function renderMarkup(
   markup: string,
   size: Partial<Size>,
   pictures: NamedPicture[],
   paths: Paths,
+  brand?: Brand,
 ): Promise<Uint8Array> {
   const inlined = new Map<string, string>();
   for (const [url] of markup.matchAll(ADDRESS)) {
@@ -28,7 +40,8 @@ export async function renderMarkup(
       throw new Refused(invalid(`The markup shows "${url}", which is not one of the pictures that it was given.`));
     inlined.set(url, await dataUrlOf(paths[picture.hash] ?? "", picture.title, 2400));
   }
-  const whole = markup.replace(ADDRESS, (url) => inlined.get(url) ?? url).trim();
+  const styled = brand ? await withBrand(markup, brand, paths) : markup;
+  const whole = styled.replace(ADDRESS, (url) => inlined.get(url) ?? url).trim();
   if (!/^(?:<\?xml[^>]*>\s*)?(?:<![^>]*>\s*)*<svg/i.test(whole))
     return renderHtml(whole, { ...size, width: size.width ?? 1200 });
   const svg = /<svg[^>]*xmlns=/.test(whole) ? whole : whole.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"');

@@ -1,4 +1,5 @@
 import type { Plugin } from "../../agents/plugins/plugin.ts";
+import { skillsOf } from "../../platform/package.ts";
 import { checkPictures } from "./check.ts";
 import { composeImages } from "./compose.ts";
 import { drawChart, drawDiagram } from "./draw.ts";
@@ -9,4 +10,5 @@ import { transformImage } from "./transform.ts";
 export const imagesPlugin: Plugin = {
   name: "images",
   tools: [transformImage, composeImages, renderMarkup, drawChart, drawDiagram, checkPictures],
+  skills: skillsOf("creative/images"),
 };

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { pictureOf } from "../../../projections/canvas/parts.ts";
+import { brandFiles, brandPictures, readBrand } from "../../../projections/canvas/brand.ts";
+import { isBrand, pictureOf } from "../../../projections/canvas/parts.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import { boundedText } from "../../../schema/values.ts";
 import { pathsOf } from "../../core/assets/paths.ts";
@@ -19,25 +20,28 @@ export function textFrom(inputs: Inputs, written: string | undefined, field: str
 
 export const renderMarkup = defineMaker({
   name: "render_markup",
-  description: "Render HTML with CSS, or SVG, to a picture. Use it wherever lettering must be exact. No script runs.",
+  description:
+    "Render HTML with CSS, or SVG, to a picture. Use it wherever lettering must be exact. No script runs. See the skill poster-design.",
   family: "generation",
   kind: "image",
   slots: {
     source: { kinds: ["text", "page"], about: "A node that holds the markup" },
     pictures: { kinds: ["image"], about: "What the markup shows, by node id or file name", most: 36 },
+    brand: { kinds: ["text"], accepts: isBrand, about: "A brand, for its colours, fonts and logo" },
   },
   settings: z.object({ markup: Written.optional(), width: Pixels.optional(), height: Pixels.optional() }),
   prepare({ markup, ...size }, inputs, { canvas }) {
     const source = inputs.one("source");
     const pictures = inputs.list("pictures").flatMap((node) => pictureOf(canvas, node) ?? []);
-    return { title: source?.title || "Rendering", job: { markup: textFrom(inputs, markup, "markup"), size, pictures } };
+    const branded = inputs.one("brand");
+    const brand = branded && readBrand(canvas, branded).brand;
+    const job = { markup: textFrom(inputs, markup, "markup"), size, pictures, ...(brand && { brand }) };
+    return { title: source?.title || "Rendering", job };
   },
-  async make({ markup, size, pictures }, { files, signal, saveAsset }) {
-    return {
-      asset: await saveAsset(
-        await runInWorker(jobs, "renderMarkup", [markup, size, pictures, await pathsOf(files, pictures)], signal),
-        "rendering.png",
-      ),
-    };
+  async make({ markup, size, pictures, brand }, { files, signal, saveAsset }) {
+    const shown = [...pictures, ...brandPictures(brand)];
+    const paths = await pathsOf(files, [...pictures, ...brandFiles(brand).map((hash) => ({ hash }))]);
+    const png = await runInWorker(jobs, "renderMarkup", [markup, size, shown, paths, brand], signal);
+    return { asset: await saveAsset(png, "rendering.png") };
   },
 });

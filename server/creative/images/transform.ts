@@ -3,12 +3,20 @@ import { nameOf } from "../../../projections/canvas/naming.ts";
 import { defineMaker } from "../makers/define.ts";
 import { stemOf } from "../makers/file-names.ts";
 import { withPicture } from "./pictures.ts";
+import type { Size } from "./raster.ts";
 
 export const Pixels = z.int().min(1).max(8192);
 
+/** The largest card of the picture's shape that fits in the given one. */
+function fittedIn(card: Size, picture: Size): Size {
+  const scale = Math.min(card.width / picture.width, card.height / picture.height);
+  const scaled = (side: number): number => Math.max(48, Math.round(side * scale));
+  return { width: scaled(picture.width), height: scaled(picture.height) };
+}
+
 export const transformImage = defineMaker({
   name: "transform_image",
-  description: "Crop, resize, turn, mirror, blur or convert a picture, in that order.",
+  description: "Crop, resize, rotate, mirror, blur or convert a picture, in that order.",
   family: "generation",
   kind: "image",
   slots: { image: { kinds: ["image"], about: "The picture", required: true } },
@@ -21,19 +29,20 @@ export const transformImage = defineMaker({
       height: Pixels,
       fit: z.enum(["cover", "inside"]).describe("With both sides given: fill them and crop, or stay within them"),
       rotate: z.literal([90, 180, 270]).describe("Degrees clockwise"),
-      mirror: z.boolean(),
-      grayscale: z.boolean(),
+      mirror: z.boolean().describe("Flip left and right"),
+      grayscale: z.boolean().describe("Black and white"),
       blur: z.number().min(0.3).max(100),
       format: z.enum(["png", "jpeg", "webp"]),
     })
     .partial(),
-  prepare: (settings, inputs) => ({
-    title: nameOf(inputs.need("image")),
-    job: { ...settings, source: inputs.fileOf(inputs.need("image")) },
-  }),
+  prepare(settings, inputs) {
+    const image = inputs.need("image");
+    const job = { ...settings, source: inputs.fileOf(image), ...(image.text && { caption: image.text }) };
+    return { title: nameOf(image), job };
+  },
   async make(
-    { source, crop, width, height, fit, rotate = 0, mirror = false, grayscale = false, blur, format },
-    { files, saveAsset },
+    { source, caption, crop, width, height, fit, rotate = 0, mirror = false, grayscale = false, blur, format },
+    { files, saveAsset, earlier },
   ) {
     const { data, info } = await withPicture(await files.pathOf(source.hash), source.name, async (picture) => {
       const kind = format ?? ((await picture.metadata()).format === "jpeg" ? "jpeg" : "png");
@@ -48,10 +57,15 @@ export const transformImage = defineMaker({
         return flat
           .grayscale(grayscale)
           .blur(blur ?? false)
-          .toFormat(kind)
+          .toFormat(kind, kind === "png" ? {} : { quality: 92 })
           .toBuffer({ resolveWithObject: true });
       });
     });
-    return { asset: await saveAsset(data, `${stemOf(source.name)}.${info.format}`) };
+    const text = earlier?.text || caption;
+    return {
+      asset: await saveAsset(data, `${stemOf(source.name)}.${info.format}`),
+      fields: text ? { text } : {},
+      more: (_, { id, ...card }) => (crop ? [{ type: "node.updated", data: { id, ...fittedIn(card, info) } }] : []),
+    };
   },
 });

@@ -50,7 +50,7 @@ export async function writeJsonCanvasZip(canvas: Canvas, { files, signal }: Expo
   const paths = pathsFor(assets);
   const name = `${safeName(canvas.project.name) || "Project"}.canvas`;
   const entries: [string, Uint8Array | string][] = [[name, await writeJsonCanvas(canvas, paths)]];
-  for (const [hash, path] of paths) entries.push([path, await files.pathOf(hash)]);
+  for (const [hash, path] of paths) entries.push([path, await files.originalPathOf(hash)]);
   const zip = await runInWorker(jobs, "pack", [entries], signal);
   assertImportable(zip.length);
   return zip;

@@ -3,6 +3,7 @@ import { nodesOf } from "../../../projections/canvas/graph.ts";
 import { nameOf } from "../../../projections/canvas/naming.ts";
 import { isBrand } from "../../../projections/canvas/parts.ts";
 import { withMembers } from "../../../projections/editing/commands.ts";
+import { inChosenOrder, withoutSuperseded } from "../../../projections/editing/picture-order.ts";
 import { readBrief } from "../../../projections/render/design/brief.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
 import type { Node, NodeKind } from "../../../schema/node.ts";
@@ -29,7 +30,9 @@ export function materialOf(
   kinds: NodeKind[],
 ): Node[] {
   if (given === undefined)
-    return withMembers(canvas, run.nodes).filter((node) => kinds.includes(node.kind) && !isBrand(node));
+    return withoutSuperseded(canvas, inChosenOrder(canvas, run.nodes)).filter(
+      (node) => kinds.includes(node.kind) && !isBrand(node),
+    );
   const wrong = [given].flat().find((id) => !kinds.some((kind) => canvas.nodes.get(id)?.kind === kind));
   if (wrong !== undefined) throw new Error(`"${wrong}" is not a ${kinds.join(" or ")} node of this project.`);
   return nodesOf(canvas, [given].flat());

@@ -80,7 +80,11 @@ export function SelectionBar(): ReactElement | undefined {
   const menus = [
     { icon: Palette, label: "Colour", sections: [COMMANDS.Colour] },
     { icon: AlignStartVertical, label: "Arrange", sections: [COMMANDS.Arrange] },
-    { icon: Ellipsis, label: "More", sections: [COMMANDS.Edit, COMMANDS.Versions, COMMANDS.Make, COMMANDS.Node] },
+    {
+      icon: Ellipsis,
+      label: "More",
+      sections: [COMMANDS.Edit, COMMANDS.Picture, COMMANDS.Versions, COMMANDS.Make, COMMANDS.Node],
+    },
   ].map((menu) => ({ ...menu, sections: menu.sections.map((commands) => itemsFor(workspace, commands)) }));
   return (
     <Bar over={boundsOf(selected)} label="Selection">
@@ -88,6 +92,9 @@ export function SelectionBar(): ReactElement | undefined {
         "ask",
         "make",
         "studio",
+        "crop",
+        "mark-up",
+        "caption",
         "download",
         "publish",
         "review-link",

@@ -8,7 +8,7 @@ export function BoardMenu({ menu }: { menu: MenuState }): ReactElement {
   const workspace = useWorkspace();
   const sections =
     useCanvas().selection.size > 0
-      ? [COMMANDS.Node, COMMANDS.Make, COMMANDS.Versions, COMMANDS.Edit]
+      ? [COMMANDS.Node, COMMANDS.Picture, COMMANDS.Make, COMMANDS.Versions, COMMANDS.Edit]
       : [COMMANDS.Add, COMMANDS.Make, COMMANDS.Edit, ["lay-out", "fit"].map(commandById)];
   return <OpenMenu menu={menu} sections={sections.map((commands) => itemsFor(workspace, commands))} />;
 }

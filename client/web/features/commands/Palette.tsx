@@ -3,11 +3,12 @@ import { Eye, type LucideIcon } from "lucide-react";
 import { type KeyboardEvent, type ReactElement, useId, useState } from "react";
 import { flushSync } from "react-dom";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
+import type { Command, CommandList } from "../../state/command.ts";
 import { useWorkspace } from "../../state/context.ts";
 import type { Workspace } from "../../state/workspace.ts";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { kindOf } from "../../ui/node-kinds.ts";
-import { pluginCommands } from "../make/plugin-commands.ts";
+import { toolCommands } from "../make/tool-commands.ts";
 import { itemsFor } from "./CommandButton.tsx";
 import { COMMANDS } from "./commands.ts";
 
@@ -19,6 +20,7 @@ interface Hit {
   detail: string;
   icon: LucideIcon;
   shortcut?: string;
+  keywords?: string;
   run(): void;
 }
 
@@ -36,9 +38,11 @@ function hitsFor(workspace: Workspace, query: string): Hit[] {
     return words.every((word) => searched.includes(word));
   };
   const { canvas, peers } = workspace.state;
-  const commands = Object.entries({ ...COMMANDS, Plugins: [pluginCommands] }).flatMap(([detail, commands]) =>
-    itemsFor(workspace, commands).map((item) => ({ ...item, detail, key: `${detail} ${item.title}` })),
-  );
+  const { builtIn, added } = toolCommands(workspace);
+  const hitsIn = (sections: Record<string, (Command | CommandList)[]>): Hit[] =>
+    Object.entries(sections).flatMap(([detail, commands]) =>
+      itemsFor(workspace, commands).map((item) => ({ ...item, detail, key: `${detail} ${item.title}` })),
+    );
   const people = [...new Map(peers.map(({ user }) => [user.actor, user])).values()].map(({ actor, name }) => ({
     key: `follow ${actor}`,
     title: `Follow ${name}`,
@@ -58,10 +62,27 @@ function hitsFor(workspace: Workspace, query: string): Hit[] {
       icon: kindOf(node).icon,
       run: () => workspace.goToNode(node.id),
     }));
-  return [...[...commands, ...people].filter(({ title, detail }) => fits(`${title} ${detail}`)), ...nodes];
+  const isNamed = ({ title, detail }: Hit): boolean => fits(`${title} ${detail}`);
+  // A description is long, so only the starts of its words count.
+  const isDescribed = ({ title, keywords = "" }: Hit): boolean => {
+    const known = folded(`${title} ${keywords}`).split(/[\s,.:;"()]+/);
+    return keywords !== "" && words.every((word) => known.some((each) => each.startsWith(word)));
+  };
+  const commands = [...hitsIn({ ...COMMANDS, Plugins: added }), ...people];
+  const tools = words.length > 0 ? hitsIn({ Tools: builtIn }) : [];
+  return [
+    ...new Set([
+      ...commands.filter(isNamed),
+      ...nodes.filter(({ title }) => fits(title)),
+      ...commands.filter(isDescribed),
+      ...tools.filter(isNamed),
+      ...nodes,
+      ...tools.filter(isDescribed),
+    ]),
+  ];
 }
 
-/** Finds a command, a node or a person. */
+/** Finds a command, a tool, a node or a person. */
 export function Palette({ onClose }: { onClose(): void }): ReactElement {
   const workspace = useWorkspace();
   const list = useId();

@@ -1,5 +1,6 @@
 import type { Command, CommandList } from "../../state/command.ts";
 import { MAKE } from "../make/commands.ts";
+import { ADD_DRAWING, PICTURE } from "../pictures/commands.ts";
 import { ARRANGE, COLOUR } from "./arrange-commands.tsx";
 import { ADD, EDIT, UNDO } from "./edit-commands.ts";
 import { NODE, VERSIONS } from "./node-commands.ts";
@@ -8,8 +9,9 @@ import { OPEN_LIBRARY, STRATEGIES } from "./strategy-commands.ts";
 import { VIEW, WINDOW } from "./view-commands.ts";
 
 export const COMMANDS = {
-  Add: ADD,
+  Add: [...ADD, ADD_DRAWING],
   Node: [...NODE, ...STRATEGIES],
+  Picture: PICTURE,
   Make: MAKE,
   Versions: [...VERSIONS, ...RECOVER],
   Edit: EDIT,

@@ -1,6 +1,6 @@
 import { kindFor } from "../../../../projections/canvas/parts.ts";
 import type { Point } from "../../../../projections/values/geometry.ts";
-import type { Asset } from "../../../../schema/asset.ts";
+import type { Asset, UploadedAsset } from "../../../../schema/asset.ts";
 import { LIMITS } from "../../../../schema/limits.ts";
 import { DEFAULT_SIZE } from "../../../../schema/node.ts";
 import { errorFor } from "../../../sdk/api.ts";
@@ -39,7 +39,12 @@ export function sizeFor({ width, height }: Size): Size {
 }
 
 /** `fetch` cannot report an upload's progress. Resolves with nothing if it is cancelled. */
-function send(request: XMLHttpRequest, { api, id }: Project, file: File, name: string): Promise<Asset | undefined> {
+function send(
+  request: XMLHttpRequest,
+  { api, id }: Project,
+  file: File,
+  name: string,
+): Promise<UploadedAsset | undefined> {
   request.open("POST", `${api.url}/api/v1/projects/${id}/assets?${new URLSearchParams({ name })}`);
   if (api.token) request.setRequestHeader("authorization", `Bearer ${api.token}`);
   return new Promise((resolve, reject) => {
@@ -77,7 +82,8 @@ async function makeBrand(workspace: Workspace, template: string): Promise<void> 
   if (project.confirmed.nodes.has(template)) await startTool(workspace, "set_brand", { template });
 }
 
-async function addFile(workspace: Workspace, file: File, at: Point): Promise<void> {
+/** The node is added only after `turn`, however soon the upload ends. */
+async function addFile(workspace: Workspace, file: File, at: Point, turn?: Promise<unknown>): Promise<void> {
   const title = file.name.slice(0, 200).toWellFormed();
   const written = /\.(md|markdown|txt|fountain)$/i.test(title) ? "text" : /\.html?$/i.test(title) ? "page" : undefined;
   if (written && file.size <= LIMITS.textLength) {
@@ -90,7 +96,10 @@ async function addFile(workspace: Workspace, file: File, at: Point): Promise<voi
   const request = new XMLHttpRequest();
   const { width, height } = DEFAULT_SIZE.file;
   const box = uncoveredBox(workspace, { x: at.x - width / 2, y: at.y - height / 2, width, height });
-  const upload: Upload = { id: newId(), name: title, box, progress: 0, cancel: () => request.abort() };
+  const cancelled = new AbortController();
+  const cancelling = new Promise((resolve) => cancelled.signal.addEventListener("abort", resolve));
+  void cancelling.then(() => request.abort());
+  const upload: Upload = { id: newId(), name: title, box, progress: 0, cancel: () => cancelled.abort() };
   const show = (...now: Upload[]): void =>
     workspace.set({ uploads: [...workspace.state.uploads.filter(({ id }) => id !== upload.id), ...now] });
   request.upload.onprogress = ({ loaded, total }) => show({ ...upload, progress: loaded / total });
@@ -100,23 +109,48 @@ async function addFile(workspace: Workspace, file: File, at: Point): Promise<voi
     if (!asset) return;
     await assetsArrived(workspace.project, [asset]);
     const size = sizeFor(await measure(workspace.project.id, asset));
+    await Promise.race([turn, cancelling]);
+    if (cancelled.signal.aborted) return;
     // The placeholder goes first, or the node would be placed to avoid it.
     show();
-    const id = addNode(workspace, kindFor(asset), { at, fields: { title, outputs: [asset.hash], ...size } });
+    const id = addNode(workspace, kindFor(asset), {
+      at,
+      fields: { title, outputs: [asset.hash], ...size, ...(asset.caption && { text: asset.caption }) },
+    });
     if (/\.p[po]t[xm]$/i.test(title) && workspace.may("run.started")) void attempt(() => makeBrand(workspace, id));
   } finally {
     show();
   }
 }
 
-/** Lays files out in rows from a point. One that fails does not stop the others. */
+/** Moves all the rows clear of other cards at once. A file that dodged one by itself would leave its place in the order. */
+function freeStart(workspace: Workspace, count: number, { x, y }: Point): Point {
+  const extent = (cards: number): number => (cards - 1) * PITCH + LONGEST_SIDE;
+  const size = { width: extent(Math.min(count, PER_ROW)), height: extent(Math.ceil(count / PER_ROW)) };
+  const half = LONGEST_SIDE / 2;
+  const box = uncoveredBox(workspace, { x: x - half, y: y - half, ...size });
+  const start = { x: box.x + half, y: box.y + half };
+  if (box.x !== x - half || box.y !== y - half)
+    workspace.camera.panTo({ ...box, width: LONGEST_SIDE, height: LONGEST_SIDE });
+  return start;
+}
+
+/**
+ * Lays files out in rows from a point, and adds the pictures among them in the order given. One that fails does not
+ * stop the others.
+ */
 export async function addFiles(workspace: Workspace, files: File[], from: Point): Promise<void> {
+  const start = files.length > 1 ? freeStart(workspace, files.length, from) : from;
+  let earlierPictures: Promise<unknown> | undefined;
   await Promise.all(
     files.map((file, index) => {
-      const at = { x: from.x + (index % PER_ROW) * PITCH, y: from.y + Math.floor(index / PER_ROW) * PITCH };
-      return addFile(workspace, file, at).catch((error) =>
+      const at = { x: start.x + (index % PER_ROW) * PITCH, y: start.y + Math.floor(index / PER_ROW) * PITCH };
+      const isPicture = file.type.startsWith("image/") || /\.hei[cf]$/i.test(file.name);
+      const added = addFile(workspace, file, at, isPicture ? earlierPictures : undefined).catch((error) =>
         notify({ text: `“${file.name}” was not added. ${messageOf(error)}`, failed: true }),
       );
+      if (isPicture) earlierPictures = Promise.all([earlierPictures, added]);
+      return added;
     }),
   );
 }

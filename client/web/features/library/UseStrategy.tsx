@@ -12,18 +12,13 @@ import { Dialog } from "../../ui/Dialog.tsx";
 import { capitalized } from "../../ui/format.tsx";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { useLoad } from "../../ui/use-load.ts";
+import { FieldInput } from "../make/FieldInput.tsx";
 import { TierBadge } from "./TierBadge.tsx";
 
 const MAX_CHOICES = 200;
 
-function valueFor({ type, name }: Slot, typed: string): unknown {
-  if (type === "number" || type === "seed") return Number(typed);
-  try {
-    return type === "json" ? JSON.parse(typed) : typed;
-  } catch {
-    throw new Error(`${name} must be JSON.`);
-  }
-}
+const valueFor = ({ type }: Slot, typed: string): unknown =>
+  type === "number" || type === "seed" ? Number(typed) : typed;
 
 function Field({ slot, nodes, preset }: { slot: Slot; nodes: Node[]; preset?: string }): ReactElement {
   const { name, type, about } = slot;
@@ -71,7 +66,19 @@ function Slots({
   const slots = strategy.isScript ? [] : strategy.slots.filter(({ many }) => !many);
   const candidates = [...new Set([...selected, ...project.canvas.nodes.values()])];
   const spare = [...selected];
+  const [structured, setStructured] = useState<Record<string, unknown>>({});
   const fields = slots.map((slot) => {
+    const { name, about: description } = slot;
+    if (slot.type === "json") {
+      return (
+        <FieldInput
+          key={name}
+          field={{ name, description, isRequired: isRequired(slot) }}
+          value={structured[name]}
+          onChange={(value) => setStructured({ ...structured, [name]: value })}
+        />
+      );
+    }
     const fits = ({ kind }: Node): boolean => takesNodes(slot) && accepts(slot, kind);
     const [preset] = spare.some(fits) ? spare.splice(spare.findIndex(fits), 1) : [];
     return (
@@ -80,10 +87,10 @@ function Slots({
   });
   async function start(form: FormData): Promise<void> {
     const given = slots.flatMap((slot) => {
-      const typed = String(form.get(slot.name));
+      const typed = String(form.get(slot.name) ?? "");
       return typed ? [[slot.name, valueFor(slot, typed)]] : [];
     });
-    const input = strategy.isScript ? undefined : { slots: Object.fromEntries(given) };
+    const input = strategy.isScript ? undefined : { slots: { ...Object.fromEntries(given), ...structured } };
     await project.api.startRun(project.id, {
       request: strategy.name,
       strategy: strategy.id,

@@ -1,4 +1,5 @@
 import { type ReactElement, useState } from "react";
+import { assetOf } from "../../../../projections/canvas/parts.ts";
 import { madeBy } from "../../../../projections/canvas/rebuild.ts";
 import type { Node } from "../../../sdk/index.ts";
 import { useWorkspace } from "../../state/context.ts";
@@ -8,6 +9,7 @@ import { Dialog } from "../../ui/Dialog.tsx";
 import { Problem } from "../../ui/Problem.tsx";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { useLoad } from "../../ui/use-load.ts";
+import { CropArea, CropField } from "../pictures/CropField.tsx";
 import { FieldInput } from "./FieldInput.tsx";
 import { type FormValues, fillFrom, type ToolForm, toolFormsIn, valuesOf } from "./tool-forms.ts";
 
@@ -32,6 +34,9 @@ function ToolFormView({ form, initial, earlier, onClose }: FormProps): ReactElem
   const workspace = useWorkspace();
   const [values, setValues] = useState(initial);
   const attemptOnce = useAttempt();
+  const { canvas } = workspace.state;
+  const image = form.id === "transform_image" ? canvas.nodes.get(`${values.image}`) : undefined;
+  const picture = image && assetOf(canvas, image);
   async function submit(versioning?: string): Promise<void> {
     const input = { ...values, ...(earlier && versioning && { [versioning]: earlier.id }) };
     await (form.isTemplate
@@ -52,14 +57,17 @@ function ToolFormView({ form, initial, earlier, onClose }: FormProps): ReactElem
       <div className="form-fields">
         {form.fields
           .filter(({ name }) => !VERSIONING.includes(name))
-          .map((field) => (
-            <FieldInput
-              key={field.name}
-              field={field}
-              value={values[field.name]}
-              onChange={(value) => setValues({ ...values, [field.name]: value })}
-            />
-          ))}
+          .map((field) => {
+            const onChange = (value: unknown): void => setValues({ ...values, [field.name]: value });
+            return field.name === "crop" && picture?.width ? (
+              <fieldset key={field.name} className="form-field field-group" data-wide>
+                <legend>Crop</legend>
+                <CropField picture={picture} value={CropArea.safeParse(values.crop).data} onChange={onChange} />
+              </fieldset>
+            ) : (
+              <FieldInput key={field.name} field={field} value={values[field.name]} onChange={onChange} />
+            );
+          })}
       </div>
       <div className="row dialog-actions">
         {form.costs && <span className="grow muted">This calls a paid service.</span>}

@@ -5,7 +5,7 @@ import type { Node } from "../../../sdk/index.ts";
 import { type Command, type CommandList, onOne } from "../../state/command.ts";
 import type { Workspace } from "../../state/workspace.ts";
 import { present } from "../presenting/presenters.ts";
-import { download, exportCommands, formatsFor } from "./exports.ts";
+import { download, downloadFile, exportCommands, formatsFor } from "./exports.ts";
 
 const HAVE_STUDIOS: NodeKind[] = ["deck", "slide", "page", "video"];
 
@@ -13,6 +13,8 @@ const isDeliverable = (workspace: Workspace, node: Node): boolean =>
   node.kind === "video"
     ? workspace.state.canvas.assets.get(node.outputs?.[0] ?? "")?.type === "video/mp4"
     : formatsFor(workspace, node).length > 0;
+
+const isPicture = ({ kind, outputs }: Node): boolean => kind === "image" && Boolean(outputs?.length);
 
 const mayRun = (workspace: Workspace): boolean => workspace.may("run.started") && workspace.may("node.created");
 
@@ -45,7 +47,15 @@ export const MAKE: (Command | CommandList)[] = [
       (workspace, { id }) => present(workspace, id),
     ),
   },
-  { id: "download", title: "Download as a file", icon: Download, ...onOne(isDeliverable, download) },
+  {
+    id: "download",
+    title: "Download as a file",
+    icon: Download,
+    ...onOne(
+      (workspace, node) => isPicture(node) || isDeliverable(workspace, node),
+      (workspace, node) => (isPicture(node) ? downloadFile : download)(workspace, node),
+    ),
+  },
   (workspace) => (workspace.soleSelected ? exportCommands(workspace, workspace.soleSelected) : []),
   {
     id: "remake",

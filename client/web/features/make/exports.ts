@@ -1,5 +1,6 @@
 import { Download } from "lucide-react";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
+import { assetOf } from "../../../../projections/canvas/parts.ts";
 import { warningsInBrief } from "../../../../projections/values/warnings.ts";
 import type { Manifest } from "../../../../schema/manifest.ts";
 import { type Warning, warningsOf } from "../../../../schema/warning.ts";
@@ -41,6 +42,13 @@ export async function download(workspace: Workspace, node: Node, name?: string):
   const format = formatsFor(workspace, node).find((each) => each.name === (name ?? each.name));
   if (!format) throw new Error(`This server has no export format for a ${node.kind} node.`);
   return exportAs(workspace, format, node);
+}
+
+/** Saves the file that a node shows, exactly as it is stored. */
+export async function downloadFile({ project, state }: Workspace, node: Node): Promise<void> {
+  const asset = assetOf(state.canvas, node);
+  if (!asset) throw new Error(`The file of “${nameOf(node)}” is not in this project.`);
+  await saveFile(await project.api.download(project.id, asset.hash), asset.name ?? nameOf(node));
 }
 
 export const exportCommands = (workspace: Workspace, node?: Node): Command[] =>

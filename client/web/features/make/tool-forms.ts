@@ -1,30 +1,11 @@
-import * as z from "zod";
 import { inputsOf } from "../../../../projections/canvas/graph.ts";
-import { withMembers } from "../../../../projections/editing/commands.ts";
+import { inChosenOrder, withoutSuperseded } from "../../../../projections/editing/picture-order.ts";
 import type { Manifest } from "../../../../schema/manifest.ts";
 import type { Grant } from "../../../../schema/member.ts";
-import { NodeKind } from "../../../../schema/node.ts";
 import type { Canvas, Node } from "../../../sdk/index.ts";
+import { type FormField, fieldsOf, schemaOf } from "./controls.ts";
 
 /** The manifest's templates and tools as forms. Nothing here knows any of them by name. */
-
-const FormField = z.object({
-  type: z.string().optional(),
-  description: z.string().optional(),
-  enum: z.array(z.union([z.string(), z.number()])).optional(),
-  default: z.unknown().optional(),
-  minimum: z.number().optional(),
-  maximum: z.number().optional(),
-  items: z.object({ anyOf: z.unknown().optional() }).optional(),
-  properties: z.record(z.string(), z.unknown()).optional(),
-  "x-kinds": z.array(NodeKind).optional(),
-});
-export type FormField = z.infer<typeof FormField> & { name: string; required: boolean };
-
-const Input = z.object({
-  properties: z.record(z.string(), FormField.catch({})).default({}),
-  required: z.array(z.string()).default([]),
-});
 
 export interface ToolForm {
   id: string;
@@ -42,11 +23,6 @@ export const humanize = (name: string): string =>
     .replace(/_|(?=[A-Z])/g, " ")
     .toLowerCase()
     .replace(/^./, (first) => first.toUpperCase());
-
-function fieldsOf(input: unknown): FormField[] {
-  const { properties, required } = Input.parse(input);
-  return Object.entries(properties).map(([name, field]) => ({ ...field, name, required: required.includes(name) }));
-}
 
 export function toolFormsIn({ scripts, tools }: Manifest, grant: Grant): ToolForm[] {
   const takesNodes = (input: unknown): boolean => fieldsOf(input).some((field) => field["x-kinds"]);
@@ -71,11 +47,14 @@ export function toolFormsIn({ scripts, tools }: Manifest, grant: Grant): ToolFor
   ];
 }
 
-const byName = new Intl.Collator(undefined, { numeric: true });
-
 /** The selected nodes, each in the first slot that takes its kind. Nothing if one of them fits nowhere. */
-export function fillFrom(canvas: Canvas, selection: Iterable<string>, { fields }: ToolForm): FormValues | undefined {
-  const nodes = withMembers(canvas, selection).filter(({ kind }) => kind !== "group");
+export function fillFrom(
+  canvas: Canvas,
+  selection: Iterable<string>,
+  { fields, isTemplate }: ToolForm,
+): FormValues | undefined {
+  const selected = inChosenOrder(canvas, selection);
+  const nodes = isTemplate ? withoutSuperseded(canvas, selected) : selected;
   const [only] = nodes.length === 1 ? nodes : [];
   const takes = (name: string): boolean => fields.some((field) => field.name === name);
   if (only?.status === "planned" && only.prompt && takes("prompt")) return { prompt: only.prompt, replaces: only.id };
@@ -89,14 +68,8 @@ export function fillFrom(canvas: Canvas, selection: Iterable<string>, { fields }
     if (!slot) return undefined;
     lists.set(slot, [...(lists.get(slot) ?? []), node]);
   }
-  // A marquee selection has no meaningful order, so numbered files are sorted by name.
-  const ordered = (list: Node[]): string[] =>
-    (list.every(({ title }) => /\d/.test(title))
-      ? list.toSorted((a, b) => byName.compare(a.title, b.title))
-      : list
-    ).map(({ id }) => id);
   return Object.fromEntries(
-    Array.from(lists, ([{ name, type }, list]) => [name, type === "array" ? ordered(list) : list[0]?.id]),
+    Array.from(lists, ([{ name, type }, list]) => [name, type === "array" ? list.map(({ id }) => id) : list[0]?.id]),
   );
 }
 
@@ -107,7 +80,7 @@ export function valuesOf(canvas: Canvas, node: Node, { fields }: ToolForm): Form
   const entries = fields.map(({ name, type, items, "x-kinds": kinds }) => {
     if (!kinds) return [name, stored[name]];
     const own = edges.filter(
-      ({ role }) => role === name || (items?.anyOf && !fields.some((field) => field.name === role)),
+      ({ role }) => role === name || (schemaOf(items).anyOf && !fields.some((field) => field.name === role)),
     );
     const linked = own.map(({ from, role }) => (role && role !== name ? { node: from, role } : from));
     return [name, type === "array" ? linked : linked[0]];

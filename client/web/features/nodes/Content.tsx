@@ -1,6 +1,6 @@
 import "./content.css";
 import { Download } from "lucide-react";
-import type { ReactElement, ReactNode } from "react";
+import { type ReactElement, type ReactNode, useState } from "react";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
 import { isBrand } from "../../../../projections/canvas/parts.ts";
 import type { Asset } from "../../../../schema/asset.ts";
@@ -48,24 +48,60 @@ function Note({ node }: ViewProps): ReactElement {
   return node.text ? <Markdown text={node.text} /> : <Placeholder node={node} />;
 }
 
-function Picture({ node, output }: ViewProps): ReactElement {
-  if (!output) return <Placeholder node={node} />;
-  return <img className="media" src={output.preview} alt={node.text || nameOf(node)} draggable={false} />;
+/** Says so when the picture or player in it cannot decode its file. A lost connection is not taken for that. */
+function Playable({ node, output, children }: ViewProps & { children: ReactNode }): ReactElement {
+  const online = useWatch(({ status }) => status === "online");
+  const [unreadable, setUnreadable] = useState<string>();
+  const failed = online && unreadable === output?.hash && node.status !== "failed";
+  return (
+    <div className="playable" onError={() => online && setUnreadable(output?.hash)}>
+      {children}
+      {failed && (
+        <p className="card-error">
+          This file cannot be shown. It is damaged, or in a format that this browser does not read ({output?.type}).
+        </p>
+      )}
+    </div>
+  );
 }
 
-function Video({ node, output }: ViewProps): ReactElement {
+function Picture(props: ViewProps): ReactElement {
+  const { node, output } = props;
   if (!output) return <Placeholder node={node} />;
-  // biome-ignore lint/a11y/useMediaCaption: an upload comes without captions
-  return <video className="media" src={output.url} aria-label={nameOf(node)} controls preload="metadata" />;
+  const source = safeUrl(node.url);
+  return (
+    <Playable {...props}>
+      <img className="media" src={output.preview} alt={node.text || nameOf(node)} draggable={false} />
+      {node.kind === "image" && (node.text || source) && (
+        <p className="caption clipped" dir="auto">
+          {node.text} {source && <OutLink href={source.href} label={source.host} />}
+        </p>
+      )}
+    </Playable>
+  );
 }
 
-function Sound({ node, output }: ViewProps): ReactElement {
+function Video(props: ViewProps): ReactElement {
+  const { node, output } = props;
   if (!output) return <Placeholder node={node} />;
   return (
-    <div className="sound">
+    <Playable {...props}>
       {/* biome-ignore lint/a11y/useMediaCaption: an upload comes without captions */}
-      <audio className="nodrag" src={output.url} aria-label={nameOf(node)} controls preload="metadata" />
-    </div>
+      <video className="media" src={output.url} aria-label={nameOf(node)} controls preload="metadata" />
+    </Playable>
+  );
+}
+
+function Sound(props: ViewProps): ReactElement {
+  const { node, output } = props;
+  if (!output) return <Placeholder node={node} />;
+  return (
+    <Playable {...props}>
+      <div className="sound">
+        {/* biome-ignore lint/a11y/useMediaCaption: an upload comes without captions */}
+        <audio className="nodrag" src={output.url} aria-label={nameOf(node)} controls preload="metadata" />
+      </div>
+    </Playable>
   );
 }
 

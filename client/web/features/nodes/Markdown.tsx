@@ -18,11 +18,11 @@ const MAX_CHARACTERS = 20_000;
 const OUT = { target: "_blank", rel: "noreferrer", className: "nodrag", draggable: false };
 
 /** An external link. An unsafe URL is shown as plain text. */
-export function OutLink({ href }: { href?: string }): ReactElement {
+export function OutLink({ href, label = href }: { href?: string; label?: string }): ReactElement {
   const url = safeUrl(href);
   return url ? (
     <a href={url.href} {...OUT}>
-      {href}
+      {label}
     </a>
   ) : (
     <span>{href}</span>

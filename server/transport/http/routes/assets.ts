@@ -1,9 +1,10 @@
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import * as z from "zod";
-import { Asset } from "../../../../schema/asset.ts";
+import { type Asset, UploadedAsset } from "../../../../schema/asset.ts";
 import { LIMITS } from "../../../../schema/limits.ts";
 import { notFound, Refused } from "../../../../schema/refusal.ts";
 import { Label } from "../../../../schema/values.ts";
+import { captionIn } from "../../../core/assets/caption.ts";
 import { THUMBNAIL_WIDTHS, UPLOAD_TOO_LARGE } from "../../../core/assets/disk-blob-store.ts";
 import { upload } from "../../../core/assets/upload.ts";
 import { maySeeFile } from "../../../core/projects/history.ts";
@@ -31,11 +32,13 @@ export const assetRoutes: Endpoint[] = [
       query: z.object({ name: Label.optional() }),
       rawBody: "file",
       status: 201,
-      reply: Asset,
+      reply: UploadedAsset,
     },
     async ({ files, session, context, query }) => {
       if (Number(context.req.header("content-length")) > LIMITS.uploadBytes) throw new Refused(UPLOAD_TOO_LARGE);
-      return upload(files, session, context.req.raw.body ?? [], query.name);
+      const asset = await upload(files, session, context.req.raw.body ?? [], query.name);
+      const caption = asset.width && (await captionIn(await files.originalPathOf(asset.hash)));
+      return caption ? { ...asset, caption } : asset;
     },
   ),
 
@@ -71,7 +74,7 @@ export const assetRoutes: Endpoint[] = [
         vary: "authorization, cookie",
         "accept-ranges": "bytes",
       });
-      return sendFile(context.req.raw, thumbnail ?? (await files.pathOf(asset.hash)), headers);
+      return sendFile(context.req.raw, thumbnail ?? (await files.originalPathOf(asset.hash)), headers);
     },
   ),
 
