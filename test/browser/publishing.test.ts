@@ -75,6 +75,8 @@ test("a guest pins a comment to a spot on a site's second page, and finds it aga
   await site.locator('html[style*="crosshair"]').getByText("We walk far.").click();
   await guest.page.getByLabel("Your name").fill("Client");
   await guest.page.getByLabel("Your comment").fill("How far?");
+  // A warning about leaving the page would keep the name from being stored.
+  guest.page.on("dialog", (dialog) => dialog.dismiss());
   await guest.button("Comment").click();
   await expect
     .poll(() => commentsIn(world))

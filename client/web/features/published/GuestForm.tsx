@@ -1,6 +1,7 @@
 import { type ReactElement, type ReactNode, type SubmitEvent, useEffect, useState } from "react";
 import type { GuestVerdict } from "../../../../schema/comment.ts";
 import { LIMITS } from "../../../../schema/limits.ts";
+import { warnBeforeLeaving } from "./navigation.ts";
 
 export interface GuestName {
   value: string;
@@ -23,7 +24,7 @@ export function GuestForm({ label, name, asksName, onSend, children }: GuestForm
   const hasText = text.trim() !== "";
   useEffect(() => {
     const leaving = new AbortController();
-    if (hasText) addEventListener("beforeunload", (event) => event.preventDefault(), leaving);
+    if (hasText) warnBeforeLeaving(leaving.signal);
     return () => leaving.abort();
   }, [hasText]);
   async function submit(event: SubmitEvent<HTMLFormElement>): Promise<void> {

@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "react";
 import type { GuestComment, GuestReview, PublishedView } from "../../../../schema/publication-api.ts";
+import { rememberName } from "./navigation.ts";
 
 const POLL_MS = 8_000;
 
@@ -17,12 +18,6 @@ async function ask(init?: RequestInit): Promise<GuestReview> {
   const body = await response.json().catch(() => ({ detail: "The server did not answer. Try again." }));
   if (!response.ok) throw new Error(body.detail);
   return body;
-}
-
-/** The server keeps the name in a cookie, and answers with no page. So nothing is left, and no form need warn of it. */
-function remember(name: string): void {
-  addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), { capture: true, once: true });
-  location.assign(`comments/author?${new URLSearchParams({ name })}`);
 }
 
 /** The link's threads, which are read again while the page is in sight. */
@@ -54,7 +49,7 @@ export function useReview({ comments, version, guest }: PublishedView): OpenRevi
     asking.catch(refresh);
     setReview(await asking);
     sent.current++;
-    if (name !== remembered.current) remember(name);
+    if (name !== remembered.current) rememberName(name);
     remembered.current = name;
   }
   return { ...review, send };
