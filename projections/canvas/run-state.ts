@@ -9,6 +9,7 @@ import { nodesOf } from "./graph.ts";
 import { chainOf } from "./members.ts";
 import { activeRuns, ancestryOf, familyOf, isActive } from "./runs.ts";
 import { heldBy, plus } from "./spend.ts";
+import { predecessorsOf } from "./threads.ts";
 
 /** The changes to runs that several events share. */
 
@@ -41,7 +42,7 @@ export function begin(
   if (!sent) return;
   addFeedback(canvas, brief.id, {
     source: "person",
-    node: sent.node,
+    node: brief.nodes.find((id) => predecessorsOf(canvas.nodes.get(id)).includes(sent.node)) ?? sent.node,
     text: sent.text,
     seq: sent.seq,
     actor: sent.actor,

@@ -38,11 +38,26 @@ export function directCause(canvas: Canvas, edge: Edge): "changed" | "replaced" 
   if (selected && selected !== input && !candidates.includes(output)) return "replaced";
 }
 
+/**
+ * A slide shows the selected version of a picture that it names, so what may be out of date is its words. It is stale from
+ * that choice until it is next edited. Renaming the picture changes nothing.
+ */
+function isPictureReplaced(canvas: Canvas, { from, to, seq }: Edge): boolean {
+  const selected = selectedAmong(versions(canvas, from));
+  const seenAt = Math.max(seq, canvas.nodes.get(to)?.revisedAt ?? 0);
+  return selected !== undefined && selected.id !== from && (selected.chosenAt ?? 0) > seenAt;
+}
+
+const namesPicture = ({ relation, role, label }: Edge): boolean =>
+  relation === "reference" && role === "picture" && label !== undefined;
+
 export function staleNodes(canvas: Canvas): Map<string, Staleness> {
   const stale = new Map<string, Staleness>();
   for (const edge of canvas.edges.values()) {
     const reason = edge.relation === "dependency" && !stale.has(edge.to) && directCause(canvas, edge);
     if (reason) stale.set(edge.to, { reason, input: edge.from });
+    else if (namesPicture(edge) && !stale.has(edge.to) && isPictureReplaced(canvas, edge))
+      stale.set(edge.to, { reason: "replaced", input: edge.from });
   }
   for (const input of stale.keys()) {
     for (const { from, to, relation } of edgesOf(canvas, input)) {

@@ -1,5 +1,6 @@
 import type { Comment } from "../../schema/comment.ts";
 import type { Node } from "../../schema/node.ts";
+import type { Canvas } from "./canvas.ts";
 import { digestOf } from "./readings.ts";
 
 /** The id that replies to a comment's thread name. It stays the same after the first comment is deleted. */
@@ -14,6 +15,17 @@ export function threadsOf(comments: Iterable<Comment>): Map<string, [Comment, ..
     else threads.set(threadIdOf(comment), [comment]);
   }
   return threads;
+}
+
+/** The slides that rebuilds replaced with this one, the latest first. Their comments are this one's too. */
+export function predecessorsOf(node: Node | undefined): string[] {
+  const follows = node?.kind === "slide" ? node.params?.follows : undefined;
+  return Array.isArray(follows) ? follows.filter((id) => typeof id === "string") : [];
+}
+
+export function commentsOn(canvas: Canvas, id: string): Comment[] {
+  const nodes = [id, ...predecessorsOf(canvas.nodes.get(id))].filter((node) => canvas.nodes.has(node));
+  return [...canvas.comments.values()].filter(({ node }) => nodes.includes(node));
 }
 
 /** Whether the node says something other than what the comment's author saw. */

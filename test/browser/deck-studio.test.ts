@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { slidesIn } from "../../projections/render/deck/members.ts";
 import { centre, newContext, studio } from "../support/browser.ts";
-import { choose, create, link, update } from "../support/drafts.ts";
+import { choose, comment, create, link, update } from "../support/drafts.ts";
 import { photo, serveCreative } from "../support/making.ts";
 import { picture } from "../support/media.ts";
 import { say, serveWithModel, wholePrompt } from "../support/model.ts";
@@ -189,6 +189,54 @@ test("a Markdown slide is typed on in place, and turned into a designed one", as
   expect(await bob.dialog.getByLabel("Speaker notes").inputValue()).toBe("Slowly, please");
   await bob.button("Source").click();
   await bob.dialog.getByLabel("Text, in HTML").getByText('<section class="slide">').waitFor();
+});
+
+test("two people type in one title at once, from its first key on, and each undoes only their own", async () => {
+  const world = await deckOf({ Roots: "- deep" });
+  await world.put(update("Roots", { title: "Roots *" }));
+  const [ann, bob] = [await world.enter({ name: "Ann" }), await world.enter({ name: "Bob" })];
+  for (const tab of [ann, bob]) await tab.button("Edit the title").click();
+  await bob.press("Home");
+  await Promise.all([ann.type(" run deep"), bob.type("Old oak ")]);
+  const slide = () => [world.node("Roots").title, world.text("Roots")];
+  await expect.poll(slide).toEqual(["Old oak Roots * run deep", "## Old oak Roots \\* run deep\n\n- deep"]);
+  await ann.press("Control+z");
+  await expect.poll(slide).toEqual(["Old oak Roots *", "## Old oak Roots \\*\n\n- deep"]);
+  await bob.press("Enter");
+
+  await bob.button("Add a slide").click();
+  await bob.page.locator("textarea[aria-label=Title]:focus").waitFor();
+  await bob.type("Trunk");
+  await expect.poll(world.titles).toEqual(["Old oak Roots *", "Trunk"]);
+});
+
+test("a double click opens a deck's studio, where a slide has the comments of the one that it replaced", async () => {
+  const world = await deckOf({ new: "- better" });
+  await world.put(
+    create("old", { kind: "slide", x: 1000 }),
+    comment("doubt", "old", { text: "Is it so?" }),
+    update("new", { params: { follows: ["old"] } }),
+  );
+  const tab = await world.open();
+  await tab.page.locator('.react-flow__node[data-id="deck"]').dblclick();
+  await tab.dialog.getByRole("button", { name: "Comments" }).click();
+  await tab.dialog.getByText("Is it so?").waitFor();
+  await tab.dialog.getByRole("textbox", { name: "Reply" }).fill("Yes");
+  await tab.press("Enter");
+  await expect.poll(() => [...world.watcher.confirmed.comments.values()].at(-1).thread).toBe("doubt");
+});
+
+test("a deck whose outline has changed is rebuilt from its studio", async () => {
+  const world = await studio([create("outline", { text: "# Oaks\n## Roots\n- deep" })], serveCreative);
+  const { id } = await world.make("build_deck", { outline: "outline" });
+  const tab = await world.open();
+  await tab.press("Shift+1");
+  await tab.page.locator(`.react-flow__node[data-id="${id}"]`).dblclick();
+  await tab.button("Slide 1: Oaks").waitFor();
+  await world.put(update("outline", { text: "# Elms\n## Roots\n- deep" }));
+  await tab.button("Rebuild").click();
+  await tab.button("Rebuild 1 node").click();
+  await tab.button("Slide 1: Elms").waitFor();
 });
 
 test("slides are added, copied, reordered and deleted, and a colleague stays on theirs, also in a new version", async () => {

@@ -1,8 +1,9 @@
 import { useMemo, useRef } from "react";
+import { sharingWith } from "../../../projections/values/equality.ts";
 import type { Canvas } from "../../sdk/index.ts";
 import { useWatch } from "./context.ts";
 
-/** Reads plain data from the canvas, and returns the same object until the data changes, to avoid repeating layout. */
+/** Reads plain data from the canvas, and keeps each object in it until its data changes, to avoid repeating layout. */
 export function useSource<Source>(read: (canvas: Canvas) => Source, key: unknown): Source {
   const last = useRef<{ revision: number; key: unknown; json: string }>(undefined);
   const json = useWatch(({ canvas, revision }) => {
@@ -10,5 +11,9 @@ export function useSource<Source>(read: (canvas: Canvas) => Source, key: unknown
       last.current = { revision, key, json: JSON.stringify(read(canvas)) };
     return last.current.json;
   });
-  return useMemo(() => JSON.parse(json), [json]);
+  const source = useRef<Source>(undefined);
+  return useMemo(() => {
+    source.current = sharingWith<Source>(source.current, JSON.parse(json));
+    return source.current;
+  }, [json]);
 }

@@ -7,6 +7,8 @@ import { bodyFrame } from "./masters.ts";
 
 /** Text never shrinks below this size, in points. */
 export const SMALLEST = 16;
+/** Any larger, and it would compete with the title. */
+const LARGEST = 26;
 const ROW_GAP = 12;
 const TALLEST_ROW = 112;
 
@@ -33,11 +35,7 @@ function drawRows(paragraphs: Paragraph[], theme: Theme): Drawing | undefined {
   const isRuled = theme.direction === "editorial" || theme.direction === "noir";
   const inset = isRuled ? 4 : 28;
   const isFlat = (text: TextLayout): boolean => text.paragraphs.every(({ lines }) => lines.length === 1);
-  const text = shrink(
-    [count > 4 ? 26 : 30, 22],
-    (size) => typeset(paragraphs, box.width - 2 * inset, size, look),
-    isFlat,
-  );
+  const text = shrink([LARGEST, 22], (size) => typeset(paragraphs, box.width - 2 * inset, size, look), isFlat);
   if (!isFlat(text)) return undefined;
 
   const pitch = Math.min(TALLEST_ROW, Math.floor(box.height / count));
@@ -62,7 +60,7 @@ export function drawBullets(paragraphs: Paragraph[], theme: Theme): Drawing {
   const { box, look, size: largest } = bodyFrame(theme);
   // Large type needs some air around it. Ordinary type may fill the frame.
   const set = shrink(
-    [Math.max(24, Math.min(30, Math.round(largest))), SMALLEST],
+    [Math.max(24, Math.min(LARGEST, Math.round(largest))), SMALLEST],
     (size) => ({ size, text: typeset(paragraphs, box.width, size, look) }),
     ({ size, text }) => text.height <= box.height * (size > 24 ? 0.85 : 1),
   );

@@ -1,6 +1,6 @@
 import { CHART_TEXT } from "../design/chart.ts";
 import { fontFace, type SlideFont } from "../design/font-faces.ts";
-import { FONTS } from "../design/fonts.ts";
+import { FONTS, withChinese } from "../design/fonts.ts";
 import type { Theme } from "../design/theme.ts";
 import { footerLogo } from "./masters.ts";
 
@@ -15,7 +15,7 @@ export function baseStylesheet(theme: Theme, fonts: SlideFont[]): string {
   const variables = [
     ...Object.entries({ ...colors, brand: brandColor }).map(([name, color]) => `--${name}: ${color}`),
     ...Object.entries({ headings, body, mono: FONTS.mono }).map(
-      ([role, face]) => `--font-${role}: ${face.stack}, 'Noto Sans SC'`,
+      ([role, face]) => `--font-${role}: ${withChinese(face)}`,
     ),
   ];
   return `${fonts.map(fontFace).join("\n")}

@@ -3,6 +3,7 @@ import { invalid, Refused } from "../../../schema/refusal.ts";
 import { type BrandedStyle, brandPictures } from "../../canvas/brand.ts";
 import type { NamedPicture } from "../../canvas/parts.ts";
 import type { Box } from "../../values/geometry.ts";
+import { withChinese } from "../design/fonts.ts";
 import type { Chart, Fill, Grid, Panel, ParagraphLayout, Shape, TextLayout, TextRun } from "../design/shapes.ts";
 import { CORNER, drawShape } from "../design/svg.ts";
 import { type Theme, themeOf } from "../design/theme.ts";
@@ -182,7 +183,7 @@ function diagramHtml(shapes: Shape[], theme: Theme): string[] {
   const elements = shapes.flatMap((shape) => drawShape(shape, { theme: { ...theme, colors }, addressOf: () => "" }));
   const lines = elements.map((element) =>
     toHtml(element, { space: "svg", closeEmptyElements: true }).replaceAll(
-      theme.body.stack.replaceAll("'", "&#x27;"),
+      withChinese(theme.body).replaceAll("'", "&#x27;"),
       "var(--font-body)",
     ),
   );

@@ -45,6 +45,9 @@ export const FONTS: Record<Typeface, Font> = {
   },
 };
 
+/** Left to itself, a browser may draw Chinese in a Japanese font, whose characters have other shapes. */
+export const withChinese = ({ stack }: Font): string => `${stack}, 'Noto Sans SC'`;
+
 /** The open typefaces that ship with the product. `twin` is the Office font whose widths one was drawn to. */
 export const SHIPPED = {
   Arimo: { kind: "sans", twin: "Arial" },

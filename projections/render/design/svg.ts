@@ -2,7 +2,7 @@ import type { Element } from "hast";
 import { s } from "hastscript";
 import { type Box, centreOf } from "../../values/geometry.ts";
 import { chartMarks } from "./chart-marks.ts";
-import { FONTS } from "./fonts.ts";
+import { FONTS, withChinese } from "./fonts.ts";
 import { typesetFormula } from "./math.ts";
 import type { Grid, Line, Panel, Photo, Picture, Shape, TextLayout, TextRun, Wedge } from "./shapes.ts";
 import { type Fill, hexOf } from "./shapes.ts";
@@ -37,7 +37,7 @@ const drawRun = (run: TextRun, context: SvgContext): Element =>
       fill: colorOf(context, run.paint ?? (run.link ? "accent1" : undefined)),
       fontWeight: run.bold ? 700 : undefined,
       fontStyle: run.italic ? "italic" : undefined,
-      fontFamily: run.code ? FONTS.mono.stack : undefined,
+      fontFamily: run.code ? withChinese(FONTS.mono) : undefined,
       fontSize: run.script && `${SCRIPT_SCALE}em`,
       baselineShift: run.script && { super: "0.5em", sub: "-0.25em" }[run.script],
       textDecoration: run.link ? "underline" : run.strike ? "line-through" : undefined,
@@ -82,7 +82,7 @@ function drawText(text: TextLayout, box: Box, context: SvgContext): Element {
     "g",
     {
       fill: colorOf(context, text.paint),
-      fontFamily: text.face.stack,
+      fontFamily: withChinese(text.face),
       fontWeight: text.bold ? 700 : 400,
       textAnchor,
     },

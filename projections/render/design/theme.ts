@@ -98,7 +98,7 @@ const fontFor = (own: ShippedFamily, asked: Typeface | undefined): Font =>
  * Whatever colours are asked for, text keeps a contrast of 4.5. A chart's marks keep a contrast of 3, except in a
  * brand's own colours, which stay exact.
  */
-export function themeOf({ brand, ...style }: BrandedStyle = {}): Theme {
+function deriveTheme({ brand, ...style }: BrandedStyle): Theme {
   const asked: Style = brand
     ? { direction: brand.direction, background: brand.background, accent: brand.accents?.[0] }
     : { ...readBrief(style.brief ?? ""), ...style };
@@ -128,4 +128,16 @@ export function themeOf({ brand, ...style }: BrandedStyle = {}): Theme {
   const body = brand?.body ? fontOf(brand.body) : fontFor(look.body, asked.body);
   const brandColor = `#${(brand ? accent : colors.accent1).slice(1).toLowerCase()}` as const;
   return { direction, dark, colors, brandColor, headings, body, boldHeadings: headings.kind !== "serif", brand };
+}
+
+const MOST_THEMES = 100;
+const themes = new Map<string, Theme>();
+
+/** Finding legible colours is slow, and every slide that is drawn asks for them. */
+export function themeOf(style: BrandedStyle = {}): Theme {
+  const key = JSON.stringify(style);
+  const theme = themes.get(key) ?? deriveTheme(style);
+  if (themes.size >= MOST_THEMES) themes.clear();
+  themes.set(key, theme);
+  return theme;
 }

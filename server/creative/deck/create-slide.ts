@@ -1,5 +1,6 @@
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
 import { inputsOf } from "../../../projections/canvas/graph.ts";
+import { predecessorsOf } from "../../../projections/canvas/threads.ts";
 import { type NewId, obstaclesOn } from "../../../projections/editing/commands.ts";
 import { edgeCreationOf } from "../../../projections/editing/drafts.ts";
 import type { SlideSource } from "../../../projections/render/deck/deck.ts";
@@ -12,6 +13,7 @@ const SLIDE_CARD = { width: 400, height: 225 };
 export const DECK_CARD = { width: 520, height: 440 };
 const PER_ROW = 4;
 const GAP = 48;
+const MOST_PREDECESSORS = 100;
 
 /** Gives the boxes for that many new slides, in rows beside their deck. */
 export function slideGrid(canvas: Canvas, deck: Box, count: number): (index: number) => Box {
@@ -37,17 +39,18 @@ function linkedByHand(canvas: Canvas, slide: Node) {
   );
 }
 
-/** A slide, linked to the pictures that it names. It keeps the colour, parameters and other links of `like`. */
+/** A slide, linked to the pictures that it names. It keeps the colour, parameters and other links of `like`, and the comments of `replaced`. */
 export function createSlide(
   canvas: Canvas,
   id: string,
   { title, text, layout, pictures }: SlideSource,
   box: Box,
   newId: NewId,
-  { like, built }: { like?: Node; built?: string } = {},
+  { like, built, replaced = like }: { like?: Node; built?: string; replaced?: Node } = {},
 ): Draft[] {
-  const { layout: _layout, built: _built, from: _from, ...kept } = like?.params ?? {};
-  const params = { ...kept, ...(layout && { layout }), ...(built && { built }) };
+  const { layout: _layout, built: _built, from: _from, follows: _follows, ...kept } = like?.params ?? {};
+  const follows = replaced && [replaced.id, ...predecessorsOf(replaced)].slice(0, MOST_PREDECESSORS);
+  const params = { ...kept, ...(layout && { layout }), ...(built && { built }), ...(follows && { follows }) };
   const known = [...(like ? linkedPictures(canvas, like.id) : []), ...pictures];
   return [
     {

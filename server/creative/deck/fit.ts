@@ -45,7 +45,7 @@ export const fitSlides = defineTool({
           const created = parts.flatMap((part, index) => {
             const box = { ...freeSpot(taken, slide), width: slide.width, height: slide.height };
             taken.push(box);
-            return createSlide(now, ids[index] ?? "", part, box, newId);
+            return createSlide(now, ids[index] ?? "", part, box, newId, { replaced: index === 0 ? slide : undefined });
           });
           const chosen: Draft = { type: "node.chosen", data: { id: first, choice: "selected" } };
           return [

@@ -3,6 +3,7 @@ import { type Canvas, overlayOn } from "../../../projections/canvas/canvas.ts";
 import { fold } from "../../../projections/canvas/fold.ts";
 import { downstream, versions } from "../../../projections/canvas/graph.ts";
 import { nameOf } from "../../../projections/canvas/naming.ts";
+import { commentsOn } from "../../../projections/canvas/threads.ts";
 import { branch, connect, select } from "../../../projections/editing/commands.ts";
 import { toEvents } from "../../../projections/rules/decide.ts";
 import { counted } from "../../../projections/values/excerpt.ts";
@@ -26,11 +27,7 @@ const Revision = NodeContent.extend({
 
 function isFaulted({ canvas, run }: ToolContext, { id, status }: Node): boolean {
   const isCriticized = run.feedback.some(({ node = id, verdict }) => node === id && verdict !== "pass");
-  return (
-    status === "failed" ||
-    isCriticized ||
-    [...canvas.comments.values()].some(({ node, resolved }) => node === id && !resolved)
-  );
+  return status === "failed" || isCriticized || commentsOn(canvas, id).some(({ resolved }) => !resolved);
 }
 
 /**

@@ -1,7 +1,7 @@
 import { type NodeHandle, Position } from "@xyflow/react";
 import { useRef } from "react";
 import { shallow } from "zustand/shallow";
-import { threadsOf } from "../../../../projections/canvas/threads.ts";
+import { predecessorsOf, threadsOf } from "../../../../projections/canvas/threads.ts";
 import type { Box } from "../../../../projections/values/geometry.ts";
 import type { Node } from "../../../sdk/index.ts";
 import { useView, useWatch, useWorkspace } from "../../state/context.ts";
@@ -74,7 +74,7 @@ export function useCards(scene: Scene, layout: SceneInput): CardNode[] {
     showsHandles: fitsHandles && selection.has(node.id) && editing !== node.id && !layout.past,
     editing: editing === node.id,
     stale: stale.has(node.id),
-    threads: threads.get(node.id) ?? 0,
+    threads: [node.id, ...predecessorsOf(node)].reduce((sum, id) => sum + (threads.get(id) ?? 0), 0),
     change: changes.get(node.id),
   });
 

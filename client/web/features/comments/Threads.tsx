@@ -1,4 +1,4 @@
-import { isOutdated, threadIdOf, threadsOf } from "../../../../projections/canvas/threads.ts";
+import { commentsOn, isOutdated, threadIdOf, threadsOf } from "../../../../projections/canvas/threads.ts";
 import "./comments.css";
 import { Check, Clock, Eraser, History, MapPin, Presentation, RotateCcw, Scan, Sparkles, Trash2 } from "lucide-react";
 import { type ReactElement, useState } from "react";
@@ -14,14 +14,21 @@ import { erase } from "../history/actions.ts";
 import { Composer } from "./Composer.tsx";
 import { VerdictChip } from "./VerdictChip.tsx";
 
-function CommentView({ comment, isFirst }: { comment: Comment; isFirst: boolean }): ReactElement {
+interface CommentViewProps {
+  comment: Comment;
+  isFirst: boolean;
+  /** The node that it is shown on, which an agent is to work on. */
+  node: string;
+}
+
+function CommentView({ comment, isFirst, node }: CommentViewProps): ReactElement {
   const workspace = useWorkspace();
   const { id, actor, at, text, resolved } = comment;
   const person = workspace.person(actor);
   const { me } = workspace.state;
   const attemptOnce = useAttempt();
   async function sendToAgent(): Promise<void> {
-    await workspace.project.api.sendComment(workspace.project.id, comment);
+    await workspace.project.api.sendComment(workspace.project.id, { ...comment, node });
     workspace.set({ panel: "agent", run: undefined, dialog: undefined });
   }
   return (
@@ -72,9 +79,7 @@ interface ThreadsProps {
 export function Threads({ node: wanted, current, onShow }: ThreadsProps): ReactElement {
   const workspace = useWorkspace();
   const [withResolved, setWithResolved] = useState(false);
-  const comments = useWatch(({ canvas }) =>
-    [...canvas.comments.values()].filter(({ node }) => !wanted || node === wanted),
-  );
+  const comments = useWatch(({ canvas }) => (wanted ? commentsOn(canvas, wanted) : [...canvas.comments.values()]));
   const nodes = useWatch(({ canvas }) => new Map(comments.map(({ node }) => [node, canvas.nodes.get(node)])));
   const byThread = threadsOf(comments);
   const threads = [...byThread.values()].flatMap(([first]) => (nodes.get(first.node) ? [first] : [])).reverse();
@@ -89,7 +94,8 @@ export function Threads({ node: wanted, current, onShow }: ThreadsProps): ReactE
       pin.spot && { icon: MapPin, label: pin.spot.quote ? `“${pin.spot.quote}”` : "Spot" },
       pin.region && { icon: Scan, label: "Region" },
       pin.time !== undefined && { icon: Clock, label: timecode(pin.time) },
-      node && isOutdated(thread, node) && { icon: History, label: "Earlier version" },
+      node &&
+        (isOutdated(thread, node) || (wanted && wanted !== node.id)) && { icon: History, label: "Earlier version" },
     ].filter((pin) => typeof pin === "object");
   }
   return (
@@ -115,7 +121,12 @@ export function Threads({ node: wanted, current, onShow }: ThreadsProps): ReactE
             ))}
           </div>
           {byThread.get(threadIdOf(thread))?.map((comment) => (
-            <CommentView key={comment.id} comment={comment} isFirst={comment === thread} />
+            <CommentView
+              key={comment.id}
+              comment={comment}
+              isFirst={comment === thread}
+              node={wanted ?? comment.node}
+            />
           ))}
           {!thread.resolved && byThread.get(threadIdOf(thread))?.some(({ guest }) => guest) && (
             <p className="muted small">Anyone with the review link can read replies here.</p>

@@ -4,8 +4,8 @@ import type { Splice } from "../frame/source/markup.ts";
 
 interface LiveAreaProps extends ComponentProps<"textarea"> {
   text: string;
-  /** Where the caret starts. With it, the field takes the focus. */
-  caret?: number;
+  /** Where the caret starts, or that all is selected. With it, the field takes the focus. */
+  caret?: number | "all";
   onEdit(change: Splice): void;
 }
 
@@ -23,7 +23,8 @@ export function LiveArea({ text, caret, onEdit, ...props }: LiveAreaProps): Reac
   useLayoutEffect(() => {
     if (caret === undefined) return;
     field.current?.focus();
-    field.current?.setSelectionRange(caret, caret);
+    if (caret === "all") field.current?.select();
+    else field.current?.setSelectionRange(caret, caret);
   }, [caret]);
   return (
     <textarea

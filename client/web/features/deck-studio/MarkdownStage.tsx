@@ -1,6 +1,5 @@
 import { WandSparkles } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, type ReactElement, useEffect, useRef, useState } from "react";
-import { readSlide } from "../../../../projections/render/deck/deck.ts";
 import { themeOf } from "../../../../projections/render/design/theme.ts";
 import { clip } from "../../../../projections/values/excerpt.ts";
 import { SlideLayout } from "../../../../schema/theme.ts";
@@ -11,17 +10,22 @@ import { useLibraries } from "../../ui/loading-libraries.ts";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { cachedLayout, SlideView } from "../deck/SlideView.tsx";
 import { useSourceText } from "../frame/shared-source.ts";
-import { insertion, type Splice, spliced } from "../frame/source/markup.ts";
+import { insertion } from "../frame/source/markup.ts";
 import { bodyField } from "./body-field.ts";
 import { LiveArea } from "./LiveArea.tsx";
-import { bodyIn, headingIn, offsetOfDrawn } from "./markdown-parts.ts";
+import { bodyIn, offsetOfDrawn } from "./markdown-parts.ts";
 import { type FieldSetup, SourceField } from "./SourceField.tsx";
 import type { StageProps } from "./stage.ts";
 import { drawnLineAt, textAreasOf } from "./text-areas.ts";
+import { LONGEST_TITLE, useSharedTitle } from "./use-shared-title.ts";
 
 /** The layouts that a user can pick. The others are chosen from a slide's content. */
 const CHOOSABLE = SlideLayout.extract(["title", "section", "bullets", "columns", "quote", "chart"]).options;
-const LONGEST_TITLE = 200;
+
+interface Opened {
+  part: "title" | "body";
+  caret: number | "all";
+}
 
 function MarkdownTools({ node, slide }: Pick<StageProps, "node" | "slide">): ReactElement {
   const workspace = useWorkspace();
@@ -60,26 +64,26 @@ export function MarkdownStage({
   number,
   shared,
   mayEdit,
+  isNew,
   children,
   onPoint,
 }: StageProps): ReactElement {
-  const { project } = useWorkspace();
   const text = useSourceText(shared);
   const stage = useRef<HTMLDivElement>(null);
-  const [opened, setOpened] = useState<{ part: "title" | "body"; caret?: number; hasHeading: boolean }>();
+  const [opened, setOpened] = useState<Opened | undefined>(isNew ? { part: "title", caret: "all" } : undefined);
   const editing = mayEdit ? opened : undefined;
   useEffect(() => () => onPoint(undefined), [onPoint]);
   useLibraries();
-  const areas = textAreasOf(cachedLayout(slide, deck.style), themeOf(deck.style));
-  const heading = editing?.hasHeading ? headingIn(text) : undefined;
+  const laid = cachedLayout(slide, deck.style);
+  const areas = textAreasOf(laid, themeOf(deck.style));
+  const hasPicture = laid.shapes.some(({ kind }) => kind === "photo");
+  const { heading, retitle } = useSharedTitle(shared, node, text);
   const title = heading ? text.slice(heading.from, heading.to) : node.title;
 
   function open(part: "title" | "body", event: MouseEvent): void {
     const line = stage.current ? drawnLineAt(stage.current, event) : undefined;
-    const written = headingIn(text);
-    const hasHeading = written !== undefined && readSlide(slide).title === readSlide({ ...slide, title: "" }).title;
-    const { from, to } = bodyIn(text, hasHeading);
-    const own = part === "body" ? text.slice(from, to) : hasHeading ? text.slice(written.from, written.to) : node.title;
+    const { from, to } = bodyIn(text, heading !== undefined);
+    const own = part === "body" ? text.slice(from, to) : title;
     onPoint(line && { box: line.box, name: `“${clip(line.text, 60)}”`, quote: line.text });
     if (!mayEdit) return;
     shared.step();
@@ -88,15 +92,7 @@ export function MarkdownStage({
       const gaps = [from > 0 && text[from - 1] !== "\n", to < text.length && text[to] !== "\n"];
       shared.splice(gaps.flatMap((isMissing) => (isMissing ? insertion(from, "\n\n") : [])));
     }
-    setOpened({ part, hasHeading, caret: (line && offsetOfDrawn(own, line.text, line.at)) ?? own.length });
-  }
-  function retitle({ from, to, insert }: Splice): void {
-    const change = { from, to, insert: insert.replace(/\s/g, " ") };
-    const undoStep = shared.step("title");
-    if (heading) shared.splice([{ ...change, from: heading.from + from, to: heading.from + to }], "title");
-    if (title !== node.title) return;
-    const data = { id: node.id, title: spliced(title, [change]).slice(0, LONGEST_TITLE).toWellFormed() };
-    void project.propose([{ type: "node.updated", data }], { undoStep });
+    setOpened({ part, caret: (line && offsetOfDrawn(own, line.text, line.at)) ?? own.length });
   }
   function leave(event: KeyboardEvent): void {
     const ends = event.key === "Escape" || (event.key === "Enter" && editing?.part === "title");
@@ -107,8 +103,9 @@ export function MarkdownStage({
     setOpened(undefined);
   }
   function setUpBody(): FieldSetup {
-    const body = bodyIn(shared.read(), editing?.hasHeading ?? false);
-    return { caret: Math.min(body.to, body.from + (editing?.caret ?? 0)), extensions: bodyField(body) };
+    const body = bodyIn(shared.read(), heading !== undefined);
+    const caret = typeof editing?.caret === "number" ? editing.caret : 0;
+    return { caret: Math.min(body.to, body.from + caret), extensions: bodyField(body) };
   }
 
   return (
@@ -134,6 +131,7 @@ export function MarkdownStage({
               {mayEdit &&
                 areas[part].shapes.length === 0 &&
                 editing?.part !== part &&
+                !(part === "body" && hasPicture) &&
                 `Click to add ${part === "title" ? "a title" : "text"}`}
             </button>
           ))}

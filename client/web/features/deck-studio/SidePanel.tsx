@@ -1,5 +1,6 @@
 import "../agent/agent.css";
 import { type ReactElement, useState } from "react";
+import { commentsOn } from "../../../../projections/canvas/threads.ts";
 import { isDesigned } from "../../../../projections/render/deck/deck.ts";
 import type { Node } from "../../../sdk/index.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
@@ -44,7 +45,7 @@ function SlideComments({
   const { project } = useWorkspace();
   const [current, setCurrent] = useState<string>();
   const pinned = useWatch(({ canvas }) =>
-    [...canvas.comments.values()].filter((thread) => thread.node === node.id && !thread.resolved && thread.pin?.region),
+    commentsOn(canvas, node.id).filter((thread) => !thread.resolved && thread.pin?.region),
   );
   const slide = source.slides[index];
   return (

@@ -54,7 +54,7 @@ export function SlideEditor({
   return (
     <div className="studio-main">
       {shared ? (
-        <Stage {...{ node, slide, deck, shared, mayEdit, onPoint }} number={index + 1}>
+        <Stage {...{ node, slide, deck, shared, mayEdit, onPoint }} isNew={open.isNew} number={index + 1}>
           {workspace.may("comment.added") && (
             <IconButton icon={MessageSquare} label="Comment on this" onClick={() => turnTo("comments")} />
           )}

@@ -1,11 +1,12 @@
-import { ArrowDown, ArrowUp, CopyPlus, Download, Plus, Redo2, Trash2, Undo2 } from "lucide-react";
-import type { ReactElement } from "react";
+import { ArrowDown, ArrowUp, CopyPlus, Download, Plus, Redo2, RefreshCw, Trash2, Undo2 } from "lucide-react";
+import { type ReactElement, useState } from "react";
 import type { Warning } from "../../../../schema/warning.ts";
-import { useWorkspace } from "../../state/context.ts";
+import { useWatch, useWorkspace } from "../../state/context.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { useAttempt } from "../../ui/use-attempt.ts";
 import { Conflicts } from "../deck-conflicts/Conflicts.tsx";
 import { download } from "../make/exports.ts";
+import { RebuildDialog } from "../make/RebuildDialog.tsx";
 import { PresentButton } from "../presenting/PresentButton.tsx";
 import { addSlide, deleteSlide, mayArrange, moveSlide, takeBack } from "./slide-actions.ts";
 import type { OpenDeck } from "./use-open-deck.ts";
@@ -13,6 +14,22 @@ import type { OpenDeck } from "./use-open-deck.ts";
 interface StudioToolbarProps {
   open: OpenDeck;
   onExported(warnings: Warning[]): void;
+}
+
+function Rebuild({ deck }: { deck: string }): ReactElement {
+  const workspace = useWorkspace();
+  const isStale = useWatch(({ stale }) => stale.has(deck) && workspace.may("run.started"));
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      {isStale && (
+        <Button icon={RefreshCw} title="What the deck was made from has changed" onClick={() => setOpen(true)}>
+          Rebuild
+        </Button>
+      )}
+      {isOpen && <RebuildDialog onClose={() => setOpen(false)} />}
+    </>
+  );
 }
 
 /** What acts on the deck as a whole. */
@@ -76,6 +93,7 @@ export function StudioToolbar({ open, onExported }: StudioToolbarProps): ReactEl
         </span>
       )}
       <span className="row wrap studio-outputs">
+        <Rebuild deck={deck.id} />
         <Conflicts deck={deck} />
         <PresentButton deck={deck.id} slide={slide?.id} />
         <Button icon={Download} aria-label="Download PDF" onClick={() => save("pdf")}>

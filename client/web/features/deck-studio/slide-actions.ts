@@ -46,7 +46,7 @@ export function addSlide(workspace: Workspace, { deck, parts, slides, index, sho
     ),
     ...renumbered([...parts.slice(0, order), undefined, ...parts.slice(order)]),
   ]);
-  show(id);
+  show(id, { isNew: !original });
 }
 
 /** A slide that another deck holds too only leaves this one. */

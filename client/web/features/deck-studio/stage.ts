@@ -22,6 +22,8 @@ export interface StageProps {
   number: number;
   shared: SharedSource;
   mayEdit: boolean;
+  /** The slide has just been added here, so its title is ready to be typed over. */
+  isNew: boolean;
   /** The buttons that end its bar. */
   children: ReactNode;
   onPoint(pointed?: Pointed): void;

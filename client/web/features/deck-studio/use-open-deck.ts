@@ -14,13 +14,16 @@ export interface OpenDeck {
   slides: Node[];
   source: DeckSource;
   index: number;
-  show(slide: string | undefined): void;
+  /** Whether the slide on the stage came there by being added empty. */
+  isNew: boolean;
+  show(slide: string | undefined, how?: { isNew: boolean }): void;
 }
 
 interface Place {
   id?: string;
   title?: string;
   index: number;
+  isNew?: boolean;
 }
 
 function leadingVersion(canvas: Canvas, node: Node): Node {
@@ -57,6 +60,15 @@ export function useOpenDeck(node: Node): OpenDeck {
   const [place, setPlace] = useState<Place>({ id: node.kind === "slide" ? node.id : undefined, index: 0 });
   const index = indexOf(canvas, slides, place);
   const { id, title } = slides[index] ?? {};
-  if (id !== place.id || title !== place.title || index !== place.index) setPlace({ id, title, index });
-  return { deck, parts, slides, source, index, show: (slide) => setPlace({ id: slide, index }) };
+  if (id !== place.id || title !== place.title || index !== place.index)
+    setPlace({ id, title, index, isNew: id === place.id && place.isNew });
+  return {
+    deck,
+    parts,
+    slides,
+    source,
+    index,
+    isNew: place.isNew ?? false,
+    show: (slide, how) => setPlace({ id: slide, index, ...how }),
+  };
 }

@@ -62,7 +62,13 @@ export async function addLink(workspace: Workspace): Promise<void> {
 
 export async function rename(workspace: Workspace, { id, title: value }: Node): Promise<void> {
   const title = await ask({ title: "Rename", field: { label: "Title", value, optional: true }, action: "Rename" });
-  if (title !== undefined) await workspace.propose([{ type: "node.updated", data: { id, title } }]);
+  if (title === undefined) return;
+  const node = workspace.state.canvas.nodes.get(id);
+  const fields =
+    node?.kind === "slide"
+      ? (await import("../../../../projections/render/deck/title.ts")).retitled(node, title)
+      : { title };
+  await workspace.propose([{ type: "node.updated", data: { id, ...fields } }]);
 }
 
 export const isTypable = (workspace: Workspace, node: Node): boolean =>
@@ -72,7 +78,7 @@ export const isTypable = (workspace: Workspace, node: Node): boolean =>
 export async function openNode(workspace: Workspace, node: Node): Promise<void> {
   const { id, kind } = node;
   workspace.select([id]);
-  if (isBrand(node)) workspace.set({ dialog: "studio" });
+  if (isBrand(node) || (kind === "deck" && node.status === "ready")) workspace.set({ dialog: "studio" });
   else if (isTypable(workspace, node)) {
     workspace.set({ editing: id });
     if (workspace.camera.view.zoom < 0.45) workspace.camera.reveal(node);

@@ -9,32 +9,46 @@ let sources = 0;
 /** A node's shared text, open for all the parts of a studio at once. */
 export class SharedSource {
   readonly editor: TextEditor;
-  readonly #options: { undoStep: symbol } = { undoStep: Symbol() };
   /** Keeps apart the ids of several texts that one frame shows. */
   readonly #prefix = `${sources++}/`;
+  readonly #options: { undoStep?: symbol };
+  #step = Symbol();
   #activity?: string;
 
   constructor(project: Project, node: string) {
+    this.#options = { undoStep: this.#step };
     this.editor = project.editText(node, this.#options);
   }
 
   /** Edits in a row that name the same activity are one step to undo. One that names none is a step of its own. */
   step(activity?: string): symbol {
-    if (activity === undefined || activity !== this.#activity) this.#options.undoStep = Symbol(activity);
+    if (activity === undefined || activity !== this.#activity) this.#step = Symbol(activity);
+    this.#options.undoStep = this.#step;
     this.#activity = activity;
-    return this.#options.undoStep;
+    return this.#step;
   }
 
   /** The step that the last edit was part of. */
   get lastStep(): symbol {
-    return this.#options.undoStep;
+    return this.#step;
   }
 
   read = (): string => this.editor.text.toString();
 
   splice(splices: Splice[], activity?: string): void {
-    const { text } = this.editor;
     this.step(activity);
+    this.#apply(splices);
+  }
+
+  /** For an edit that changes nothing that shows, and so is no step to undo. */
+  spliceForGood(splices: Splice[]): void {
+    this.#options.undoStep = undefined;
+    this.#apply(splices);
+    this.#options.undoStep = this.#step;
+  }
+
+  #apply(splices: Splice[]): void {
+    const { text } = this.editor;
     text.doc?.transact(() => {
       for (const { from, to, insert } of lastFirst(splices)) {
         text.delete(from, to - from);

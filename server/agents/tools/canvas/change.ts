@@ -1,14 +1,16 @@
 import * as z from "zod";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
+import { commentsOn, threadIdOf } from "../../../../projections/canvas/threads.ts";
 import { branch, move, select } from "../../../../projections/editing/commands.ts";
 import { deleteNode } from "../../../../projections/editing/drafts.ts";
+import { retitled } from "../../../../projections/render/deck/title.ts";
 import { clip, counted } from "../../../../projections/values/excerpt.ts";
 import { CommentAdded } from "../../../../schema/comment.ts";
-import type { Draft } from "../../../../schema/events.ts";
 import { invalid, Refused } from "../../../../schema/refusal.ts";
 import { Coordinate, Id, Text } from "../../../../schema/values.ts";
 import { defineTool } from "../../plugins/tool.ts";
 import { NodeContent, revisionOf } from "./fields.ts";
+import { withPictureLinks } from "./picture-links.ts";
 
 export const Replacement = z.strictObject({ old: Text.min(1), new: Text });
 
@@ -40,8 +42,13 @@ export const updateNode = defineTool({
     summary: `Updated ${nameOf(context.node(id))}`,
     changes(canvas) {
       const node = canvas.nodes.get(id) ?? context.node(id);
-      const data = { ...fields, ...(replace && { text: replaced(fields.text ?? node.text, replace) }) };
-      const update: Draft[] = Object.keys(data).length > 0 ? [{ type: "node.updated", data: { id, ...data } }] : [];
+      const written = { ...fields, ...(replace && { text: replaced(fields.text ?? node.text, replace) }) };
+      const { title, text = node.text } = written;
+      const data = { ...written, ...(title !== undefined && retitled({ ...node, text }, title)) };
+      const update =
+        Object.keys(data).length > 0
+          ? withPictureLinks(canvas, [{ type: "node.updated", data: { id, ...data } }], context)
+          : [];
       // `move` skips a locked node silently. A plain `node.moved` event makes the rules refuse it, with the reason.
       const place = { x: x ?? node.x, y: y ?? node.y };
       if (x === undefined && y === undefined) return update;
@@ -66,7 +73,12 @@ export const branchNode = defineTool({
     return {
       summary: `Made a new version of ${nameOf(source)}`,
       result: { created: id },
-      changes: (canvas) => branch(canvas, source, { id, ...revisionOf(source, fields, context.readAt) }, context.newId),
+      changes: (canvas) =>
+        withPictureLinks(
+          canvas,
+          branch(canvas, source, { id, ...revisionOf(source, fields, context.readAt) }, context.newId),
+          context,
+        ),
     };
   },
 });
@@ -108,6 +120,10 @@ export const commentOnNode = defineTool({
   input: CommentAdded.pick({ node: true, text: true, thread: true }),
   run: (comment, context) => ({
     summary: `Commented on ${nameOf(context.node(comment.node))}`,
-    changes: () => [{ type: "comment.added", data: { id: context.id("comment"), ...comment } }],
+    changes(canvas) {
+      // The thread may have begun on a slide that a rebuild has replaced with this one.
+      const { node } = commentsOn(canvas, comment.node).find((each) => threadIdOf(each) === comment.thread) ?? comment;
+      return [{ type: "comment.added", data: { id: context.id("comment"), ...comment, node } }];
+    },
   }),
 });

@@ -8,6 +8,7 @@ import { DEFAULT_SIZE, NodeKind } from "../../../../schema/node.ts";
 import { Coordinate, Id } from "../../../../schema/values.ts";
 import { defineTool } from "../../plugins/tool.ts";
 import { NEEDS_FILE, NodeContent } from "./fields.ts";
+import { withPictureLinks } from "./picture-links.ts";
 import { placer } from "./place.ts";
 
 const NewNode = NodeContent.extend({
@@ -53,7 +54,7 @@ export const createNodes = defineTool({
         const edges = named.flatMap(({ id, inputs = [] }) =>
           [...new Set(inputs)].map((input) => connect(context.newId(), input, id, "dependency")),
         );
-        return [...creations, ...edges];
+        return withPictureLinks(canvas, [...creations, ...edges], context);
       },
     };
   },

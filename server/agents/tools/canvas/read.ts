@@ -2,6 +2,7 @@ import * as z from "zod";
 import { versions } from "../../../../projections/canvas/graph.ts";
 import { guestNameOf } from "../../../../projections/canvas/publications.ts";
 import { search, termsOf } from "../../../../projections/canvas/search.ts";
+import { commentsOn } from "../../../../projections/canvas/threads.ts";
 import { clip, counted } from "../../../../projections/values/excerpt.ts";
 import { NodeKind } from "../../../../schema/node.ts";
 import { Id, Label } from "../../../../schema/values.ts";
@@ -51,7 +52,6 @@ export const readNodes = defineTool({
     const { canvas } = context;
     const nodes = [...new Set(ids)].map(context.node);
     const maxBytes = Math.floor(context.maxResultBytes / nodes.length);
-    const open = [...canvas.comments.values()].filter(({ resolved }) => !resolved);
     const views = nodes.map((node) => {
       const { view, whole, end } = viewOf(canvas, node, maxBytes, offset);
       // A page counts only if the pages before it were read, and have not changed since.
@@ -59,8 +59,8 @@ export const readNodes = defineTool({
       const follows =
         offset === 0 || (bookmark !== undefined && bookmark.until >= offset && bookmark.seq >= node.changed.seq);
       const candidates = versions(canvas, node.id).map(({ id }) => id);
-      const comments = open
-        .filter((comment) => comment.node === node.id)
+      const comments = commentsOn(canvas, node.id)
+        .filter(({ resolved }) => !resolved)
         .slice(-5)
         .map(({ id, thread = id, actor, text, pin, guest }) => ({
           thread,

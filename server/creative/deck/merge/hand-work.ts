@@ -3,6 +3,7 @@ import { versions } from "../../../../projections/canvas/graph.ts";
 import type { Part } from "../../../../projections/canvas/parts.ts";
 import type { OutlineSection } from "../../../../projections/render/deck/compose.ts";
 import type { SlideSource } from "../../../../projections/render/deck/deck.ts";
+import { withoutTitle } from "../../../../projections/render/deck/title.ts";
 import type { Node } from "../../../../schema/node.ts";
 import { SlideLayout } from "../../../../schema/theme.ts";
 import { fingerprintOf, keysOf, pairSections } from "./pairing.ts";
@@ -12,7 +13,7 @@ import type { SlideContent } from "./text.ts";
 
 export const contentOf = ({ title, text, params }: Node): SlideContent => ({
   title,
-  text,
+  text: withoutTitle({ title, text }),
   layout: SlideLayout.safeParse(params?.layout).data,
 });
 

@@ -153,4 +153,4 @@ export function mergeDeckSlides(
 }
 
 const isSameSlide = (node: Node, { title, text }: SlideSource): boolean =>
-  node.title === title && node.text.trim() === text;
+  node.title === title && contentOf(node).text.trim() === text;

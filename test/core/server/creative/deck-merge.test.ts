@@ -1,11 +1,13 @@
 import { expect, test } from "vitest";
+import { commentsOn } from "../../../../projections/canvas/threads.ts";
 import { conflictsOf } from "../../../../projections/render/deck/conflicts.ts";
 import { deckSource } from "../../../../projections/render/deck/deck.ts";
 import { arrangeSlides, slidesIn } from "../../../../projections/render/deck/members.ts";
 import { themeOf } from "../../../../projections/render/design/theme.ts";
 import { mergeSlides } from "../../../../server/creative/deck/merge/text.ts";
-import { choose, create, lock, remove, update } from "../../../support/drafts.ts";
+import { choose, comment, create, lock, remove, update } from "../../../support/drafts.ts";
 import { photo, serveCreative, unzipped } from "../../../support/making.ts";
+import { outsideAgent } from "../../../support/mcp.ts";
 import { press } from "../../../support/runs.ts";
 
 const OUTLINE = "# Talk\n## Roots\n- deep\n- wide\n## Trunk\n- tall\n## Leaves\n- green\n## End\n- thanks\n";
@@ -247,4 +249,29 @@ test.each([
   const [base, ours, theirs] = texts.map((text) => [{ title: "T", text }]);
   expect(mergeSlides(base, ours, theirs)?.[0].text).toBe(texts[3]);
   expect(mergeSlides(base, theirs, ours)?.[0].text).toBe(texts[3]);
+});
+
+test("a slide's comments follow it through rebuilds, and an agent reads and answers them there", async () => {
+  const world = await built();
+  await world.put(comment("doubt", (await world.slide("End")).id, { text: "Too short" }));
+  const said = async (title) => commentsOn(await world.canvas(), (await world.slide(title)).id).map(({ text }) => text);
+  await world.throughRebuilds(async () => expect(await said("End")).toEqual(["Too short"]));
+  const { id } = await world.slide("End");
+  const agent = await outsideAgent(world);
+  expect(JSON.stringify(await agent.use("read_nodes", { nodes: [id] }))).toContain("Too short");
+  await agent.use("comment", { node: id, thread: "doubt", text: "Longer now" });
+  expect([await said("End"), await said("Roots")]).toEqual([["Too short", "Longer now"], []]);
+});
+
+test("a title that was typed into the slide's text merges as a title", async () => {
+  const world = await built();
+  await world.edit("Roots", { title: "Old roots", text: "## Old roots\n\n- deep\n- wide" });
+  await world.edit("Trunk", { text: "## Trunk\n\n- tall" });
+  await world.rebuild("- wide\n## Trunk", "- broad\n## Stem");
+  expect(await world.titles()).toBe("Talk, Old roots, Stem, Leaves, End");
+  expect([(await world.slide("Old roots")).text, (await world.slide("Stem")).text]).toEqual([
+    "- deep\n- broad",
+    "- tall",
+  ]);
+  expect(await world.conflicts()).toEqual([]);
 });

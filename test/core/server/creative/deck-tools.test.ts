@@ -1,6 +1,7 @@
 import sharp from "sharp";
 import { expect, test } from "vitest";
 import { inputsOf } from "../../../../projections/canvas/graph.ts";
+import { staleNodes } from "../../../../projections/canvas/stale.ts";
 import { slidesOf, slideWarnings } from "../../../../projections/render/deck/compose.ts";
 import { deckSource, readSlide } from "../../../../projections/render/deck/deck.ts";
 import { legibilityWarnings } from "../../../../projections/render/deck/legibility.ts";
@@ -9,7 +10,7 @@ import { themeOf } from "../../../../projections/render/design/theme.ts";
 import { fit, plain } from "../../../../projections/render/design/typeset.ts";
 import { whenReady } from "../../../../projections/values/pending.ts";
 import { Direction } from "../../../../schema/theme.ts";
-import { create, link, update } from "../../../support/drafts.ts";
+import { choose, create, link, update } from "../../../support/drafts.ts";
 import { photo, sample, serveCreative, unzipped } from "../../../support/making.ts";
 import { outsideAgent } from "../../../support/mcp.ts";
 
@@ -170,4 +171,31 @@ test("text on a Markdown slide is checked for size, contrast and glyphs", () => 
 test.each(Direction.options)("the layouts give no warning of their own in the style %s", async (direction) => {
   const outline = sample("decision-trees.md").replace(/!\[.*/g, "");
   expect(await whenReady(() => slideWarnings(slidesOf(outline, "", [], [], { direction })).flat())).toEqual([]);
+});
+
+test("the canvas tools link the pictures that a slide names, and it is stale from their replacement to its next edit", async () => {
+  const world = await serveCreative();
+  for (const id of ["oak", "elm", "ash"]) await world.upload(id, "image", await photo());
+  const agent = await outsideAgent(world);
+  const linked = async (id) => inputsOf(await world.canvas(), id).flatMap(({ from, role }) => (role ? from : []));
+  const stale = async () => Object.fromEntries(staleNodes(await world.canvas()));
+  await agent.use("create_nodes", { nodes: [{ id: "one", kind: "slide", text: "![](oak)" }] });
+  expect(await linked("one")).toEqual(["oak"]);
+  await agent.use("update_node", { node: "one", text: '<div><img src="elm"></div>' });
+  expect(await linked("one")).toEqual(["elm"]);
+
+  await world.put(update("elm", { title: "Renamed" }));
+  expect(await stale()).toEqual({});
+  await world.put(link("elm", "ash", "lineage"), choose("ash"));
+  expect(await stale()).toEqual({ one: { reason: "replaced", input: "elm" } });
+  await agent.use("update_node", { node: "one", replace: { old: "</div>", new: "An ash</div>" } });
+  expect([await stale(), await linked("one")]).toEqual([{}, ["elm"]]);
+});
+
+test("a new title shows on a slide whose text had the old one as its heading", async () => {
+  const world = await serveCreative();
+  await world.put(create("one", { kind: "slide", title: "Oaks", text: "## Oaks\n\n- old" }));
+  const agent = await outsideAgent(world);
+  await agent.use("update_node", { node: "one", title: "Elms *" });
+  expect(readSlide(deckSource(await world.canvas(), await world.node("one")).slides[0]).title).toBe("Elms *");
 });
