@@ -92,7 +92,12 @@ export function pictureNamed<Named extends { names: string[] }>(pictures: Named[
   const plainly = (name: string): string => name.normalize().toLowerCase().replaceAll(" ", "%20");
   const file = url.split(/[/\\]/).at(-1) ?? url;
   const matches = (name: string): boolean => [plainly(name), plainly(encodeURIComponent(name))].includes(plainly(file));
-  return pictures.find(({ names }) => names.includes(url)) ?? pictures.find(({ names }) => names.some(matches));
+  // An id comes first, since it names one picture and a file name may be shared.
+  return (
+    pictures.find(({ names }) => names[0] === url) ??
+    pictures.find(({ names }) => names.includes(url)) ??
+    pictures.find(({ names }) => names.some(matches))
+  );
 }
 
 /** The kind of node that shows a file. */

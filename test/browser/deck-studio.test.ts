@@ -281,6 +281,7 @@ test("at 390 px the studio and the Make form fit, and an export's warnings show 
   const widthOf = async (locator) => (await locator.boundingBox()).width;
   const overflow = () => tab.dialog.evaluate((dialog) => dialog.scrollWidth - dialog.clientWidth);
   expect(await widthOf(tab.stage)).toBeGreaterThan(360);
+  expect(centre(await tab.button("Ask the agent about this").boundingBox()).x).toBeLessThan(390);
   expect(await overflow()).toBe(0);
   const [download] = await Promise.all([tab.page.waitForEvent("download"), tab.button("Download PDF").click()]);
   expect(download.suggestedFilename()).toBe("Trees.pdf");

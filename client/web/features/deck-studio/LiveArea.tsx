@@ -17,7 +17,13 @@ export function LiveArea({ text, caret, onEdit, ...props }: LiveAreaProps): Reac
     const area = field.current;
     if (!area) return;
     const { from, to, insert } = replacement(area.value, text, 0);
+    const { selectionStart, selectionEnd } = area;
     if (from < to || insert) area.setRangeText(insert, from, to, "preserve");
+    // A caret inside what was replaced would become a selection of it, which the next key would delete.
+    if (selectionStart === selectionEnd && area.selectionStart !== area.selectionEnd) {
+      const at = Math.min(selectionEnd, area.selectionEnd);
+      area.setSelectionRange(at, at);
+    }
     shown.current = area.value;
   });
   useLayoutEffect(() => {

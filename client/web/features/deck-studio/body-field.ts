@@ -4,6 +4,7 @@ import { isDesigned } from "../../../../projections/render/deck/deck.ts";
 import { bodyLook } from "./body-look.ts";
 import type { Stretch } from "./markdown-parts.ts";
 
+const TITLE = /^## .*\n\n/;
 const ITEM = /^(\s*)(?:([-*+])|(\d+)([.)])) /;
 
 /** Enter continues a list, and on an empty item ends it. */
@@ -57,7 +58,15 @@ const wrap =
 export function bodyField(first: Stretch): Extension {
   const shown = StateField.define<Stretch>({
     create: () => first,
-    update: ({ from, to }, { changes }) => ({ from: changes.mapPos(from, -1), to: changes.mapPos(to, 1) }),
+    update(former, transaction) {
+      const { changes, newDoc } = transaction;
+      const [from, after] = [changes.mapPos(former.from, -1), changes.mapPos(former.from, 1)];
+      // A colleague who starts to type in the title puts it before the body, as a heading.
+      const title = transaction.annotation(Transaction.userEvent)
+        ? ""
+        : newDoc.sliceString(from, after).match(TITLE)?.[0];
+      return { from: from + (title?.length ?? 0), to: changes.mapPos(former.to, 1) };
+    },
   });
   return [
     shown,

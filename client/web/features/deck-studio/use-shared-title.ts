@@ -9,6 +9,7 @@ import { insertion, type Splice } from "../frame/source/markup.ts";
 import { headingIn, type Stretch } from "./markdown-parts.ts";
 
 export const LONGEST_TITLE = 200;
+const [MARK, GAP] = ["## ", "\n\n"];
 
 /** The words of the heading that is the slide's title. One that heads a column is not. */
 function titleIn(text: string, title: string): Stretch | undefined {
@@ -23,21 +24,26 @@ interface Moved {
   words: string;
 }
 
+/** Where that heading's words are now. */
+function wordsOfMoved(shared: SharedSource, moved: Moved | undefined): Stretch | undefined {
+  const lines = moved ? [...shared.read().matchAll(/## (.*)\n\n/g)] : [];
+  const own = lines.find(({ index }) => shared.idAt(index) === moved?.id);
+  return own && { from: own.index + MARK.length, to: own.index + own[0].length - GAP.length };
+}
+
 /** Two people may each move the title at the same moment. The one whose heading came second adds their typing to the first. */
 function joinHeadings(shared: SharedSource, moved: Moved): void {
   const text = shared.read();
   const first = headingIn(text);
-  const own = [...text.matchAll(/^## (.*)\n\n/gm)].find(({ index }) => shared.idAt(index) === moved.id);
-  if (!first || !own || own.index < first.to) return;
-  const [mine, theirs] = [own[1] ?? "", text.slice(first.from, first.to)].map((now) =>
-    replacement(moved.words, now, 0),
-  );
+  const own = wordsOfMoved(shared, moved);
+  if (!first || !own || own.from <= first.to) return;
+  const [mine, theirs] = [own, first].map(({ from, to }) => replacement(moved.words, text.slice(from, to), 0));
   if (!mine || !theirs) return;
   const growth = theirs.insert.length - (theirs.to - theirs.from);
   const place = (at: number): number => first.from + (at < theirs.from ? at : Math.max(at, theirs.to) + growth);
   const from = place(mine.from);
   const to = mine.from < theirs.from ? first.from + Math.min(mine.to, theirs.from) : place(mine.to);
-  shared.spliceForGood([{ from: own.index, to: own.index + own[0].length, insert: "" }]);
+  shared.spliceForGood([{ from: own.from - MARK.length, to: own.to + GAP.length, insert: "" }]);
   shared.splice([{ from, to, insert: mine.insert }], "title");
 }
 
@@ -53,7 +59,8 @@ export function useSharedTitle(shared: SharedSource, node: Node, text: string): 
   const moved = useRef<Moved>(undefined);
   // While the node's title lags behind the typing, a slide with columns would seem to have no heading of its own.
   const isTyped = useRef(false);
-  const headingOf = (now: string): Stretch | undefined => (isTyped.current ? headingIn(now) : titleIn(now, node.title));
+  const headingOf = (now: string): Stretch | undefined =>
+    wordsOfMoved(shared, moved.current) ?? (isTyped.current ? headingIn(now) : titleIn(now, node.title));
   const opening = useRef(shared.lastStep);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: it runs after each change to the text
@@ -76,12 +83,12 @@ export function useSharedTitle(shared: SharedSource, node: Node, text: string): 
       const line = headingFor(node.title);
       // Undoing this would leave in the body what others have since typed in the title.
       shared.spliceForGood([insertion(0, line)]);
-      const words = line.slice("## ".length, -"\n\n".length);
+      const words = line.slice(MARK.length, -GAP.length);
       moved.current = { id: shared.idAt(0), words };
       shift = (offset) => offsetInEscaped(node.title, words, offset);
     }
     isTyped.current = true;
-    const start = headingIn(shared.read())?.from ?? 0;
+    const start = headingOf(shared.read())?.from ?? 0;
     shared.splice([{ from: start + shift(from), to: start + shift(to), insert: insert.replace(/\s/g, " ") }], "title");
   }
   return { heading: headingOf(text), retitle };

@@ -196,6 +196,7 @@ test("a new title shows on a slide whose text had the old one as its heading", a
   const world = await serveCreative();
   await world.put(create("one", { kind: "slide", title: "Oaks", text: "## Oaks\n\n- old" }));
   const agent = await outsideAgent(world);
+  await agent.use("read_nodes", { nodes: ["one"] });
   await agent.use("update_node", { node: "one", title: "Elms *" });
   expect(readSlide(deckSource(await world.canvas(), await world.node("one")).slides[0]).title).toBe("Elms *");
 });
