@@ -4,6 +4,7 @@ import { conflictsOf, type DeckConflict, DeckSetting } from "../../../../project
 import { isSame } from "../../../../projections/values/equality.ts";
 import type { Node } from "../../../../schema/node.ts";
 import { Style } from "../../../../schema/theme.ts";
+import { mergeCss } from "./text.ts";
 
 /** The deck's style with the outline's new brief in place of its old one, unless a style was picked by hand since. */
 function restyled(deck: Node, before = "", after = ""): { value: Style; isByHand: boolean } {
@@ -36,8 +37,10 @@ export function mergeSettings(
     const style = id === "style" ? restyled(deck, base?.brief, theirs.brief) : undefined;
     const value = style?.value ?? after;
     const isByHand = style?.isByHand ?? ours[id] !== before;
-    settings[id] = given[id] ?? (before === after || isByHand ? ours[id] : value);
-    if (given[id] !== undefined || isSame(settings[id], value)) continue;
+    const isCssOfBoth = id === "css" && isByHand && before && after && before !== after && ours.css;
+    const merged = isCssOfBoth ? mergeCss(before, `${ours.css}`, after) : undefined;
+    settings[id] = given[id] ?? merged ?? (before === after || isByHand ? ours[id] : value);
+    if (given[id] !== undefined || merged !== undefined || isSame(settings[id], value)) continue;
     if (before === after) conflicts.push(...open.filter((conflict) => conflict.id === id));
     else if (after !== undefined) conflicts.push({ kind: "setting", id, value });
   }

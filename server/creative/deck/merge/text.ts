@@ -66,6 +66,12 @@ function mergeTokens(base: string[], ours: string[], theirs: string[]): string[]
   ];
 }
 
+/** Merges two edits of a stylesheet by declaration. Undefined is a conflict. */
+export function mergeCss(base: string, ours: string, theirs: string): string | undefined {
+  const split = (css: string): string[] => css.split(/(?<=[{};])|(?=\s\})|(?<=\S)(?=\})/);
+  return mergeTokens(split(base), split(ours), split(theirs))?.join("");
+}
+
 /** Characters for private use mark where a slide, its layout and its notes begin. */
 const [TITLE, LAYOUT, NOTES] = ["\u{10fff0}", "\u{10fff1}", "\u{10fff2}"];
 

@@ -110,6 +110,19 @@ test("the outline's new title reaches the footers, unless the deck was renamed b
   expect([(await world.deck()).title, await world.conflicts()]).toEqual(["Seminar", []]);
 });
 
+test("shared CSS merges by declaration, and conflicts only where both change the same one", async () => {
+  const world = await built(`<style>h1 { color: red; margin: 0 } p { gap: 1px }</style>\n\n${OUTLINE}`);
+  const css = "h1 { color: blue; margin: 0 } p { gap: 1px; top: 0 }";
+  await world.put(update(world.first.id, { params: { ...world.first.params, css } }));
+  await world.rebuild("margin: 0", "margin: 4px");
+  const merged = css.replace("margin: 0", "margin: 4px");
+  await world.throughRebuilds(async () =>
+    expect([(await world.source()).css, await world.conflicts()]).toEqual([merged, []]),
+  );
+  await world.rebuild("color: red", "color: teal");
+  expect([(await world.source()).css, await world.conflicts()]).toEqual([merged, ["setting"]]);
+});
+
 test("a renamed picture costs neither a hand edit nor its place", async () => {
   const world = await built(OUTLINE.replace("- green", "- green\n\n![](Leaf)"), async (world) =>
     world.upload("leaf", "image", await photo(), "p.jpg", { title: "Leaf" }),
