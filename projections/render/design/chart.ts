@@ -131,5 +131,8 @@ export function labelInterval(chart: Chart, theme: Theme): number {
   if (chart.horizontal) return 1;
   const band = plotArea(chart, theme).width / chart.categories.length;
   const needed = Math.min(widestOf(chart.categories, theme.body), 110);
-  return needed + 6 <= band ? 1 : Math.ceil((needed + 20) / band);
+  const least = needed + 6 <= band ? 1 : Math.ceil((needed + 20) / band);
+  // Numbers are named at round steps, such as 0.2 and 0.4 in place of 0.18 and 0.36.
+  const isNumeric = chart.categories.every((name) => Number.isFinite(Number(name)));
+  return isNumeric && least > 4 ? Math.ceil(least / 5) * 5 : least;
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { slideWarnings } from "../../../../projections/render/deck/compose.ts";
-import { placeChart, scaleOf } from "../../../../projections/render/design/chart.ts";
+import { labelInterval, placeChart, scaleOf } from "../../../../projections/render/design/chart.ts";
 import { chartOf } from "../../../../projections/render/design/chart-data.ts";
 import { chartMarks } from "../../../../projections/render/design/chart-marks.ts";
 import { fenceOptions } from "../../../../projections/render/design/chart-options.ts";
@@ -163,4 +163,10 @@ describe("drawing", () => {
       expect.stringContaining('no room to show "Shop B"'),
     ]);
   });
+});
+
+test.each([330, 408, 600])("a crowded axis of numbers is named at round steps, in %i points", (width) => {
+  const csv = `Share,Value\n${Array.from({ length: 51 }, (_, index) => `${index / 50},1000`).join("\n")}`;
+  const { shapes } = drawChart(readRows(csv), fenceOptions("line"), { ...BOX, width }, themeOf());
+  expect(labelInterval(shapes[0], themeOf()) % 5).toBe(0);
 });
