@@ -71,6 +71,10 @@ export function shippedFor(family: string): ShippedFamily | undefined {
   return SHIPPED_FAMILIES.find((name) => [name, SHIPPED[name].twin].some((each) => each?.toLowerCase() === wanted));
 }
 
+/** Whether every office suite has the font, or one with its widths. */
+export const isOfficeFont = (name: string): boolean =>
+  name === "Times New Roman" || Object.values(SHIPPED).some(({ twin }) => twin === name);
+
 export function kindOfFamily(family: string): Typeface {
   if (/\bmono|\bcode\b|consolas|courier|menlo/i.test(family)) return "mono";
   const serif =

@@ -1,5 +1,5 @@
 import { SLIDE } from "../../../../projections/render/deck/masters.ts";
-import { FONTS } from "../../../../projections/render/design/fonts.ts";
+import { FONTS, isOfficeFont } from "../../../../projections/render/design/fonts.ts";
 import type { Panel, Shape, TextLayout } from "../../../../projections/render/design/shapes.ts";
 import { areaOf, type Box, boundsOf, centreOf, encloses, padded } from "../../../../projections/values/geometry.ts";
 import { bySide, inset } from "./css.ts";
@@ -62,11 +62,15 @@ export function stackAll(items: SceneItem[]): SceneItem[] {
   return joined;
 }
 
-/** Text that did not wrap gets spare width, so that it does not wrap in a slightly wider font. */
-function roomyBox({ box, ink, isWrapped, paragraphs: [first] }: TextBlock): Box {
+/** Text that did not wrap gets spare width, so that it does not wrap in a wider font. A substitute can be a quarter wider. */
+function roomyBox({ box, ink, isWrapped, paragraphs }: TextBlock): Box {
+  const [first] = paragraphs;
+  const mayBeReplaced = paragraphs.some(({ runs }) => runs.some(({ font }) => font && !isOfficeFont(font)));
   const used = boundsOf(ink);
   const spare = first?.align === "left" ? rightOf(box) - rightOf(used) : box.width - used.width;
-  const more = isWrapped ? 0.5 : Math.max(0, used.width * 0.05 + (first?.size ?? 0) * 0.3 - spare);
+  const more = isWrapped
+    ? 0.5
+    : Math.max(0, used.width * (mayBeReplaced ? 0.25 : 0.05) + (first?.size ?? 0) * 0.3 - spare);
   return {
     ...box,
     x: box.x - more * { left: 0, center: 0.5, right: 1 }[first?.align ?? "left"],
@@ -116,11 +120,13 @@ export function layoutWithin(block: TextBlock, area: Box): TextLayout {
   const drop = centreOf(box).y - centreOf(area).y;
   const isMiddle = Math.abs(drop) < 4 || box.y < area.y;
   const [top, bottom] = isMiddle ? [Math.max(0, 2 * drop), Math.max(0, -2 * drop)] : [box.y - area.y, 0];
+  // Insets that shrink by different amounts would move centred text.
+  const excess = only?.align === "center" ? Math.min(0, left, right) : 0;
   return {
     ...text,
     ...(isCentred && { paragraphs: [{ ...only, align: "center", firstLineIndent: 0 }] }),
     anchor: isMiddle ? "middle" : "top",
-    insets: { left: Math.max(0, left), right: Math.max(0, right), top, bottom },
+    insets: { left: Math.max(0, left - excess), right: Math.max(0, right - excess), top, bottom },
   };
 }
 

@@ -33,7 +33,7 @@ const ACCENTS: Record<string, string> = {
   "`": "\u0300",
 };
 
-const textIn = (node: MmlNode | undefined): string =>
+export const textIn = (node: MmlNode | undefined): string =>
   node?.kind === "text" ? (node as TextNode).getText() : (node?.childNodes ?? []).map(textIn).join("");
 
 const value = (name: string, content: string | number): Xml => xml`<m:${name} m:val="${content}"/>`;

@@ -13,6 +13,7 @@ import { placeFormulas, textBoxes } from "../../../../projections/render/design/
 import type { Theme } from "../../../../projections/render/design/theme.ts";
 import type { Paths } from "../../../core/assets/paths.ts";
 import { portableCopy } from "../../images/pictures.ts";
+import { withoutEquations } from "./formula-text.ts";
 import type { Package } from "./package.ts";
 
 /** Where each picture's part is, by its hash. */
@@ -64,7 +65,7 @@ export async function addMedia(
       const { bytes, format } = await portableCopy(paths[shape.picture.hash] ?? "", shape.alt, LONGEST_SIDE);
       add(shape.picture.hash, bytes, format);
     }
-    for (const formula of shape.kind === "panel" || shape.kind === "grid" ? formulasIn(shape) : [])
+    for (const formula of shape.kind === "panel" || shape.kind === "grid" ? formulasIn(withoutEquations(shape)) : [])
       if (!media.has(keyOf(formula))) add(keyOf(formula), await drawFormula(formula, theme));
   }
   return media;

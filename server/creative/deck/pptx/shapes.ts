@@ -12,6 +12,7 @@ import type {
 import { type Box, boundsOf } from "../../../../projections/values/geometry.ts";
 import { addChart } from "./chart.ts";
 import { EQUATIONS } from "./equation.ts";
+import { withoutEquations } from "./formula-text.ts";
 import { connectorGeometry, geometryXml, placeXml } from "./geometry.ts";
 import { formulaPhoto, formulasIn, type Media } from "./media.ts";
 import { fillOf, shadowXml, strokeXml } from "./paint.ts";
@@ -94,14 +95,15 @@ export const PLACEHOLDER_IDS = 1_000_000;
 
 export function treeXml(shapes: Shape[], placeholders: Xml[], part: PartContext, media: Media = new Map()): Xml {
   let spare = shapes.length;
-  /** A shape with formulas is written twice: with equations, and with pictures of them for other readers. */
+  /** A shape with formulas is written twice: with equations, and with text or pictures in their place for other readers. */
   const withText = (shape: Panel | Grid, id: number): Xml => {
-    const write = (context: PartContext): Xml =>
-      shape.kind === "panel" ? panelXml(shape, id, context) : frameXml(shape, id, "table", tableXml(shape, context));
-    const pictures = formulasIn(shape).map((formula) => photoXml(formulaPhoto(formula), idAt(spare++), part, media));
-    if (pictures.length === 0) return write(part);
+    const write = (form: Panel | Grid, context: PartContext): Xml =>
+      form.kind === "panel" ? panelXml(form, id, context) : frameXml(form, id, "table", tableXml(form, context));
+    if (formulasIn(shape).length === 0) return write(shape, part);
+    const plain = withoutEquations(shape);
+    const pictures = formulasIn(plain).map((formula) => photoXml(formulaPhoto(formula), idAt(spare++), part, media));
     return xml`<mc:AlternateContent xmlns:mc="${SCHEMAS}/markup-compatibility/2006">
-      <mc:Choice ${EQUATIONS}>${write(part)}</mc:Choice><mc:Fallback>${write({ ...part, isFallback: true })}${pictures}</mc:Fallback>
+      <mc:Choice ${EQUATIONS}>${write(shape, part)}</mc:Choice><mc:Fallback>${write(plain, { ...part, isFallback: true })}${pictures}</mc:Fallback>
     </mc:AlternateContent>`;
   };
   const written = shapes.map((shape, index) => {
