@@ -46,6 +46,7 @@ function drawnElement(element: Element, theme: Theme, draw: (box: Box) => Drawin
         width,
         height,
         viewBox: `0 0 ${box.width} ${box.height}`,
+        dataDrawn: "",
         dataProblem: problems.join(" ") || undefined,
         ...data,
       },

@@ -1,4 +1,3 @@
-import { CHART_TEXT } from "../design/chart.ts";
 import { fontFace, type SlideFont } from "../design/font-faces.ts";
 import { FONTS, withChinese } from "../design/fonts.ts";
 import type { Theme } from "../design/theme.ts";
@@ -7,6 +6,22 @@ import { footerLogo } from "./masters.ts";
 /** A designed slide's size in CSS pixels. */
 export const VIEWPORT = { width: 1280, height: 720 };
 export const POINTS_PER_PIXEL = 0.75;
+
+/** A `section` that is a slide's only content fills it. */
+const CONTENT = ":not(style, script, .deck-footer, pseudo-element)";
+
+/** Charts, diagrams and formulas keep these, since a rule such as `svg text` is meant for the author's own drawings. */
+const DRAWN = [
+  "font",
+  "text-anchor",
+  "dominant-baseline",
+  "fill",
+  "fill-opacity",
+  "stroke",
+  "stroke-width",
+  "stroke-dasharray",
+  "rx",
+];
 
 /** The theme as CSS variables, and defaults. These are in a layer, so any rule of the deck or the slide overrides them. */
 export function baseStylesheet(theme: Theme, fonts: SlideFont[]): string {
@@ -23,6 +38,7 @@ export function baseStylesheet(theme: Theme, fonts: SlideFont[]): string {
 :root { ${variables.join("; ")}; overflow: hidden }
 *, ::before, ::after { box-sizing: border-box; print-color-adjust: exact }
 body { position: relative; width: ${VIEWPORT.width}px; height: ${VIEWPORT.height}px; margin: 0; display: flow-root; background: var(--background); color: var(--ink); font: 28px/1.3 var(--font-body); text-rendering: geometricPrecision; font-variant-ligatures: no-common-ligatures }
+body > :is(section, main, .slide):nth-child(1 of ${CONTENT}):nth-last-child(1 of ${CONTENT}) { height: 100% }
 h1, h2, h3, h4, p, ul, ol, figure, blockquote, pre { margin: 0 }
 h1, h2, h3 { font-family: var(--font-headings); line-height: 1.15 }
 h1 { font-size: 44px }
@@ -32,7 +48,7 @@ code, pre { font-family: var(--font-mono) }
 a { color: var(--accent1) }
 sup, sub { font-size: 0.66em; line-height: 0 }
 table { border-collapse: collapse }
-svg[data-chart] text { font-size: ${CHART_TEXT}px !important; fill: inherit !important }
+svg:is([data-drawn], [data-math]) * { ${DRAWN.map((name) => `${name}: revert-layer !important`).join("; ")} }
 .deck-footer { position: absolute; left: 80px; right: 80px; top: 669px; height: 24px; display: flex; align-items: center; justify-content: space-between; font-size: 14.67px; line-height: 24px; color: var(--muted) }
 .deck-footer img { height: ${(logo?.height ?? 0) / POINTS_PER_PIXEL}px; margin-right: 18px }
 .deck-footer [data-footer] { flex: 1 }

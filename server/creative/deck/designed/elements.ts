@@ -98,6 +98,7 @@ export function enter(
     matrix: transformOf(element, outer.matrix),
     link: href && isWebAddress(href) ? href : outer.link,
     isTitle: outer.isTitle || element === outer.scene.title,
+    isFooter: outer.isFooter || attributes.class === "deck-footer",
     isSlideNumber: outer.isSlideNumber || attributes["data-slide-number"] !== undefined,
     decoration: `${outer.decoration} ${style["text-decoration-line"]}`,
     script: shift === "super" || shift === "sub" ? shift : outer.script,

@@ -21,13 +21,14 @@ import { type SceneItem, type SlideScene, type TextBlock, warn } from "./scene.t
 
 /** Finds text that an audience cannot read: clipped, overlapping, covered, faint or tiny. */
 
-function quote({ paragraphs }: TextBlock): string {
+function quote({ paragraphs, scope }: TextBlock): string {
   const words = paragraphs
     .map(({ runs }) => wordsOf(runs.filter(({ gap }) => !gap)))
     .join(" ")
     .replace(/\s+/g, " ")
     .trim();
-  return `"${words.length > 40 ? `${[...words].slice(0, 40).join("")}…` : words}"`;
+  const origin = scope.isFooter ? " (in .deck-footer, which CSS can restyle or hide)" : "";
+  return `"${words.length > 40 ? `${[...words].slice(0, 40).join("")}…` : words}"${origin}`;
 }
 
 /** The band that the letters of each line fill, in points. A line's box is taller than its letters. */

@@ -84,6 +84,8 @@ export interface ElementScope {
   clip?: Point[];
   link?: string;
   isTitle?: boolean;
+  /** Within the footer that the deck adds, which the slide's source does not show. */
+  isFooter?: boolean;
   isSlideNumber?: boolean;
   decoration: string;
   script?: "super" | "sub";
