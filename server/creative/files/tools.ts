@@ -70,7 +70,9 @@ export const exportFile = defineMaker({
   family: "native",
   kind: "file",
   slots: { work: { kinds: ["deck", "slide", "page"], about: "The deck, or any page of the site", required: true } },
-  settings: z.object({ format: Id.optional().describe("Another of the manifest's formats") }),
+  settings: z.object({
+    format: Id.optional().describe("Such as pdf. By default pptx for a deck, and site for a page"),
+  }),
   prepare(settings, inputs, { canvas, registry }) {
     const work = inputs.need("work");
     const format = formatFor(registry, settings.format, work.kind);

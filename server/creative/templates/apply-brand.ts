@@ -18,7 +18,7 @@ function guidance({ logo, template }: Brand): string {
     return `${role}: ${placed.join(" / ")}`;
   });
   return [
-    "In HTML, use the theme's CSS variables.",
+    "In HTML, use var(--background), --surface, --ink, --muted, --accent1 to --accent6, --font-headings and --font-body.",
     logo && 'The logo is <img src="logo">.',
     template &&
       `For the template's artwork, write body { background: url(layout-ROLE) 0 0 / cover }. Each role's title / text go at x,y,width,height in this colour. ${frames.join("; ")}`,
