@@ -55,7 +55,7 @@ test("a section fills the slide if it stands alone and has no height of its own"
 });
 
 test("rules for the author's SVG leave charts and formulas as they are", async () => {
-  const slide = `<p>$\\frac{a}{b}$</p><table data-chart="line"><tr><th>X<th>A<th>B<tr><td>One<td>1<td>2<tr><td>Two<td>3<td>4</table>`;
+  const slide = `<div>$\\frac{a}{b}$</div><table data-chart="line"><tr><th>X<th>A<th>B<tr><td>One<td>1<td>2<tr><td>Two<td>3<td>4</table>`;
   const css =
     "<style>svg text { text-anchor: end; font: 40px serif } text, rect, path { fill: red; stroke: blue }</style>";
   const looks = `Array.from(document.querySelectorAll("svg :is(text, rect, path)"), (element) => {

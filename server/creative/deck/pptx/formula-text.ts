@@ -1,7 +1,13 @@
 import type { MmlNode } from "@mathjax/src/js/core/MmlTree/MmlNode.js";
 import { isOfficeFont } from "../../../../projections/render/design/fonts.ts";
 import { parseFormula } from "../../../../projections/render/design/math.ts";
-import type { Grid, Panel, TextLayout, TextRun } from "../../../../projections/render/design/shapes.ts";
+import type {
+  Grid,
+  Panel,
+  ParagraphLayout,
+  TextLayout,
+  TextRun,
+} from "../../../../projections/render/design/shapes.ts";
 import { textIn } from "./equation.ts";
 
 /**
@@ -43,22 +49,32 @@ function runsOf(node: MmlNode, script?: Script, before?: MmlNode): TextRun[] | u
   return whole(children.map((child, index) => runsOf(child, script, children[index - 1])));
 }
 
-function spelledOut<Text extends TextLayout>(text: Text): Text {
-  const all = text.paragraphs.flatMap(({ runs }) => runs);
-  const words = all.filter((run) => !run.formula && !run.gap && run.text.trim());
-  const font = words.map((run) => run.font ?? text.face.office).find((name) => !isOfficeFont(name));
-  if (!font || !all.some(({ formula }) => formula)) return text;
-  const written = text.paragraphs.map(({ runs }) =>
+/** Undefined if the paragraph keeps its pictures: it has none, its font is safe, or a formula does not fit in a line of text. */
+function spelledParagraph(paragraph: ParagraphLayout, { face }: TextLayout): ParagraphLayout | undefined {
+  const words = paragraph.runs.filter((run) => !run.formula && !run.gap && run.text.trim());
+  const font = words.map((run) => run.font ?? face.office).find((name) => !isOfficeFont(name));
+  if (!font || !paragraph.runs.some(({ formula }) => formula)) return undefined;
+  const spelled = (all: TextRun[]): TextRun[] | undefined =>
     whole(
-      runs.map(({ formula, ...run }) => {
+      all.map(({ formula, ...run }) => {
         if (!formula) return [run];
         return formula.display ? undefined : runsOf(parseFormula(formula))?.map((part) => ({ ...run, font, ...part }));
       }),
-    ),
+    );
+  const runs = spelled(paragraph.runs);
+  return runs && { ...paragraph, runs, lines: paragraph.lines.map((line) => spelled(line) ?? line) };
+}
+
+function spelledOut<Text extends TextLayout>(text: Text): Text {
+  const spelled = text.paragraphs.map((paragraph) => spelledParagraph(paragraph, text));
+  const isPicture = text.paragraphs.flatMap(({ runs }, index) =>
+    runs.filter(({ formula }) => formula).map(() => !spelled[index]),
   );
-  if (written.includes(undefined)) return text;
-  const paragraphs = text.paragraphs.map((paragraph, index) => ({ ...paragraph, runs: written[index], lines: [] }));
-  return { ...text, paragraphs, formulas: [] };
+  return {
+    ...text,
+    paragraphs: text.paragraphs.map((paragraph, index) => spelled[index] ?? paragraph),
+    formulas: text.formulas?.filter((_, index) => isPicture[index]),
+  };
 }
 
 /** The shape as a reader without equations gets it. Each formula that is left in it becomes a picture. */
