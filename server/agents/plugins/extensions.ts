@@ -71,6 +71,8 @@ export interface DocumentText {
   /** Markdown. */
   text: string;
   pictures?: { name: string; bytes: Uint8Array }[];
+  /** What the text does not keep. */
+  warnings?: Warning[];
 }
 
 /** `read_document` and `fetch_page` use the first reader that accepts a file. */

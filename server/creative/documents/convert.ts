@@ -1,40 +1,12 @@
-import mammoth from "mammoth";
-import { type Block, heading, paragraph, table, writeMarkdown } from "../../../projections/render/design/markdown.ts";
+import { decodeBuffer } from "encoding-sniffer";
+import { decodeTextFile } from "../../../projections/values/text-file.ts";
+import { type Block, heading, paragraph, table } from "../../../projections/render/design/markdown.ts";
 import { readRows, splitTitles } from "../../../projections/render/design/rows.ts";
 import { invalid, messageOf, Refused } from "../../../schema/refusal.ts";
 import type { DocumentLabel, DocumentText } from "../../agents/plugins/extensions.ts";
 import { markdownOf, parseHtml } from "./html.ts";
-import { readPdf } from "./pdf.ts";
 import { assertShort } from "./read.ts";
-import { decode } from "./text.ts";
-import { assertZipSize } from "./zip-size.ts";
-
-/** Word's built-in styles that mammoth does not know. */
-const WORD_STYLES = [
-  "p[style-name='Title'] => h1:fresh",
-  "p[style-name='Quote'] => blockquote > p:fresh",
-  ...[2, 3, 4, 5].flatMap((level) => [
-    `p[style-name='List Bullet ${level}'] => ${"ul|ol > li > ".repeat(level - 1)}ul > li:fresh`,
-    `p[style-name='List Number ${level}'] => ${"ul|ol > li > ".repeat(level - 1)}ol > li:fresh`,
-  ]),
-];
-
-async function readDocx(buffer: Buffer): Promise<DocumentText> {
-  assertZipSize(buffer);
-  const pictures: DocumentText["pictures"] = [];
-  const convertImage = mammoth.images.imgElement(async (image) => {
-    const picture = {
-      name: `picture-${pictures.length + 1}.${image.contentType.split("/")[1]}`,
-      bytes: new Uint8Array() as Uint8Array,
-    };
-    pictures.push(picture);
-    picture.bytes = await image.readAsBuffer();
-    return { src: picture.name };
-  });
-  const { value } = await mammoth.convertToHtml({ buffer }, { convertImage, styleMap: WORD_STYLES });
-  // A picture that is only linked to cannot be read.
-  return { text: markdownOf(parseHtml(value)).text, pictures: pictures.filter(({ bytes }) => bytes.length > 0) };
-}
+import { writeDocument } from "./scripts.ts";
 
 function tableBlocks(rows: string[][]): Block[] {
   const { titles, body } = splitTitles(rows);
@@ -47,7 +19,7 @@ function tableBlocks(rows: string[][]): Block[] {
 
 function readCsv(text: string): string {
   assertShort(text.length);
-  return writeMarkdown(tableBlocks(readRows(text).rows));
+  return writeDocument(tableBlocks(readRows(text).rows));
 }
 
 /** Each sheet that Excel shows is a table under its name. */
@@ -58,18 +30,28 @@ async function readXlsx(bytes: Buffer, { name }: DocumentLabel): Promise<Documen
   const blocks = sheets.flatMap(({ name, isHidden, rows }) =>
     isHidden ? paragraph(`The hidden sheet "${name}" was left out.`) : [heading(2, name), ...tableBlocks(rows)],
   );
-  return { text: writeMarkdown(blocks) };
+  return { text: writeDocument(blocks) };
 }
 
-const textOf = (bytes: Buffer, label: DocumentLabel): string => decode(bytes, label).replace(/\r\n?/g, "\n");
+/** What was fetched is decoded as a browser would. */
+const textOf = (bytes: Buffer, { name, address, charset }: DocumentLabel): string =>
+  address
+    ? decodeBuffer(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: "utf-8" }).replace(/\r\n?/g, "\n")
+    : decodeTextFile(bytes, name);
+
+/** No encoding takes more than four bytes for a character, so a longer file is refused unread. */
+function wholeText(bytes: Buffer, label: DocumentLabel): string {
+  assertShort(bytes.length / 4, "this has far more");
+  return textOf(bytes, label);
+}
 
 const CONVERTERS = {
-  pdf: async (bytes) => ({ text: await readPdf(bytes) }),
-  docx: readDocx,
+  pdf: async (bytes) => (await import("./pdf/read.ts")).readPdf(bytes),
+  docx: async (bytes) => (await import("./word/read.ts")).readDocx(bytes),
   xlsx: readXlsx,
-  csv: (bytes, label) => ({ text: readCsv(textOf(bytes, label)) }),
+  csv: (bytes, label) => ({ text: readCsv(wholeText(bytes, label)) }),
   html: (bytes, label) => markdownOf(parseHtml(textOf(bytes, label)), label.address),
-  text: (bytes, label) => ({ text: textOf(bytes, label) }),
+  text: (bytes, label) => ({ text: wholeText(bytes, label) }),
 } satisfies Record<string, (bytes: Buffer, label: DocumentLabel) => Promise<DocumentText> | DocumentText>;
 
 export type DocumentKind = keyof typeof CONVERTERS;

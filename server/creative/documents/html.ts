@@ -1,11 +1,15 @@
-import type { Root } from "hast";
+import type { Element, Root } from "hast";
+import { toHtml } from "hast-util-to-html";
+import { MathMLToLaTeX } from "mathml-to-latex";
+import { visit } from "unist-util-visit";
 import { select, selectAll } from "hast-util-select";
 import { defaultHandlers, toMdast } from "hast-util-to-mdast";
 import type { Nodes, Parent } from "mdast";
 import { toString as textOf } from "mdast-util-to-string";
 import rehypeParse from "rehype-parse";
 import { unified } from "unified";
-import { type Block, writeMarkdown } from "../../../projections/render/design/markdown.ts";
+import type { Block } from "../../../projections/render/design/markdown.ts";
+import { scripted, writeDocument } from "./scripts.ts";
 
 export const parseHtml = (html: string): Root => unified().use(rehypeParse).parse(html);
 
@@ -28,9 +32,17 @@ function trimMarks(tree: Nodes): void {
 }
 
 const LEFT_OUT =
-  'nav, body > header, body > footer, aside, [hidden], form :is(input, button, select, textarea, label), img[src^="data:"]';
+  'nav, body > header, body > footer, aside, [hidden], .katex-html, form :is(input, button, select, textarea, label), img[src^="data:"]';
 const BLOCKS = "p, div, ul, ol, li, h1, h2, h3, h4, h5, h6, pre, blockquote, table, thead, tbody, tr, td, th";
-const [LEVEL, RAISED] = ["0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻"];
+const SCRIPTS = {
+  super: 'sup, [style*="vertical-align:super"], [style*="vertical-align: super"]',
+  sub: 'sub, [style*="vertical-align:sub"], [style*="vertical-align: sub"]',
+};
+
+function texIn(math: Element): string {
+  const source = textOf(select('annotation[encoding="application/x-tex"]', math));
+  return (source || MathMLToLaTeX.convert(toHtml(math))).replace(/\s+/g, " ").trim();
+}
 
 /** A page's own content, without the site around it. With an address, its links are made absolute. */
 export function markdownOf(page: Root, address?: string): { title: string; text: string } {
@@ -40,11 +52,15 @@ export function markdownOf(page: Root, address?: string): { title: string; text:
   for (const { properties } of base ? selectAll("a[href], img[src]", page) : []) {
     for (const name of ["href", "src"]) properties[name] &&= URL.parse(`${properties[name]}`, base)?.href;
   }
-  // Markdown has no superscript, and ten to the sixth would become 106.
-  for (const text of selectAll("sup", page).flatMap(({ children }) => children)) {
-    if (text.type === "text" && /^[-−]?\d+$/.test(text.value))
-      text.value = text.value.replace(/./g, (sign) => RAISED.charAt(LEVEL.indexOf(sign)));
-  }
+  for (const script of ["super", "sub"] as const)
+    for (const element of selectAll(SCRIPTS[script], page))
+      visit(element, "text", (text) => {
+        text.value = scripted(text.value, script);
+      });
+  // Markdown has a tick box only at the start of a list item.
+  const tasks = new Set(selectAll("li > input:first-child, li > p:first-child > input:first-child", page));
+  for (const box of selectAll("input[type=checkbox]", page).filter((box) => !tasks.has(box)))
+    Object.assign(box, { tagName: "span", children: [{ type: "text", value: box.properties.checked ? "☒" : "☐" }] });
   // Word seldom marks a table's first row as its headings, and Markdown has no table without them.
   for (const table of selectAll("table:not(:has(th))", page)) {
     for (const cell of selectAll("td", select("tr", table))) cell.tagName = "th";
@@ -57,6 +73,13 @@ export function markdownOf(page: Root, address?: string): { title: string; text:
   const tree = toMdast(select("main:not([hidden])", page) ?? select("body", page) ?? page, {
     document: true,
     handlers: {
+      math: (_state, math) => ({ type: "inlineMath", value: texIn(math) }),
+      span(state, span) {
+        const [kind, value] = [`${span.properties.className}`, textOf(span)];
+        if (kind === "display-tex") return value ? { type: "html", value: `$$${value}$$` } : [];
+        if (kind === "inline-tex") return value ? { type: "inlineMath", value } : [];
+        return state.all(span);
+      },
       table(state, table) {
         const caption = select("caption", table);
         return [...state.toFlow(caption ? state.all(caption) : []), defaultHandlers.table(state, table)];
@@ -65,5 +88,5 @@ export function markdownOf(page: Root, address?: string): { title: string; text:
     nodeHandlers: { comment: () => undefined },
   });
   trimMarks(tree);
-  return { title, text: writeMarkdown(tree.type === "root" ? tree.children : [tree]) };
+  return { title, text: writeDocument(tree.type === "root" ? tree.children : [tree]) };
 }

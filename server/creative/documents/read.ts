@@ -3,10 +3,12 @@ import { LIMITS } from "../../../schema/limits.ts";
 import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
 import type { DocumentLabel, DocumentReader, DocumentText } from "../../agents/plugins/extensions.ts";
 
-export function assertShort(length: number): void {
+export const MOST_PICTURES = 100;
+
+export function assertShort(length: number, found = `this has ${length}`): void {
   if (length > LIMITS.textLength)
     throw new Refused(
-      tooLarge(`A node holds at most ${LIMITS.textLength} characters, and this has ${length}. Split the file.`),
+      tooLarge(`A node holds at most ${LIMITS.textLength} characters, and ${found}. Split the file.`),
     );
 }
 
@@ -25,7 +27,16 @@ export async function readWith(
   const document = await reader.read(bytes, label, signal);
   if (!document.text.trim()) throw new Refused(invalid("There is no text in it."));
   assertShort(document.text.length);
-  return { ...document, text: document.text.toWellFormed() };
+  const { pictures = [], warnings = [] } = document;
+  const detail = `Only the first ${MOST_PICTURES} of its ${pictures.length} pictures were taken.`;
+  return {
+    ...document,
+    text: document.text.toWellFormed(),
+    ...(pictures.length > MOST_PICTURES && {
+      pictures: pictures.slice(0, MOST_PICTURES),
+      warnings: [...warnings, { code: "dropped", detail }],
+    }),
+  };
 }
 
 /** What a reply's Content-Type header and its address say of its body. */

@@ -6,6 +6,7 @@ import { ToolFailure } from "../../agents/plugins/tool.ts";
 import { fetchPublic } from "../../platform/safe-fetch.ts";
 import { defineMaker } from "../makers/define.ts";
 import type { Inputs } from "../makers/slots.ts";
+import { keepPictures } from "./pictures.ts";
 import { labelOfPage, readWith } from "./read.ts";
 import { PAGE_OF_TEXT } from "./read-document.ts";
 
@@ -30,10 +31,12 @@ export const fetchPage = defineMaker({
     job: addressFrom(inputs, url),
     size: PAGE_OF_TEXT,
   }),
-  async make(address, { settings, registry, signal }) {
+  async make(address, context) {
+    const { settings, registry, signal } = context;
     const { url, status, type, bytes } = await fetchPublic(address, settings.web.allow, signal);
     if (status >= 400) throw new ToolFailure(`${url} answered with status ${status}.`);
-    const { title, text } = await readWith(registry.readers, bytes, labelOfPage(type, url), signal);
-    return { fields: { title, text, url: clip(url, 8_000) } };
+    const { title, text, pictures = [], warnings } = await readWith(registry.readers, bytes, labelOfPage(type, url), signal);
+    const { more, ids } = await keepPictures(pictures, context);
+    return { fields: { title, text, url: clip(url, 8_000) }, warnings, told: { result: ids }, more };
   },
 });

@@ -1,4 +1,5 @@
 import { type Cell, type CellValue, formatValue, readXlsx } from "hucre";
+import { wordOf } from "../../../projections/render/design/prose.ts";
 import { invalid, messageOf, Refused } from "../../../schema/refusal.ts";
 import { assertZipSize } from "./zip-size.ts";
 
@@ -39,10 +40,16 @@ function dateText(date: Date, format: string): string {
     .replace("T", " ");
 }
 
+function runText({ text, font }: NonNullable<Cell["richText"]>[number]): string {
+  const script = ({ superscript: "super", subscript: "sub" } as const)[`${font?.vertAlign}`];
+  return wordOf({ text, script });
+}
+
 function cellText(value: CellValue, cell: Cell | undefined): string {
   const format = cell?.style?.numFmt ?? "";
   if (typeof value === "number") return numberText(value, format);
   if (value instanceof Date) return dateText(value, format);
+  if (cell?.richText) return cell.richText.map(runText).join("").trim();
   // A formula that no spreadsheet has calculated has no result.
   return `${value ?? (cell?.formula ? `=${cell.formula}` : "")}`.trim();
 }

@@ -13,7 +13,7 @@ import { fit, plain } from "../../../projections/render/design/typeset.ts";
 import { padded } from "../../../projections/values/geometry.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import type { Style } from "../../../schema/theme.ts";
-import { decode } from "../documents/text.ts";
+import { decodeTextFile } from "../../../projections/values/text-file.ts";
 import { renderSvg, spellSvg } from "./raster.ts";
 
 /** Charts and diagrams as pictures. */
@@ -62,7 +62,7 @@ const figuresIn = (text: string): Figure[] =>
 
 async function rowsInFile({ path, name, isWorkbook, sheet }: ChartFile): Promise<Rows & { problems?: string[] }> {
   const bytes = await readFile(path);
-  if (!isWorkbook) return readRows(decode(bytes, { type: "text/csv" }));
+  if (!isWorkbook) return readRows(decodeTextFile(bytes, name));
   const { readWorkbook } = await import("../documents/workbook.ts");
   const sheets = (await readWorkbook(bytes, name)).filter(({ rows }) => rows.length > 0);
   const chosen = sheets.find((each) =>

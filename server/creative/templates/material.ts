@@ -38,13 +38,15 @@ export function materialOf(
   return nodesOf(canvas, [given].flat());
 }
 
-/** The id of a note with the words: the one that was given, or one that a file is read into. */
+/** The id of a note with the words: the one that was given, or one that files are read into. */
 export async function noteFrom(context: ScriptContext, given: string | undefined, what: string): Promise<string> {
   const [node, ...others] = materialOf(context, given, WRITTEN);
   if (!node) throw new Error(`Select the note or the file that holds the ${what}, and run this again.`);
+  if (others.length > 0 && [node, ...others].every(({ kind }) => kind === "file"))
+    return (await context.call(readDocument, { files: [node, ...others].map(({ id }) => id) })).result.node;
   if (others.length > 0)
     throw new Error(
-      `Select only one note or file as the ${what}. These are selected: ${[node, ...others].slice(0, 5).map(nameOf).join(", ")}.`,
+      `Select only one note, or only files, as the ${what}. These are selected: ${[node, ...others].slice(0, 5).map(nameOf).join(", ")}.`,
     );
   return node.kind === "text" ? node.id : (await context.call(readDocument, { file: node.id })).result.node;
 }

@@ -11,7 +11,7 @@ import {
   parseXml,
   placeholderOf,
   remove,
-} from "../template/elements.ts";
+} from "../../office/elements.ts";
 import { boxOf, textFrameOf } from "../template/placeholders.ts";
 import {
   type OpenLayout,

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { zipSync } from "fflate";
-import type { Relationship } from "../template/presentation.ts";
+import type { Relationship } from "../../office/package.ts";
 import { RELATIONSHIPS, SCHEMAS, type Xml, xml } from "./xml.ts";
 
 /** An Office file: a zip of parts, their types, and the relationships between them (ECMA-376, part 2). */

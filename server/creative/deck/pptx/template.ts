@@ -1,4 +1,4 @@
-import { at, attribute, childrenOf, descendants, markupOf, referenceOf, remove } from "../template/elements.ts";
+import { at, attribute, childrenOf, descendants, markupOf, referenceOf, remove } from "../../office/elements.ts";
 import type { PresentationFile } from "../template/presentation.ts";
 import { MASTER_ID, typeOf } from "./masters.ts";
 import { Package } from "./package.ts";

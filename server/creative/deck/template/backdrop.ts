@@ -9,7 +9,7 @@ import { typeset } from "../../../../projections/render/design/typeset.ts";
 import type { Box } from "../../../../projections/values/geometry.ts";
 import { FontFamily } from "../../../../schema/brand.ts";
 import { colorIn, schemeColor } from "./colors.ts";
-import { at, attribute, childrenOf, descendants, isOn, numberAt, placeholderOf } from "./elements.ts";
+import { at, attribute, childrenOf, descendants, isOn, numberAt, placeholderOf } from "../../office/elements.ts";
 import { type BackdropScene, drawFill, type FillSource, fillIn, themeFill } from "./fills.ts";
 import { outlineOf } from "./outlines.ts";
 import { boxOf, firstAt, lineageOf, textFrameOf } from "./placeholders.ts";

@@ -1,6 +1,6 @@
 import type { TemplateRole } from "../../../../schema/brand.ts";
 import { invalid, Refused } from "../../../../schema/refusal.ts";
-import { at, attribute } from "./elements.ts";
+import { at, attribute } from "../../office/elements.ts";
 import { textFrameOf, typeOfPlaceholder } from "./placeholders.ts";
 import { type OpenLayout, openLayout, type PresentationFile, shapesIn } from "./presentation.ts";
 

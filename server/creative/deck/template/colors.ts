@@ -1,6 +1,6 @@
 import { colord, extend } from "colord";
 import names from "colord/plugins/names";
-import { at, attribute, childrenOf, numberAt } from "./elements.ts";
+import { at, attribute, childrenOf, numberAt } from "../../office/elements.ts";
 import { type OpenLayout, themeElement } from "./presentation.ts";
 
 extend([names]);

@@ -1,4 +1,4 @@
-import { at, attribute, numberAt, placeholderOf } from "./elements.ts";
+import { at, attribute, numberAt, placeholderOf } from "../../office/elements.ts";
 import { lineageOf, typeOfPlaceholder } from "./placeholders.ts";
 import { openLayout, type PresentationFile, shapesIn } from "./presentation.ts";
 

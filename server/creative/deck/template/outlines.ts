@@ -1,4 +1,4 @@
-import { at, attribute, childrenOf, numberAt } from "./elements.ts";
+import { at, attribute, childrenOf, numberAt } from "../../office/elements.ts";
 
 /** A shape's geometry as SVG path data, in a box at the origin. */
 

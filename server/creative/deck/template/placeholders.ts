@@ -1,7 +1,7 @@
 import type { Box } from "../../../../projections/values/geometry.ts";
 import type { TemplateFrame } from "../../../../schema/brand.ts";
 import { colorIn, schemeColor } from "./colors.ts";
-import { at, attribute, isOn, numberAt, placeholderOf } from "./elements.ts";
+import { at, attribute, isOn, numberAt, placeholderOf } from "../../office/elements.ts";
 import { type OpenLayout, shapesIn, themeElement } from "./presentation.ts";
 
 /** A layout's placeholder inherits from its master's, that from the master's text styles, and those from the theme. */

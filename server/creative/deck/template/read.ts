@@ -19,7 +19,7 @@ import { renderSvg, spellSvg } from "../../images/raster.ts";
 import { drawBackdrop } from "./backdrop.ts";
 import { chooseLayouts, type LayoutParts } from "./choose-layouts.ts";
 import { schemeColor } from "./colors.ts";
-import { at, descendants } from "./elements.ts";
+import { at, descendants } from "../../office/elements.ts";
 import { isByLibreOffice, mendLayouts } from "./mend-layouts.ts";
 import { boxOf, textFrameOf, typeOfPlaceholder } from "./placeholders.ts";
 import { type PresentationFile, shapesIn } from "./presentation.ts";

@@ -1,4 +1,4 @@
-import { at, childrenOf, numberAt, placeholderOf } from "./elements.ts";
+import { at, childrenOf, numberAt, placeholderOf } from "../../office/elements.ts";
 import { type PresentationFile, shapesIn } from "./presentation.ts";
 
 /**

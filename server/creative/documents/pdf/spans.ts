@@ -1,0 +1,106 @@
+import { scripted } from "../scripts.ts";
+
+/** A PDF has only placed glyphs. A span is those between two wide gaps, and a line is the spans on one baseline. */
+
+export interface Span {
+  text: string;
+  left: number;
+  right: number;
+  /** Of the baseline, downwards. */
+  y: number;
+  size: number;
+  /** Its place in the order of drawing. */
+  order: number;
+  /** It was filled into a form. */
+  isEntry?: boolean;
+}
+
+/** Its own fields are those of its spans together. */
+export interface PdfLine extends Span {
+  spans: Span[];
+}
+
+export const MARKER = /^(?:[•◦▪●‣\uf0a7\uf0b7]\s*|–(?!\d)\s*|(\d{1,3})[.)](?:\s+|$))/;
+const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/gu;
+/** In ems. */
+const WIDE_GAP = 0.85;
+
+export const isRightToLeft = (text: string): boolean => (text.match(RIGHT_TO_LEFT)?.length ?? 0) > text.length / 3;
+
+export const median = (values: number[]): number | undefined =>
+  values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+
+export function usualSize(spans: Span[]): number {
+  const amounts = new Map<number, number>();
+  for (const { size, text } of spans) amounts.set(Math.round(size), (amounts.get(Math.round(size)) ?? 0) + text.length);
+  return [...amounts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 0;
+}
+
+/** Text that is off the baseline of the largest is a superscript or a subscript. */
+function spanOf(pieces: Span[]): Span {
+  const base = pieces.reduce((best, piece) => (piece.size > best.size * 1.05 ? piece : best));
+  const isReversed = isRightToLeft(pieces.map(({ text }) => text).join(""));
+  const ordered = isReversed ? pieces.toSorted((a, b) => b.left - a.left) : pieces;
+  const words = ordered.map(({ text, left, right, y, size }, index) => {
+    const before = ordered[index - 1];
+    const gap = before ? Math.max(left - before.right, before.left - right) : 0;
+    const rise = (base.y - y) / base.size;
+    const isScript = size < base.size * 0.9 ? rise > 0.15 || rise < -0.07 : Math.abs(rise) > 0.25 && /^\d+$/.test(text);
+    return (gap > base.size * 0.15 ? " " : "") + (isScript ? scripted(text, rise > 0 ? "super" : "sub") : text);
+  });
+  return {
+    ...base,
+    text: words.join("").replace(/\s+/g, " ").trim(),
+    left: Math.min(...pieces.map(({ left }) => left)),
+    right: Math.max(...pieces.map(({ right }) => right)),
+  };
+}
+
+/** Joins the pieces of text that were drawn one after another and stand side by side. */
+export function joinGlyphs(pieces: Span[]): Span[] {
+  const groups: { pieces: Span[]; base: Span; left: number; right: number }[] = [];
+  for (const piece of pieces.filter(({ text, size }) => text.trim() && size > 0)) {
+    const group = groups.at(-1);
+    const last = group?.pieces.at(-1);
+    // Some writers make bold by drawing the text twice.
+    if (last?.text === piece.text && Math.hypot(last.left - piece.left, last.y - piece.y) < piece.size / 12) continue;
+    const size = Math.max(piece.size, group?.base.size ?? 0);
+    const isMarker = group?.pieces.length === 1 && !last?.text.replace(MARKER, "") && piece.left > group.left;
+    const reach = size * (isMarker && !/^[\d\s.,–-]+$/.test(piece.text) ? 3 : WIDE_GAP);
+    const isBeside = group && piece.left - group.right < reach && group.left - piece.right < reach;
+    if (!isBeside || Math.abs(piece.y - group.base.y) > size * 0.6)
+      groups.push({ pieces: [piece], base: piece, left: piece.left, right: piece.right });
+    else {
+      group.pieces.push(piece);
+      if (piece.size > group.base.size * 1.05) group.base = piece;
+      [group.left, group.right] = [Math.min(group.left, piece.left), Math.max(group.right, piece.right)];
+    }
+  }
+  return groups.map(({ pieces }) => spanOf(pieces));
+}
+
+/** Spans that touch are one, though they were drawn at different times. A form's value joins its label. */
+function lineOf(level: Span[]): PdfLine {
+  const groups: Span[][] = [];
+  for (const span of level.sort((a, b) => a.left - b.left)) {
+    const last = groups.at(-1)?.at(-1);
+    const isValue = span.isEntry && last?.text.endsWith(":");
+    if (last && (isValue || span.left - last.right < span.size * 0.45)) groups.at(-1)?.push(span);
+    else groups.push([span]);
+  }
+  const spans = groups.map((group) => spanOf(group.map((span) => (span.isEntry ? { ...span, text: ` ${span.text} ` } : span))));
+  const texts = spans.map(({ text }) => text);
+  const text = (isRightToLeft(texts.join("")) ? texts.reverse() : texts).join(" ");
+  return { ...spanOf(spans), text, spans };
+}
+
+/** From the top down. */
+export function linesOf(spans: Span[]): PdfLine[] {
+  const levels: Span[][] = [];
+  for (const span of spans.toSorted((a, b) => a.y - b.y)) {
+    const first = levels.at(-1)?.[0];
+    if (first && span.y - first.y < Math.max(span.size, first.size) * 0.45) levels.at(-1)?.push(span);
+    else levels.push([span]);
+  }
+  return levels.map(lineOf);
+}
