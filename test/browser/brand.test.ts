@@ -17,12 +17,14 @@ async function pick({ page }, open, name, buffer) {
   await chooser.setFiles({ name, buffer: Buffer.from(buffer), mimeType: "application/octet-stream" });
 }
 
-test("a dropped presentation becomes a brand, which is edited and applied, and restyles a colleague's slide", async () => {
+test("a dropped presentation becomes a deck and a brand, which is edited and applied, and restyles a colleague's slide", async () => {
   const world = await studio(DECK);
   const [tab, colleague] = [await world.open(), await world.open()];
   const slides = [{ title: "Old", text: "- a", pictures: [] }];
   const company = await writePptx({ title: "Acme Ltd", style: { direction: "botanical" }, slides }, {});
   await pick(tab, () => tab.button("Add files").click(), "Acme.pptx", company);
+  await tab.button("Both").click();
+  await expect.poll(() => world.nodes().some(({ kind, title }) => kind === "slide" && title === "Old")).toBe(true);
   const brand = () => world.nodes().find(({ params }) => params?.brand);
   await expect.poll(brand).toMatchObject({ title: "Acme" });
   await tab.card(brand().id).locator(".brand-card").dblclick();

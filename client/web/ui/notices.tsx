@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import type { ReactElement } from "react";
 import { create } from "zustand";
-import { CopyButton, IconButton } from "./Button.tsx";
+import { Button, CopyButton, IconButton } from "./Button.tsx";
 import { focusBoard } from "./focus.ts";
 import { BASE_PATH } from "./mount.ts";
 import { store } from "./storage.ts";
@@ -21,6 +21,8 @@ interface Notice {
   about?: string[];
   /** The user was typing `words`, and goes on typing in the notice. */
   takesKeys?: boolean;
+  /** Answers by their labels. The notice stays until one is chosen or it is dismissed. */
+  choices?: Record<string, () => unknown>;
 }
 
 const useNotices = create<{ notices: Notice[] }>(() => ({
@@ -43,7 +45,7 @@ export function notify(given: Omit<Notice, "id"> & { id?: string }): void {
   const notice = { id: given.text, ...given };
   useNotices.setState(({ notices }) => ({ notices: [...notices.filter(({ id }) => id !== notice.id), notice] }));
   if (notice.words || notice.takesKeys) store(KEPT + notice.id, JSON.stringify(notice));
-  else if (!notice.pending)
+  else if (!notice.pending && !notice.choices)
     setTimeout(() => useNotices.getState().notices.includes(notice) && dismiss(notice.id), SHOWN_MS);
 }
 
@@ -72,12 +74,27 @@ export function Notices(): ReactElement {
   const { notices } = useNotices();
   return (
     <section className="notices stack" aria-label="Notices" aria-live="polite">
-      {notices.map(({ id, text, failed, words = "", about, takesKeys }) => (
+      {notices.map(({ id, text, failed, words = "", about, takesKeys, choices }) => (
         <div key={id} className="notice floating stack" role={failed ? "alert" : "status"}>
           <div className="row">
             <p className={failed ? "grow problem" : "grow"}>{text}</p>
             <IconButton icon={X} label="Dismiss" onClick={() => dismiss(id)} />
           </div>
+          {choices && (
+            <div className="row">
+              {Object.entries(choices).map(([label, choose]) => (
+                <Button
+                  key={label}
+                  onClick={() => {
+                    dismiss(id);
+                    void attempt(choose);
+                  }}
+                >
+                  {label}
+                </Button>
+              ))}
+            </div>
+          )}
           {(words || takesKeys) && (
             <div className="stack">
               <textarea

@@ -9,6 +9,8 @@ export default {
     slideWarnings: async () => (await import("../../../projections/render/deck/compose.ts")).slideWarnings,
     pagesOf: async () => (await import("./designed/documents.ts")).pagesOf,
     toDesigned: async () => (await import("../../../projections/render/deck/to-designed.ts")).toDesigned,
+    readSlides: async () => (await import("./import/slides.ts")).readSlides,
+    readSlideText: async () => (await import("./import/slide-text.ts")).readSlideText,
     previewSlides: async () => (await import("./preview.ts")).previewSlides,
   },
 } satisfies Jobs;

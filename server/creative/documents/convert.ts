@@ -1,7 +1,7 @@
 import { decodeBuffer } from "encoding-sniffer";
-import { decodeTextFile } from "../../../projections/values/text-file.ts";
 import { type Block, heading, paragraph, table } from "../../../projections/render/design/markdown.ts";
 import { readRows, splitTitles } from "../../../projections/render/design/rows.ts";
+import { decodeTextFile } from "../../../projections/values/text-file.ts";
 import { invalid, messageOf, Refused } from "../../../schema/refusal.ts";
 import type { DocumentLabel, DocumentText } from "../../agents/plugins/extensions.ts";
 import { markdownOf, parseHtml } from "./html.ts";

@@ -1,13 +1,13 @@
 import type { Element, Root } from "hast";
-import { toHtml } from "hast-util-to-html";
-import { MathMLToLaTeX } from "mathml-to-latex";
-import { visit } from "unist-util-visit";
 import { select, selectAll } from "hast-util-select";
+import { toHtml } from "hast-util-to-html";
 import { defaultHandlers, toMdast } from "hast-util-to-mdast";
+import { MathMLToLaTeX } from "mathml-to-latex";
 import type { Nodes, Parent } from "mdast";
 import { toString as textOf } from "mdast-util-to-string";
 import rehypeParse from "rehype-parse";
 import { unified } from "unified";
+import { visit } from "unist-util-visit";
 import type { Block } from "../../../projections/render/design/markdown.ts";
 import { scripted, writeDocument } from "./scripts.ts";
 
@@ -57,6 +57,7 @@ export function markdownOf(page: Root, address?: string): { title: string; text:
       visit(element, "text", (text) => {
         text.value = scripted(text.value, script);
       });
+  for (const bookmark of selectAll("a:not([href])", page)) bookmark.tagName = "span";
   // Markdown has a tick box only at the start of a list item.
   const tasks = new Set(selectAll("li > input:first-child, li > p:first-child > input:first-child", page));
   for (const box of selectAll("input[type=checkbox]", page).filter((box) => !tasks.has(box)))

@@ -19,7 +19,10 @@ export async function keepPictures(
       const step = DEFAULT_SIZE.image.height + 24;
       const { x, y } = freeSpot(canvas.nodes.values(), { ...note, height: step * saved.length });
       return saved.flatMap(([title, { hash }], index): Draft[] => [
-        { type: "node.created", data: { id: id(title), kind: "image", x, y: y + index * step, title, outputs: [hash] } },
+        {
+          type: "node.created",
+          data: { id: id(title), kind: "image", x, y: y + index * step, title, outputs: [hash] },
+        },
         connect(newId(), id(title), note.id, "reference"),
       ]);
     },

@@ -17,8 +17,10 @@ const LARGEST = 50 * 1024 * 1024;
 
 type StoredDocument = DocumentLabel & { hash: string; name: string };
 
-const readOne = async ({ hash, ...label }: StoredDocument, { files, registry, signal }: MakeContext): Promise<DocumentText> =>
-  readWith(registry.readers, await readFile(await files.pathOf(hash)), label, signal);
+const readOne = async (
+  { hash, ...label }: StoredDocument,
+  { files, registry, signal }: MakeContext,
+): Promise<DocumentText> => readWith(registry.readers, await readFile(await files.pathOf(hash)), label, signal);
 
 /** Each stands under its file's name. One that cannot be read does not stop the others. */
 async function readSeveral(documents: StoredDocument[], context: MakeContext): Promise<DocumentText> {
@@ -33,7 +35,9 @@ async function readSeveral(documents: StoredDocument[], context: MakeContext): P
       all.pictures.push({ name: `${index + 1}-${name}`, bytes });
       text = text.replaceAll(`](${name}`, `](${index + 1}-${name}`);
     }
-    all.warnings.push(...(read.warnings ?? []).map(({ code, detail }) => ({ code, detail: `${document.name}: ${detail}` })));
+    all.warnings.push(
+      ...(read.warnings ?? []).map(({ code, detail }) => ({ code, detail: `${document.name}: ${detail}` })),
+    );
     if (text) all.text += `${writeMarkdown([heading(1, document.name)])}\n\n${text.trim()}\n\n`;
     assertShort(all.text.length, `these have ${all.text.length} by the end of "${document.name}"`);
   }
@@ -56,7 +60,8 @@ export const readDocument = defineMaker({
     const nodes = [...new Set([...inputs.list("file"), ...inputs.list("files")])];
     const documents = nodes.map((node): StoredDocument => {
       const { type = "", size = 0, name = node.title } = assetOf(canvas, node) ?? {};
-      if (size > LARGEST) throw new Refused(tooLarge(`A document is read up to ${inMiB(LARGEST)}, and "${name}" is larger.`));
+      if (size > LARGEST)
+        throw new Refused(tooLarge(`A document is read up to ${inMiB(LARGEST)}, and "${name}" is larger.`));
       return { hash: inputs.fileOf(node).hash, type, name };
     });
     const [[node], [first, second]] = [nodes, documents];
@@ -65,7 +70,11 @@ export const readDocument = defineMaker({
     return { title, job: second ? documents : first, size: PAGE_OF_TEXT };
   },
   async make(job, context) {
-    const { text, pictures = [], warnings } = await (Array.isArray(job) ? readSeveral(job, context) : readOne(job, context));
+    const {
+      text,
+      pictures = [],
+      warnings,
+    } = await (Array.isArray(job) ? readSeveral(job, context) : readOne(job, context));
     const { more, ids } = await keepPictures(pictures, context);
     return { fields: { text }, warnings, told: { result: ids }, more };
   },

@@ -7,9 +7,7 @@ export const MOST_PICTURES = 100;
 
 export function assertShort(length: number, found = `this has ${length}`): void {
   if (length > LIMITS.textLength)
-    throw new Refused(
-      tooLarge(`A node holds at most ${LIMITS.textLength} characters, and ${found}. Split the file.`),
-    );
+    throw new Refused(tooLarge(`A node holds at most ${LIMITS.textLength} characters, and ${found}. Split the file.`));
 }
 
 /** Reads a file with the first of the readers that accepts it, into text that fits in a node. */

@@ -1,5 +1,5 @@
-import { wordOf } from "../../../projections/render/design/prose.ts";
 import { type Block, writeMarkdown } from "../../../projections/render/design/markdown.ts";
+import { wordOf } from "../../../projections/render/design/prose.ts";
 
 /** Superscripts and subscripts. As plain text, ten cubed would become 103. */
 

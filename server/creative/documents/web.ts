@@ -35,7 +35,12 @@ export const fetchPage = defineMaker({
     const { settings, registry, signal } = context;
     const { url, status, type, bytes } = await fetchPublic(address, settings.web.allow, signal);
     if (status >= 400) throw new ToolFailure(`${url} answered with status ${status}.`);
-    const { title, text, pictures = [], warnings } = await readWith(registry.readers, bytes, labelOfPage(type, url), signal);
+    const {
+      title,
+      text,
+      pictures = [],
+      warnings,
+    } = await readWith(registry.readers, bytes, labelOfPage(type, url), signal);
     const { more, ids } = await keepPictures(pictures, context);
     return { fields: { title, text, url: clip(url, 8_000) }, warnings, told: { result: ids }, more };
   },

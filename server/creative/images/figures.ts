@@ -11,9 +11,9 @@ import { svgOf } from "../../../projections/render/design/svg.ts";
 import { type Theme, themeOf } from "../../../projections/render/design/theme.ts";
 import { fit, plain } from "../../../projections/render/design/typeset.ts";
 import { padded } from "../../../projections/values/geometry.ts";
+import { decodeTextFile } from "../../../projections/values/text-file.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import type { Style } from "../../../schema/theme.ts";
-import { decodeTextFile } from "../../../projections/values/text-file.ts";
 import { renderSvg, spellSvg } from "./raster.ts";
 
 /** Charts and diagrams as pictures. */

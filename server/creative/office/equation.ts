@@ -5,7 +5,8 @@ import { at, attribute, childrenOf } from "./elements.ts";
 const named = (pairs: string): Map<string, string> =>
   new Map(pairs.split(/\s+/).map((pair) => [pair.charAt(0), `\\${pair.slice(1)} `]));
 
-const SYMBOLS = named(`αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi
+const SYMBOLS =
+  named(`αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi
   πpi ρrho σsigma τtau υupsilon φvarphi ϕphi χchi ψpsi ωomega ΓGamma ΔDelta ∆Delta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΦPhi ΨPsi
   ΩOmega ∑sum ∏prod ∐coprod ∫int ∬iint ∭iiint ∮oint ⋃bigcup ⋂bigcap ×times ÷div ±pm ∓mp ·cdot ⋅cdot ∙cdot ≤le ≥ge ≠ne
   ≈approx ≡equiv ∝propto ∞infty ∂partial ∇nabla ∈in ∉notin ⊂subset ⊆subseteq ∪cup ∩cap ∀forall ∃exists →to ←leftarrow
@@ -46,7 +47,8 @@ function elementTex(element: Element): string {
   const setting = (child: string): string | undefined => attribute(at(element, `${name}Pr/${child}`), "m:val");
   const script = (mark: string, child: string): string => (part(child) ? `${mark}{${part(child)}}` : "");
   const scripts = (): string => script("_", "sub") + script("^", "sup");
-  const base = (): string => (/^(?:.|\\[a-z]+|\d+|\\left.*\\right\S+)$/iu.test(part("e")) ? part("e") : `{${part("e")}}`);
+  const base = (): string =>
+    /^(?:.|\\[a-z]+|\d+|\\left.*\\right\S+)$/iu.test(part("e")) ? part("e") : `{${part("e")}}`;
   const each = (parent: Element, separator: string): string => childrenOf(parent, "e").map(texOf).join(separator);
   switch (name) {
     case "r":

@@ -22,7 +22,9 @@ function cachedValues(reference: Element | undefined): string[] {
   const shown = (text: string): string => {
     if (!isNumeric || !text.trim() || !Number.isFinite(Number(text))) return text;
     if (/[dy]/i.test(format)) return new Date((Number(text) - 25_569) * 86_400_000).toISOString().slice(0, 10);
-    return format.includes("%") ? `${Number((Number(text) * 100).toPrecision(15))}%` : `${Number(Number(text).toPrecision(15))}`;
+    return format.includes("%")
+      ? `${Number((Number(text) * 100).toPrecision(15))}%`
+      : `${Number(Number(text).toPrecision(15))}`;
   };
   const values: string[] = [];
   for (const point of descendants(reference, "pt")) {
@@ -58,7 +60,10 @@ export function chartContent(space: Element): ChartContent {
     ? series.flatMap((own) =>
         own.values.map((value, row) => [own.names[row] ?? "", ...series.map((each) => (each === own ? value : ""))]),
       )
-    : Array.from({ length }, (_, row) => [names[row] ?? `${row + 1}`, ...series.map(({ values }) => values[row] ?? "")]);
+    : Array.from({ length }, (_, row) => [
+        names[row] ?? `${row + 1}`,
+        ...series.map(({ values }) => values[row] ?? ""),
+      ]);
   return { title: wordsIn(at(space, "chart/title")), plots, rows: [["", ...series.map(({ name }) => name)], ...body] };
 }
 

@@ -10,6 +10,7 @@ import type { Upload } from "../../state/state.ts";
 import type { Workspace } from "../../state/workspace.ts";
 import { fileSize } from "../../ui/format.tsx";
 import { attempt, messageOf, notify } from "../../ui/notices.tsx";
+import { onDemand } from "../../ui/on-demand.ts";
 import { assetUrl } from "../../ui/urls.ts";
 import { addNode } from "./creating.ts";
 import { uncoveredBox } from "./placement.ts";
@@ -75,19 +76,26 @@ function until(project: Project, holds: () => boolean): Promise<void> {
 export const assetsArrived = (project: Project, assets: Asset[]): Promise<void> =>
   until(project, () => assets.every(({ hash }) => project.canvas.assets.has(hash)));
 
-/** Makes a brand of a presentation, once the server has its node. */
-async function makeBrand(workspace: Workspace, template: string): Promise<void> {
+/** A template becomes a brand. Whoever drops a presentation chooses what it becomes. */
+async function openPresentation(workspace: Workspace, file: string, name: string): Promise<void> {
   const { project } = workspace;
-  await until(project, () => project.confirmed.nodes.has(template) || !project.canvas.nodes.has(template));
-  if (project.confirmed.nodes.has(template)) await startTool(workspace, "set_brand", { template });
+  await until(project, () => project.confirmed.nodes.has(file) || !project.canvas.nodes.has(file));
+  if (!project.confirmed.nodes.has(file)) return;
+  const deck = (): Promise<void> => startTool(workspace, "import_deck", { file });
+  const brand = (): Promise<void> => startTool(workspace, "set_brand", { template: file });
+  if (/\.pot.$/i.test(name)) return brand();
+  const choices = { "A deck": deck, "A brand": brand, Both: () => deck().then(brand) };
+  notify({ id: file, text: `What should “${name}” become?`, choices });
 }
+
+const textFiles = onDemand(() => import("../../../../projections/values/text-file.ts"));
 
 /** The node is added only after `turn`, however soon the upload ends. */
 async function addFile(workspace: Workspace, file: File, at: Point, turn?: Promise<unknown>): Promise<void> {
   const title = file.name.slice(0, 200).toWellFormed();
   const written = /\.(md|markdown|txt|fountain)$/i.test(title) ? "text" : /\.html?$/i.test(title) ? "page" : undefined;
   if (written && file.size <= LIMITS.textLength) {
-    const text = (await file.text()).replace(/\r\n?/g, "\n");
+    const text = (await textFiles.load()).decodeTextFile(new Uint8Array(await file.arrayBuffer()), title);
     addNode(workspace, written, { at, fields: { title, text, width: 400, height: 320 } });
     return;
   }
@@ -117,7 +125,8 @@ async function addFile(workspace: Workspace, file: File, at: Point, turn?: Promi
       at,
       fields: { title, outputs: [asset.hash], ...size, ...(asset.caption && { text: asset.caption }) },
     });
-    if (/\.p[po]t[xm]$/i.test(title) && workspace.may("run.started")) void attempt(() => makeBrand(workspace, id));
+    if (/\.p[po]t[xm]$/i.test(title) && workspace.may("run.started"))
+      void attempt(() => openPresentation(workspace, id, title));
   } finally {
     show();
   }

@@ -1,6 +1,5 @@
 import type { Theme } from "../../../../projections/render/design/theme.ts";
 import type { TemplateFrame, TemplateLayout } from "../../../../schema/brand.ts";
-import { schemeColor } from "../template/colors.ts";
 import {
   at,
   attribute,
@@ -12,6 +11,7 @@ import {
   placeholderOf,
   remove,
 } from "../../office/elements.ts";
+import { schemeColor } from "../template/colors.ts";
 import { boxOf, textFrameOf } from "../template/placeholders.ts";
 import {
   type OpenLayout,

@@ -8,8 +8,8 @@ import { themeOf } from "../../../../projections/render/design/theme.ts";
 import { typeset } from "../../../../projections/render/design/typeset.ts";
 import type { Box } from "../../../../projections/values/geometry.ts";
 import { FontFamily } from "../../../../schema/brand.ts";
-import { colorIn, schemeColor } from "./colors.ts";
 import { at, attribute, childrenOf, descendants, isOn, numberAt, placeholderOf } from "../../office/elements.ts";
+import { colorIn, schemeColor } from "./colors.ts";
 import { type BackdropScene, drawFill, type FillSource, fillIn, themeFill } from "./fills.ts";
 import { outlineOf } from "./outlines.ts";
 import { boxOf, firstAt, lineageOf, textFrameOf } from "./placeholders.ts";
@@ -18,21 +18,21 @@ import { shapesIn, themeElement } from "./presentation.ts";
 /** Draws what a layout puts behind every slide, as SVG: its background, its master's shapes and its own. */
 
 /** How a group's coordinates map to its parent's. Only positions and sizes scale, and not strokes or text. */
-type Placing = (box: Box) => Box;
+export type Placing = (box: Box) => Box;
 
-interface Within {
+export interface Within {
   part: string;
   place: Placing;
   groupFill?: Element;
 }
 
-function turnOf(transform: Element | undefined, { x, y, width, height }: Box): string {
+export function turnOf(transform: Element | undefined, { x, y, width, height }: Box): string {
   const flip = (name: string): number => (isOn(attribute(transform, name)) ? -1 : 1);
   const [across, down] = [x + width / 2, y + height / 2];
   return `translate(${across} ${down}) rotate(${numberAt(transform, "rot") / 60_000}) scale(${flip("flipH")} ${flip("flipV")}) translate(${-across} ${-down})`;
 }
 
-function strokeOf(shapes: Element[], { layout }: BackdropScene): Record<string, string | number> | undefined {
+export function strokeOf(shapes: Element[], { layout }: BackdropScene): Record<string, string | number> | undefined {
   const reference = firstAt(shapes, "style/lnRef");
   const lines = [
     ...shapes.map((shape) => at(shape, "spPr/ln")),
@@ -70,15 +70,20 @@ function drawWords(shape: Element, { place }: Within, { layout }: BackdropScene)
   });
 }
 
+/** The fill of a shape, which is given with those that it inherits from. */
+export function fillOf(shapes: Element[], { part, groupFill }: Within, { layout }: BackdropScene): FillSource {
+  const own = at(shapes[0], "blipFill") ?? shapes.map((each) => fillIn(at(each, "spPr"))).find(Boolean);
+  return own
+    ? { element: own.localName === "grpFill" ? groupFill : own, part }
+    : themeFill(firstAt(shapes, "style/fillRef"), layout);
+}
+
 function drawFigure(shape: Element, within: Within, scene: BackdropScene): Svg[] {
   const { layout } = scene;
   const shapes = lineageOf(shape, layout);
   const transform = firstAt(shapes, "spPr/xfrm");
   const box = within.place(boxOf(transform, layout.scale));
-  const own = at(shape, "blipFill") ?? shapes.map((each) => fillIn(at(each, "spPr"))).find(Boolean);
-  const fill: FillSource = own
-    ? { element: own.localName === "grpFill" ? within.groupFill : own, part: within.part }
-    : themeFill(firstAt(shapes, "style/fillRef"), layout);
+  const fill = fillOf(shapes, within, scene);
   const stroke = strokeOf(shapes, scene);
   if (childrenOf(at(shape, "spPr/effectLst")).length > 0) scene.simplified.add("a shadow or a glow");
   const geometry = firstAt(shapes, "spPr/custGeom") ?? firstAt(shapes, "spPr/prstGeom");
@@ -93,7 +98,7 @@ function drawFigure(shape: Element, within: Within, scene: BackdropScene): Svg[]
   return [s("g", { transform: placed }, drawn), ...drawWords(shape, within, scene)];
 }
 
-function drawGroup(group: Element, within: Within, scene: BackdropScene): Svg {
+export function insideGroup(group: Element, within: Within, scene: BackdropScene): Within {
   const transform = at(group, "grpSpPr/xfrm");
   const outer = within.place(boxOf(transform, scene.layout.scale));
   const inner = boxOf(transform, scene.layout.scale, ["chOff", "chExt"]);
@@ -106,16 +111,23 @@ function drawGroup(group: Element, within: Within, scene: BackdropScene): Svg {
   });
   const own = fillIn(at(group, "grpSpPr"));
   const groupFill = own && own.localName !== "grpFill" ? own : within.groupFill;
+  return { ...within, place, groupFill };
+}
+
+function drawGroup(group: Element, within: Within, scene: BackdropScene): Svg {
+  const transform = at(group, "grpSpPr/xfrm");
   return s(
     "g",
-    { transform: turnOf(transform, outer) },
-    drawAll(childrenOf(group), { ...within, place, groupFill }, scene),
+    { transform: turnOf(transform, within.place(boxOf(transform, scene.layout.scale))) },
+    drawAll(childrenOf(group), insideGroup(group, within, scene), scene),
   );
 }
 
+export const isHidden = (shape: Element): boolean => isOn(attribute(at(childrenOf(shape)[0], "cNvPr"), "hidden"));
+
 function drawAll(shapes: Element[], within: Within, scene: BackdropScene): Svg[] {
   return shapes.flatMap((shape) => {
-    if (placeholderOf(shape) || isOn(attribute(at(childrenOf(shape)[0], "cNvPr"), "hidden"))) return [];
+    if (placeholderOf(shape) || isHidden(shape)) return [];
     if (shape.localName === "grpSp") return drawGroup(shape, within, scene);
     if (shape.localName === "AlternateContent") return drawAll(childrenOf(at(shape, "Fallback")), within, scene);
     if (descendants(shape, "graphicData").length > 0) scene.simplified.add("a table, chart or embedded object");
@@ -123,21 +135,31 @@ function drawAll(shapes: Element[], within: Within, scene: BackdropScene): Svg[]
   });
 }
 
-/** `placeholders` are those that slides will fill, whose own fills and borders then show. */
-export function drawBackdrop(scene: BackdropScene, placeholders: Element[]): Svg {
+/**
+ * `placeholders` are those that slides will fill, whose own fills and borders then show. A `slide` may have its own
+ * background, or hide the artwork.
+ */
+export function drawBackdrop(
+  scene: BackdropScene,
+  placeholders: Element[],
+  { width, height }: Pick<Box, "width" | "height"> = SLIDE,
+  slide = scene.layout.path,
+): Svg {
   const { layout } = scene;
   const { file, path, master } = layout;
-  const owner = [path, master].find((part) => at(file.root(part), "cSld/bg")) ?? master;
+  const owner = [slide, path, master].find((part) => at(file.root(part), "cSld/bg")) ?? master;
   const background = at(file.root(owner), "cSld/bg");
   const own = fillIn(at(background, "bgPr"));
   const fill = own ? { element: own, part: owner } : themeFill(at(background, "bgRef"), layout);
-  const { width, height } = SLIDE;
-  const showsMaster = isOn(attribute(file.root(path), "showMasterSp") ?? "1");
+  const showsArtwork = (part: string): boolean => isOn(attribute(file.root(part), "showMasterSp") ?? "1");
+  const drawn = showsArtwork(path) ? [master, path] : [path];
   const within = (part: string): Within => ({ part, place: (box) => box });
   return s("svg", { xmlns: "http://www.w3.org/2000/svg", viewBox: `0 0 ${width} ${height}`, width, height }, [
     s("rect", { width, height, fill: (!background && schemeColor("bg1", layout)?.hex) || "#ffffff" }),
     ...drawFill(fill, `M0 0H${width}V${height}H0Z`, width, height, scene),
-    ...(showsMaster ? [master, path] : [path]).flatMap((part) => drawAll(shapesIn(file, part), within(part), scene)),
+    ...(slide === path || showsArtwork(slide) ? drawn : []).flatMap((part) =>
+      drawAll(shapesIn(file, part), within(part), scene),
+    ),
     ...placeholders.flatMap((shape) => drawFigure(shape, within(path), scene)),
   ]);
 }

@@ -1,8 +1,8 @@
 import type { Element as Svg } from "hast";
 import { s } from "hastscript";
 import { mix } from "../../../../projections/render/design/color.ts";
-import { colorIn, type Shade } from "./colors.ts";
 import { at, attribute, childrenOf, numberAt } from "../../office/elements.ts";
+import { colorIn, type Shade } from "./colors.ts";
 import { type OpenLayout, themeElement } from "./presentation.ts";
 
 /** DrawingML's fills, as SVG. */

@@ -87,11 +87,21 @@ function customPath(path: Element, read: (name?: string) => number | undefined, 
   return steps.join("");
 }
 
+const SAME_AS = new Map(
+  Object.entries({
+    flowChartProcess: "rect",
+    flowChartAlternateProcess: "roundRect",
+    flowChartDecision: "diamond",
+    flowChartConnector: "ellipse",
+  }),
+);
+
 function presetPath(name: string, w: number, h: number, adjustment: number | undefined): string | undefined {
   const inset = (usual: number): number => (Math.min(w, h) * (adjustment ?? usual)) / 100_000;
   const polygon = (...corners: number[]): string => `M${corners.join(" ")}Z`;
   const [quarter, half] = [inset(25_000), inset(50_000)];
   const radius = Math.min(inset(16_667), w / 2, h / 2);
+  const [head, bend] = [Math.min(w, h) / 2, (w * (adjustment ?? 50_000)) / 100_000];
   const corner = `a${radius} ${radius} 0 0 1`;
   return new Map(
     Object.entries({
@@ -108,6 +118,43 @@ function presetPath(name: string, w: number, h: number, adjustment: number | und
       hexagon: polygon(quarter, 0, w - quarter, 0, w, h / 2, w - quarter, h, quarter, h, 0, h / 2),
       homePlate: polygon(0, 0, w - half, 0, w, h / 2, w - half, h, 0, h),
       chevron: polygon(0, 0, w - half, 0, w, h / 2, w - half, h, 0, h, half, h / 2),
+      rightArrow: polygon(
+        0,
+        h / 4,
+        w - head,
+        h / 4,
+        w - head,
+        0,
+        w,
+        h / 2,
+        w - head,
+        h,
+        w - head,
+        h * 0.75,
+        0,
+        h * 0.75,
+      ),
+      leftArrow: polygon(w, h / 4, head, h / 4, head, 0, 0, h / 2, head, h, head, h * 0.75, w, h * 0.75),
+      downArrow: polygon(
+        w / 4,
+        0,
+        w / 4,
+        h - head,
+        0,
+        h - head,
+        w / 2,
+        h,
+        w,
+        h - head,
+        w * 0.75,
+        h - head,
+        w * 0.75,
+        0,
+      ),
+      upArrow: polygon(w / 4, h, w / 4, head, 0, head, w / 2, 0, w, head, w * 0.75, head, w * 0.75, h),
+      bentConnector2: `M0 0H${w}V${h}`,
+      bentConnector3: `M0 0H${bend}V${h}H${w}`,
+      curvedConnector3: `M0 0C${bend} 0 ${bend} ${h} ${w} ${h}`,
       flowChartDocument: `M0 0H${w}V${h * 0.802}C${w / 2} ${h * 0.802} ${w / 2} ${h * 1.107} 0 ${h * 0.934}Z`,
     }),
   ).get(name);
@@ -134,7 +181,7 @@ export function outlineOf(
       isStroked: !/^(?:0|false)$/.test(attribute(path, "stroke") ?? ""),
     }));
   const name = attribute(geometry, "prst") ?? "rect";
-  const d = presetPath(name, width, height, read("adj"));
+  const d = presetPath(SAME_AS.get(name) ?? name, width, height, read("adj") ?? read("adj1"));
   if (!d) onUnknown(name);
-  return [{ d: d ?? `M0 0H${width}V${height}H0Z`, isFilled: true, isStroked: true }];
+  return [{ d: d ?? `M0 0H${width}V${height}H0Z`, isFilled: !d || d.endsWith("Z"), isStroked: true }];
 }

@@ -1,7 +1,7 @@
 import type { Box } from "../../../../projections/values/geometry.ts";
 import type { TemplateFrame } from "../../../../schema/brand.ts";
-import { colorIn, schemeColor } from "./colors.ts";
 import { at, attribute, isOn, numberAt, placeholderOf } from "../../office/elements.ts";
+import { colorIn, schemeColor } from "./colors.ts";
 import { type OpenLayout, shapesIn, themeElement } from "./presentation.ts";
 
 /** A layout's placeholder inherits from its master's, that from the master's text styles, and those from the theme. */
@@ -12,7 +12,7 @@ export const typeOfPlaceholder = (shape: Element): string | undefined => {
 };
 
 /** The type of the master's placeholder that one of this type inherits from. */
-const masterType = (type = ""): string =>
+export const masterType = (type = ""): string =>
   /^(?:ctrT|t)itle$/.test(type) ? "title" : ["dt", "ftr", "sldNum"].includes(type) ? type : "body";
 
 /** The shape, then the master's placeholder behind it. */
@@ -35,7 +35,7 @@ export function boxOf(transform: Element | undefined, scale: number, [offset, ex
 export const firstAt = (elements: (Element | undefined)[], path: string): Element | undefined =>
   elements.map((element) => at(element, path)).find(Boolean);
 
-const firstValue = (elements: (Element | undefined)[], name: string): string | undefined =>
+export const firstValue = (elements: (Element | undefined)[], name: string): string | undefined =>
   elements.map((element) => attribute(element, name)).find((value) => value !== undefined);
 
 const clamp = (value: number, least: number, most: number): number =>

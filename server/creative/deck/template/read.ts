@@ -16,13 +16,13 @@ import { Refused } from "../../../../schema/refusal.ts";
 import type { Warning } from "../../../../schema/warning.ts";
 import { portableCopy } from "../../images/pictures.ts";
 import { renderSvg, spellSvg } from "../../images/raster.ts";
+import { at, descendants } from "../../office/elements.ts";
 import { drawBackdrop } from "./backdrop.ts";
 import { chooseLayouts, type LayoutParts } from "./choose-layouts.ts";
 import { schemeColor } from "./colors.ts";
-import { at, descendants } from "../../office/elements.ts";
 import { isByLibreOffice, mendLayouts } from "./mend-layouts.ts";
 import { boxOf, textFrameOf, typeOfPlaceholder } from "./placeholders.ts";
-import { type PresentationFile, shapesIn } from "./presentation.ts";
+import { type OpenLayout, type PresentationFile, shapesIn } from "./presentation.ts";
 import { widen } from "./widen.ts";
 
 /** Reads a brand from a presentation's masters: its colours, fonts, logo and footer, and a layout for each kind of slide. */
@@ -68,8 +68,12 @@ function framesIn(role: TemplateRole, layout: LayoutParts): Omit<TemplateLayout,
 }
 
 /** The pictures that a browser can show, as data URLs by path. Each is converted once. */
-async function loadPictures({ file, path, master, theme }: LayoutParts, known: Map<string, string>): Promise<void> {
-  const related = [path, master, theme ?? ""].flatMap((part) => file.relationships(part));
+export async function loadPictures(
+  { file, path, master, theme }: OpenLayout,
+  known: Map<string, string>,
+  slide = path,
+): Promise<void> {
+  const related = [slide, path, master, theme ?? ""].flatMap((part) => file.relationships(part));
   for (const { kind, target, isExternal } of related) {
     if (kind !== "image" || isExternal || known.has(target)) continue;
     const copy = await portableCopy(file.bytes(target), target, BACKDROP.width).catch((error) => {

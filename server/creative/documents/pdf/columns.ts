@@ -8,7 +8,8 @@ import { isRightToLeft, linesOf, MARKER, type PdfLine, type Span } from "./spans
 const MOST_GUTTERS = 12;
 const isWordy = ({ text }: Span): boolean =>
   text.split(" ").filter((word) => /\p{L}/u.test(word)).length >= 4 || /[\u3000-\u9fff]{10}/.test(text);
-const shareOf = <Item>(items: Item[], holds: (item: Item) => boolean): number => items.filter(holds).length / items.length;
+const shareOf = <Item>(items: Item[], holds: (item: Item) => boolean): number =>
+  items.filter(holds).length / items.length;
 
 /** Full lines of words, whose sentences run on. */
 function flows(spans: Span[]): boolean {
@@ -25,7 +26,9 @@ function partsColumns(lines: PdfLine[], x: number): boolean {
   if (left.length < 2 || right.length < 2) return false;
   const drawn = [...left, ...right].sort((a, b) => a.order - b.order).map((span) => span.left < x);
   const crossings = drawn.filter((isLeft, index) => index > 0 && isLeft !== drawn[index - 1]).length;
-  const level = lines.filter(({ spans }) => spans.some((span) => span.left < x) && spans.some((span) => span.left >= x));
+  const level = lines.filter(
+    ({ spans }) => spans.some((span) => span.left < x) && spans.some((span) => span.left >= x),
+  );
   const isText = (side: Span[]): boolean => shareOf(side, (span) => isWordy(span) || MARKER.test(span.text)) >= 0.5;
   if (level.length === 0 && (left.at(-1)?.y ?? 0) < (right[0]?.y ?? 0)) return false;
   if (crossings <= (lines.length > 20 ? 3 : 1)) {
@@ -48,9 +51,13 @@ function clearOf(lines: PdfLine[], x: number): PdfLine[][] {
 
 /** Leaves out the lines that are drawn after both columns, such as a heading under them. */
 function withoutTail(stretch: PdfLine[], x: number): PdfLine[] {
-  const last = Math.max(...stretch.flatMap(({ spans }) => spans.flatMap(({ left, order }) => (left >= x ? order : []))));
+  const last = Math.max(
+    ...stretch.flatMap(({ spans }) => spans.flatMap(({ left, order }) => (left >= x ? order : []))),
+  );
   const end = stretch.findLastIndex(({ spans }) => spans.some(({ left, order }) => left >= x || order < last));
-  const tail = stretch.findIndex((line, index) => index > end && line.y - (stretch[index - 1]?.y ?? 0) > line.size * 1.7);
+  const tail = stretch.findIndex(
+    (line, index) => index > end && line.y - (stretch[index - 1]?.y ?? 0) > line.size * 1.7,
+  );
   return tail < 0 ? stretch : stretch.slice(0, tail);
 }
 
@@ -66,7 +73,7 @@ export function regionsOf(lines: PdfLine[]): PdfLine[][] {
     .filter(({ x, stretch }) => partsColumns(stretch, x))
     .sort((a, b) => b.stretch.length - a.stretch.length || a.x - b.x);
   if (!best) return lines.length > 0 ? [lines] : [];
-  const start = lines.findIndex((line) => line === best.stretch[0]);
+  const start = lines.findIndex((line) => best.stretch.includes(line));
   const spans = best.stretch.flatMap((line) => line.spans);
   const sides = [true, false].map((isLeft) => linesOf(spans.filter(({ left }) => left < best.x === isLeft)));
   if (isRightToLeft(spans.map(({ text }) => text).join(""))) sides.reverse();

@@ -15,7 +15,12 @@ export function runningLines(pages: { height: number; lines: PdfLine[] }[], usua
       if (!line || !inner || Math.abs(line.y - inner.y) < line.size * 2 || Math.round(line.size) > usualSize) return [];
       const margin = Math.min(line.y, height - line.y) / height;
       if (margin > (isPageNumber(line) ? 2 * MARGIN : MARGIN)) return [];
-      return { line, page, wording: line.text.replace(/[\d\s]+/g, ""), numbers: line.text.match(/\d+/g)?.map(Number) ?? [] };
+      return {
+        line,
+        page,
+        wording: line.text.replace(/[\d\s]+/g, ""),
+        numbers: line.text.match(/\d+/g)?.map(Number) ?? [],
+      };
     }),
   );
   const running = edges.filter(({ line, page, wording, numbers }) => {

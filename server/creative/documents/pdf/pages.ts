@@ -85,7 +85,10 @@ async function artworkOn(page: PDFPageProxy): Promise<Pick<PdfPage, "pictured" |
     if (operation === OPS.paintFormXObjectBegin) scale *= areaOf(argsArray[index][0] ?? []);
     if (PICTURE_OPS.includes(operation)) area += scale;
   }
-  return { pictured: area / (width * height), hasPaths: fnArray.filter((each) => each === OPS.constructPath).length > 3 };
+  return {
+    pictured: area / (width * height),
+    hasPaths: fnArray.filter((each) => each === OPS.constructPath).length > 3,
+  };
 }
 
 export async function readPage(page: PDFPageProxy): Promise<PdfPage> {
@@ -113,7 +116,10 @@ export async function readPage(page: PDFPageProxy): Promise<PdfPage> {
     asides: otherTurns.flatMap((turn) => joinGlyphs(glyphsAt(turn)).map(({ text }) => text)),
     comments: annotations
       .filter(({ subtype, contentsObj }) => contentsObj?.str && !/^(?:Link|Widget|Popup|FreeText)$/.test(subtype))
-      .map(({ titleObj, contentsObj }) => `${titleObj?.str || "Someone"} commented on page ${page.pageNumber}: ${contentsObj?.str}`),
+      .map(
+        ({ titleObj, contentsObj }) =>
+          `${titleObj?.str || "Someone"} commented on page ${page.pageNumber}: ${contentsObj?.str}`,
+      ),
     ...(await artworkOn(page)),
   };
 }

@@ -13,10 +13,19 @@ export interface Typography {
   join: Join;
 }
 
-const isForm = ({ spans, text }: PdfLine): boolean => spans.some(({ isEntry }) => isEntry) || /^[☐☒]/.test(text);
+const isForm = ({ spans }: PdfLine): boolean => spans.some(({ isEntry }) => isEntry);
+/** The labels of items that Markdown has no list for. */
+const LABEL = /^(?:[☐☑☒]|\(?(?:[a-z]|[ivx]{2,4})[.)] |\(\d+\) |\d+(?:\.\d+)+\.? \p{Lu})/u;
 
 function continues(above: PdfLine, line: PdfLine, { leading }: Typography): boolean {
-  if (Math.round(above.size) !== Math.round(line.size) || MARKER.test(line.text) || isForm(above) || isForm(line)) return false;
+  if (
+    Math.round(above.size) !== Math.round(line.size) ||
+    MARKER.test(line.text) ||
+    LABEL.test(line.text) ||
+    isForm(above) ||
+    isForm(line)
+  )
+    return false;
   const step = (line.y - above.y) / line.size;
   const endsSentence = /[.!?:。]["”)]?$/.test(above.text);
   // A sentence may go on at the top of the next column or page.
@@ -48,7 +57,8 @@ export function proseBlocks(lines: PdfLine[], typography: Typography): Block[] {
     const outer = open.filter((level) => level.left < left - size / 2);
     const own = open[outer.length]?.list;
     // Markdown would renumber an item that does not follow on.
-    const followsOn = own?.ordered === ordered && (!ordered || Number(own.start) + own.children.length === Number(number));
+    const followsOn =
+      own?.ordered === ordered && (!ordered || Number(own.start) + own.children.length === Number(number));
     const list: List = followsOn ? own : { type: "list", ordered, start: Number(number), spread: false, children: [] };
     if (list !== own) (outer.at(-1)?.list.children.at(-1)?.children ?? blocks).push(list);
     list.children.push({ type: "listItem", spread: false, children: [paragraph(text.slice(marker.length))] });

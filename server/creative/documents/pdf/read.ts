@@ -89,7 +89,9 @@ export async function readPdf(bytes: Uint8Array): Promise<DocumentText> {
     const scans = pages.filter(needsPicture);
     if (scans.length > MOST_PICTURES)
       throw new Refused(
-        tooLarge(`A PDF is read up to ${MOST_PICTURES} scanned pages, and this has ${scans.length}. Split it, or run it through OCR.`),
+        tooLarge(
+          `A PDF is read up to ${MOST_PICTURES} scanned pages, and this has ${scans.length}. Split it, or run it through OCR.`,
+        ),
       );
     for (const page of scans) {
       const source = await pdf.getPage(page.number);
@@ -109,15 +111,37 @@ export async function readPdf(bytes: Uint8Array): Promise<DocumentText> {
     ...(needsPicture(page) ? [pictureBlock(page)] : []),
   ]);
   const comments = pages.flatMap((page) => page.comments.map((comment) => paragraph(`Note: ${comment}`)));
-  const repeated = new Map([...running].filter((line) => !isPageNumber(line)).reverse().map(({ text }) => [text.replace(/\d/g, ""), text]));
+  const repeated = new Map(
+    [...running]
+      .filter((line) => !isPageNumber(line))
+      .reverse()
+      .map(({ text }) => [text.replace(/\d/g, ""), text]),
+  );
   return {
     text: writeDocument([...blocksOf(parts.flat(), typographyOf(regions.flat(), usual)), ...comments]),
     pictures,
     warnings: [
-      ...aboutPages("rasterized", pages.filter(needsPicture), (named) => `The PDF has a scan or a picture in place of text on ${named}. Each such page comes as a picture, for a person or a model to read.`),
-      ...aboutPages("approximated", pages.filter((_, index) => parts[index]?.some((part) => "columns" in part && !part.rows)), (named) => `The columns of a table on ${named} are uncertain, so it keeps its layout as plain text.`),
-      ...aboutPages("dropped", pages.filter((page) => page.pictured > 0.02 && !needsPicture(page)), (named) => `The pictures on ${named} were left out.`),
-      ...[...repeated.values()].map((text) => ({ code: "dropped", detail: `The running header or footer "${clip(text, 200)}" was left out.` })),
+      ...aboutPages(
+        "rasterized",
+        pages.filter(needsPicture),
+        (named) =>
+          `The PDF has a scan or a picture in place of text on ${named}. Each such page comes as a picture, for a person or a model to read.`,
+      ),
+      ...aboutPages(
+        "approximated",
+        pages.filter((_, index) => parts[index]?.some((part) => "columns" in part && !part.rows)),
+        (named) =>
+          `The columns of a table or a formula on ${named} are uncertain, so it keeps its layout as plain text.`,
+      ),
+      ...aboutPages(
+        "dropped",
+        pages.filter((page) => page.pictured > 0.02 && !needsPicture(page)),
+        (named) => `The pictures on ${named} were left out.`,
+      ),
+      ...[...repeated.values()].map((text) => ({
+        code: "dropped",
+        detail: `The running header or footer "${clip(text, 200)}" was left out.`,
+      })),
     ],
   };
 }

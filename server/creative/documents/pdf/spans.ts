@@ -46,10 +46,15 @@ function spanOf(pieces: Span[]): Span {
     const gap = before ? Math.max(left - before.right, before.left - right) : 0;
     const rise = (base.y - y) / base.size;
     const isScript = size < base.size * 0.9 ? rise > 0.15 || rise < -0.07 : Math.abs(rise) > 0.25 && /^\d+$/.test(text);
+    // A font's own raised and lowered digits stand on the baseline, and show only by being narrow.
+    const isNarrow = /^\d+$/.test(text) && (right - left) / text.length < size * 0.33;
+    if (before && !isScript && isNarrow && gap < size * 0.05)
+      return scripted(text, /\p{Lu}$/u.test(before.text) ? "sub" : "super");
     return (gap > base.size * 0.15 ? " " : "") + (isScript ? scripted(text, rise > 0 ? "super" : "sub") : text);
   });
   return {
     ...base,
+    isEntry: pieces.some(({ isEntry }) => isEntry),
     text: words.join("").replace(/\s+/g, " ").trim(),
     left: Math.min(...pieces.map(({ left }) => left)),
     right: Math.max(...pieces.map(({ right }) => right)),
@@ -65,7 +70,10 @@ export function joinGlyphs(pieces: Span[]): Span[] {
     // Some writers make bold by drawing the text twice.
     if (last?.text === piece.text && Math.hypot(last.left - piece.left, last.y - piece.y) < piece.size / 12) continue;
     const size = Math.max(piece.size, group?.base.size ?? 0);
-    const isMarker = group?.pieces.length === 1 && !last?.text.replace(MARKER, "") && piece.left > group.left;
+    const isMarker =
+      group?.pieces.length === 1 &&
+      !last?.text.replace(MARKER, "").replace(/^\(?(?:[a-z]|[ivx]{2,4})[.)]$/, "") &&
+      piece.left > group.left;
     const reach = size * (isMarker && !/^[\d\s.,–-]+$/.test(piece.text) ? 3 : WIDE_GAP);
     const isBeside = group && piece.left - group.right < reach && group.left - piece.right < reach;
     if (!isBeside || Math.abs(piece.y - group.base.y) > size * 0.6)
@@ -84,11 +92,15 @@ function lineOf(level: Span[]): PdfLine {
   const groups: Span[][] = [];
   for (const span of level.sort((a, b) => a.left - b.left)) {
     const last = groups.at(-1)?.at(-1);
-    const isValue = span.isEntry && last?.text.endsWith(":");
+    const isValue = span.isEntry
+      ? last?.text.endsWith(":")
+      : /^[☐☒]$/.test(last?.text ?? "") && span.left - (last?.right ?? 0) < span.size * 1.5;
     if (last && (isValue || span.left - last.right < span.size * 0.45)) groups.at(-1)?.push(span);
     else groups.push([span]);
   }
-  const spans = groups.map((group) => spanOf(group.map((span) => (span.isEntry ? { ...span, text: ` ${span.text} ` } : span))));
+  const spans = groups.map((group) =>
+    spanOf(group.map((span) => (span.isEntry ? { ...span, text: ` ${span.text} ` } : span))),
+  );
   const texts = spans.map(({ text }) => text);
   const text = (isRightToLeft(texts.join("")) ? texts.reverse() : texts).join(" ");
   return { ...spanOf(spans), text, spans };

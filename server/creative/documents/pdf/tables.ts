@@ -49,11 +49,15 @@ function rowsOf(lines: PdfLine[], columns: Column[]): string[][][] {
   const returns = drawn.flatMap((cell, index) => (cell.column < (drawn[index - 1]?.column ?? 0) ? index : []));
   const isByCell = returns.every((index) => drawn.slice(0, index).every(({ y }) => y < (drawn[index]?.y ?? 0)));
   const order = isByCell && returns.length > 0 ? drawn : cells;
-  const bottomBefore = (index: number): number => Math.max(...order.slice(Math.max(0, index - 40), index).map(({ y }) => y));
+  const bottomBefore = (index: number): number =>
+    Math.max(...order.slice(Math.max(0, index - 40), index).map(({ y }) => y));
   const pitch = median(returns.map((index) => (order[index]?.y ?? 0) - bottomBefore(index))) ?? 0;
   const rows: string[][][] = [];
   for (const [index, cell] of order.entries()) {
-    const [last, next] = [order[index - 1], order.slice(index, index + 40).find(({ column }) => column !== cell.column)];
+    const [last, next] = [
+      order[index - 1],
+      order.slice(index, index + 40).find(({ column }) => column !== cell.column),
+    ];
     const step = cell.y - (last?.y ?? 0);
     const climbsBack = next && next.column > cell.column && next.y < cell.y;
     const isLastColumn = cell.column === columns.length - 1;
@@ -67,7 +71,9 @@ function rowsOf(lines: PdfLine[], columns: Column[]): string[][][] {
 }
 
 function tableOf(lines: PdfLine[]): PdfTable | undefined {
-  const gaps = lines.flatMap(({ spans }) => spans.slice(1).map(({ left, size }, at) => (left - (spans[at]?.right ?? 0)) / size));
+  const gaps = lines.flatMap(({ spans }) =>
+    spans.slice(1).map(({ left, size }, at) => (left - (spans[at]?.right ?? 0)) / size),
+  );
   if (lines.filter(({ spans }) => spans.length > 1).length < 2) return undefined;
   const columns = columnsOf(lines);
   const places = lines.map(({ spans }) =>
@@ -75,9 +81,14 @@ function tableOf(lines: PdfLine[]): PdfTable | undefined {
   );
   const isCertain = places.every((line, index) => {
     const isHeading = index === 0 || line.length === 1;
-    return new Set(line.map(([first]) => first)).size === line.length && line.every(({ length }) => length === 1 || (isHeading && length > 1));
+    return (
+      new Set(line.map(([first]) => first)).size === line.length &&
+      line.every(({ length }) => length === 1 || (isHeading && length > 1))
+    );
   });
-  if (isCertain) return { lines, columns, rows: rowsOf(lines, columns) };
+  // The parts of a displayed formula line up by chance.
+  const isFormula = lines.some(({ text }) => /[√∑∫∏]/.test(text));
+  if (isCertain && !isFormula) return { lines, columns, rows: rowsOf(lines, columns) };
   // The spaces of justified prose can be as wide as a narrow gap between cells.
   const isProse = (median(gaps) ?? 0) < 2 && !lines.some(({ spans }) => spans.some(isNumber));
   return isProse ? undefined : { lines, columns };
@@ -85,7 +96,8 @@ function tableOf(lines: PdfLine[]): PdfTable | undefined {
 
 /** Whether a line of one span is part of a cell, or a row with one cell. */
 function belongs(line: PdfLine, table: PdfLine[], neighbour: PdfLine | undefined, reach: number): boolean {
-  if (!neighbour || Math.abs(line.y - neighbour.y) > line.size * reach || line.size > neighbour.size * 1.12) return false;
+  if (!neighbour || Math.abs(line.y - neighbour.y) > line.size * reach || line.size > neighbour.size * 1.12)
+    return false;
   return columnsOf(table.slice(-12)).filter((column) => overlaps(column, line)).length <= 1;
 }
 
@@ -104,7 +116,8 @@ export function gatherTables(lines: PdfLine[]): (PdfLine | PdfTable)[] {
       open.push(line);
       continue;
     }
-    const isBetweenRows = (lines[index + 1]?.spans.length ?? 0) > 1 && (lines[index + 1]?.y ?? 0) - line.y < line.size * 2.2;
+    const isBetweenRows =
+      (lines[index + 1]?.spans.length ?? 0) > 1 && (lines[index + 1]?.y ?? 0) - line.y < line.size * 2.2;
     if (belongs(line, open, last, isBetweenRows ? 2.2 : 1.45) || (last && isDrawnWithin(line, open))) open.push(line);
     else {
       close();

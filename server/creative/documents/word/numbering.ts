@@ -19,7 +19,8 @@ function spelled(count: number, format = "decimal"): string {
   if (format.startsWith("upper")) return spelled(count, format.replace("upper", "lower")).toUpperCase();
   if (format === "lowerRoman") return roman(count);
   if (format === "lowerLetter") return String.fromCharCode(97 + ((count - 1) % 26)).repeat(Math.ceil(count / 26));
-  if (format === "ordinal") return count + ({ one: "st", two: "nd", few: "rd" }[ORDINALS.select(count) as string] ?? "th");
+  if (format === "ordinal")
+    return count + ({ one: "st", two: "nd", few: "rd" }[ORDINALS.select(count) as string] ?? "th");
   return `${count}`.padStart(format === "decimalZero" ? 2 : 1, "0");
 }
 
@@ -47,12 +48,14 @@ export function paragraphLabels(numbering?: Element, styleSheet?: Element): (par
       const style = styles.get(valueAt(each, each === paragraph ? "pPr/pStyle" : "basedOn"));
       if (style) lineage.add(style);
     }
-    const inherited = (path: string): string | undefined => [...lineage].map((each) => valueAt(each, path)).find(Boolean);
+    const inherited = (path: string): string | undefined =>
+      [...lineage].map((each) => valueAt(each, path)).find(Boolean);
     const list = lists.get(inherited("pPr/numPr/numId"));
     const definition = definitionOf(list);
     if (!list || !definition || at(paragraph, "pPr/rPr/del")) return "";
     const [levels, overrides] = [indexed(definition, "lvl", "w:ilvl"), indexed(list, "lvlOverride", "w:ilvl")];
-    const levelAt = (depth: number): Element | undefined => at(overrides.get(`${depth}`), "lvl") ?? levels.get(`${depth}`);
+    const levelAt = (depth: number): Element | undefined =>
+      at(overrides.get(`${depth}`), "lvl") ?? levels.get(`${depth}`);
     const startAt = (depth: number): number =>
       Number(valueAt(overrides.get(`${depth}`), "startOverride") ?? valueAt(levelAt(depth), "start") ?? 1);
     const depth = Math.min(8, Math.max(0, Number(inherited("pPr/numPr/ilvl")) || 0));
@@ -66,8 +69,9 @@ export function paragraphLabels(numbering?: Element, styleSheet?: Element): (par
     counts.push(last === undefined ? startAt(depth) : last + 1);
     counters.set(definition, counts);
 
-    if (valueAt(level, "numFmt") === "bullet") return "";
-    return (valueAt(level, "lvlText") ?? "").replace(/%(\d)/g, (_, number) =>
+    const pattern = valueAt(level, "lvlText") ?? "";
+    if (valueAt(level, "numFmt") === "bullet") return /^[☐☑☒]$/.test(pattern) ? pattern : "";
+    return pattern.replace(/%(\d)/g, (_, number) =>
       spelled(counts[number - 1] ?? 1, at(level, "isLgl") ? "decimal" : valueAt(levelAt(number - 1), "numFmt")),
     );
   };

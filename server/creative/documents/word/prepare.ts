@@ -83,7 +83,10 @@ export function prepare(file: OfficePackage, main: string, part: string): Warnin
   for (const math of descendants(root, "oMath"))
     replace(math, [run(texOf(math), ancestor(math, "oMathPara") ? "DisplayTeX" : "InlineTeX")]);
   for (const wrapper of ["oMathPara", "fldSimple", "dir", "bdo"].flatMap((name) => descendants(root, name)))
-    replace(wrapper, childrenOf(wrapper).filter(({ localName }) => !localName.endsWith("Pr")));
+    replace(
+      wrapper,
+      childrenOf(wrapper).filter(({ localName }) => !localName.endsWith("Pr")),
+    );
   for (const ruby of descendants(root, "ruby")) replace(ruby, descendants(at(ruby, "rubyBase"), "t"));
   for (const end of descendants(root, "cr")) replace(end, [element("br")]);
   for (const tab of descendants(root, "ptab")) replace(tab, [element("tab")]);

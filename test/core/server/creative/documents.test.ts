@@ -49,6 +49,18 @@ describe("a PDF", () => {
     expect(await readPdf([page], true)).toBe("| Name | Note |\n| - | - |\n| Oak | Tall |\n\nAfter.");
   });
 
+  test("keeps body text that ends every page", async () => {
+    const pages = [1, 2, 3].map((number) => [...row(700, `Question ${number}`), ...row(300, "Sign here.")]);
+    expect((await readPdf(pages)).match(/Question \d|Sign here/g)).toHaveLength(6);
+  });
+
+  test("keeps the layout of a table whose columns are uncertain, and says so", async () => {
+    const page = [...row(700, "A", "B", "C"), [50, 680, "w".repeat(26)], [450, 680, 5], ...row(660, 1, 2, 3)];
+    const { text, warnings } = await readDocument(pdf([page]), { type: "application/pdf" });
+    expect(text).toMatch(/^```text\nA +B +C\nw+ +5\n1 +2 +3\n```$/);
+    expect(warnings).toMatchObject([{ code: "approximated" }]);
+  });
+
   test("keeps a dash that is a minus sign", async () => {
     expect(await readPdf([[...row(700, "\\2615 degrees"), ...row(660, "\\261 An item")]])).toBe(
       "–5 degrees\n\n- An item",
@@ -120,6 +132,7 @@ describe("a Word file", () => {
     expect(await readDocument(file, { name: "a.docx", type: "application/zip" })).toEqual({
       text: "Oak",
       pictures: [],
+      warnings: [{ code: "dropped", detail: expect.stringContaining("logo.png") }],
     });
   });
 

@@ -85,9 +85,9 @@ describe("read_document", () => {
 
   test.each([
     ["cut.pdf", "%PDF-1.4\nnothing more", '"cut.pdf" is damaged'],
-    ["scan.pdf", pdf(), "holds no text"],
+    ["scan.pdf", pdf(), "no text in it"],
     ["cut.docx", docx(["Normal", "x"]).subarray(0, 60), '"cut.docx" is damaged'],
-    ["old.csv", Buffer.from("a,b\ncaf\xe9,1", "latin1"), "not in UTF-8"],
+    ["binary.csv", Buffer.from([0, 1, 2, 3, 0, 0, 0, 7]), "is not text"],
     ["open.csv", 'a,b\n"x,1', "Row 2 has a quotation mark that is not closed"],
     ["long.md", "x".repeat(500_001), "at most 500000 characters"],
   ])("leaves a failed node for %s", async (name, bytes, reason) =>

@@ -1,0 +1,90 @@
+import { readFileSync } from "node:fs";
+import { strToU8, zipSync } from "fflate";
+import sharp from "sharp";
+import { describe, expect, test } from "vitest";
+import { decodeTextFile } from "../../../../projections/values/text-file.ts";
+import { readDocument } from "../../../support/documents.ts";
+import { serveCreative } from "../../../support/making.ts";
+
+const fixture = (name) => readFileSync(new URL(`../../../fixtures/documents/${name}`, import.meta.url));
+const read = (name, bytes = fixture(name)) => readDocument(bytes, { name, type: "application/octet-stream" });
+
+test.each([
+  ["docx-equation.docx", "The area is $A=\\pi r^{2}$ for each bed."],
+  ["report.docx", "450¹ crates, or 10³ litres of H₂O and 2<sup>k</sup> pears"],
+  ["report.docx", "$$x=\\frac{-b\\pm \\sqrt{b^{2}-4ac}}{2a}+\\sum_{i=1}^{n} \\sin(\\theta_{i})"],
+  ["report.docx", "3. Third\n\n4. Fourth\n\n   - a. sub a\n   - b. sub b\n\n5. Fifth"],
+  ["report.docx", "☒ done"],
+  ["report.docx", "Note: Ana commented on “The fence”: Check"],
+  ["pdf-table-empty-cell.pdf", "| Fence wire | | 30.00 | 70.00 |\n| Pear sales | 55.00 | | 125.00 |"],
+  ["pdf-footnote-mark-on-number.pdf", "450² crates in the orchard"],
+  ["pdf-filled-form.pdf", "Crates ordered: forty-two"],
+  ["pdf-choices.pdf", "| City | Bonn |\n\n☒ Deliver\n\n☐ Collect"],
+  [
+    "pdf-two-columns-by-row.pdf",
+    "the frost that came late in the spring.\n\nAfter lunch the same people turned to the",
+  ],
+  ["excel-windows-1252.csv", "| Äpfel | 40 |\n| Kürbis | 12 |"],
+  ["outline-windows-1252.txt", "Crème brûlée – €4"],
+])("%s reads with %j", async (name, passage) => {
+  const { text, warnings = [] } = await read(name);
+  expect(text).toContain(passage);
+  expect(warnings).toEqual([]);
+});
+
+test("a scanned page comes as a picture, in its place", async () => {
+  const { text, pictures, warnings } = await read("pdf-one-scanned-page.pdf");
+  expect(text).toBe("Page one is typed.\n\n![Page 2](page-2.png)\n\nPage three is typed.");
+  expect(warnings).toMatchObject([{ code: "rasterized", detail: expect.stringContaining("page 2") }]);
+  expect((await sharp(pictures[0].bytes).stats()).channels[0].stdev).toBeGreaterThan(1);
+});
+
+test("Word's text boxes, diagrams and fields are read once each", async () => {
+  const words = (text) => `<w:p><w:r><w:t>${text}</w:t></w:r></w:p>`;
+  const box = `<w:txbxContent>${words("Boxed")}</w:txbxContent>`;
+  const point = (id) => `<pt modelId="${id}"><t><p><t>${id}</t></p></t></pt>`;
+  const parts = {
+    "word/document.xml": `<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:r="r"
+      xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"><w:body><w:p>
+      <w:fldSimple><w:r><w:t>Figure 7</w:t></w:r></w:fldSimple>
+      <w:r><mc:AlternateContent><mc:Choice>${box}</mc:Choice><mc:Fallback><w:pict>${box}</w:pict></mc:Fallback></mc:AlternateContent></w:r>
+      </w:p><w:p><w:r><w:drawing><graphicData><relIds r:dm="d"/></graphicData></w:drawing></w:r></w:p></w:body></w:document>`,
+    "word/_rels/document.xml.rels":
+      '<Relationships><Relationship Id="d" Type="diagramData" Target="d.xml"/></Relationships>',
+    "word/d.xml": `<dataModel><ptLst><pt modelId="0" type="doc"/>${point("Leaf")}${point("Tree")}</ptLst>
+      <cxnLst><cxn srcId="0" destId="Tree"/><cxn srcId="Tree" destId="Leaf"/></cxnLst></dataModel>`,
+  };
+  const zip = zipSync(Object.fromEntries(Object.entries(parts).map(([path, xml]) => [path, strToU8(xml)])));
+  expect((await read("a.docx", Buffer.from(zip))).text).toBe("Figure 7\n\nBoxed\n\n- Tree\n  - Leaf");
+});
+
+describe("a text file", () => {
+  test.each([
+    ["Tea,£4 ½ °C", Buffer.from("Tea,£4 ½ °C", "latin1")],
+    ["梨\n€", Buffer.from("\ufeff梨\r\n€", "utf16le")],
+    ["梨\n€", Buffer.from("\ufeff梨\r\n€", "utf16le").swap16()],
+    [`${"the end ".repeat(30_000)}’`, Buffer.from(`${"the end ".repeat(30_000)}’`)],
+    ["", Buffer.alloc(0)],
+  ])("is decoded, case %#", (text, bytes) => expect(decodeTextFile(bytes)).toBe(text));
+
+  test("that is not text is refused", () =>
+    expect(() => decodeTextFile(fixture("talk.pptx"), "a.txt")).toThrow('"a.txt" is not text'));
+});
+
+test("a presentation becomes a deck, and is read with other documents into one note", async () => {
+  const world = await serveCreative();
+  await world.upload("talk", "file", fixture("talk.pptx"), "talk.pptx");
+  await world.upload("bad", "file", Buffer.from("%PDF-1.4"), "bad.pdf");
+  await world.upload("form", "file", fixture("pdf-filled-form.pdf"), "form.pdf");
+  expect(await world.make("import_deck", { file: "talk" })).toMatchObject({ status: "ready", title: "talk" });
+  const slides = [...(await world.canvas()).nodes.values()].filter(({ kind }) => kind === "slide");
+  expect(slides.map(({ title }) => title)).toEqual(["Orchard <talk> $5 & $6", "Yield", "Figures", "Slide 4"]);
+  expect(slides[1].text).toMatch(/We made 10<sup>3<\/sup>[\s\S]*<aside class="notes">\s*<p>Say hello/);
+  expect(slides[2].text).toMatch(/data-chart="bar".*<td>Q1<\/td><td>1.25<\/td><td>300<\/td>/);
+
+  const { text, params } = await world.make("read_document", { files: ["talk", "bad", "form"] });
+  expect(text).toMatch(
+    /^# talk.pptx\n[\s\S]*## Yield\n\n- We made 10³[\s\S]*Notes: Say hello[\s\S]*# form.pdf\n\nCrates/,
+  );
+  expect(params.warnings).toMatchObject([{ code: "failed", detail: expect.stringContaining("bad.pdf") }]);
+});
