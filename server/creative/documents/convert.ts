@@ -46,8 +46,8 @@ function wholeText(bytes: Buffer, label: DocumentLabel): string {
 }
 
 const CONVERTERS = {
-  pdf: async (bytes) => (await import("./pdf/read.ts")).readPdf(bytes),
-  docx: async (bytes) => (await import("./word/read.ts")).readDocx(bytes),
+  pdf: async (bytes) => (await import("./pdf.ts")).readPdf(bytes),
+  docx: async (bytes) => (await import("./word.ts")).readDocx(bytes),
   xlsx: readXlsx,
   csv: (bytes, label) => ({ text: readCsv(wholeText(bytes, label)) }),
   html: (bytes, label) => markdownOf(parseHtml(textOf(bytes, label)), label.address),

@@ -3,14 +3,12 @@ import { wordOf } from "../../../projections/render/design/prose.ts";
 
 /** Superscripts and subscripts. As plain text, ten cubed would become 103. */
 
-export type Script = "super" | "sub";
-
 /** Unicode's noncharacters stand for the tags until the Markdown is written, which would escape them. */
 const TAGS = { "\ufdd0": "<sup>", "\ufdd1": "</sup>", "\ufdd2": "<sub>", "\ufdd3": "</sub>" };
 const READS_THE_SAME = /^(?:st|nd|rd|th|[\s*†‡§®™©°,]*)$/;
 
 /** Raised or lowered text: in Unicode's own characters where it has them all, and otherwise marked for `writeDocument`. */
-export function scripted(text: string, script: Script): string {
+export function scripted(text: string, script: "super" | "sub"): string {
   if (READS_THE_SAME.test(text.trim())) return text;
   const unicode = wordOf({ text: text.replaceAll("–", "−"), script });
   if (/^[\s,¹²³\u2070-\u208e]*$/.test(unicode)) return unicode;

@@ -5,13 +5,13 @@ import type { Box } from "../../../../projections/values/geometry.ts";
 import { at, attribute, childrenOf, descendants, isOn, numberAt } from "../../office/elements.ts";
 import { chartContent, diagramOutline, wordsIn } from "../../office/graphics.ts";
 import { colorIn, schemeColor } from "../template/colors.ts";
-import { css, cssColor, literal, placed, px, type SlideScene } from "./scene.ts";
+import { css, cssColor, type ImportScene, literal, placed, px } from "./scene.ts";
 import { paragraphsHtml } from "./text.ts";
 
 /** A slide's tables, charts and SmartArt. */
 
 /** A table's style is named and seldom stored, so any style is drawn as PowerPoint's default. */
-export function tableHtml(table: Element, box: Box, scene: SlideScene): Html {
+export function tableHtml(table: Element, box: Box, scene: ImportScene): Html {
   const { layout } = scene;
   const [accent = "#4472c4", ground = "#ffffff", ink] = ["accent1", "bg1", "tx1"].map(
     (role) => schemeColor(role, layout)?.hex,
@@ -48,7 +48,7 @@ export function tableHtml(table: Element, box: Box, scene: SlideScene): Html {
 
 const CHART_TYPES: Record<string, string> = { bar: "bar", line: "line", area: "area", pie: "pie", scatter: "scatter" };
 
-export function chartHtml(space: Element, box: Box, scene: SlideScene): Html[] {
+export function chartHtml(space: Element, box: Box, scene: ImportScene): Html[] {
   const { title, plots, rows } = chartContent(space);
   const [[plot, second], [headings = [], ...body]] = [plots, rows];
   if (!plot || body.length === 0) {
@@ -88,7 +88,7 @@ export function chartHtml(space: Element, box: Box, scene: SlideScene): Html[] {
 }
 
 /** PowerPoint stores the shapes that it laid a diagram out as. Other writers may store only its text. */
-export function diagramOf(graphic: Element, box: Box, scene: SlideScene): { drawing: string } | Html {
+export function diagramOf(graphic: Element, box: Box, scene: ImportScene): { drawing: string } | Html {
   const { file } = scene.layout;
   const partOf = (id?: string): string | undefined =>
     file.relationships(scene.slide).find((each) => each.id === id)?.target;

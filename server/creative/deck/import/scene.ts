@@ -3,7 +3,7 @@ import type { Shade } from "../template/colors.ts";
 import type { BackdropScene } from "../template/fills.ts";
 
 /** What converting one slide needs. The layout's `scale` is in CSS pixels. */
-export interface SlideScene extends BackdropScene {
+export interface ImportScene extends BackdropScene {
   slide: string;
   /** Keeps a picture for the canvas, and returns the name that a slide knows it by. */
   keep(key: string, bytes: () => Promise<Uint8Array>, extension: string): string;

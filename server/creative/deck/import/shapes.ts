@@ -11,13 +11,13 @@ import { outlineOf } from "../template/outlines.ts";
 import { boxOf, firstAt, lineageOf, masterType, typeOfPlaceholder } from "../template/placeholders.ts";
 import { shapesIn } from "../template/presentation.ts";
 import { chartHtml, diagramOf, tableHtml } from "./figures.ts";
-import { css, cssColor, type Declarations, placed, px, type SlideScene } from "./scene.ts";
+import { css, cssColor, type Declarations, type ImportScene, placed, px } from "./scene.ts";
 import { paragraphsHtml, textBoxStyle } from "./text.ts";
 
 /** A slide's shapes, each as an element in its place. Plain boxes are CSS, and other outlines are SVG. */
 
 /** The shape, then the placeholders of its layout and its master. */
-function lineageOnSlide(shape: Element, { layout }: SlideScene): Element[] {
+function lineageOnSlide(shape: Element, { layout }: ImportScene): Element[] {
   const type = typeOfPlaceholder(shape);
   if (!type) return [shape];
   const indexOf = (each: Element): string => attribute(placeholderOf(each), "idx") ?? "0";
@@ -31,7 +31,7 @@ function lineageOnSlide(shape: Element, { layout }: SlideScene): Element[] {
 const turned = (transform: Element | undefined): string | false =>
   numberAt(transform, "rot") !== 0 && `rotate(${numberAt(transform, "rot") / 60_000}deg)`;
 
-function pictureHtml(shape: Element, { element, part }: FillSource, style: Declarations, scene: SlideScene): Html[] {
+function pictureHtml(shape: Element, { element, part }: FillSource, style: Declarations, scene: ImportScene): Html[] {
   const path = scene.layout.file.referredBy(part, at(element, "blip")) ?? "";
   const url = scene.pictures.get(path);
   if (!url) {
@@ -58,7 +58,7 @@ function pictureHtml(shape: Element, { element, part }: FillSource, style: Decla
   return [h("img", { src, alt: attribute(at(childrenOf(shape)[0], "cNvPr"), "descr") ?? "", style: css(style) })];
 }
 
-function outlineHtml(shapes: Element[], box: Box, fill: FillSource, scene: SlideScene): Html[] {
+function outlineHtml(shapes: Element[], box: Box, fill: FillSource, scene: ImportScene): Html[] {
   const { scale } = scene.layout;
   const geometry = firstAt(shapes, "spPr/custGeom") ?? firstAt(shapes, "spPr/prstGeom");
   const line = strokeOf(shapes, scene);
@@ -95,7 +95,7 @@ function outlineHtml(shapes: Element[], box: Box, fill: FillSource, scene: Slide
   return drawn.length > 0 ? [s("svg", { style }, marker, isUpright ? drawn : s("g", { transform }, drawn))] : [];
 }
 
-function shapeHtml(shape: Element, within: Within, scene: SlideScene): Html[] {
+function shapeHtml(shape: Element, within: Within, scene: ImportScene): Html[] {
   const { layout } = scene;
   const shapes = lineageOnSlide(shape, scene);
   const transform = firstAt(shapes, "spPr/xfrm");
@@ -144,7 +144,7 @@ function shapeHtml(shape: Element, within: Within, scene: SlideScene): Html[] {
   return [...artwork, h(isMargin ? "footer" : "div", { style }, text)];
 }
 
-function frameHtml(frame: Element, within: Within, scene: SlideScene): Html[] {
+function frameHtml(frame: Element, within: Within, scene: ImportScene): Html[] {
   const { file, scale } = scene.layout;
   const box = within.place(boxOf(at(frame, "xfrm"), scale));
   const [graphic] = childrenOf(at(frame, "graphic/graphicData"));
@@ -163,7 +163,7 @@ function frameHtml(frame: Element, within: Within, scene: SlideScene): Html[] {
   return shapesHtml(previews, within, scene);
 }
 
-function groupHtml(group: Element, within: Within, scene: SlideScene): Html[] {
+function groupHtml(group: Element, within: Within, scene: ImportScene): Html[] {
   const transform = at(group, "grpSpPr/xfrm");
   const members = shapesHtml(childrenOf(group), insideGroup(group, within, scene), scene);
   if (isOn(attribute(transform, "flipH")) || isOn(attribute(transform, "flipV")))
@@ -178,7 +178,7 @@ function groupHtml(group: Element, within: Within, scene: SlideScene): Html[] {
   return [h("div.group", { style }, members)];
 }
 
-export function shapesHtml(shapes: Element[], within: Within, scene: SlideScene): Html[] {
+export function shapesHtml(shapes: Element[], within: Within, scene: ImportScene): Html[] {
   return shapes.flatMap((shape) => {
     if (isHidden(shape)) return [];
     if (shape.localName === "grpSp") return groupHtml(shape, within, scene);

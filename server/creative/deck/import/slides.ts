@@ -18,7 +18,7 @@ import { schemeColor } from "../template/colors.ts";
 import { typeOfPlaceholder } from "../template/placeholders.ts";
 import { openLayout, PresentationFile, shapesIn } from "../template/presentation.ts";
 import { loadPictures } from "../template/read.ts";
-import { css, literal, placed, type SlideScene } from "./scene.ts";
+import { css, type ImportScene, literal, placed } from "./scene.ts";
 import { shapesHtml } from "./shapes.ts";
 import { paragraphsHtml } from "./text.ts";
 
@@ -38,10 +38,10 @@ interface ConvertedSlide {
   shapes: Html[];
   notes: Html[];
   warnings: Warning[];
-  scene: SlideScene;
+  scene: ImportScene;
 }
 
-function notesOf(scene: SlideScene): Html[] {
+function notesOf(scene: ImportScene): Html[] {
   const { layout, slide } = scene;
   const part = layout.file.related(slide, "notesSlide");
   const bodies = (part ? shapesIn(layout.file, part) : []).flatMap((shape) =>
@@ -55,7 +55,7 @@ function notesOf(scene: SlideScene): Html[] {
   return [...lines.flatMap((line) => line.split("\n")), ...remarks].filter(Boolean).map((line) => h("p", line));
 }
 
-function warningsOf({ simplified, dropped }: SlideScene, number: number): Warning[] {
+function warningsOf({ simplified, dropped }: ImportScene, number: number): Warning[] {
   const about = (code: string, verb: string, parts: Set<string>): Warning[] =>
     parts.size > 0 ? [{ code, detail: `Slide ${number} ${verb} ${[...parts].slice(0, 8).join(", ")}.` }] : [];
   return [...about("dropped", "leaves out", dropped), ...about("approximated", "simplifies", simplified)];
@@ -105,7 +105,7 @@ export class Conversion {
       };
       await loadPictures(layout, pictures, slide);
       let ids = 0;
-      const scene: SlideScene = {
+      const scene: ImportScene = {
         layout,
         slide,
         pictures,
@@ -122,7 +122,7 @@ export class Conversion {
 }
 
 /** A backdrop of one colour is CSS. Slides with the same artwork share its picture. */
-function backdropOf(scene: SlideScene, conversion: Conversion): { color?: string; artwork: Html[] } {
+function backdropOf(scene: ImportScene, conversion: Conversion): { color?: string; artwork: Html[] } {
   const { layout, slide } = scene;
   const { width, height } = conversion.area;
   const svg = drawBackdrop(scene, [], { width, height }, slide);

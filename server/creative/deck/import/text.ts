@@ -6,7 +6,7 @@ import { texOf } from "../../office/equation.ts";
 import { colorIn, schemeColor } from "../template/colors.ts";
 import { firstAt, firstValue, masterType, typeOfPlaceholder } from "../template/placeholders.ts";
 import { themeElement } from "../template/presentation.ts";
-import { css, cssColor, type Declarations, literal, px, type SlideScene } from "./scene.ts";
+import { css, cssColor, type Declarations, type ImportScene, literal, px } from "./scene.ts";
 
 /** DrawingML's text as HTML. A paragraph inherits its look by level from the layout, the master and the presentation. */
 
@@ -28,7 +28,7 @@ interface TextSource {
   color?: string;
 }
 
-function lookOf(runs: (Element | undefined)[], { body, color }: TextSource, { layout }: SlideScene): Declarations {
+function lookOf(runs: (Element | undefined)[], { body, color }: TextSource, { layout }: ImportScene): Declarations {
   const shrunk = numberAt(at(body, "bodyPr/normAutofit"), "fontScale", 100_000) / 100_000;
   const face = attribute(firstAt(runs, "latin"), "typeface") ?? "+mn-lt";
   const themed = themeElement(layout, `fontScheme/${face.startsWith("+mj") ? "majorFont" : "minorFont"}/latin`);
@@ -48,7 +48,7 @@ const USUAL: Declarations = { "font-weight": "normal", "font-style": "normal", "
 const changes = (look: Declarations, from: Declarations): Declarations =>
   Object.fromEntries(Object.entries(look).filter(([name, value]) => value !== from[name]));
 
-function runHtml(run: Element, look: Declarations, scene: SlideScene): ElementContent[] {
+function runHtml(run: Element, look: Declarations, scene: ImportScene): ElementContent[] {
   if (run.localName === "br") return [h("br")];
   if (run.localName === "m") {
     const fence = at(run, "oMathPara") ? "$$" : "$";
@@ -99,7 +99,7 @@ function listOf(bullet: Element | undefined, hang: number): Paragraph["list"] {
   return { tag: "ul", start: 1, marker: `'${sign}${hang > 24 ? "\u2002" : " "}'` };
 }
 
-function paragraphOf(paragraph: Element, isFirst: boolean, source: TextSource, scene: SlideScene): Paragraph {
+function paragraphOf(paragraph: Element, isFirst: boolean, source: TextSource, scene: ImportScene): Paragraph {
   const { file, master, scale } = scene.layout;
   const depth = numberAt(at(paragraph, "pPr"), "lvl");
   const type = source.shapes.map(typeOfPlaceholder).findLast(Boolean);
@@ -149,7 +149,7 @@ function paragraphOf(paragraph: Element, isFirst: boolean, source: TextSource, s
 }
 
 /** The paragraphs of a text body, with the items of lists nested by their level. */
-export function paragraphsHtml(source: TextSource, scene: SlideScene, tag = "p"): Html[] {
+export function paragraphsHtml(source: TextSource, scene: ImportScene, tag = "p"): Html[] {
   const paragraphs = childrenOf(source.body, "p").map((each, index) => paragraphOf(each, index === 0, source, scene));
   const blocks: Html[] = [];
   let open: { html: Html; first: Paragraph; item: Html; style: Declarations }[] = [];

@@ -1,4 +1,4 @@
-import { isRightToLeft, linesOf, MARKER, type PdfLine, type Span } from "./spans.ts";
+import { isRightToLeft, linesOf, MARKER, type PdfLine, type PdfSpan } from "./pdf-spans.ts";
 
 /**
  * Puts a page in reading order. A gutter is a strip that no text crosses for some lines. It parts two columns if the
@@ -6,16 +6,16 @@ import { isRightToLeft, linesOf, MARKER, type PdfLine, type Span } from "./spans
  */
 
 const MOST_GUTTERS = 12;
-const isWordy = ({ text }: Span): boolean =>
+const isWordy = ({ text }: PdfSpan): boolean =>
   text.split(" ").filter((word) => /\p{L}/u.test(word)).length >= 4 || /[\u3000-\u9fff]{10}/.test(text);
 const shareOf = <Item>(items: Item[], holds: (item: Item) => boolean): number =>
   items.filter(holds).length / items.length;
 
 /** Full lines of words, whose sentences run on. */
-function flows(spans: Span[]): boolean {
+function flows(spans: PdfSpan[]): boolean {
   const widest = Math.max(...spans.map(({ left, right }) => right - left));
-  const isFull = (span: Span): boolean => isWordy(span) && span.right - span.left > widest * 0.7;
-  const runsOn = (span: Span, index: number): boolean =>
+  const isFull = (span: PdfSpan): boolean => isWordy(span) && span.right - span.left > widest * 0.7;
+  const runsOn = (span: PdfSpan, index: number): boolean =>
     /^[\p{Ll}\p{Lo}]/u.test(span.text) && !/[.!?。]$/.test(spans[index - 1]?.text ?? ".");
   return spans.length >= 3 && shareOf(spans, isFull) >= 0.5 && spans.filter(runsOn).length >= spans.length * 0.3;
 }
@@ -29,7 +29,7 @@ function partsColumns(lines: PdfLine[], x: number): boolean {
   const level = lines.filter(
     ({ spans }) => spans.some((span) => span.left < x) && spans.some((span) => span.left >= x),
   );
-  const isText = (side: Span[]): boolean => shareOf(side, (span) => isWordy(span) || MARKER.test(span.text)) >= 0.5;
+  const isText = (side: PdfSpan[]): boolean => shareOf(side, (span) => isWordy(span) || MARKER.test(span.text)) >= 0.5;
   if (level.length === 0 && (left.at(-1)?.y ?? 0) < (right[0]?.y ?? 0)) return false;
   if (crossings <= (lines.length > 20 ? 3 : 1)) {
     const isAligned = level.length >= 0.8 * Math.max(left.length, right.length);

@@ -1,25 +1,25 @@
-import { median, type PdfLine, type Span } from "./spans.ts";
+import { median, type PdfLine, type PdfSpan } from "./pdf-spans.ts";
 
 /** Finds tables by the gaps that run down through their lines. A cell's column comes from its place, never its count. */
 
-export interface Column {
+export interface PdfColumn {
   left: number;
   right: number;
 }
 
 export interface PdfTable {
   lines: PdfLine[];
-  columns: Column[];
+  columns: PdfColumn[];
   /** The lines of each cell of each row. There are none if the columns are uncertain. */
   rows?: string[][][];
 }
 
-export const overlaps = (a: Column, b: Column): boolean => a.left < b.right && b.left < a.right;
-const isNumber = ({ text }: Span): boolean => /\d/.test(text) && !/\p{L}{2}/u.test(text);
+export const overlaps = (a: PdfColumn, b: PdfColumn): boolean => a.left < b.right && b.left < a.right;
+const isNumber = ({ text }: PdfSpan): boolean => /\d/.test(text) && !/\p{L}{2}/u.test(text);
 
 /** The fullest lines set the columns, so that a heading over several of them does not make them one. */
-function columnsOf(lines: PdfLine[]): Column[] {
-  const columns: (Column & { spans: Span[] })[] = [];
+function columnsOf(lines: PdfLine[]): PdfColumn[] {
+  const columns: (PdfColumn & { spans: PdfSpan[] })[] = [];
   for (const line of lines.toSorted((a, b) => b.spans.length - a.spans.length))
     for (const span of line.spans) {
       const [column, other] = columns.filter((each) => overlaps(each, span));
@@ -31,7 +31,7 @@ function columnsOf(lines: PdfLine[]): Column[] {
     }
   columns.sort((a, b) => a.left - b.left);
   // A heading that is set left may stand clear of its numbers, which are set right.
-  const isHeading = (span: Span): boolean => lines[0]?.spans.includes(span) ?? false;
+  const isHeading = (span: PdfSpan): boolean => lines[0]?.spans.includes(span) ?? false;
   return columns.filter((column, index) => {
     const next = columns[index + 1];
     if (!next || !column.spans.every(isHeading) || next.spans.some(isHeading)) return true;
@@ -41,7 +41,7 @@ function columnsOf(lines: PdfLine[]): Column[] {
 }
 
 /** Cells that are drawn one at a time show where a row ends: the drawing goes back to an earlier column, or further down. */
-function rowsOf(lines: PdfLine[], columns: Column[]): string[][][] {
+function rowsOf(lines: PdfLine[], columns: PdfColumn[]): string[][][] {
   const cells = lines.flatMap(({ spans, y }) =>
     spans.map((span) => ({ ...span, y, column: columns.findIndex((column) => overlaps(column, span)) })),
   );
@@ -142,7 +142,7 @@ export function layoutOf({ lines }: PdfTable): string {
   const margin = Math.min(...spans.map(({ left }) => left));
   const widths = spans.map(({ left, right, text }) => (right - left) / text.length);
   const pitch = Math.max(2, (median(widths) ?? 5) * 0.85);
-  const placed = (row: string, { left, text }: Span): string =>
+  const placed = (row: string, { left, text }: PdfSpan): string =>
     (row && `${row}  `).padEnd(Math.min(400, Math.round((left - margin) / pitch))) + text;
   return lines.map((line) => line.spans.reduce(placed, "")).join("\n");
 }

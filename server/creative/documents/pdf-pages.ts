@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { resolve } from "import-meta-resolve";
 import { getDocument, OPS, type PDFDocumentProxy, type PDFPageProxy, Util } from "pdfjs-dist/legacy/build/pdf.mjs";
-import { joinGlyphs, type Span } from "./spans.ts";
+import { joinGlyphs, type PdfSpan } from "./pdf-spans.ts";
 
 /** What PDF.js finds on a page. Positions are in points from the top left, as the text is read. */
 
@@ -22,7 +22,7 @@ export const openPdf = (bytes: Uint8Array): Promise<PDFDocumentProxy> =>
 export interface PdfPage {
   number: number;
   height: number;
-  spans: Span[];
+  spans: PdfSpan[];
   /** Text at an angle to the rest, such as a stamp or the title of an axis. */
   asides: string[];
   comments: string[];
@@ -59,7 +59,7 @@ function entryIn(annotation: Annotation): string {
 }
 
 /** A field's value stands on the line of the label beside it. */
-function entrySpan(annotation: Annotation, view: number[], printed: Span[]): Span[] {
+function entrySpan(annotation: Annotation, view: number[], printed: PdfSpan[]): PdfSpan[] {
   const text = entryIn(annotation).replace(/\s+/g, " ").trim();
   const [x = 0, bottom = 0, farX = 0, top = 0] = annotation.rect;
   const [left, y] = Util.transform(view, [1, 0, 0, 1, x, bottom]).slice(4);
@@ -99,7 +99,7 @@ export async function readPage(page: PDFPageProxy): Promise<PdfPage> {
   // A landscape page is often stored on its side.
   const [rotation = 0] = [0, 90, 180, 270].sort((a, b) => amountAt(b) - amountAt(a));
   const { transform: view, height } = page.getViewport({ scale: 1, rotation });
-  const glyphsAt = (turn: number): Span[] =>
+  const glyphsAt = (turn: number): PdfSpan[] =>
     items.flatMap(({ str, transform, width }, order) => {
       if (turnOf(transform) !== turn) return [];
       const upright = Util.transform(view, rotated(rotation - turn));

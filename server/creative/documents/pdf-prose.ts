@@ -1,7 +1,7 @@
 import type { List } from "mdast";
-import { type Block, heading, paragraph } from "../../../../projections/render/design/markdown.ts";
-import type { Join } from "./joining.ts";
-import { MARKER, type PdfLine } from "./spans.ts";
+import { type Block, heading, paragraph } from "../../../projections/render/design/markdown.ts";
+import type { Join } from "./pdf-joining.ts";
+import { MARKER, type PdfLine } from "./pdf-spans.ts";
 
 /** Headings are recognized by their size, paragraphs by the space between lines, and lists by their markers. */
 

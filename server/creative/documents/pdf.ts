@@ -1,17 +1,17 @@
-import { type Block, paragraph, table } from "../../../../projections/render/design/markdown.ts";
-import { clip } from "../../../../projections/values/excerpt.ts";
-import { Refused, tooLarge } from "../../../../schema/refusal.ts";
-import type { Warning } from "../../../../schema/warning.ts";
-import type { DocumentText } from "../../../agents/plugins/extensions.ts";
-import { assertShort, MOST_PICTURES } from "../read.ts";
-import { writeDocument } from "../scripts.ts";
-import { regionsOf } from "./columns.ts";
-import { lineJoiner } from "./joining.ts";
-import { isPageNumber, runningLines } from "./margins.ts";
-import { openPdf, type PdfPage, pictureOfPage, readPage } from "./pages.ts";
-import { proseBlocks, type Typography } from "./prose.ts";
-import { linesOf, median, type PdfLine, usualSize } from "./spans.ts";
-import { gatherTables, layoutOf, overlaps, type PdfTable } from "./tables.ts";
+import { type Block, paragraph, table } from "../../../projections/render/design/markdown.ts";
+import { clip } from "../../../projections/values/excerpt.ts";
+import { Refused, tooLarge } from "../../../schema/refusal.ts";
+import type { Warning } from "../../../schema/warning.ts";
+import type { DocumentText } from "../../agents/plugins/extensions.ts";
+import { regionsOf } from "./pdf-columns.ts";
+import { lineJoiner } from "./pdf-joining.ts";
+import { isPageNumber, runningLines } from "./pdf-margins.ts";
+import { openPdf, type PdfPage, pictureOfPage, readPage } from "./pdf-pages.ts";
+import { proseBlocks, type Typography } from "./pdf-prose.ts";
+import { linesOf, median, type PdfLine, usualSize } from "./pdf-spans.ts";
+import { gatherTables, layoutOf, overlaps, type PdfTable } from "./pdf-tables.ts";
+import { assertShort, MOST_PICTURES } from "./read.ts";
+import { writeDocument } from "./scripts.ts";
 
 const MOST_PAGES = 500;
 

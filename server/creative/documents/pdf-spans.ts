@@ -1,8 +1,8 @@
-import { scripted } from "../scripts.ts";
+import { scripted } from "./scripts.ts";
 
 /** A PDF has only placed glyphs. A span is those between two wide gaps, and a line is the spans on one baseline. */
 
-export interface Span {
+export interface PdfSpan {
   text: string;
   left: number;
   right: number;
@@ -16,8 +16,8 @@ export interface Span {
 }
 
 /** Its own fields are those of its spans together. */
-export interface PdfLine extends Span {
-  spans: Span[];
+export interface PdfLine extends PdfSpan {
+  spans: PdfSpan[];
 }
 
 export const MARKER = /^(?:[•◦▪●‣\uf0a7\uf0b7]\s*|–(?!\d)\s*|(\d{1,3})[.)](?:\s+|$))/;
@@ -30,14 +30,14 @@ export const isRightToLeft = (text: string): boolean => (text.match(RIGHT_TO_LEF
 export const median = (values: number[]): number | undefined =>
   values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
-export function usualSize(spans: Span[]): number {
+export function usualSize(spans: PdfSpan[]): number {
   const amounts = new Map<number, number>();
   for (const { size, text } of spans) amounts.set(Math.round(size), (amounts.get(Math.round(size)) ?? 0) + text.length);
   return [...amounts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 0;
 }
 
 /** Text that is off the baseline of the largest is a superscript or a subscript. */
-function spanOf(pieces: Span[]): Span {
+function spanOf(pieces: PdfSpan[]): PdfSpan {
   const base = pieces.reduce((best, piece) => (piece.size > best.size * 1.05 ? piece : best));
   const isReversed = isRightToLeft(pieces.map(({ text }) => text).join(""));
   const ordered = isReversed ? pieces.toSorted((a, b) => b.left - a.left) : pieces;
@@ -62,8 +62,8 @@ function spanOf(pieces: Span[]): Span {
 }
 
 /** Joins the pieces of text that were drawn one after another and stand side by side. */
-export function joinGlyphs(pieces: Span[]): Span[] {
-  const groups: { pieces: Span[]; base: Span; left: number; right: number }[] = [];
+export function joinGlyphs(pieces: PdfSpan[]): PdfSpan[] {
+  const groups: { pieces: PdfSpan[]; base: PdfSpan; left: number; right: number }[] = [];
   for (const piece of pieces.filter(({ text, size }) => text.trim() && size > 0)) {
     const group = groups.at(-1);
     const last = group?.pieces.at(-1);
@@ -88,8 +88,8 @@ export function joinGlyphs(pieces: Span[]): Span[] {
 }
 
 /** Spans that touch are one, though they were drawn at different times. A form's value joins its label. */
-function lineOf(level: Span[]): PdfLine {
-  const groups: Span[][] = [];
+function lineOf(level: PdfSpan[]): PdfLine {
+  const groups: PdfSpan[][] = [];
   for (const span of level.sort((a, b) => a.left - b.left)) {
     const last = groups.at(-1)?.at(-1);
     const isValue = span.isEntry
@@ -107,8 +107,8 @@ function lineOf(level: Span[]): PdfLine {
 }
 
 /** From the top down. */
-export function linesOf(spans: Span[]): PdfLine[] {
-  const levels: Span[][] = [];
+export function linesOf(spans: PdfSpan[]): PdfLine[] {
+  const levels: PdfSpan[][] = [];
   for (const span of spans.toSorted((a, b) => a.y - b.y)) {
     const first = levels.at(-1)?.[0];
     if (first && span.y - first.y < Math.max(span.size, first.size) * 0.45) levels.at(-1)?.push(span);

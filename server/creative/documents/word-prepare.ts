@@ -1,9 +1,9 @@
-import type { Warning } from "../../../../schema/warning.ts";
-import { at, attribute, childrenOf, descendants, remove } from "../../office/elements.ts";
-import { texOf } from "../../office/equation.ts";
-import { chartContent, diagramOutline } from "../../office/graphics.ts";
-import type { OfficePackage } from "../../office/package.ts";
-import { paragraphLabels } from "./numbering.ts";
+import type { Warning } from "../../../schema/warning.ts";
+import { at, attribute, childrenOf, descendants, remove } from "../office/elements.ts";
+import { texOf } from "../office/equation.ts";
+import { chartContent, diagramOutline } from "../office/graphics.ts";
+import type { OfficePackage } from "../office/package.ts";
+import { paragraphLabels } from "./word-numbering.ts";
 
 /** Rewrites what mammoth would skip as the plain paragraphs, runs and tables that it reads. */
 

@@ -4,15 +4,15 @@ import { select, selectAll } from "hast-util-select";
 import { h } from "hastscript";
 import mammoth from "mammoth";
 import { toString as textOf } from "mdast-util-to-string";
-import { clip } from "../../../../projections/values/excerpt.ts";
-import type { Warning } from "../../../../schema/warning.ts";
-import type { DocumentText } from "../../../agents/plugins/extensions.ts";
-import { attribute, childrenOf, descendants, markupOf } from "../../office/elements.ts";
-import { wordsIn } from "../../office/graphics.ts";
-import { OfficePackage } from "../../office/package.ts";
-import { markdownOf, parseHtml } from "../html.ts";
-import { assertZipSize } from "../zip-size.ts";
-import { PREPARED_STYLES, prepare } from "./prepare.ts";
+import { clip } from "../../../projections/values/excerpt.ts";
+import type { Warning } from "../../../schema/warning.ts";
+import type { DocumentText } from "../../agents/plugins/extensions.ts";
+import { attribute, childrenOf, descendants, markupOf } from "../office/elements.ts";
+import { wordsIn } from "../office/graphics.ts";
+import { OfficePackage } from "../office/package.ts";
+import { markdownOf, parseHtml } from "./html.ts";
+import { PREPARED_STYLES, prepare } from "./word-prepare.ts";
+import { assertZipSize } from "./zip-size.ts";
 
 /** Word's built-in styles that mammoth does not know. */
 const WORD_STYLES = [

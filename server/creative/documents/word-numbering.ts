@@ -1,4 +1,4 @@
-import { at, attribute, childrenOf } from "../../office/elements.ts";
+import { at, attribute, childrenOf } from "../office/elements.ts";
 
 /** Word stores no numbers with its lists and headings, only the rules for counting them (ECMA-376, part 1, 17.9). */
 

@@ -1,4 +1,4 @@
-import type { PdfLine } from "./spans.ts";
+import type { PdfLine } from "./pdf-spans.ts";
 
 const MARGIN = 0.1;
 const PAGE_NUMBER = /^(?:page|p\.|seite|página|第)?[\s–—-]*\d+(?:\s*(?:of|von|de|sur|\/)\s*\d+)?[\s–—页-]*$/i;
