@@ -76,7 +76,7 @@ function runHtml(run: Element, look: Declarations, scene: ImportScene): ElementC
     s: (attribute(properties, "strike") ?? "noStrike") !== "noStrike",
   };
   let html: ElementContent = { type: "text", value: literal(words) };
-  for (const [tag, holds] of Object.entries(tags)) if (holds) html = h(tag, html);
+  for (const [tag, holds] of Object.entries(tags)) if (holds) html = h(tag, [html]);
   if (link && /^(?:https?|mailto):/i.test(link.target)) html = h("a", { href: link.target }, html);
   return [style ? h("span", { style }, html) : html];
 }
