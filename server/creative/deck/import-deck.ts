@@ -57,7 +57,12 @@ export const importDeck = defineMaker({
           connect(newId(), deck.id, slide, "grouping", { order }),
           ...pictures
             .filter(({ name }) => text.includes(`src="${name}"`))
-            .map(({ name }) => connect(newId(), id(name), slide, "reference", { role: "picture", label: name })),
+            .map(
+              ({ name: label }): Draft => ({
+                type: "edge.created",
+                data: { id: newId(), from: id(label), to: slide, relation: "reference", role: "picture", label },
+              }),
+            ),
         ]);
         return [...pictureNodes, ...slideNodes];
       },

@@ -41,7 +41,7 @@ function dateText(date: Date, format: string): string {
 }
 
 function runText({ text, font }: NonNullable<Cell["richText"]>[number]): string {
-  const script = ({ superscript: "super", subscript: "sub" } as const)[`${font?.vertAlign}`];
+  const script = ({ superscript: "super", subscript: "sub" } as const)[font?.vertAlign as string];
   return wordOf({ text, script });
 }
 
