@@ -80,7 +80,7 @@ test("in a substitute for the brand's font, labels stay whole and simple formula
        <p>With $n$ rows it costs $2 + k$ steps</p><p>Half is $\\frac{1}{2}$</p>`,
       "With $m$ rows it costs $3 + j$ steps",
     ],
-    { style: { brand: { body: { family: "DM Sans" } } } },
+    { style: { brand: { headings: { family: "Lora" }, body: { family: "DM Sans" } } } },
   );
   const [designed, markdown] = await officePages((await exportDeck(deck, job)).bytes, scratchFolder());
   for (const words of ["versicolor", "virginica", "With n rows it costs 2 + k steps"])
