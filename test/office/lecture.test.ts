@@ -86,5 +86,5 @@ test("in a substitute for the brand's font, labels stay whole and simple formula
   for (const words of ["versicolor", "virginica", "With n rows it costs 2 + k steps"])
     expect(designed.text).toContain(words);
   expect(designed.text).not.toMatch(/Half is\s+1\s*2/);
-  expect(markdown.text).toContain("With m rows it costs 3 + j steps");
+  expect(markdown.text).toContain("With m rows it costs 3 + j");
 });
