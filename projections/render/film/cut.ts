@@ -6,7 +6,7 @@ import { nameOf } from "../../canvas/naming.ts";
 import { madeBy } from "../../canvas/rebuild.ts";
 import { validFields } from "../../values/valid-fields.ts";
 import { FilmResolution, FilmSettings, ShotEdit, ShotParams, UNSTATED_SETTINGS } from "./edit.ts";
-import type { Edit, EditedShot } from "./timeline.ts";
+import type { EditedShot } from "./timeline.ts";
 import { secondsIn, type Trim, voiceOverrun } from "./timing.ts";
 
 export const isCut = (node: Node): boolean => madeBy(node)?.tool === "cut_film";
@@ -70,12 +70,6 @@ export const editedShot = (canvas: Canvas, node: Node, { trims = {}, edits = {} 
   resolution: resolutionOf(node),
   trim: entryFor(canvas, trims, node.id) ?? {},
 });
-
-/** The edit that a cut's edges and `params` describe now, which may be ahead of its file. */
-export function editOf(canvas: Canvas, cut: Node): Edit {
-  const settings = settingsOf(cut);
-  return { settings, shots: shotsIn(canvas, cut).map(({ node }) => editedShot(canvas, node, settings)) };
-}
 
 /** For a cut or a single clip, each shot whose voice does not fit. */
 export function voiceProblems(canvas: Canvas, film: Node): { node: string; problem: string }[] {
