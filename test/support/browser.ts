@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
+import { NO_UNUSED_FEATURES } from "../../server/platform/playwright.ts";
 import { serve } from "./server.ts";
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
@@ -11,7 +12,10 @@ let launching = null;
 
 /** A browser profile of its own. Any uncaught error or broken content security policy fails the test. */
 export async function newContext(options = {}) {
-  launching ??= chromium.launch({ executablePath: process.env.PENTIMENTO_CHROMIUM ?? "/usr/bin/chromium" });
+  launching ??= chromium.launch({
+    executablePath: process.env.PENTIMENTO_CHROMIUM ?? "/usr/bin/chromium",
+    args: [NO_UNUSED_FEATURES],
+  });
   const context = await (await launching).newContext({
     viewport: { width: 1440, height: 900 },
     reducedMotion: "reduce",

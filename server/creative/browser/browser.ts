@@ -1,6 +1,6 @@
 import type { Browser, BrowserContext, BrowserContextOptions } from "playwright-core";
 import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
-import { loadPlaywright } from "../../platform/playwright.ts";
+import { loadPlaywright, NO_UNUSED_FEATURES } from "../../platform/playwright.ts";
 import { findProgram } from "../../platform/programs.ts";
 import { withWorkerSlot } from "../../platform/workers/slots.ts";
 
@@ -109,7 +109,7 @@ export class WarmBrowser {
     const { chromium } = loadPlaywright();
     return chromium.launch({
       executablePath,
-      args: [...OFFLINE, ...EXACT_TEXT, ...EXACT_FRAMES],
+      args: [...OFFLINE, ...EXACT_TEXT, ...EXACT_FRAMES, NO_UNUSED_FEATURES],
       // Chromium does not start its own sandbox for root.
       chromiumSandbox: process.getuid?.() !== 0,
       // Signals belong to the program that hosts the server.
