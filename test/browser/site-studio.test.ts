@@ -55,6 +55,26 @@ test("two people type on a page and in its footer, and one comments on an elemen
     .toMatchObject({ selector: "#why>:nth-child(1)", quote: "Twice a day, new ground" });
 });
 
+test("a swapped picture takes over its sources, link and shape, and text beside a formula can be typed in", async () => {
+  const page = (name, height, alt) =>
+    `<a href="${name}"><picture><source srcset="${name}"><img src="${name}" width="300" height="${height}" alt="${alt}"></picture></a><p>At $d^2$ it</p>`;
+  const { world, enter, text } = await siteOf(filesFrom({ "index.html": page("tide.jpg", 200, "The flats") }));
+  await world.upload("mast", "image", await photo({ width: 400, height: 600 }), "mast.jpg", { title: "Mast.jpg" });
+  const tab = await enter();
+  const isUpright = () => tab.frame.locator("img").evaluate((image) => image.naturalHeight > image.naturalWidth);
+  await tab.frame.locator("img").click();
+  await tab.button("Swap the picture").click();
+  await tab.button("Mast.jpg").click();
+  await expect.poll(() => text("index.html")).toBe(page("mast", 450, "Mast"));
+  await expect.poll(isUpright).toBe(true);
+  await tab.press("Control+z");
+  await expect.poll(() => text("index.html")).toBe(page("tide.jpg", 200, "The flats"));
+
+  await tab.frame.locator("p svg").waitFor();
+  await tab.typeIn("p", "Control+End", " fades");
+  await expect.poll(() => text("index.html")).toContain("<p>At $d^2$ it fades</p>");
+});
+
 test("a click on Markdown text puts the caret in its source", async () => {
   const { enter, text } = await siteOf(filesFrom({ "index.html": "# Ebb\n\nSand **and** sky.\n\nWind." }));
   const tab = await enter();

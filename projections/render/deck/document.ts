@@ -10,8 +10,7 @@ import { brandPictures } from "../../canvas/brand.ts";
 import { pictureNamed } from "../../canvas/parts.ts";
 import { figureWarning } from "../design/figure-warning.ts";
 import type { SlideFont } from "../design/font-faces.ts";
-import { formulaElement } from "../design/math.ts";
-import { splitFormulas } from "../design/math-syntax.ts";
+import { drawFormulas, LITERAL } from "../design/html-math.ts";
 import type { Picture } from "../design/shapes.ts";
 import { svgOf } from "../design/svg.ts";
 import { themeOf } from "../design/theme.ts";
@@ -41,7 +40,6 @@ export interface SlideDocument {
 }
 
 const parser = unified().use(rehypeParse);
-const LITERAL = new Set(["style", "script", "code", "pre", "kbd", "samp", "textarea", "svg", "math"]);
 const CSS_URL = /url\(\s*(?:"([^"]*)"|'([^']*)'|([^)"']*?))\s*\)/gi;
 /** An address with a scheme or a host, or a fragment, names no picture. */
 const NOT_A_NAME = /^(?:[a-z][a-z0-9+.-]*:|\/\/|#|$)/i;
@@ -68,15 +66,13 @@ function drawMarkup(body: Element, context: DocumentContext): void {
       return [chartElement(node, themeOf(context.deck.style))];
     if (node.type === "element" && matches(":is(pre, div).mermaid", node))
       return [diagramElement(node, themeOf(context.deck.style))];
-    if (node.type !== "text") return [node];
-    return splitFormulas(node.value).map((part) =>
-      typeof part === "string" ? { type: "text", value: part } : formulaElement(part),
-    );
+    return [node];
   };
   visit(body, "element", (element) => {
-    if (LITERAL.has(element.tagName)) return SKIP;
+    if (LITERAL.test(element.tagName)) return SKIP;
     element.children = element.children.flatMap(drawn);
   });
+  drawFormulas(body);
 }
 
 /** Fills the slide's own footer fields, or adds the deck's footer if it has none. */

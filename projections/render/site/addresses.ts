@@ -1,7 +1,7 @@
 import type { Element, Nodes, Properties } from "hast";
 import { brandPictures } from "../../canvas/brand.ts";
 import { type NamedPicture, pictureNamed } from "../../canvas/parts.ts";
-import { CANDIDATE, isScalable, QUOTED_FILE, textTypeOf } from "./named-files.ts";
+import { CANDIDATE, isScalable, isScript, QUOTED_FILE, textTypeOf } from "./named-files.ts";
 import { type SharedFile, type SiteSource, slugOf } from "./site.ts";
 
 /** The longest sides of the two copies of a picture. */
@@ -16,18 +16,29 @@ export interface SiteDelivery {
   addressOf(file: NamedPicture, size: PictureSize): string;
   /** A preview has no other files, so it carries the shared ones itself. */
   inline?: boolean;
-  /** Is told the path of each shared file that is named. */
-  onUse?(path: string): void;
+  /** Is told the path of each shared file that is named, and for a script's copy, a page that it is for. */
+  onUse?(path: string, page?: string): void;
 }
 
 export const CSS_ADDRESS = /url\(\s*(?:"([^"]*)"|'([^']*)'|([^)"']*?))\s*\)|(?<=@import\s*)(?:"([^"]*)"|'([^']*)')/gi;
 /** An address with a scheme or a host, or a fragment, names nothing in the site. */
 const NOT_A_NAME = /^(?:[a-z][a-z0-9+.-]*:|\/\/|#|$)/i;
+/** What follows the name in `new URL("a.png", import.meta.url)`, which is relative to the script. */
+const BESIDE_MODULE = /^.\s*,\s*import\.meta\.url/;
 const ADDRESSES = ["src", "href", "xLinkHref", "poster", "data"];
 
 /** The path from the site's root that an address in the file at `from` leads to. */
 export const pathOf = (address: string, from: string): string =>
   URL.parse(address, `https://site.invalid/${from}`)?.pathname.slice(1) ?? address;
+
+const depthOf = (path: string): number => path.split("/").length - 1;
+
+/**
+ * A script that names files has a copy for each depth of page that loads it: "notes/a.html" gets "site~1.js".
+ * No path of the site's own has a tilde.
+ */
+export const copyFor = (script: string, page = ""): string =>
+  depthOf(page) > 0 ? script.replace(/(?=\.\w+$)/, `~${depthOf(page)}`) : script;
 
 /** Addresses in the text stay legible, since a preview's frame replaces them with its own. */
 const dataUrl = (type: string, text: string): string =>
@@ -54,7 +65,7 @@ export class AddressResolver {
   }
 
   #fromRoot(path: string): string {
-    return this.#delivery.inline ? path : "../".repeat(this.#into.split("/").length - 1) + path;
+    return this.#delivery.inline ? path : "../".repeat(depthOf(this.#into)) + path;
   }
 
   #named(name: string): NamedPicture | undefined {
@@ -67,6 +78,15 @@ export class AddressResolver {
     const file = shared.get(pathOf(name, this.#part.path)) ?? shared.get(name);
     // An upload of the same name is meant, rather than what the product supplies.
     return file?.id === "" && this.#named(name) ? undefined : file;
+  }
+
+  /** Whether the page needs its own copy of this file. Scripts may load each other, so all are copied or none. */
+  #isCopied({ id, path, asset }: SharedFile): boolean {
+    const { site, inline } = this.#delivery;
+    if (inline || !id || asset || !isScript(path) || depthOf(this.#into) === 0) return false;
+    const namesFiles = ({ text, pictures }: SharedFile): boolean =>
+      pictures.length > 0 || site.files.some((file) => file.asset && text.includes(file.path));
+    return site.files.some((file) => isScript(file.path) && namesFiles(file));
   }
 
   #inlined(file: SharedFile): string {
@@ -102,8 +122,9 @@ export class AddressResolver {
       site.pages.find(({ title }) => isLink && title && slugOf(title) === slugOf(name));
     if (page) return this.#fromRoot(page.file) + query + fragment;
     const shared = this.#sharedAt(name);
-    if (shared) onUse?.(shared.path);
-    if (shared && !inline) return this.#fromRoot(shared.path) + fragment;
+    const copiedFor = shared && this.#isCopied(shared) ? this.#into : undefined;
+    if (shared) onUse?.(shared.path, copiedFor);
+    if (shared && !inline) return this.#fromRoot(copyFor(shared.path, copiedFor)) + fragment;
     if (shared && !shared.asset) return dataUrl(textTypeOf(shared.path), this.#inlined(shared)) + fragment;
     const file = shared?.asset ?? this.#named(name);
     return file ? this.of(file, "large") + fragment : address;
@@ -117,21 +138,26 @@ export class AddressResolver {
     });
   }
 
-  /** A script reaches the site's own files and pages by the paths that it has, so only other names change. */
+  /** A script's other paths stay as they are written, since an import is relative to the script. */
   inScript(script: string): string {
-    return script.replace(QUOTED_FILE, (name) => {
+    return script.replace(QUOTED_FILE, (name, _quote, at: number) => {
+      const isFromModule = BESIDE_MODULE.test(script.slice(at + name.length, at + name.length + 80));
+      if (isFromModule && !this.#delivery.inline)
+        return new AddressResolver(this.#delivery, this.#part, this.#part.path).resolve(name);
       const shared = this.#sharedAt(name);
-      return (shared ? this.#delivery.inline && shared.id : this.#named(name)) ? this.resolve(name) : name;
+      if (!shared) return this.#named(name) ? this.resolve(name) : name;
+      if (this.#delivery.inline ? shared.id : shared.asset && name === shared.path) return this.resolve(name);
+      if (!this.#isCopied(shared)) return name;
+      this.#delivery.onUse?.(shared.path, this.#into);
+      return copyFor(name, this.#into);
     });
   }
 
-  /** For the text of a shared file, by its type. */
-  inFile(text: string): string {
-    const type = textTypeOf(this.#part.path);
-    if (type === "text/css") return this.inCss(text);
-    // What a script loads is relative to its page, and not to itself.
-    const fromPage = new AddressResolver(this.#delivery, this.#part, "", this.#within);
-    return /javascript|json/.test(type) ? fromPage.inScript(text) : text;
+  /** For the text of a shared file, by its type. A script's addresses are made to work from `page`. */
+  inFile(text: string, page = ""): string {
+    const { path } = this.#part;
+    if (textTypeOf(path) === "text/css") return this.inCss(text);
+    return isScript(path) ? new AddressResolver(this.#delivery, this.#part, page, this.#within).inScript(text) : text;
   }
 
   #inElement(element: Element): void {

@@ -30,6 +30,9 @@ const TYPES: Record<string, string | undefined> = {
 /** The type of a text file, which only its name tells. */
 export const textTypeOf = (path: string): string => TYPES[path.replace(/.*\./, "").toLowerCase()] ?? "text/plain";
 
+/** A script, or the data that one reads. The addresses in it are followed from the page, and not from the file. */
+export const isScript = (path: string): boolean => /javascript|json/.test(textTypeOf(path));
+
 export const isVideo = ({ type }: NamedPicture): boolean => type?.startsWith("video/") ?? false;
 
 /** A still photo or drawing, which a site encodes anew in several sizes. Scaling would stop or blur the others. */

@@ -5,6 +5,7 @@ import { h } from "hastscript";
 import rehypeParse from "rehype-parse";
 import { unified } from "unified";
 import { visit } from "unist-util-visit";
+import { drawFormulas } from "../design/html-math.ts";
 import { themeOf } from "../design/theme.ts";
 import { AddressResolver, type SiteDelivery } from "./addresses.ts";
 import { completeHead } from "./head.ts";
@@ -37,7 +38,7 @@ const isWholeDocument = (text: string): boolean =>
 
 const contentIn = ({ children }: Root): ElementContent[] => children.filter((child) => child.type !== "doctype");
 
-/** Resolves the names in written HTML, and replaces each element that has `data-include` with that file. */
+/** Resolves the names in written HTML, draws its formulas, and replaces each element that has `data-include` with that file. */
 function prepare(
   tree: Nodes,
   part: Pick<SharedFile, "path" | "pictures">,
@@ -49,6 +50,7 @@ function prepare(
   const paths = new Map(Array.from(includes, (element) => [element, `${element.properties.dataInclude}`]));
   for (const element of includes) delete element.properties.dataInclude;
   new AddressResolver(delivery, part, page.file).inHtml(tree);
+  drawFormulas(tree);
   if (includes.size === 0) return;
   visit(tree, (node) => {
     if (node.type !== "element" && node.type !== "root") return;
@@ -101,7 +103,7 @@ function composed(page: PageSource, delivery: PageDelivery): Root {
   });
   const unlessOwn = (path: string, element: Element): Element[] => {
     if (ownFile(site, path)) return [];
-    prepare(element, { path, pictures: [] }, page, delivery);
+    new AddressResolver(delivery, { path, pictures: [] }, page.file).inHtml(element);
     return [element];
   };
   const body = h("body", { className: theme.direction }, [

@@ -1,6 +1,6 @@
 import type { NamedPicture } from "../../../projections/canvas/parts.ts";
 import type { SlideFont } from "../../../projections/render/design/font-faces.ts";
-import { AddressResolver, SIDES, type SiteDelivery } from "../../../projections/render/site/addresses.ts";
+import { AddressResolver, copyFor, SIDES, type SiteDelivery } from "../../../projections/render/site/addresses.ts";
 import { isScalable } from "../../../projections/render/site/named-files.ts";
 import { renderPage } from "../../../projections/render/site/page.ts";
 import { sharedFiles } from "../../../projections/render/site/shared-files.ts";
@@ -44,17 +44,19 @@ export function draftSite(site: SiteSource, fonts: SlideFont[] = [], only?: stri
     stored.set(path, { file });
     return path;
   };
+  const used = new Map<string, { path: string; page?: string }>();
+  const onUse: SiteDelivery["onUse"] = (path, page) => used.set(copyFor(path, page), { path, page });
   // The site's own HTML files are included in pages, and are not pages themselves.
-  const used = new Set(site.files.flatMap(({ path, asset }) => (asset || !path.endsWith(".html") ? path : [])));
-  const delivery = { site, shared: sharedFiles(site, fonts), addressOf, onUse: (path: string) => used.add(path) };
+  for (const { path, asset } of site.files) if (asset || !path.endsWith(".html")) onUse(path);
+  const delivery = { site, shared: sharedFiles(site, fonts), addressOf, onUse };
   const pages = site.pages.filter(({ id }) => id === (only ?? id));
   const texts = new Map(pages.map((page) => [page.file, renderPage(page, delivery)]));
-  for (const path of used) {
+  for (const [copy, { path, page }] of used) {
     const shared = delivery.shared.get(path);
     if (shared?.asset)
       stored.set(path, { file: shared.asset, side: isScalable(shared.asset) ? SIDES.large : undefined });
-    else if (shared && !texts.has(path))
-      texts.set(path, new AddressResolver(delivery, shared, path).inFile(shared.text));
+    else if (shared && !texts.has(copy))
+      texts.set(copy, new AddressResolver(delivery, shared, path).inFile(shared.text, page));
   }
   const count = new Set(Array.from(stored.values(), ({ file }) => file.hash)).size;
   if (count > MOST_FILES)

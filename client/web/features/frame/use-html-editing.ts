@@ -28,6 +28,8 @@ export interface HtmlEditing {
   onReport(report: FrameReport, frame: HTMLIFrameElement): void;
   select(element?: WrittenElement): void;
   change(change: Omit<ElementChange, "id">): void;
+  /** Changes several elements as one edit. */
+  setAttributes(changes: [WrittenElement, Record<string, string>][]): void;
   remove(): void;
   /** Adds an element to the body, and selects it. */
   add(html: string, isTyping?: boolean): void;
@@ -132,6 +134,11 @@ export function useHtmlEditing(shared: SharedSource): HtmlEditing {
     },
     select: (chosen) => point({ id: chosen && shared.idAt(chosen.start) }),
     change: (change) => perform({ type: "change", changes: [{ id: pointing.id ?? "", ...change }] }),
+    setAttributes: (all) =>
+      perform({
+        type: "change",
+        changes: all.map(([{ start }, attributes]) => ({ id: shared.idAt(start), attributes })),
+      }),
     remove: () => perform({ type: "remove" }),
     add(html, isTyping) {
       const splice = appending(current(), html);

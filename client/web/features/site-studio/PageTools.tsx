@@ -5,14 +5,15 @@ import type { Node } from "../../../sdk/index.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { PicturePicker } from "../deck-studio/PicturePicker.tsx";
 import type { HtmlEditing } from "../frame/use-html-editing.ts";
+import { pictureSwap } from "./swap-picture.ts";
 
 /** Changes the selected element of a page. */
 export function PageTools({ editing, near }: { editing: HtmlEditing; near: Node }): ReactElement | undefined {
   const [isPicking, setPicking] = useState(false);
   const { node, parent } = editing.selected ?? {};
   if (!node || node.tagName === "body") return undefined;
-  function swap({ names: [src = ""], title, caption }: NamedPicture): void {
-    editing.change({ attributes: { src, alt: caption || title, ...(node?.properties.srcSet && { srcset: src }) } });
+  function swap(picture: NamedPicture): void {
+    if (editing.selected) editing.setAttributes(pictureSwap(editing.markup, editing.selected, picture));
     setPicking(false);
   }
   return (

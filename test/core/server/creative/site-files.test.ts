@@ -47,7 +47,7 @@ test("a site written as files carries whatever it names, wherever it names it", 
       .sort(),
   ).toEqual(
     `favicon.svg files/clip.mp4 files/face.woff2 files/lib-min.js files/loop.gif files/prices.pdf img/1.jpg
-     index.html notes/first.html site.js style.css theme.css`.split(/\s+/),
+     index.html notes/first.html site.js site~1.js style.css theme.css`.split(/\s+/),
   );
   expect(`${files["index.html"]}`).toMatch(
     /<title>Low Water<\/title><meta name="description" content="Sand.">.*style.css.*lib-min.js.*site.js.*<a href="index.html" aria-current="page">.*srcset="\S+ 900w, \S+ 2000w"/,
@@ -62,6 +62,52 @@ test("a site written as files carries whatever it names, wherever it names it", 
   expect([...(await world.canvas()).edges.values()]).toContainEqual(
     expect.objectContaining({ from: "face.woff2", to: nodes["style.css"] }),
   );
+});
+
+test("the files that shared scripts name are found from pages at every depth", async () => {
+  const world = await serveCreative();
+  await world.upload("loop", "image", await animation(), "loop.gif");
+  await world.upload("hill", "image", await photo());
+  const pages = ["index.html", "notes/a.html", "notes/old/b.html"];
+  const { outputs } = await press(world, "edit_site", {
+    files: [
+      ...filesFrom({
+        ...Object.fromEntries(pages.map((path) => [path, "<p>Sand</p>"])),
+        "site.js": 'import("./js/more.js")',
+        "js/more.js": 'show("loop.gif", "img/1.jpg", new URL("loop.gif", import.meta.url))',
+      }),
+      { path: "img/1.jpg", node: "hill" },
+    ],
+  });
+  const { files, warnings } = await exported(world, outputs[0]);
+  expect(warnings).toEqual([]);
+  const follow = (address, from) => new URL(address, `file:///zip/${from}`).pathname.replace("/zip/", "");
+  const quoted = (path) => Array.from(`${files[path]}`.matchAll(/"(.*?)"/g), ([, name]) => name);
+  for (const page of pages) {
+    const script = follow(`${files[page]}`.match(/<script src="(.*?)"/)[1], page);
+    const imported = follow(quoted(script)[0], script);
+    const [named, placed, beside] = quoted(imported);
+    expect([follow(named, page), follow(placed, page), follow(beside, imported)]).toEqual([
+      "files/loop.gif",
+      "img/1.jpg",
+      "files/loop.gif",
+    ]);
+  }
+});
+
+test("formulas are typeset in pages, sections and included files, and prices and code stay as written", async () => {
+  const world = await serveCreative();
+  const literal = "<p>$5 and $10</p><code>$a$</code><select><option>$b$</option></select><script>`$c$`</script>";
+  const { outputs } = await press(world, "edit_site", {
+    files: filesFrom({ "index.html": `<p>At $d$, $$F = L/d^2$$</p>${literal}`, "footer.html": "<hr>$e$ or $\\nope$" }),
+  });
+  const { files, warnings } = await exported(world, outputs[0]);
+  const drawn = (html) => Array.from(`${html}`.matchAll(/<svg [^>]*aria-label="(.*?)"/g), ([, tex]) => tex);
+  expect(drawn(files["index.html"])).toEqual(["d", "F = L/d^2", "e"]);
+  expect(`${files["index.html"]}`).toContain(literal);
+  expect(warnings).toEqual([expect.stringContaining("$\\nope$ cannot be typeset")]);
+  const built = await press(world, "build_page", { title: "Home", sections: [{ text: "<p>$x$</p>" }] });
+  expect(drawn((await exported(world, built.outputs[0])).files["index.html"])).toEqual(["x"]);
 });
 
 test("a site is revised in place, wholly or not at all, and an export of it becomes stale", async () => {
