@@ -13,7 +13,11 @@ async function siteOf(files) {
   } = await use("edit_site", { files });
   async function look(view) {
     const [{ text }, ...all] = (await client.callTool({ name: "look_at", arguments: { node, ...view } })).content;
-    return { text, screens: all.flatMap(({ data }) => (data ? [Buffer.from(data, "base64")] : [])) };
+    return {
+      text,
+      note: all.at(-1).text,
+      screens: all.flatMap(({ data }) => (data ? [Buffer.from(data, "base64")] : [])),
+    };
   }
   return { look, verify: () => use("verify", { nodes: [node] }) };
 }
@@ -45,6 +49,18 @@ test("look_at shows whole screens: down the page, at a selector, after a click, 
   const moving = (await look({ device: "phone", times: [0, 1, 2] })).screens;
   expect(await hues(moving, 0.22)).toEqual(["000", "100", "111"]);
   expect(await hues(moving, 0.72)).toEqual(["100", "000", "000"]);
+});
+
+test("look_at delivers each screen of a long page that it lists, down to the end, or says that it cannot", async () => {
+  const { look } = await siteOf(
+    filesFrom({
+      "index.html": '<div style="height: 9000px"></div><div style="height: 100vh; background: #00f"></div>',
+    }),
+  );
+  const { text, screens, note } = await look({});
+  expect([JSON.parse(text).result.pictures.length, screens.length, note]).toEqual([6, 6, undefined]);
+  expect((await pixel(screens.at(-1), 0.5, 0.5))[0]).toBeLessThan(20);
+  expect((await look({ scroll: [0, 1, 2, 3] })).note).toBe("Only the first 6 of 8 pictures are shown.");
 });
 
 test("verify runs every page, and names each fault once", async () => {

@@ -65,3 +65,6 @@ export function lastWithin<Item>(items: Item[], maxBytes: number): Item[] {
 
 /** Models put words or a code fence around the JSON object that they were asked for. */
 export const objectIn = (text: string): string => text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1);
+
+/** How many pictures a model is shown at once, in its prompt or in a result over MCP. */
+export const MOST_PICTURES = 6;

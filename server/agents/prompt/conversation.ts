@@ -4,11 +4,10 @@ import { clip } from "../../../projections/values/excerpt.ts";
 import { fittedWarnings } from "../../../projections/values/warnings.ts";
 import type { Observation } from "../../../schema/step.ts";
 import { withoutPersonalCalls } from "../../core/archive/personal-content.ts";
-import type { AssistantMessage, Message, ToolCall } from "../models/prompt.ts";
+import { type AssistantMessage, type Message, MOST_PICTURES, type ToolCall } from "../models/prompt.ts";
 import type { RunSession } from "../session/run-session.ts";
 import { joined } from "./prompt-sections.ts";
 
-const MOST_PICTURES = 6;
 const NOT_MADE = JSON.stringify({ error: "not_made", detail: "A person has given feedback. Read it first." });
 
 /** One exchange with the agent's model, as its private blob keeps it. */

@@ -2,6 +2,7 @@ import { codeIn } from "../../../projections/render/site/shared-files.ts";
 import { type SiteSource, siteSource } from "../../../projections/render/site/site.ts";
 import { invalid, Refused } from "../../../schema/refusal.ts";
 import type { Warning } from "../../../schema/warning.ts";
+import { MOST_PICTURES } from "../../agents/models/prompt.ts";
 import type { NodeCheck, NodeProblem, Previewer } from "../../agents/plugins/extensions.ts";
 import type { ToolContext } from "../../agents/plugins/tool.ts";
 import { runInWorker } from "../../platform/workers/pool.ts";
@@ -73,7 +74,7 @@ export const pagePreviews: Previewer = {
     const only = site.pages.find((each) => each.file === file)?.id;
     // A click may lead to another page.
     const origin = siteOrigin(await buildSite(site, context, view?.click ? undefined : only), file);
-    const most = view?.device ? 8 : 4;
+    const most = view?.device ? MOST_PICTURES : MOST_PICTURES / 2;
     const screens: Screen[] = [];
     for (const device of view?.device ? [view.device] : (["desktop", "phone"] as const)) {
       const job = { viewport: DEVICES[device], seconds: 90, signal: context.signal };

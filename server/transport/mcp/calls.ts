@@ -7,6 +7,7 @@ import { Words } from "../../../schema/run.ts";
 import type { Observation } from "../../../schema/step.ts";
 import { personalMemories, personBehind } from "../../agents/memory/personal.ts";
 import { jpegOf } from "../../agents/models/exchange.ts";
+import { MOST_PICTURES } from "../../agents/models/prompt.ts";
 import { checkTool } from "../../agents/plugins/permission.ts";
 import { jsonSchemaOf, TASK_TOOL_NAMES } from "../../agents/plugins/tool-listing.ts";
 import { feedbackLines } from "../../agents/prompt/prompt-sections.ts";
@@ -20,7 +21,6 @@ import { latestRunOf, outsideRun, submit } from "./outside-run.ts";
 /** Clients give up on a request after a minute, and a person may take longer. */
 const WAIT_SECONDS = 45;
 const FEEDBACK_BYTES = 8_000;
-const MOST_PICTURES = 6;
 /** Large enough that the smallest type on a sheet of four slides can be read. */
 const PICTURE_SIDE = 1_568;
 
@@ -84,6 +84,11 @@ async function report(
         : { type: "text", text: "A picture could not be decoded." },
     );
   }
+  if (images.length > MOST_PICTURES)
+    told.content.push({
+      type: "text",
+      text: `Only the first ${MOST_PICTURES} of ${images.length} pictures are shown.`,
+    });
   return told;
 }
 
