@@ -4,8 +4,8 @@ COPY package.json package-lock.json ./
 RUN npm ci
 COPY . .
 RUN npm run build && npm prune --omit=dev
-# Of the source, the server reads only Markdown: the skills, and the sample's lecture.
-RUN find server -type f ! -name '*.md' -delete && find server -type d -empty -delete
+# Of the source, the server reads only the skills, and the sample's lecture and site.
+RUN find server -type f ! -name '*.md' ! -path 'server/demo/sample/site/*' -delete && find server -type d -empty -delete
 
 FROM node:22-bookworm-slim
 # For films and for screenshots of pages. Without them the server leaves those tools out.

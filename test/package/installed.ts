@@ -89,7 +89,7 @@ export async function tryInstalled(source, major) {
   const installed = join(cwd, "node_modules/pentimento");
   expect(filesIn(installed).filter((file) => !/^(dist|node_modules)\//.test(file) && file.includes("/"))).toEqual(
     filesIn(join(ROOT, "server"))
-      .filter((file) => file.endsWith(".md"))
+      .filter((file) => file.endsWith(".md") || file.startsWith("demo/sample/site/"))
       .map((file) => `server/${file}`),
   );
 

@@ -12,6 +12,7 @@ import type { ProjectSession } from "../../core/bridge/session.ts";
 import { createProject } from "../../core/projects/lifecycle.ts";
 import { lectureDrafts } from "./lecture.ts";
 import { DUSK, drawPoster, NIGHT } from "./poster.ts";
+import { addSite } from "./site.ts";
 import { BRIEF, FIRST_TAGLINE, OUTLINE, PAGE, SLIDES, TAGLINE, WELCOME } from "./words.ts";
 
 type Fields = Partial<DataOf<"node.created">>;
@@ -75,6 +76,7 @@ async function addContent({ files }: AgentServices, session: ProjectSession): Pr
   const pin = { version: session.canvas.seq, digest, region: { x: 0.02, y: 0.76, width: 0.96, height: 0.22 } };
   const text = "A comment can point at a region. The date could go across these stalls.";
   await step("Review the poster", { type: "comment.added", data: { id: randomUUID(), node: "night", text, pin } });
+  await addSite(files, session, { x: 0, y: 980 });
   await step("Sharpen the tagline", { type: "node.updated", data: { id: "tagline", text: TAGLINE } });
   await step("Say where to start", node("welcome", "text", [0, 0, 320, 360], { text: WELCOME, color: "5" }));
 }
