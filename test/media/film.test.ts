@@ -83,6 +83,15 @@ test("a cut follows its order and trims, mixes sizes, loops its music and carrie
   );
 });
 
+test("a clip that outlasts its take says that the picture stands still", async () => {
+  const world = await serveCreative();
+  await world.upload("take", "video", await recorded("take.mp4", "-f", "lavfi", "-i", "color=red:64x36:d=0.5"));
+  const warningsAt = async (seconds) =>
+    (await world.make("make_clip", { take: "take", seconds, resolution: "360p" })).params.warnings;
+  expect(await warningsAt(0.5)).toBeUndefined();
+  expect(await warningsAt(1)).toMatchObject([{ detail: expect.stringContaining("ends 0.5 s before the clip") }]);
+});
+
 test("a camera's video keeps its colours", async () => {
   const world = await serveCreative();
   const hd = "color=0x20b040:320x180:d=0.5,format=rgb24,scale=out_color_matrix=bt709,format=yuv420p";
@@ -121,6 +130,7 @@ test("a clip lasts as long as its voice, and the check finds a voice that is cut
   const inputs = { shot: "shot", take: "white", voice: "voice" };
   const clip = await world.make("make_clip", inputs);
   const cut = await world.make("cut_film", { shots: [clip.id] });
+  expect(cut.title).toBe("Film");
   const film = await played(await world.fileOf(cut));
   expect(film.seconds).toBeCloseTo(1.5, 1);
   expect([(await film.loudnessAt(0.5)) > 5, (await film.loudnessAt(1.3)) > 1]).toEqual([true, false]);

@@ -8,11 +8,21 @@ import { FilmResolution, FilmShape, frameOf, Motion } from "../../../projections
 import { clipSeconds } from "../../../projections/render/film/timeline.ts";
 import { LONGEST_SHOT_SECONDS, Seconds, secondsIn, voiceOverrun } from "../../../projections/render/film/timing.ts";
 import { invalid, Refused, tooLarge } from "../../../schema/refusal.ts";
+import type { Warning } from "../../../schema/warning.ts";
 import { defineMaker } from "../makers/define.ts";
 import { encodeTake } from "./encode-take.ts";
 import { inWorkFolder } from "./ffmpeg.ts";
 import { FILM_CARD, type Footage, lacksFfmpeg, lengthOf, onDisk, openFootage, shotSourceOf } from "./footage.ts";
 import { probe } from "./probe.ts";
+
+/** A shorter hold is not noticed. */
+const NOTICED_HOLD_SECONDS = 0.25;
+
+function holdWarnings(footage: Footage, seconds: number): Warning[] {
+  const held = seconds - (lengthOf(footage) ?? seconds);
+  const detail = `The take ends ${held.toFixed(1)} s before the clip, so its last frame is held. Make a take of ${seconds.toFixed(1)} s.`;
+  return held > NOTICED_HOLD_SECONDS ? [{ code: "approximated", detail }] : [];
+}
 
 export const makeClip = defineMaker({
   name: "make_clip",
@@ -78,7 +88,10 @@ export const makeClip = defineMaker({
           ...(spoken && { spoken }),
           ...(Object.keys(edit).length > 0 && { edit }),
         },
-        warnings: job.problems.map((detail) => ({ code: "dropped", detail })),
+        warnings: [
+          ...job.problems.map((detail): Warning => ({ code: "dropped", detail })),
+          ...holdWarnings(footage, duration),
+        ],
         remark: voiceOverrun(spoken, duration),
       };
     }),

@@ -46,7 +46,7 @@ export const cutFilm = defineMaker({
     const parts = { shots, music: inputs.one("music"), brand: inputs.one("brand") };
     const { material, reads } = gatherFilm(canvas, parts, settings);
     return {
-      title: canvas.project.name,
+      title: "Film",
       job: material,
       reads: reads.filter((read) => !inputs.all.some(({ node }) => node === read)),
       size: { width: 640, height: 360 },
