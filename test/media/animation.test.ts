@@ -1,7 +1,8 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { create, update } from "../support/drafts.ts";
 import { colorAt, played, recorded } from "../support/film.ts";
-import { serveCreative, standIn } from "../support/making.ts";
+import { photo, serveCreative, standIn } from "../support/making.ts";
 import { picture } from "../support/media.ts";
 import { press, settled } from "../support/runs.ts";
 
@@ -112,4 +113,12 @@ test("a broken page fails with its reason and keeps its source, and a long rende
   await world.admin.stopRun(world.id, started.id);
   expect((await settled(world, started)).status).toBe("cancelled");
   await watch(world, (await animate(world, { markup: "<h1>Fine</h1>" })).take);
+});
+
+test.each(["explainer-video", "product-teaser"])("the example of the skill %s renders", async (name) => {
+  const world = await serveCreative();
+  await world.upload("product", "image", await photo(), "product.png");
+  const skill = readFileSync(`server/creative/animation/skills/${name}/SKILL.md`, "utf8");
+  const { take } = await animate(world, { markup: skill.match(/```html\n([^`]+)```/)[1] });
+  expect((await watch(world, take)).streams).toMatchObject([{ nb_frames: "6" }]);
 });

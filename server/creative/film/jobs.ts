@@ -5,5 +5,6 @@ export default {
   load: {
     drawOverlay: async () => (await import("./draw-overlay.ts")).drawOverlay,
     readScreenplay: async () => (await import("../../../projections/render/film/screenplay.ts")).readScreenplay,
+    synthesize: async () => (await import("./synthesizer.ts")).synthesize,
   },
 } satisfies Jobs;

@@ -9,11 +9,12 @@ import { grabFrame, joinFrames } from "./frame-tools.ts";
 import { framePreviews, voicesFit } from "./review.ts";
 import { scriptToAnimatic } from "./script-to-animatic.ts";
 import { planShots } from "./shots.ts";
+import { synthesizeSound } from "./synthesize-sound.ts";
 
 /** Films: from a script to shots, clips and a cut. */
 export const filmPlugin: Plugin = {
   name: "film",
-  tools: [planShots, makeClip, cutFilm, editVideo, grabFrame, joinFrames],
+  tools: [planShots, makeClip, cutFilm, editVideo, grabFrame, joinFrames, synthesizeSound],
   checks: [voicesFit],
   previews: [framePreviews],
   strategies: [scriptToAnimatic, acrossAClip],
