@@ -122,3 +122,12 @@ test.each(["explainer-video", "product-teaser"])("the example of the skill %s re
   const { take } = await animate(world, { markup: skill.match(/```html\n([^`]+)```/)[1] });
   expect((await watch(world, take)).streams).toMatchObject([{ nb_frames: "6" }]);
 });
+
+test("all that is made of a shot stays in its row, in whatever order it is made", async () => {
+  const world = await serveCreative();
+  await world.put(create("script", { text: "## One (0.25s)\nHello.\n## Two\nBye." }));
+  const [shot] = (await press(world, "plan_shots", { script: "script" })).outputs;
+  const card = () => world.make("make_clip", { shot, resolution: "360p" });
+  const made = [await card(), ...Object.values(await animate(world, { shot, markup: "<p>One" })), await card()];
+  expect(made.map(({ y }) => y)).toEqual(Array(4).fill((await world.node(shot)).y));
+});

@@ -20,6 +20,7 @@ import { inWorkFolder } from "../film/ffmpeg.ts";
 import { BRAND_SLOT, FILM_CARD } from "../film/footage.ts";
 import { textFrom, Written } from "../images/render.ts";
 import { defineMaker, type MakerTool } from "../makers/define.ts";
+import { rowOf } from "../makers/place-output.ts";
 import { filesNamedIn } from "./page-files.ts";
 import { type AnimationJob, recordAnimation } from "./record.ts";
 
@@ -105,8 +106,9 @@ async function sourceFor(markup: string, given: z.infer<typeof Given>, context: 
   const earlier = inputsOf(canvas, given.replaces ?? "").find(({ role }) => role === "source")?.from ?? "";
   if (canvas.nodes.get(earlier)?.text === markup) return earlier;
   const id = context.id("source");
-  const beside = nodesOf(canvas, [given.replaces ?? given.shot ?? ""]);
-  const title = `${clip(given.title ?? (beside[0] ? nameOf(beside[0]) : "Animation"), 120)} (source)`;
+  const subject = canvas.nodes.get(given.replaces ?? given.shot ?? "");
+  const beside = subject ? rowOf(canvas, subject) : [];
+  const title = `${clip(given.title ?? (subject ? nameOf(subject) : "Animation"), 120)} (source)`;
   await context.commit("source", (now) => [
     {
       type: "node.created",

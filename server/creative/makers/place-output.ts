@@ -1,8 +1,9 @@
 import type { Canvas } from "../../../projections/canvas/canvas.ts";
-import { edgesOf, inputsOf, nodesOf, versions } from "../../../projections/canvas/graph.ts";
+import { downstream, edgesOf, inputsOf, nodesOf, versions } from "../../../projections/canvas/graph.ts";
 import { chainOf } from "../../../projections/canvas/members.ts";
 import { connect, obstaclesOn } from "../../../projections/editing/commands.ts";
 import { deleteEdge, edgeCreationOf } from "../../../projections/editing/drafts.ts";
+import { isCut } from "../../../projections/render/film/cut.ts";
 import { inScope } from "../../../projections/rules/grants.ts";
 import { clip } from "../../../projections/values/excerpt.ts";
 import { freeSpot } from "../../../projections/values/geometry.ts";
@@ -50,6 +51,14 @@ export function syncDependencies(
   ];
 }
 
+/** A shot, with those of its inputs and of the nodes made from it that lie in its row. The next one goes to their right. */
+export const rowOf = (canvas: Canvas, shot: Node, inputs: Node[] = []): Node[] =>
+  [
+    shot,
+    ...inputs,
+    ...nodesOf(canvas, downstream(canvas, shot.id, ["dependency"])).filter((node) => !isCut(node)),
+  ].filter(({ y }) => y >= shot.y && y < shot.y + shot.height);
+
 /** What is made of a shot stays in that shot's row of the storyboard, wherever its other inputs lie. */
 function neighboursIn(canvas: Canvas, inputs: Inputs): Node[] {
   const all = nodesOf(
@@ -57,7 +66,7 @@ function neighboursIn(canvas: Canvas, inputs: Inputs): Node[] {
     inputs.all.map(({ node }) => node.id),
   );
   const shot = all.find(({ id }) => id === inputs.one("shot")?.id);
-  return shot ? all.filter(({ y }) => y >= shot.y && y < shot.y + shot.height) : all;
+  return shot ? rowOf(canvas, shot, all) : all;
 }
 
 /** A new version stands under the old one, and keeps its references, such as its style. */

@@ -1,5 +1,5 @@
 import { Mic } from "lucide-react";
-import type { ReactElement } from "react";
+import { type ReactElement, useState } from "react";
 import { madeBy } from "../../../../projections/canvas/rebuild.ts";
 import { CAST_VOICES, speechOf } from "../../../../projections/render/film/casting.ts";
 import { recast, remake, setInput } from "../../../../projections/render/film/edit-drafts.ts";
@@ -7,7 +7,7 @@ import type { LiveShot } from "../../../../projections/render/film/live-edit.ts"
 import { type Node, newId } from "../../../sdk/index.ts";
 import { useWorkspace } from "../../state/context.ts";
 import { Button } from "../../ui/Button.tsx";
-import { useAttempt } from "../../ui/use-attempt.ts";
+import { attempt } from "../../ui/notices.tsx";
 import { LiveArea } from "../deck-studio/LiveArea.tsx";
 import { type SharedSource, useSharedSource, useSourceText } from "../frame/shared-source.ts";
 import { Choice } from "./fields.tsx";
@@ -36,7 +36,7 @@ function LineArea({ shared, holder, label }: { shared: SharedSource; holder: Nod
 /** What is said in a shot, typed together with everyone else, and the voice that says it. */
 export function LineFields({ film, live }: { film: StudioFilm; live: LiveShot }): ReactElement {
   const workspace = useWorkspace();
-  const attemptOnce = useAttempt();
+  const [isSpeaking, setSpeaking] = useState(false);
   const { item, shot, take, voice, words, isVoiceOld } = live;
   const holder = shot ?? take ?? item;
   const shared = useSharedSource(workspace.state.past ? undefined : holder.id);
@@ -45,7 +45,8 @@ export function LineFields({ film, live }: { film: StudioFilm; live: LiveShot })
   const shots = film.timeline.shots.map(({ source }) => source);
 
   async function addVoice(): Promise<void> {
-    const made = await madeWith(workspace, "read_aloud", { shot: holder.id });
+    setSpeaking(true);
+    const made = await madeWith(workspace, "read_aloud", { shot: holder.id }).finally(() => setSpeaking(false));
     const { canvas } = workspace.project;
     const clip = canvas.nodes.get(item.id);
     if (clip) film.change([...setInput(canvas, clip, "voice", made, newId), remake(clip, { fitsVoice: true })]);
@@ -71,8 +72,8 @@ export function LineFields({ film, live }: { film: StudioFilm; live: LiveShot })
         />
       )}
       {shot && !voice && canSpeak && words.trim() && (
-        <Button icon={Mic} onClick={() => attemptOnce(addVoice)}>
-          Add a voice
+        <Button icon={Mic} disabled={isSpeaking} onClick={() => attempt(addVoice)}>
+          {isSpeaking ? "Speaking…" : "Add a voice"}
         </Button>
       )}
     </>
