@@ -10,6 +10,7 @@ import { ADMIN_IDENTITY } from "../../core/accounts/tokens.ts";
 import { upload } from "../../core/assets/upload.ts";
 import type { ProjectSession } from "../../core/bridge/session.ts";
 import { createProject } from "../../core/projects/lifecycle.ts";
+import { addFilm } from "./film.ts";
 import { lectureDrafts } from "./lecture.ts";
 import { DUSK, drawPoster, NIGHT } from "./poster.ts";
 import { addSite } from "./site.ts";
@@ -71,6 +72,7 @@ async function addContent({ files }: AgentServices, session: ProjectSession): Pr
   );
   await step("Outline the story", node("outline", "text", [1180, 670, 320, 230], { title: "Outline", text: OUTLINE }));
   await step("Add a lecture that a model made", ...(await lectureDrafts(session.canvas, { x: 1600, y: 0 })));
+  await addFilm(files, session, { x: 0, y: 1620 });
   await step("Mark the first draft", { type: "checkpoint.created", data: { id: randomUUID(), name: "First draft" } });
   const digest = digestOf(nodeIn(session.canvas, "night"));
   const pin = { version: session.canvas.seq, digest, region: { x: 0.02, y: 0.76, width: 0.96, height: 0.22 } };
