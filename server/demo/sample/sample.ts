@@ -72,7 +72,7 @@ async function addContent({ files }: AgentServices, session: ProjectSession): Pr
   );
   await step("Outline the story", node("outline", "text", [1180, 670, 320, 230], { title: "Outline", text: OUTLINE }));
   await step("Add a lecture that a model made", ...(await lectureDrafts(session.canvas, { x: 1600, y: 0 })));
-  await addFilm(files, session, { x: 0, y: 1620 });
+  await addFilm(files, session, { x: 1740, y: 1040 });
   await step("Mark the first draft", { type: "checkpoint.created", data: { id: randomUUID(), name: "First draft" } });
   const digest = digestOf(nodeIn(session.canvas, "night"));
   const pin = { version: session.canvas.seq, digest, region: { x: 0.02, y: 0.76, width: 0.96, height: 0.22 } };
