@@ -41,6 +41,9 @@ test("a picture is cropped by dragging and by keys, to the size shown, and then 
   const [width, height] = await size();
   expect(height).toBeGreaterThan(315);
   expect(await tab.violations()).toEqual([]);
+  await tab.page.setViewportSize({ width: 1280, height: 720 });
+  await expect.poll(() => tab.dialog.evaluate((dialog) => dialog.scrollHeight - dialog.clientHeight)).toBe(0);
+  await tab.page.setViewportSize({ width: 1440, height: 900 });
   await tab.dialog.getByRole("button", { name: "Crop", exact: true }).click();
   const crop = await selectedVersion(world);
   expect(await sharp(crop.bytes).metadata()).toMatchObject({ width, height });
