@@ -23,7 +23,7 @@ test("photos become a gallery whose zip needs nothing from outside", async () =>
   expect(page).toContain("<h2>Hills &#x26; &#x3C;dales></h2>");
   expect(page).toContain("<figcaption>黄昏 &#x3C;script>");
   expect(page).not.toContain("<figcaption>IMG_0001");
-  const addresses = Array.from(page.matchAll(/(?: (?:src|srcset|href)="|w, )([^"# ]+)/g), ([, address]) => address);
+  const addresses = Array.from(page.matchAll(/(?: (?:src|srcset|href)="|\dw, )([^"# ]+)/g), ([, address]) => address);
   expect(new Set(addresses)).toEqual(new Set(Object.keys(files)));
   const tall = await sharp(files[addresses.find((address) => address.endsWith("-2000.webp"))]).metadata();
   expect([tall.width, tall.height, tall.exif]).toEqual([1250, 2000, undefined]);
