@@ -11,13 +11,19 @@ export function atlas(calls = []) {
   const server = new McpServer({ name: "atlas", version: "1" });
   server.registerTool(
     "look_up",
-    { description: "Finds a place.", inputSchema: z.object({ place: z.string() }) },
+    {
+      description: "Finds a place.",
+      inputSchema: z.object({ place: z.string() }),
+      annotations: { readOnlyHint: true },
+    },
     ({ place }) => {
       calls.push(place);
       return place === "Atlantis" ? { ...words("No such place."), isError: true } : words(`${place} is by the sea.`);
     },
   );
-  server.registerTool("draw.map", {}, () => ({ content: [{ type: "image", mimeType: "image/png", data: ONE_PIXEL }] }));
+  server.registerTool("draw.map", { annotations: { destructiveHint: false } }, () => ({
+    content: [{ type: "image", mimeType: "image/png", data: ONE_PIXEL }],
+  }));
   server.registerTool("variables", {}, () => words(JSON.stringify(env)));
   server.registerTool("crash", {}, () => exit(1));
   return server;

@@ -69,7 +69,7 @@ async function keepFiles(
 }
 
 /**
- * Wraps an MCP server's tool. The server's annotations can add restrictions but never remove one, and only the
+ * Wraps an MCP server's tool. The server's annotations decide only whether it `destroys`, and only the
  * administrator's settings can mark the tool as free.
  */
 export function mcpTool(server: McpClient, listed: Listed): Tool {
@@ -78,7 +78,9 @@ export function mcpTool(server: McpClient, listed: Listed): Tool {
   const { validate } = fromJsonSchema(listed.inputSchema as JsonSchemaType)["~standard"];
   const effects: ToolEffect[] = ["writes", "outside"];
   if (usd !== 0) effects.push("costs");
-  if (listed.annotations?.destructiveHint) effects.push("destroys");
+  // By the protocol, a tool that is not read-only is destructive unless it says otherwise.
+  const { readOnlyHint = false, destructiveHint = !readOnlyHint } = listed.annotations ?? {};
+  if (destructiveHint) effects.push("destroys");
   return defineTool({
     name,
     description: clip(listed.description ?? listed.name, 1_024),

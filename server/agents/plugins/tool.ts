@@ -126,7 +126,7 @@ export interface Tool<Schema extends z.ZodType = z.ZodType, Result = unknown> {
   listedInput?: ToolListing["input"];
   /** The events that a grant must include for it. By default `node.created`, if it has any effect. */
   needs?: EventType[];
-  /** The only scripts that may call it. It is their own bookkeeping, so no grant has to list it. */
+  /** The only drivers of runs that may call it. It is their own bookkeeping, so no grant has to list it. */
   drivers?: string[];
   /** The tool mostly waits for people or other runs, so its time is neither limited nor charged to the budget. */
   waits?: true;

@@ -16,7 +16,7 @@ import {
   section,
   systemContext,
 } from "./prompt-sections.ts";
-import { describedTools } from "./tool-definitions.ts";
+import { offeredTools } from "./tool-definitions.ts";
 
 /** The least that messages may take, even when the tools' definitions fill a small model's context window. */
 const MIN_FREE_BYTES = 3_000;
@@ -48,15 +48,16 @@ export function buildPrompt(session: RunSession, past: PromptHistory, maxBytes: 
   const granted = grantedTools(canvas, run.actor, services.registry.tools).filter(({ kind }) => kind !== "response");
   const listed = services.registry.manifest.tools.filter(({ name }) => granted.some((tool) => tool.name === name));
   const advice = section(past.advice.heading, past.advice.items, maxBytes / 24);
-  const tools = describedTools(listed, run.request + advice, turns, maxBytes);
-  const free = Math.max(MIN_FREE_BYTES, maxBytes - bytesOf(tools) - GROUND_RULES.length);
+  const last = turns.length > inherited ? turns.at(-1)?.turn : undefined;
+  const { tools, catalogue } = offeredTools(listed, last?.tools ? "" : joined(run.request, advice), turns, maxBytes);
+  const free = Math.max(MIN_FREE_BYTES, maxBytes - bytesOf([tools, catalogue]) - GROUND_RULES.length);
   const system = joined(
     `${GROUND_RULES}\n- To finish, answer in words without calling a tool.`,
+    catalogue,
     systemContext(session, personal, free / 6),
     advice,
   );
 
-  const last = turns.length > inherited ? turns.at(-1)?.turn : undefined;
   const origin = run.forkedFrom && canvas.runs.get(run.forkedFrom.run);
   const request = clip(run.request, Math.max(1_000, free / 6));
   const isNewRequest = !last && inherited > 0;
@@ -84,10 +85,12 @@ export function buildPrompt(session: RunSession, past: PromptHistory, maxBytes: 
       recap: summary,
       room: maxBytes,
       share: resultBudget(free),
+      tools: tools.map(({ name }) => name),
     };
     return { prompt: { system, messages, tools }, turn, shown, afresh };
   };
-  const fits = ({ prompt }: BuiltPrompt): boolean => bytesOf([prompt.system, prompt.messages]) <= free;
+  const fits = ({ prompt }: BuiltPrompt): boolean =>
+    bytesOf([prompt.system, prompt.messages]) <= free + bytesOf(catalogue);
 
   const grown = from(last?.keptFrom ?? 0, last?.recap ?? "", false);
   if (fits(grown) || turns.length === 0) return grown;

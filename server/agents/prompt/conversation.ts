@@ -28,6 +28,8 @@ export interface Turn extends AssistantMessage {
   room: number;
   /** The bytes that each of its results is allowed. */
   share: number;
+  /** The names of the tools that the prompt defined. Turns stored by 0.1.0 have none. */
+  tools?: string[];
 }
 
 /** A turn and what came of its calls. They are kept or dropped together, so that no call loses its result. */

@@ -5,6 +5,7 @@ import { branchNode, commentOnNode, deleteNodes, selectNode, updateNode } from "
 import { createNodes } from "./canvas/create.ts";
 import { readCanvas, readNodes, searchNodes } from "./canvas/read.ts";
 import { delegate } from "./run/delegate.ts";
+import { loadTools } from "./run/load-tools.ts";
 import { forget, remember, rememberPreference } from "./run/memory.ts";
 import { oneTool } from "./run/one-tool.ts";
 import { ask, setPlan } from "./run/plan-and-ask.ts";
@@ -33,6 +34,7 @@ export const canvasPlugin: Plugin = {
     reply,
     delegate,
     loadSkill,
+    loadTools,
     remember,
     rememberPreference,
     forget,

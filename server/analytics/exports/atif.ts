@@ -1,20 +1,18 @@
 import { OUTSIDE } from "../../../schema/run.ts";
+import type { Prompt } from "../../agents/models/prompt.ts";
 import { PRODUCT } from "../../platform/package.ts";
 import type { Episode } from "../rows/episodes.ts";
-import { type AgentTurn, toolsOf, turnsOf } from "./conversation.ts";
+import { type AgentTurn, functionOf, offeredIn, turnsOf } from "./conversation.ts";
 
 /** Harbor's Agent Trajectory Interchange Format. Its validator refuses unknown fields, so ours are under `extra`. */
 
-const headerOf = (id: string, first?: Episode) => ({
-  schema_version: "ATIF-v1.8",
-  session_id: id,
-  trajectory_id: id,
-  agent: {
-    name: "pentimento",
-    version: PRODUCT.version,
-    model_name: first?.rows.find(({ model }) => model)?.model,
-    tool_definitions: first && toolsOf(first),
-  },
+const headerOf = (id: string) => ({ schema_version: "ATIF-v1.8", session_id: id, trajectory_id: id });
+
+const agentOf = (first: Episode | undefined, tools: Prompt["tools"]) => ({
+  name: "pentimento",
+  version: PRODUCT.version,
+  model_name: first?.rows.find(({ model }) => model)?.model,
+  tool_definitions: first && tools.map(functionOf),
 });
 
 function agentStep({ row, tool, input, says, result }: AgentTurn, { subagents }: Episode): object {
@@ -38,7 +36,13 @@ function agentStep({ row, tool, input, says, result }: AgentTurn, { subagents }:
   };
 }
 
-const factsOf = ({ id, project, labels, run }: Episode) => ({ id, project, labels, ...run });
+const factsOf = ({ id, project, labels, run, tools }: Episode) => ({
+  id,
+  project,
+  labels,
+  ...run,
+  tools: tools?.map(({ name }) => name),
+});
 
 const stepsOf = (episode: Episode): object[] =>
   turnsOf(episode).map((turn, index) =>
@@ -61,7 +65,8 @@ function usdOf({ rows, subagents }: Episode): number | null {
 export function trajectoryOf(episode: Episode): object {
   const steps = stepsOf(episode).map((step, index) => ({ step_id: index + 1, ...step }));
   return {
-    ...headerOf(episode.id, episode),
+    ...headerOf(episode.id),
+    agent: agentOf(episode, offeredIn(episode)),
     steps,
     final_metrics: { total_steps: steps.length, total_cost_usd: usdOf(episode) ?? undefined },
     extra: factsOf(episode),
@@ -71,20 +76,24 @@ export function trajectoryOf(episode: Episode): object {
 
 /**
  * A project as one ATIF document on one line, with its runs in sequence. Subagents need a second pass over the
- * episodes.
+ * episodes. `agent` comes last, since it defines the tools of every run.
  */
 export async function* sessionOf(id: string, episodes: () => AsyncIterable<Episode>): AsyncGenerator<string> {
-  const opening = (first?: Episode): string => `${JSON.stringify(headerOf(id, first)).slice(0, -1)},"steps":[`;
+  const opening = `${JSON.stringify(headerOf(id)).slice(0, -1)},"steps":[`;
+  const tools = new Map<string, Prompt["tools"][number]>();
+  let first: Episode | undefined;
   let [count, hasSubagents] = [0, false];
   for await (const episode of episodes()) {
     hasSubagents ||= episode.subagents.length > 0;
+    for (const tool of offeredIn(episode)) tools.set(tool.name, tool);
     for (const step of stepsOf(episode)) {
-      yield `${count === 0 ? opening(episode) : ","}${JSON.stringify({ step_id: ++count, ...step })}`;
+      first ??= episode;
+      yield `${count === 0 ? opening : ","}${JSON.stringify({ step_id: ++count, ...step })}`;
     }
   }
   // The format has no empty trajectory.
   if (count === 0)
-    yield opening() + JSON.stringify({ step_id: 1, source: "system", message: "No agent has worked here." });
+    yield opening + JSON.stringify({ step_id: 1, source: "system", message: "No agent has worked here." });
   if (hasSubagents) {
     let separator = '],"subagent_trajectories":[';
     for await (const { subagents } of episodes()) {
@@ -94,5 +103,5 @@ export async function* sessionOf(id: string, episodes: () => AsyncIterable<Episo
       }
     }
   }
-  yield "]}\n";
+  yield `],"agent":${JSON.stringify(agentOf(first, [...tools.values()]))}}\n`;
 }

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Draft } from "../../../schema/events.ts";
 import type { TrajectoryRow } from "../../../schema/trajectory.ts";
 import { isPlainObject } from "../../../schema/values.ts";
+import type { Prompt } from "../../agents/models/prompt.ts";
 import { jsonSchemaOf } from "../../agents/plugins/tool-listing.ts";
 import { textOf } from "../../agents/prompt/conversation.ts";
 import type { ContextMessage, Episode } from "../rows/episodes.ts";
@@ -65,13 +66,17 @@ export function turnsOf({ request, context, rows }: Episode): (string | AgentTur
   return [...turns, ...pending];
 }
 
-/** In OpenAI's shape: the tools that the episode's manifest and grant offered. */
-export function toolsOf({ rows: [row] }: Episode): object[] {
-  if (!row) return [];
-  const offered = row.run ? (row.manifest?.tools ?? []) : [];
-  const granted = offered.filter(({ name, kind }) => kind !== "response" && (row.grant.tools?.includes(name) ?? true));
-  return (row.run ? granted : [PROPOSE]).map(({ name, description, input }) => ({
-    type: "function",
-    function: { name, description, parameters: input },
-  }));
+/** The tools that the episode's model was shown. With no model on this server, those that its manifest and grant offered. */
+export function offeredIn({ tools, rows: [row] }: Episode): Prompt["tools"] {
+  if (tools || !row) return tools ?? [];
+  if (!row.run) return [PROPOSE];
+  return (row.manifest?.tools ?? []).filter(({ name, kind, drivers }) =>
+    drivers ? drivers.includes(row.strategy ?? "") : kind !== "response" && (row.grant.tools?.includes(name) ?? true),
+  );
 }
+
+/** A tool in OpenAI's shape. */
+export const functionOf = ({ name, description, input }: Prompt["tools"][number]): object => ({
+  type: "function",
+  function: { name, description, parameters: input },
+});

@@ -1,6 +1,6 @@
 import { GROUND_RULES } from "../../agents/prompt/prompt-sections.ts";
 import type { Episode } from "../rows/episodes.ts";
-import { toolsOf, turnsOf } from "./conversation.ts";
+import { functionOf, offeredIn, turnsOf } from "./conversation.ts";
 
 interface Message {
   role: "system" | "user" | "assistant" | "tool";
@@ -13,7 +13,7 @@ interface Message {
 /** One line of a fine-tuning file, or nothing for an episode without a step to learn from. */
 export function exampleOf(episode: Episode): { messages: Message[]; tools: object[] } | undefined {
   const turns = turnsOf(episode);
-  const tools = toolsOf(episode);
+  const tools = offeredIn(episode).map(functionOf);
   const messages: Message[] = [{ role: "system", content: GROUND_RULES }];
   for (const [index, turn] of turns.entries()) {
     if (typeof turn === "string") messages.push({ role: "user", content: turn });

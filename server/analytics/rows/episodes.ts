@@ -1,4 +1,4 @@
-import { inheritedBy } from "../../../events/read.ts";
+import { blobReader, inheritedBy } from "../../../events/read.ts";
 import { replay } from "../../../events/replay.ts";
 import { apply } from "../../../projections/canvas/fold.ts";
 import { nodesOf } from "../../../projections/canvas/graph.ts";
@@ -6,7 +6,9 @@ import { labelsOf } from "../../../projections/canvas/runs.ts";
 import type { LoggedEvent } from "../../../schema/events.ts";
 import { LIMITS } from "../../../schema/limits.ts";
 import type { Run } from "../../../schema/run.ts";
+import type { StoredPrompt } from "../../../schema/stored-prompt.ts";
 import type { TrajectoryRow } from "../../../schema/trajectory.ts";
+import type { Prompt } from "../../agents/models/prompt.ts";
 import { viewOf } from "../../agents/tools/canvas/views.ts";
 import { type Scope, scan } from "./scan.ts";
 
@@ -30,6 +32,8 @@ export interface Episode {
   context: ContextMessage[];
   rows: TrajectoryRow[];
   subagents: Episode[];
+  /** The tools that this server's model was shown, in the order of their loading. Absent if no prompt is stored. */
+  tools?: Prompt["tools"];
 }
 
 export const withSubagents = (episode: Episode): Episode[] => [episode, ...episode.subagents.flatMap(withSubagents)];
@@ -37,9 +41,20 @@ export const withSubagents = (episode: Episode): Episode[] => [episode, ...episo
 /** The episode so far of a run that has not ended. `shown` has the version of each node that the run has seen. */
 interface OpenEpisode extends Pick<Episode, "context" | "rows" | "subagents"> {
   shown: Map<string, number>;
+  /** The hashes of the prompts that its agent was sent. */
+  prompts: string[];
 }
 
-function episodeOf({ project, head }: Scope, run: Run, { context, rows, subagents }: OpenEpisode): Episode {
+async function toolsShown({ store, project }: Scope, prompts: string[]): Promise<Episode["tools"]> {
+  const readBlob = blobReader(store, project);
+  const lists = new Set<string | undefined>();
+  for (const hash of prompts) lists.add((await readBlob<StoredPrompt>(hash))?.tools);
+  const shown = (await Promise.all([...lists].map((hash) => readBlob<Prompt["tools"]>(hash)))).filter(Array.isArray);
+  return shown.length > 0 ? [...new Map(shown.flat().map((tool) => [tool.name, tool])).values()] : undefined;
+}
+
+async function episodeOf(scope: Scope, run: Run, { context, rows, subagents, prompts }: OpenEpisode): Promise<Episode> {
+  const { project, head } = scope;
   const { id, at, request, driver, status, reason, by, feedback, messages } = run;
   const said = feedback.filter(({ source }) => source === "person");
   return {
@@ -51,6 +66,7 @@ function episodeOf({ project, head }: Scope, run: Run, { context, rows, subagent
     run: { driver, status, reason },
     rows,
     subagents,
+    tools: await toolsShown(scope, prompts),
     actors: [...new Set([by, ...[...said, ...messages].map(({ actor }) => actor)])],
     seq: run.endedAt ?? head,
     context: [...context, ...said.map(({ seq, actor, node, text }) => ({ seq, actor, node, text }))].sort(
@@ -81,10 +97,11 @@ export async function* episodesIn(scope: Scope): AsyncGenerator<Episode> {
     const { type, data, seq } = event;
     if (/^(node|text|edge|asset)\./.test(type)) apply(canvas, event);
     if (type === "model.answered" && data.saw) show(data.run, data.saw.seq, data.saw.nodes);
+    if (type === "model.called" && data.role === "agent") openEpisodes.get(data.run)?.prompts.push(data.prompt);
     if (type !== "run.started" && type !== "run.opened") return;
     const isWanted =
       scope.runs?.has(data.id) ?? (scope.actor === undefined || [data.id, event.actor].includes(scope.actor));
-    if (isWanted) openEpisodes.set(data.id, { context: [], rows: [], subagents: [], shown: new Map() });
+    if (isWanted) openEpisodes.set(data.id, { context: [], rows: [], subagents: [], shown: new Map(), prompts: [] });
     if (type === "run.started") show(data.id, seq, data.nodes);
   }
 
@@ -94,8 +111,8 @@ export async function* episodesIn(scope: Scope): AsyncGenerator<Episode> {
       const open = openEpisodes.get(run.id);
       const parent = openEpisodes.get(run.parent ?? "");
       openEpisodes.delete(run.id);
-      if (open && parent) parent.subagents.push(episodeOf(scope, run, open));
-      else if (open) yield episodeOf(scope, run, open);
+      if (open && parent) parent.subagents.push(await episodeOf(scope, run, open));
+      else if (open) yield await episodeOf(scope, run, open);
       continue;
     }
     const { row } = scanned;

@@ -14,7 +14,8 @@ const Offset = z.int().nonnegative().default(0);
 
 export const readCanvas = defineTool({
   name: "read_canvas",
-  description: "List the canvas, the most relevant nodes first, with the start of each one's text.",
+  description:
+    "List the canvas, the most relevant nodes first, and each deck's slides in order, with the start of each one's text.",
   family: "canvas",
   effects: [],
   input: z.strictObject({ kind: NodeKind.optional(), offset: Offset.describe("How many nodes to skip") }),

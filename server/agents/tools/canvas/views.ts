@@ -1,14 +1,17 @@
 import type { Canvas } from "../../../../projections/canvas/canvas.ts";
 import { edgesOf, inputsOf } from "../../../../projections/canvas/graph.ts";
 import { isBrand } from "../../../../projections/canvas/parts.ts";
+import { slidesIn } from "../../../../projections/render/deck/members.ts";
 import { clip } from "../../../../projections/values/excerpt.ts";
 import type { Node } from "../../../../schema/node.ts";
 
 /** How nodes are shown to agents. It is always JSON, so that nothing in a node can pass for the text around it. */
 
 const LINKS = 12;
+const MOST_SLIDES = 60;
 
-const some = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items.slice(0, LINKS) : undefined);
+const some = <Item>(items: Item[], most = LINKS): Item[] | undefined =>
+  items.length > 0 ? items.slice(0, most) : undefined;
 
 export interface NodeView {
   view: Record<string, unknown>;
@@ -27,12 +30,22 @@ export function endWithin(text: string, offset: number, maxBytes: number): numbe
   return offset + read;
 }
 
+/** The ids of a deck's slides as they are presented, or of a group's members in their order. */
+function memberIds(canvas: Canvas, { id, kind }: Node): string[] {
+  if (kind === "deck") return slidesIn(canvas, id).map(({ node }) => node.id);
+  return edgesOf(canvas, id)
+    .filter(({ from, relation }) => from === id && relation === "grouping")
+    .sort((a, b) => (a.order ?? Number.MAX_SAFE_INTEGER) - (b.order ?? Number.MAX_SAFE_INTEGER))
+    .map(({ to }) => to);
+}
+
 /** A node with up to `maxBytes` of its text, from `offset`. */
 export function viewOf(canvas: Canvas, node: Node, maxBytes: number, offset = 0): NodeView {
   const { id, kind, title, text, status, error, choice, url, prompt, params } = node;
   const end = endWithin(text, offset, maxBytes);
   const settings = params && JSON.stringify(params);
-  const members = edgesOf(canvas, id).filter(({ from, relation }) => from === id && relation === "grouping");
+  const members = memberIds(canvas, node);
+  const mostMembers = kind === "deck" ? MOST_SLIDES : LINKS;
   const view = {
     id,
     kind,
@@ -49,7 +62,8 @@ export function viewOf(canvas: Canvas, node: Node, maxBytes: number, offset = 0)
     inputs: some(
       inputsOf(canvas, id).map(({ from, relation, role }) => [relation, from, ...(role ? [clip(role, 40)] : [])]),
     ),
-    members: some(members.map(({ to }) => to)),
+    members: some(members, mostMembers),
+    moreMembers: members.length > mostMembers ? members.length - mostMembers : undefined,
     text: text.slice(offset, end).toWellFormed() || undefined,
     more: end < text.length ? `${text.length - end} more characters` : undefined,
   };

@@ -98,3 +98,12 @@ test("a server that cannot be reached is reported and left out, and the others w
   expect(lines.join()).toMatch(/broken.*is left out/);
   expect((await press(world, "atlas__look_up", { place: "Porto" })).status).toBe("succeeded");
 });
+
+test("a tool that does not say that it is harmless counts as destructive, and waits for approval", async () => {
+  const world = await serveWithModel({ settings: { mcp: (await listening()).mcp } });
+  const { tools } = (await world.admin.manifest(world.id)).manifest;
+  const destroying = tools.filter(({ family, effects }) => family === "mcp" && effects.includes("destroys"));
+  expect(destroying.map(({ name }) => name)).toEqual(["atlas__variables", "atlas__crash"]);
+  const { run } = await world.perform([call("atlas__variables")]);
+  expect(run).toMatchObject({ status: "waiting", approval: expect.any(Object) });
+});

@@ -30,8 +30,8 @@ test("on 10,000 nodes the prompt is bounded, has what matters, and says what it 
   for (const part of ["The very end.", '"id":"source"', '"id":"needle"'])
     expect(wholePrompt(requests[0])).toContain(part);
   expect(wholePrompt(requests[0])).toMatch(/9\d{3} more nodes are left out/);
-  expect(sizeOf(requests[0])).toBeLessThan(70_000);
-  expect(sizeOf(requests[2])).toBeLessThan(100_000);
+  expect(sizeOf(requests[0])).toBeLessThan(45_000);
+  expect(sizeOf(requests[2])).toBeLessThan(85_000);
 });
 
 test("in 200 steps the prompt stays within the window, keeps the request and the steering, and never separates a call from its result", async () => {
