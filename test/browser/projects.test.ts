@@ -125,6 +125,7 @@ test.each(["light", "dark"])(
       project: await createSample(world.server.runtime.services),
       context,
     });
+    await tab.card("welcome").getByText("Every change here").waitFor();
     const found = [];
     const check = async (landmark) => {
       await tab.page.locator(landmark).first().waitFor();

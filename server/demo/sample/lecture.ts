@@ -22,7 +22,6 @@ const BRAND: Brand = {
   footer: "Machine learning · Decision trees",
 };
 
-/** The cards are small, since the board opens on the whole sample. */
 const DECK_CARD = { width: 380, height: 320 };
 const BRAND_CARD = { width: 260, height: 320 };
 const SLIDE_CARD = { width: 208, height: 117 };

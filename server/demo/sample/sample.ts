@@ -24,6 +24,9 @@ const node = (id: string, kind: DataOf<"node.created">["kind"], box: number[], f
 };
 const link = (from: string, to: string, relation: Relation): Draft => connect(`${from}-${to}`, from, to, relation);
 
+/** The whole sample is too large to read at once, so it opens on the night market, between two of its corners. */
+const IN_FIRST_VIEW = { inFirstView: true };
+
 async function addContent({ files }: AgentServices, session: ProjectSession): Promise<void> {
   const step = (intent: string, ...events: Draft[]): Promise<number> => session.commit(() => ({ events, intent }));
   const poster = async (name: string, palette: typeof DUSK): Promise<Fields> => ({
@@ -70,7 +73,10 @@ async function addContent({ files }: AgentServices, session: ProjectSession): Pr
     }),
     link("night", "teaser", "dependency"),
   );
-  await step("Outline the story", node("outline", "text", [1180, 670, 320, 230], { title: "Outline", text: OUTLINE }));
+  await step(
+    "Outline the story",
+    node("outline", "text", [1180, 670, 320, 230], { title: "Outline", text: OUTLINE, params: IN_FIRST_VIEW }),
+  );
   await step("Add a lecture that a model made", ...(await lectureDrafts(session.canvas, { x: 1600, y: 0 })));
   await addFilm(files, session, { x: 1740, y: 1040 });
   await step("Mark the first draft", { type: "checkpoint.created", data: { id: randomUUID(), name: "First draft" } });
@@ -80,7 +86,10 @@ async function addContent({ files }: AgentServices, session: ProjectSession): Pr
   await step("Review the poster", { type: "comment.added", data: { id: randomUUID(), node: "night", text, pin } });
   await addSite(files, session, { x: 0, y: 980 });
   await step("Sharpen the tagline", { type: "node.updated", data: { id: "tagline", text: TAGLINE } });
-  await step("Say where to start", node("welcome", "text", [0, 0, 320, 360], { text: WELCOME, color: "5" }));
+  await step(
+    "Say where to start",
+    node("welcome", "text", [0, 0, 360, 385], { text: WELCOME, color: "5", params: IN_FIRST_VIEW }),
+  );
 }
 
 /** A small project with a history, made through the bridge like any other. Returns its id. */

@@ -6,6 +6,7 @@ Every change here is an event in a log.
 - The page is **stale**. Select it and press **I** to see why.
 - Select the outline and the posters. Press **M** for a deck, a site or a film.
 - **Watch the demo**, in the menu at the top left, shows agents at work.
+- **Shift 1** zooms out to a lecture, a site and a film that a model made.
 - Double-click to write. **?** lists every key.`;
 
 export const OUTLINE = `# Night Market

@@ -9,8 +9,10 @@ import {
   useRef,
   useState,
 } from "react";
+import type { Canvas } from "../../../../projections/canvas/canvas.ts";
 import { nameOf } from "../../../../projections/canvas/naming.ts";
 import { boundsOf } from "../../../../projections/values/geometry.ts";
+import type { Node } from "../../../../schema/node.ts";
 import { fitting } from "../../state/camera.ts";
 import { useWatch, useWorkspace } from "../../state/context.ts";
 import type { Workspace } from "../../state/workspace.ts";
@@ -34,6 +36,12 @@ function leavePlayer({ target }: SyntheticEvent): void {
   if (target instanceof Element && target.matches(":hover:focus-within")) focusBoard();
 }
 
+function firstViewOf(canvas: Canvas): Node[] {
+  const nodes = [...canvas.nodes.values()];
+  const marked = nodes.filter(({ params }) => params?.inFirstView === true);
+  return marked.length > 0 ? marked : nodes;
+}
+
 /** Keeps the camera's size and the `--zoom` of the styles current. Returns the view to start from, once it is known. */
 function useInitialView(workspace: Workspace, board: { current: HTMLElement | null }): Viewport | undefined {
   const [start, setStart] = useState<Viewport>();
@@ -42,14 +50,15 @@ function useInitialView(workspace: Workspace, board: { current: HTMLElement | nu
     const { camera } = workspace;
     if (!element) return undefined;
     const measure = (): void => {
-      const subjects = [workspace.state.canvas.nodes.values(), workspace.selected].map(boundsOf);
+      const { canvas } = workspace.state;
+      const subjects = [canvas.nodes.values(), firstViewOf(canvas), workspace.selected].map(boundsOf);
       camera.resize({ width: element.clientWidth, height: element.clientHeight }, subjects);
     };
     const unsubscribe = camera.store.subscribe(({ zoom }) => element.style.setProperty("--zoom", String(zoom)));
     const observer = new ResizeObserver(measure);
     observer.observe(element);
     measure();
-    const view = fitting(workspace.soleSelected ?? boundsOf(workspace.state.canvas.nodes.values()), camera.view);
+    const view = fitting(workspace.soleSelected ?? boundsOf(firstViewOf(workspace.state.canvas)), camera.view);
     camera.store.setState(view);
     setStart(view);
     return () => {
