@@ -21,10 +21,19 @@ const ENCODINGS = new Map(
   }),
 );
 
+/** Bell, backspace and escape, as in text copied from a terminal. The detector would take a short file with one for binary. */
+const TERMINAL_CODES = [0x07, 0x08, 0x1b];
+const SPACE = 0x20;
+
 /** The text of a file that a person saved, with Unix line ends. The app and the server both read text files here. */
 export function decodeTextFile(bytes: Uint8Array, name = "The file"): string {
   const options = { includeEncodings: ENCODINGS.keys(), compatNames: false, maxBytes: bytes.length || 1 };
-  const encoding = ENCODINGS.get(chardet.detect(bytes, options).encoding ?? "");
+  const encoding = ENCODINGS.get(
+    chardet.detect(
+      bytes.map((byte) => (TERMINAL_CODES.includes(byte) ? SPACE : byte)),
+      options,
+    ).encoding ?? "",
+  );
   if (!encoding)
     throw new Refused(invalid(`"${name}" is not text in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8.`));
   return legacyHookDecode(bytes, encoding).replace(/\r\n?/g, "\n");
