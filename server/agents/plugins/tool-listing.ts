@@ -6,8 +6,13 @@ import type { Tool } from "./tool.ts";
 /** MCP lists these beside the plugins' tools. */
 export const TASK_TOOL_NAMES = { begin: "begin_task", wait: "wait" } as const;
 
+/** Converting every tool's schema is a third of a server's start, and the same schemas are listed again and again. */
+const converted = new WeakMap<z.ZodType, ToolListing["input"]>();
+
 /** Bounds that only guard the server are left out: they cost tokens, and llama.cpp cannot make a grammar of them. */
 export function jsonSchemaOf(schema: z.ZodType): ToolListing["input"] {
+  const known = converted.get(schema);
+  if (known) return known;
   const { $schema: _dialect, ...listed } = z.toJSONSchema(schema, {
     io: "input",
     unrepresentable: "any",
@@ -18,6 +23,7 @@ export function jsonSchemaOf(schema: z.ZodType): ToolListing["input"] {
       }
     },
   });
+  converted.set(schema, listed);
   return listed;
 }
 

@@ -27,20 +27,20 @@ export const outlineToDeck = defineScript({
     style: Style.optional().describe("Without it, the request is read as a style brief"),
   }),
   matches: (request) => /\b(?:decks?|slides|presentation|powerpoint|pptx?)\b|幻灯片|演示文稿/i.test(request),
-  async run(stage, input) {
-    const { canvas } = stage;
-    const outline = await noteFrom(stage, input.outline, "outline");
+  async run(context, input) {
+    const { canvas } = context;
+    const outline = await noteFrom(context, input.outline, "outline");
     const note = canvas.nodes.get(outline);
-    const given = materialOf(stage, input.pictures, ["image"]);
-    const named = materialOf(stage, note ? picturesNamedIn(canvas, note).map(({ names: [id = ""] }) => id) : [], [
+    const given = materialOf(context, input.pictures, ["image"]);
+    const named = materialOf(context, note ? picturesNamedIn(canvas, note).map(({ names: [id = ""] }) => id) : [], [
       "image",
     ]);
-    const { intact, remarks } = await intactPictures(stage, [...new Set([...given, ...named])]);
+    const { intact, remarks } = await intactPictures(context, [...new Set([...given, ...named])]);
     const pictures = given.filter((node) => intact.includes(node)).map(({ id }) => id);
-    const style = styleFor(stage, input.style);
-    const { result, summary } = await stage.call(buildDeck, { outline, pictures, style });
-    const brand = selectedBrand(stage);
-    if (brand) await stage.call(applyBrand, { work: result.node, brand });
-    return report(stage, result.node, summary, remarks);
+    const style = styleFor(context, input.style);
+    const { result, summary } = await context.call(buildDeck, { outline, pictures, style });
+    const brand = selectedBrand(context);
+    if (brand) await context.call(applyBrand, { work: result.node, brand });
+    return report(context, result.node, summary, remarks);
   },
 });

@@ -58,7 +58,7 @@ test("agents.yaml sees the variables in `env`, and not the host's own", async ()
 
 test.for([
   [{ plugins: ["./missing.mjs"] }, /"\.\/missing\.mjs" cannot be loaded/],
-  [{ plugins: [{ name: "twice" }, { name: "twice" }] }, /repeats the name/],
+  [{ plugins: [{ name: "twice" }, { name: "twice" }] }, /Two plugins are named "twice"/],
   [{ libraries: ["missing.zip"] }, /missing\.zip/],
   [{ databaseUrl: "mysql://localhost/x" }, /databaseUrl/],
   [{ basePath: '/a"b' }, /basePath/],
