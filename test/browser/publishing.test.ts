@@ -76,17 +76,20 @@ test("a guest pins a comment to a spot on a site's second page, and finds it aga
   await guest.page.getByLabel("Your name").fill("Client");
   await guest.page.getByLabel("Your comment").fill("How far?");
   // A warning about leaving the page would keep the name from being stored.
-  guest.page.on("dialog", (dialog) => dialog.dismiss());
+  const warnings = [];
+  guest.page.on("dialog", (dialog) => warnings.push(dialog.type()) && dialog.dismiss());
   await guest.button("Comment").click();
   await expect
     .poll(() => commentsIn(world))
     .toMatchObject([{ node: "about", pin: { spot: { quote: "We walk far." } } }]);
   await expect.poll(() => guest.page.context().cookies()).toMatchObject([{ value: "Client", httpOnly: true }]);
+  expect(warnings).toEqual([]);
 
-  await guest.page.reload();
-  expect(await guest.page.getByLabel("Your name").inputValue()).toBe("Client");
-  await guest.button(/We walk far/).click();
-  await site.getByRole("button", { name: "Show the comment" }).waitFor();
+  const again = tabOf(await guest.page.context().newPage());
+  await again.page.goto(guest.page.url());
+  expect(await again.page.getByLabel("Your name").inputValue()).toBe("Client");
+  await again.button(/We walk far/).click();
+  await again.page.frameLocator(".site-frame").getByRole("button", { name: "Show the comment" }).waitFor();
 });
 
 test("a published page has no storage, and reaches neither the app nor the API", async () => {

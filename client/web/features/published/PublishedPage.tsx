@@ -31,7 +31,7 @@ export function PublishedPage({ first }: { first: PublishedView }): ReactElement
     setCurrent(undefined);
     setPin({ part: pin.part, time: pin.time });
   }
-  /** A reload would lose the guest's name and unsent text, since a sandboxed page has no storage. */
+  /** A reload would lose unsent text, since a sandboxed page has no storage. */
   async function showNewer(): Promise<void> {
     const response = await fetch("view.json");
     if (!response.ok) return location.reload();
