@@ -128,13 +128,15 @@ test.each([
 
 test("a thousand clients that connect at once, twice, are all let in and all hear the next edit", async () => {
   const world = await besieged();
-  const members = await Promise.all(Array.from({ length: 20 }, () => world.invite({ role: "viewer" })));
+  const members = await Promise.all(
+    Array.from({ length: 20 }, (_, index) => world.invite({ role: "viewer", grant: { history: index % 2 === 0 } })),
+  );
   const hearing = (socket, words) =>
     new Promise((heard) => socket.on("message", (bytes) => bytes.includes(words) && heard(socket)));
   async function join(_, index) {
     const socket = await world.dial(members[index % members.length].token);
     socket.send(frame(world.id, SYNC, 0, Y.encodeStateVector(new Y.Doc())));
-    return hearing(socket, "project.created");
+    return hearing(socket, "node.moved");
   }
 
   for (const wave of ["first wave", "second wave"]) {
